@@ -1,0 +1,212 @@
+"""Reading case files. A fault in one is bad input, never a failed case."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Annotated, Any
+
+from kotx.conformance.case import Case, Choice, Turn
+from kotx.core.actions import CHANCE_VERBS, action
+from kotx.core.errors import BadInput, brief, refuse, unknown
+from kotx.core.files import FilePath, check_version, parse_toml, read_text
+from kotx.core.position import PositionReader
+from kotx.core.reading import Basis, Id, Name, Reader, known, label
+from kotx.core.rules import Rules
+from kotx.core.words import slug
+from kotx.evolutions import Beauty, Evolutions
+from kotx.games import make_setup
+from kotx.kaiju.abilities import Face
+from kotx.setups import GAMES, Setup, rules_for
+from kotx.towers import Towers
+
+VERSION = 1
+PARTS = {plugin.name: plugin for plugin in (Towers, Beauty, Evolutions)}
+_TABLE = "table"
+_REQUIRED = ("id", "says", "game", "seats")
+_HEAD = {
+    "id": Name,
+    "says": str,
+    "rules": tuple[str, ...],
+    "basis": Basis,
+    "game": Annotated[str, known("game")],
+    "uses": tuple[Annotated[str, known("part")], ...],
+    "seats": tuple[Id, ...],
+    "options": Any,
+    "given": Any,
+    "setup": Any,
+    "turn": tuple[Any, ...],
+}
+_OPTIONS = {"tower_face": Any, "two_player_variant": bool, "pack": str}
+_EMPTY_UNLESS_GIVEN = ("evolution_deck",)
+
+
+@cache
+def bundled_cases() -> tuple[Case, ...]:
+    """The cases that come with kotx."""
+    folder = files("kotx.conformance") / "cases"
+    paths = sorted((p for p in folder.iterdir() if p.name.endswith(".toml")), key=str)
+    return _distinct(case for p in paths for case in read_cases(p.read_text("utf-8"), p.name))
+
+
+def load_cases(*paths: FilePath) -> tuple[Case, ...]:
+    """The cases in some files."""
+    return _distinct(case for path in paths for case in read_cases(read_text(path), str(path)))
+
+
+def read_cases(text: str, source: str = "cases") -> tuple[Case, ...]:
+    """The cases in some TOML text. BadInput lists every fault."""
+    reader = Reader()
+    document = reader.keys(parse_toml(text, source), {"version": Any, "case": tuple[Any, ...]}, "")
+    check_version(document.get("version", VERSION), VERSION, source)
+    cases = []
+    for index, raw in enumerate(document.get("case", ())):
+        try:
+            cases.append(_case(raw, source))
+        except BadInput as error:
+            for fault in error.faults:
+                reader.fault("case" + label(index, raw), fault)
+    if not cases and not reader.faults:
+        reader.fault("", "there is no [[case]] in the file")
+    refuse(reader.faults, source)
+    return _distinct(cases)
+
+
+def _distinct(cases: Iterable[Case]) -> tuple[Case, ...]:
+    found: dict[str, Case] = {}
+    for case in cases:
+        if (first := found.setdefault(case.id, case)) is not case:
+            cause = f"the id {case.id!r} is already used in {first.source}"
+            raise BadInput(cause, source=case.source)
+    return tuple(found.values())
+
+
+def _case(raw: object, source: str) -> Case:
+    first = Reader(game=GAMES, part=[*PARTS])
+    table_keys = {key: Any for part in PARTS.values() for key in part.table_keys}
+    head = first.keys(raw, _HEAD | table_keys, "")
+    options = first.keys(head.get("options", {}), _OPTIONS, "options")
+    refuse(first.faults)
+    refuse(f"the key {key!r} is missing" for key in _REQUIRED if key not in head)
+    setup = _setup(head, options, source)
+    rules = rules_for(setup)
+    reader = _CaseReader(rules)
+    turns = [reader.turn(turn, f"turn[{n}]") for n, turn in enumerate(head.get("turn", ()), 1)]
+    table = {key: head[key] for key in table_keys if key in head}
+    if "setup" in head:
+        turns.insert(0, reader.turn(head["setup"], "setup"))
+        if table or "given" in head:
+            reader.fault("setup", "a case starts from the set-up or from a position, not both")
+        position = None
+    else:
+        position = reader.start(head.get("given", {}), table, turns)
+    refuse(reader.faults)
+    if position is not None:
+        rules.check_start(rules.table_at(rules.reader().position(position)))
+    return Case(
+        id=head["id"],
+        says=head["says"].strip(),
+        rules=tuple(rule.strip() for rule in head.get("rules", ())),
+        basis=head.get("basis", "ruling"),
+        game=head["game"],
+        uses=head.get("uses", ()),
+        seats=head["seats"],
+        options=options,
+        position=position,
+        turns=tuple(turns),
+        setup=setup,
+        source=source,
+    )
+
+
+def _setup(head: dict[str, Any], options: dict[str, Any], source: str) -> Setup:
+    seats, uses = head["seats"], head.get("uses", ())
+    if _TABLE in seats or max(Counter(seats).values(), default=0) > 1:
+        raise BadInput(f"seats: each needs a name of its own, other than {_TABLE!r}")
+    monsters = {seat: "king-kong" if seat == "kong" else "gigazaur" for seat in seats}
+    switches: dict[str, Any] = {part: part in uses for part in PARTS} | options
+    if "tower_face" in options:
+        switches["tower_face"] = str(options["tower_face"])
+    pack = switches.pop("pack", None)
+    return make_setup(head["game"], monsters, pack and Path(source).parent / pack, **switches)
+
+
+class _CaseReader(PositionReader):
+    """Reads the parts of a case that depend on its game, seats and switches."""
+
+    def __init__(self, rules: Rules[Any]) -> None:
+        super().__init__(rules.players, rules.parts)
+        self.moments = rules.moments
+        self.off = [part for name, part in PARTS.items() if name not in rules.plugins]
+
+    def unknown_key(self, key: str, keys: Iterable[str]) -> str:
+        for part in self.off:
+            if key in part.seat_keys or key in part.table_keys:
+                return f"the key {key!r} needs {part.name!r} in `uses`"
+        return super().unknown_key(key, keys)
+
+    def start(self, given: object, table: dict[str, Any], turns: list[Turn]) -> dict[str, Any]:
+        if not turns or (turns[0].by is None and not self.faults):
+            self.fault("turn", "a case needs a first turn, whose `by` says who starts")
+        seats = self.seats(given, "given")
+        empty = {key: () for key in _EMPTY_UNLESS_GIVEN if key in self.seat_keys}
+        return {
+            "active": turns[0].by if turns else None,
+            "seats": {name: empty | seats.get(seat, {}) for seat, name in enumerate(self.ids)},
+            **self.keys(table, self.table_keys, ""),
+        }
+
+    def turn(self, raw: object, place: str) -> Turn:
+        keys = self.keys(raw, _TURN, place)
+        expect = {slug(name): keys for name, keys in keys.pop("expect", {}).items()}
+        table = self.keys(expect.pop(_TABLE, {}), self.table_keys, f"{place}.expect.{_TABLE}")
+        seats = {self.ids[n]: keys for n, keys in self.seats(expect, f"{place}.expect").items()}
+        for key in ("choices", "never"):
+            keys[key] = tuple(self._choices(keys.get(key, ()), f"{place}.{key}"))
+        if "dice" in keys:
+            keys["dice"] = self._dice(keys["dice"], f"{place}.dice")
+        keys["throws"] = tuple(self._dice(t, f"{place}.throws") for t in keys.get("throws", ()))
+        return Turn(**keys, expect=seats | ({_TABLE: table} if table else {}))
+
+    def _dice(self, text: str, place: str) -> tuple[str, ...]:
+        faces = [self.read(face, Face, place) for face in text.replace(",", " ").split()]
+        return tuple(face for face in faces if face)
+
+    def _choices(self, texts: Iterable[str], place: str) -> Iterator[Choice]:
+        for text in texts:
+            try:
+                yield self._choice(text)
+            except ValueError as error:
+                self.fault(place, f"{brief(text)}: {error}")
+
+    def _choice(self, text: str) -> Choice:
+        """Every word is checked: a slip in a `never` would otherwise pass for ever."""
+        words, _, pin = text.partition("@")
+        seat, *rest = words.split() or [""]
+        if slug(seat) not in self.ids:
+            raise ValueError(unknown("seat", seat, self.ids))
+        if pin and slug(pin) not in self.moments:
+            raise ValueError(unknown("moment", pin, self.moments))
+        choice = Choice(slug(seat), action(" ".join(rest)), slug(pin) or None)
+        if choice.action.verb in CHANCE_VERBS:
+            raise ValueError("chance goes in `dice`, `throws` or `draws`")
+        rerolling = choice.action.verb == "reroll"
+        allowed = self.words["face"] if rerolling else [w for ws in self.words.values() for w in ws]
+        for word in choice.action.args:
+            if word not in allowed and (rerolling or not word.isdigit()):
+                raise ValueError(unknown("face" if rerolling else "word", word, allowed))
+        return choice
+
+
+_Seat = Annotated[str, known("seat")]
+_TURN = {
+    "by": _Seat,
+    "dice": str,
+    "throws": tuple[str, ...],
+    "draws": tuple[Id, ...],
+    "choices": tuple[str, ...],
+    "never": tuple[str, ...],
+    "winners": tuple[_Seat, ...],
+    "expect": dict[str, Any],
+}

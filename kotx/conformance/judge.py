@@ -1,0 +1,50 @@
+"""Comparing what an engine did with what a case expects."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from kotx.conformance.case import Case, Turn
+from kotx.conformance.referee import Report, play
+
+_IN_ORDER = ("evolution_deck",)
+
+
+def check(case: Case) -> str | None:
+    """Run a case on kotx's own engine. Returns the first difference, or None if it passes."""
+    return first_difference(case, play(case))
+
+
+def first_difference(case: Case, reports: Iterable[Report]) -> str | None:
+    for index, (turn, report) in enumerate(zip(case.turns, reports, strict=True)):
+        for difference in _differences(turn, report):
+            return f"{case.name_of(index)}: {difference}"
+    return None
+
+
+def _differences(turn: Turn, report: Report) -> Iterator[str]:
+    if report.by is not None and turn.by not in (None, report.by):
+        yield f"it should be {turn.by} who plays, but it is {report.by}"
+    if report.fault:
+        yield report.fault
+    if _comparable(turn.winners) != _comparable(report.winners):
+        yield f"expected {_ending(turn.winners)}, but found {_ending(report.winners)}"
+    for seat, keys in turn.expect.items():
+        for key, value in keys.items():
+            expected = _comparable(value, key in _IN_ORDER)
+            found = _comparable(report.state[seat][key], key in _IN_ORDER)
+            if expected != found:
+                yield f"{seat}.{key} should be {expected!r}, but is {found!r}"
+
+
+def _comparable(value: object, in_order: bool = False) -> object:
+    if isinstance(value, Mapping):
+        return {key: _comparable(item, in_order) for key, item in sorted(value.items()) if item}
+    if isinstance(value, list | tuple):
+        items = [_comparable(item, True) for item in value]
+        return items if in_order else sorted(items, key=str)
+    return value
+
+
+def _ending(winners: tuple[str, ...] | None) -> str:
+    if winners is None:
+        return "the game going on"
+    return f"a win for {', '.join(winners) or 'nobody'}"

@@ -1,0 +1,105 @@
+"""Playing a case's script on kotx's own engine."""
+
+from collections import deque
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import attrs
+
+from kotx.conformance.case import Case, Turn
+from kotx.core.chance import Chance, Pick, Throw
+from kotx.core.errors import KotxError
+from kotx.core.game import Game
+from kotx.core.position import Keys
+from kotx.core.record import Start
+from kotx.core.starting import begin
+from kotx.core.steps import Decision
+from kotx.kaiju.rolling import FIRST_ROLL
+from kotx.setups import rules_for
+
+
+@attrs.frozen
+class Report:
+    """How things stand after a turn, or the `fault` for which its script could not be played."""
+
+    by: str | None = None
+    state: Mapping[str, Keys] = attrs.field(factory=dict)
+    winners: tuple[str, ...] | None = None
+    fault: str | None = None
+
+
+class OffScript(KotxError):
+    """The game does not go as a turn's script says."""
+
+
+def play(case: Case) -> Iterator[Report]:
+    """A report for each turn, up to the first that goes off its script."""
+    game = begin(rules_for(case.setup), Start(0, case.position, chance="manual", stepwise=True))
+    for index, turn in enumerate(case.turns):
+        in_setup = case.position is None and not index
+        by = game.table.active
+        try:
+            if game.over:
+                raise OffScript("the game is already over")
+            if not in_setup:
+                game.apply("begin")
+            _Script(turn).play(game)
+        except KotxError as error:
+            yield Report(None if in_setup or game.over else game.players[by].id, fault=str(error))
+            return
+        yield _report(game, game.table.active if in_setup else by)
+
+
+def _report(game: Game[Any], by: int) -> Report:
+    ids = [player.id for player in game.players]
+    position = game.position()
+    seats = position.pop("seats")
+    winners = tuple(ids[seat] for seat in game.winners) if game.over else None
+    return Report(ids[by], {**seats, "table": position}, winners)
+
+
+class _Script:
+    def __init__(self, turn: Turn) -> None:
+        self.dice = deque([] if turn.dice is None else [turn.dice])
+        self.throws = deque(turn.throws)
+        self.draws = deque(turn.draws)
+        self.choices = deque(turn.choices)
+        self.never = turn.never
+
+    def play(self, game: Game[Any]) -> None:
+        while not game.over:
+            pending = game.pending
+            if isinstance(pending, Chance):
+                game.apply(self._answer(pending))
+            elif isinstance(pending, Decision) and pending.moment != "begin":
+                game.apply(self._decide(pending, game.players[pending.seat].id))
+            else:
+                break
+        if self.choices:
+            raise OffScript(f"the choice '{self.choices[0]}' was never legal")
+        for throw in (*self.dice, *self.throws):
+            if throw:
+                raise OffScript(f"the dice '{' '.join(throw)}' were never thrown")
+        if self.draws:
+            raise OffScript(f"'{self.draws[0]}' was never drawn")
+
+    def _answer(self, chance: Chance) -> str:
+        if isinstance(chance, Pick):  # discards that go back into a deck keep their order
+            return f"draw {self.draws.popleft() if self.draws else chance.cards[0]}"
+        assert isinstance(chance, Throw)
+        throws = self.dice if chance.why == FIRST_ROLL else self.throws
+        if not throws:
+            raise OffScript(f"no dice are given for {chance.why}, which takes {chance.count}")
+        return f"roll {' '.join(throws.popleft())}"
+
+    def _decide(self, decision: Decision, seat: str) -> str:
+        for barred in self.never:
+            if barred.concerns(seat, decision.moment) and any(map(barred.bars, decision.actions)):
+                raise OffScript(f"'{barred}' must never be legal, but it is at @{decision.moment}")
+        if self.choices:
+            choice = self.choices[0]
+            if choice.concerns(seat, decision.moment) and choice.action in decision.options:
+                return self.choices.popleft().action
+        if decision.passive or len(decision.actions) == 1:
+            return decision.actions[0]
+        raise OffScript(f"{seat} must choose one of: {', '.join(decision.actions)}")

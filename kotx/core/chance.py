@@ -1,0 +1,209 @@
+"""Chance: the seeded generator, the questions that a caller may answer instead, and decks."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import combinations_with_replacement, product
+from math import factorial, prod
+from typing import Self, TypeVar
+
+import attrs
+
+from kotx.core.actions import Action, action
+from kotx.core.errors import BadInput, IllegalAction, brief, unknown
+from kotx.core.steps import Pause
+from kotx.core.words import counted
+
+Dice = tuple[str, ...]
+"""Faces in alphabetical order, so that equal throws compare equal."""
+
+CHANCE = -1
+"""The decider while a game waits for its caller to throw or draw."""
+
+T = TypeVar("T")
+_MASK = 2**64 - 1
+_DICE_PER_NUMBER = 12  # so that 64 bits leave no bias worth the name
+
+
+class Chance(Pause):
+    """A throw or a draw that waits for the caller."""
+
+    __slots__ = ()
+
+    def outcomes(self) -> dict[Action, float]:
+        """Every answer, with its probability."""
+        raise NotImplementedError
+
+    def check(self, answer: Action) -> None:
+        raise NotImplementedError
+
+    @property
+    def actions(self) -> tuple[Action, ...]:
+        return tuple(self.outcomes())
+
+
+@attrs.frozen
+class Throw(Chance):
+    """`count` dice are thrown for a seat. Answer with `roll FACE ...`."""
+
+    seat: int
+    count: int
+    faces: tuple[str, ...]
+    why: str
+
+    def outcomes(self) -> dict[Action, float]:
+        each = factorial(self.count) / len(self.faces) ** self.count
+        return {
+            action(f"roll {' '.join(dice)}"): each / prod(map(factorial, Counter(dice).values()))
+            for dice in combinations_with_replacement(sorted(self.faces), self.count)
+        }
+
+    def check(self, answer: Action) -> None:
+        if answer.verb != "roll" or len(answer.args) != self.count:
+            dice = counted(self.count, "die", "dice")
+            raise IllegalAction(f"this throw ({self.why}) is of {dice}, not {brief(str(answer))}")
+        for face in answer.args:
+            if face not in self.faces:
+                raise IllegalAction(unknown("face", face, self.faces))
+
+
+@attrs.frozen
+class Pick(Chance):
+    """One of `cards` is drawn for a seat, each as likely as the next. Answer with `draw CARD`."""
+
+    seat: int
+    cards: tuple[str, ...]
+    why: str
+
+    def outcomes(self) -> dict[Action, float]:
+        copies = Counter(self.cards)
+        return {action(f"draw {card}"): n / len(self.cards) for card, n in copies.items()}
+
+    def check(self, answer: Action) -> None:
+        if answer not in self.outcomes():
+            raise IllegalAction(unknown("draw", str(answer), map(str, self.actions)))
+
+
+class Unanswered(Exception):  # control flow between Luck and the game's loop
+    def __init__(self, chance: Chance) -> None:
+        self.chance = chance
+
+
+@attrs.define(weakref_slot=False)
+class Luck:
+    """The source of a game's throws and draws: supplied answers first, then the generator."""
+
+    key: int
+    counter: int = 0
+    manual: bool = False
+    supplied: tuple[Action, ...] = ()
+    log: list[str] | None = attrs.field(default=None, init=False, eq=False, repr=False)
+
+    @classmethod
+    def seeded(cls, seed: int | None, manual: bool = False) -> Self:
+        if seed is None:
+            seed = int.from_bytes(os.urandom(8))
+        elif not isinstance(seed, int):
+            if not hasattr(seed, "__index__"):
+                raise BadInput(f"seed: expected a whole number, not {brief(seed)}")
+            seed = int(seed)
+        return cls(_number(0, seed) >> 11, 0, manual)  # 53 bits pass through any JSON reader
+
+    def copy(self) -> "Luck":
+        return Luck(self.key, self.counter, self.manual, self.supplied)
+
+    def throw(self, faces: tuple[str, ...], count: int, seat: int, why: str) -> tuple[str, ...]:
+        """Throw dice, with one number from the generator for them all."""
+        if not count:
+            return ()
+        if self.manual or self.supplied:
+            return self._answer(Throw(seat, count, faces, why))
+        self.counter += 1
+        number = _number(self.key, self.counter)
+        if count > _DICE_PER_NUMBER:
+            for part in range(count // _DICE_PER_NUMBER):
+                number = number << 64 | _number(number & _MASK, part)
+        throws = _small_throws(faces)
+        thrown: tuple[str, ...] = ()
+        while count > 3:
+            number, index = divmod(number, len(throws[3]))
+            thrown += throws[3][index]
+            count -= 3
+        thrown += throws[count][number % len(throws[count])]
+        if self.log is not None:
+            self.log.append(f"roll {' '.join(sorted(thrown))}")
+        return thrown
+
+    def draw(self, cards: tuple[str, ...], seat: int, why: str) -> str:
+        if len(cards) == 1:
+            return cards[0]
+        if self.manual or (self.supplied and self.supplied[0].verb == "draw"):
+            return self._answer(Pick(seat, cards, why))[0]
+        card = cards[self.below(len(cards))]
+        if self.log is not None:
+            self.log.append(f"draw {card}")
+        return card
+
+    def below(self, limit: int) -> int:
+        self.counter += 1
+        return _number(self.key, self.counter) % limit
+
+    def shuffled(self, items: Iterable[T]) -> list[T]:
+        left = list(items)
+        return [left.pop(self.below(size)) for size in range(len(left), 0, -1)]
+
+    def _answer(self, chance: Chance) -> tuple[str, ...]:
+        verb = "roll" if isinstance(chance, Throw) else "draw"
+        if not self.supplied or self.supplied[0].verb != verb:
+            raise Unanswered(chance)
+        answer = self.supplied[0]
+        chance.check(answer)
+        self.supplied = self.supplied[1:]
+        self.counter += 1  # a replayed game then goes on with the same luck as the original
+        if self.log is not None:
+            self.log.append(str(answer))
+        return answer.args
+
+
+def _number(key: int, counter: int) -> int:
+    """The wyrand generator's output at a point in its stream."""
+    state = (key + counter * 0xA0761D6478BD642F) & _MASK
+    mixed = state * (state ^ 0xE7037ED1A0B428DB)
+    return (mixed >> 64) ^ (mixed & _MASK)
+
+
+@cache
+def _small_throws(faces: tuple[str, ...]) -> Sequence[Sequence[tuple[str, ...]]]:
+    return [list(product(faces, repeat=count)) for count in range(4)]
+
+
+@attrs.frozen
+class Deck:
+    """A shuffled pool between cards of known order. Nothing is decided until it is drawn."""
+
+    top: tuple[str, ...] = ()
+    pool: tuple[str, ...] = ()
+    bottom: tuple[str, ...] = ()
+
+    @property
+    def cards(self) -> tuple[str, ...]:
+        return self.top + self.pool + self.bottom
+
+    @property
+    def next(self) -> tuple[str, ...]:
+        """The cards of which one is drawn next."""
+        return self.top[:1] or self.pool or self.bottom[:1]
+
+    def after_drawing(self, card: str) -> "Deck":
+        if self.top:
+            return Deck(self.top[1:], self.pool, self.bottom)
+        if self.pool:
+            return Deck((), without(self.pool, card), self.bottom)
+        return Deck((), (), self.bottom[1:])
+
+
+def without(items: tuple[T, ...], item: T) -> tuple[T, ...]:
+    """The items, less one copy of this one."""
+    index = items.index(item)
+    return items[:index] + items[index + 1 :]

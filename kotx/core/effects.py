@@ -1,0 +1,94 @@
+"""The effects that a plugin has in any game: keeping state, going on later, and requests."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated, Any
+
+from kotx.core.actions import PASSIVE_VERBS
+from kotx.core.errors import PluginError
+from kotx.core.steps import Decision, Step, step
+
+if TYPE_CHECKING:
+    from kotx.core.game import Game
+
+Arguments = Annotated[tuple[Any, ...], lambda raw: _as_tuples(raw)]
+"""Numbers, text, booleans, None and tuples of them."""
+
+
+def _as_tuples(raw: Any) -> Any:
+    return tuple(map(_as_tuples, raw)) if isinstance(raw, list | tuple) else raw
+
+
+@step("store")
+class Store(Step):
+    """Replace a plugin's state. Made by `Plugin.store`."""
+
+    plugin: str
+    state: Any
+
+    def run(self, game: "Game[Any]") -> None:
+        game.rules.store(game.table, self.plugin, self.state)
+
+
+@step("remember")
+class Remember(Step):
+    """Add to `table.notes`, which are forgotten when the next turn starts."""
+
+    note: str
+
+    def run(self, game: "Game[Any]") -> None:
+        game.table.notes += (self.note,)
+
+
+@step("call")
+class Call(Step):
+    """Go on at a rule's resumable function, once the effects before this one are applied."""
+
+    rule: str
+    function: str
+    args: Arguments
+
+    def answer(self, game: "Game[Any]", *outcome: object) -> list[Any]:
+        game.answered = self.rule
+        function = game.rules.rule(self.rule).resume_at(self.function)
+        return [*(function(game.table, *self.args, *outcome) or ())]
+
+    def run(self, game: "Game[Any]") -> None:
+        game.agenda += self.answer(game)[::-1]
+
+
+def call(function: Callable[..., Any], *args: object) -> Call:
+    """The effect that calls a rule's `@resumable` method with the table and these arguments."""
+    if not hasattr(function, "resumable") or not hasattr(function, "__self__"):
+        name = getattr(function, "__qualname__", function)
+        raise PluginError(f"{name} cannot be saved: pass a rule's method marked @resumable")
+    return Call(function.__self__.name, function.__name__, args)
+
+
+@step("choose")
+class Choose(Step):
+    """Have a seat take one of the offers that a function gives. A single offer is just taken."""
+
+    offers: Call
+    moment: str = "choice"
+
+    def run(self, game: "Game[Any]") -> Decision | None:
+        offers = self.offers.answer(game)
+        if not offers:
+            return None
+        offers.sort(key=lambda offer: offer.action.verb not in PASSIVE_VERBS)
+        options = {offer.action: offer.effects for offer in offers}
+        return game.ask(offers[0].seat, self.moment, options)
+
+
+@step("draw")
+class Draw(Step):
+    """Draw one of these cards unseen, and go on at `then` with it as the last argument."""
+
+    seat: int
+    cards: tuple[str, ...]
+    then: Call
+    why: str = "a card"
+
+    def run(self, game: "Game[Any]") -> None:
+        card = game.luck.draw(self.cards, self.seat, self.why)
+        game.agenda += self.then.answer(game, card)[::-1]

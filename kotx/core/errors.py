@@ -1,0 +1,61 @@
+"""Every error that kotx raises on purpose."""
+
+from collections.abc import Iterable
+
+
+class KotxError(Exception):
+    """The base of every error that kotx raises on purpose."""
+
+
+class BadInput(KotxError, ValueError):
+    """A file, position or argument that cannot be used. `faults` lists all that is wrong."""
+
+    def __init__(self, *faults: str, source: str = "") -> None:
+        super().__init__(*faults)
+        self.faults = faults
+        self.source = source
+
+    def __str__(self) -> str:
+        prefix = f"{self.source}: " if self.source else ""
+        return "\n".join(prefix + fault for fault in self.faults)
+
+
+class IllegalAction(KotxError, ValueError):
+    """An action that is not legal now. The game is unchanged."""
+
+
+class MalformedAction(IllegalAction):
+    """Text that is no action in any game."""
+
+
+class PluginError(KotxError):
+    """A plugin that breaks the rules of the hook system."""
+
+
+def refuse(faults: Iterable[str], source: str = "") -> None:
+    """Raise BadInput if there is any fault."""
+    if found := tuple(faults):
+        raise BadInput(*found, source=source)
+
+
+def unknown(kind: str, word: object, known: Iterable[str]) -> str:
+    """Say that a word is not known, and what may have been meant."""
+    from difflib import get_close_matches
+
+    choices = list(known)
+    shown = brief(word)
+    if close := get_close_matches(str(word)[:80].lower(), choices, n=1):
+        return f"unknown {kind} {shown}; did you mean {close[0]!r}?"
+    if not choices:
+        return f"unknown {kind} {shown}; there is none here"
+    more = ", ..." if len(choices) > 20 else ""
+    return f"unknown {kind} {shown}; expected one of {', '.join(choices[:20])}{more}"
+
+
+def brief(value: object) -> str:
+    """A value as a message quotes it: escaped, and cut if it is long."""
+    from reprlib import Repr
+
+    quoter = Repr()
+    quoter.maxstring = quoter.maxother = 70
+    return quoter.repr(value)

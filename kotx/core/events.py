@@ -1,0 +1,65 @@
+"""Events: what happened, as records that read as sentences. No event holds a secret."""
+
+from typing import TYPE_CHECKING, Any
+
+from kotx.core.steps import Step, step
+from kotx.core.table import Player
+from kotx.core.words import listed
+
+if TYPE_CHECKING:
+    from kotx.core.game import Game
+
+
+class Event(Step):
+    """Something that every seat may know. A plugin reports one by returning it as an effect."""
+
+    __slots__ = ("players",)
+    players: tuple[Player, ...]
+
+    def run(self, game: "Game[Any]") -> None:
+        game.events.append(self)
+
+    def who(self, seat: int) -> str:
+        """The name of the player in a seat, once a game has reported this event."""
+        return self.players[seat].name if hasattr(self, "players") else f"Seat {seat}"
+
+
+@step("event.said")
+class Said(Event):
+    """A plugin's own sentence about a seat: `Said(0, "takes the pot")`."""
+
+    seat: int
+    words: str
+
+    def __str__(self) -> str:
+        return f"{self.who(self.seat)} {self.words}."
+
+
+@step("event.goes-first")
+class GoesFirst(Event):
+    seat: int
+
+    def __str__(self) -> str:
+        return f"{self.who(self.seat)} goes first."
+
+
+@step("event.turn-started")
+class TurnStarted(Event):
+    seat: int
+    turn: int
+
+    def __str__(self) -> str:
+        return f"{self.who(self.seat)} begins turn {self.turn}."
+
+
+@step("event.game-ended")
+class GameEnded(Event):
+    winners: tuple[int, ...]
+    reason: str
+    how: str
+
+    def __str__(self) -> str:
+        if not self.winners:
+            return f"Nobody wins: {self.how}."
+        verb = "wins" if len(self.winners) == 1 else "share the win"
+        return f"{listed(map(self.who, self.winners))} {verb} {self.how}".rstrip() + "."

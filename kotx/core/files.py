@@ -1,0 +1,86 @@
+"""Reading and writing the files that users bring and keep."""
+
+import json
+import os
+import tomllib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from kotx.core.errors import BadInput, brief
+
+FilePath = str | os.PathLike[str]
+LARGEST_FILE = 8_000_000
+"""In characters. The bundled pack has some 6,000, and a long game record some 50,000."""
+
+
+def read_text(path: FilePath) -> str:
+    if not isinstance(path, str | os.PathLike):
+        raise BadInput(f"expected the path of a file, not {brief(path)}")
+    try:
+        with open(path, encoding="utf-8-sig") as file:
+            return file.read(LARGEST_FILE + 1)
+    except UnicodeDecodeError:
+        raise BadInput("the file is not UTF-8 text; save it as UTF-8", source=str(path)) from None
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise BadInput(f"cannot be read: {cause}", source=str(path)) from None
+
+
+def bundled_text(name: str) -> str:
+    from importlib.resources import files
+
+    return files("kotx.data").joinpath(name).read_text(encoding="utf-8")
+
+
+def write_text(path: FilePath, text: str) -> None:
+    """Write beside the file and then swap, so that a failure leaves the old file whole."""
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.tmp")
+    try:
+        if target.exists() and not target.is_file():
+            raise BadInput("cannot be written: it is not an ordinary file", source=str(path))
+        with draft.open("x", encoding="utf-8") as file:
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise BadInput(f"cannot be written: {error.strerror}", source=str(path)) from None
+    finally:
+        if os.path.exists(draft):
+            draft.unlink()
+
+
+def parse_toml(text: str, source: str) -> dict[str, Any]:
+    return _parse(tomllib.loads, "TOML", text, source)
+
+
+def parse_json(text: str, source: str) -> dict[str, Any]:
+    return _parse(json.loads, "JSON", text, source)
+
+
+def _parse(loads: Callable[[str], Any], language: str, text: str, source: str) -> dict[str, Any]:
+    if not isinstance(text, str):
+        raise BadInput(f"expected {language} text, not {brief(text)}", source=source)
+    if len(text) > LARGEST_FILE:
+        raise BadInput(f"larger than the limit of {LARGEST_FILE:,} characters", source=source)
+    try:
+        document = loads(text.removeprefix("\ufeff"))
+    except ValueError as error:
+        raise BadInput(f"not valid {language}: {error}", source=source) from None
+    except RecursionError:
+        raise BadInput("nested too deeply", source=source) from None
+    if not isinstance(document, dict):
+        raise BadInput(f"expected a {language} object, not {brief(document)}", source=source)
+    return document
+
+
+def check_version(version: object, newest: int, source: str) -> None:
+    if type(version) is not int or version < 1:
+        raise BadInput(f"version: expected 1 to {newest}, not {brief(version)}", source=source)
+    if version > newest:
+        cause = f"written in format {version} by a newer version of kotx"
+        raise BadInput(f"{cause}; this one reads up to format {newest}", source=source)

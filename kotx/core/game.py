@@ -1,0 +1,257 @@
+"""A game in progress: a table, an agenda of steps, and the pause at which it stands."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar, Generic, Self
+
+from kotx.core.actions import Action, action
+from kotx.core.chance import CHANCE, Chance, Luck, Pick, Unanswered
+from kotx.core.errors import BadInput, IllegalAction, KotxError, MalformedAction, PluginError, brief
+from kotx.core.events import Event, GameEnded
+from kotx.core.record import Record
+from kotx.core.rules import Rules, T
+from kotx.core.steps import Decision, Options, Outcome, Pause, Step
+from kotx.core.table import Player
+from kotx.core.turns import Over
+from kotx.core.words import listed, slug
+
+_PATIENCE = range(20_000)  # steps between two pauses; a busy turn takes about a hundred
+_BROKEN = Pause()
+
+
+class Game(Generic[T]):
+    """One game, always paused at a decision, at chance, or at its end. Made by `new_game`."""
+
+    __slots__ = (
+        *("rules", "table", "agenda", "luck", "stepwise"),
+        *("pending", "over", "events", "record", "answered"),
+    )
+    rules: Any  # each game's steps know their own kind of Rules
+    pickler: ClassVar[Callable[[Any], tuple[Any, ...]]]
+
+    def __init__(
+        self, rules: Rules[T], table: T, agenda: list[Step], luck: Luck, stepwise: bool = False
+    ) -> None:
+        self.rules = rules
+        self.table = table
+        self.agenda = agenda
+        self.luck = luck
+        self.stepwise = stepwise
+        self.pending = _BROKEN
+        self.over = False
+        self.events: list[Event] = []
+        """What has happened since the last action, or since the start."""
+        self.record: Record | None = None
+        """The game's history, if it was begun with `record=True`."""
+        self.answered = ""  # the last rule to give effects, for naming a runaway chain
+
+    # Reading the game.
+
+    @property
+    def players(self) -> tuple[Player, ...]:
+        return self.table.players
+
+    @property
+    def turn(self) -> int:
+        """The number of turns begun so far."""
+        return self.table.turn
+
+    @property
+    def decider(self) -> int | None:
+        """The seat that must decide, CHANCE for a throw or draw, or None once the game is over."""
+        if isinstance(self.pending, Decision):
+            return self.pending.seat
+        return CHANCE if isinstance(self.pending, Chance) else None
+
+    @property
+    def chance(self) -> Chance | None:
+        """The throw or draw that a game with `chance="manual"` is waiting for."""
+        return self.pending if isinstance(self.pending, Chance) else None
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """The winners and the reason, once the game is over."""
+        return self.pending if isinstance(self.pending, Outcome) else None
+
+    @property
+    def winners(self) -> list[int]:
+        """The seats that won. Empty while the game goes on, and when nobody won."""
+        return list(self.pending.winners) if isinstance(self.pending, Outcome) else []
+
+    @property
+    def broken(self) -> bool:
+        """Whether an error in a plugin stopped the game half-way through a step."""
+        return self.pending is _BROKEN
+
+    def legal_actions(self) -> tuple[Action, ...]:
+        """What the decider may do. An action that does nothing, if there is one, comes first."""
+        return self.pending.actions
+
+    def view(self, seat: int) -> Any:
+        """What a seat may know, as the game's own kind of `View`."""
+        table, pending = self.table, self.pending
+        self._check_seat(seat)
+        asked: tuple[object, ...] = ((), None, None)
+        if isinstance(pending, Decision) and pending.seat == seat:
+            asked = (pending.actions, pending.moment, pending.about)
+        plugins = {name: plugin.view(table, seat) for name, plugin in self.rules.plugins.items()}
+        return self.rules.view(table, seat, table.turn, table.active, self.outcome, *asked, plugins)
+
+    def position(self) -> dict[str, Any]:
+        """The whole table, secrets included, in the keys that `new_game(position=...)` takes."""
+        position: dict[str, Any] = self.rules.describe(self.table)
+        return position
+
+    # Playing it.
+
+    def apply(self, action: str) -> list[Event]:
+        """Take an action, or its text, and play on to the next pause. Returns what happened.
+
+        An action that is not legal raises IllegalAction and changes nothing.
+        """
+        if self.record is None and not self.luck.supplied:
+            try:
+                steps = self.pending.options[action]  # type: ignore[index]
+            except (KeyError, TypeError):
+                pass
+            else:
+                self.agenda[-1:] = steps[::-1]
+                return self.run()
+        return self._apply_with_care(self.understand(action))
+
+    def understand(self, text: object) -> Action:
+        """The legal action that some text means."""
+        if not isinstance(text, str):
+            raise MalformedAction(f"an action is text such as 'stop', not {brief(text)}")
+        meant, pending = action(text), self.pending
+        if isinstance(pending, Chance):
+            pending.check(meant)
+            return meant
+        if not isinstance(pending, Decision):
+            state = "is over" if self.over else "was stopped by an error"
+            raise IllegalAction(f"{brief(text)} is not legal: the game {state}")
+        if meant in pending.options:
+            return meant
+        for legal in pending.actions:  # "play Monkey Leap"
+            if slug(legal) == slug(meant):
+                return legal
+        some = ", ".join(pending.actions[:8]) + (", ..." if len(pending.actions) > 8 else "")
+        name = self.players[pending.seat].name
+        raise IllegalAction(f"{brief(text)} is not legal now; {name} may: {some}")
+
+    def _apply_with_care(self, chosen: Action) -> list[Event]:
+        """Keep the record, and undo everything if a supplied throw turns out not to fit."""
+        before, log, pending = self.clone(), self.luck.log, self.pending
+        logged = len(log or ())
+        if isinstance(pending, Decision):
+            self.agenda[-1:] = pending.options[chosen][::-1]
+            if log is not None:
+                log.append(f"{self.players[pending.seat].id}: {chosen}")
+        else:
+            self.luck.supplied = (chosen, *self.luck.supplied)
+        try:
+            return self.run()
+        except KotxError:
+            for name in ("table", "agenda", "luck", "pending", "events"):
+                setattr(self, name, getattr(before, name))
+            if log is not None:
+                del log[logged:]
+                self.luck.log = log
+            raise
+
+    def clone(self, seed: int | None = None, *, seen_by: int | None = None) -> Self:
+        """An independent copy, with the same luck unless a seed gives it new luck.
+
+        With `seen_by`, the luck is always new, and whatever that seat cannot see is dealt anew.
+        A clone keeps no record.
+        """
+        twin = type(self)(
+            self.rules, self.table.copy(), self.agenda.copy(), self.luck.copy(), self.stepwise
+        )
+        twin.pending, twin.over, twin.events = self.pending, self.over, self.events.copy()
+        if seed is not None or seen_by is not None:
+            twin.luck = Luck.seeded(seed, self.luck.manual)
+        if seen_by is not None:
+            twin._redeal(seen_by)
+        return twin
+
+    def _redeal(self, seat: int) -> None:
+        self._check_seat(seat)
+        if isinstance(self.pending, Pick):
+            raise KotxError("cards cannot be dealt anew in the middle of a draw: answer it first")
+        for name, plugin in self.rules.plugins.items():
+            self.rules.store(self.table, name, plugin.redeal(self.table, seat, self.luck))
+        self.run()  # the pending question may have come from a hand that is now another
+
+    def _check_seat(self, seat: int) -> None:
+        if seat not in range(len(self.players)):
+            last = len(self.players) - 1
+            raise BadInput(f"there is no seat {brief(seat)}: seats are numbered 0 to {last}")
+
+    def __copy__(self) -> Self:
+        return self.clone()
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.clone()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Game.pickler(self)
+
+    def __repr__(self) -> str:
+        if isinstance(self.pending, Decision):
+            state = f"{self.players[self.pending.seat].name} to decide ({self.pending.moment})"
+        elif self.over:
+            state = f"won by {listed([self.players[s].name for s in self.winners] or ['nobody'])}"
+        else:
+            state = "waiting for chance" if self.chance else "stopped by an error"
+        return f"<{self.rules.title}, turn {self.turn}: {state}>"
+
+    # For steps.
+
+    def run(self) -> list[Event]:
+        """Work through the agenda until a step pauses."""
+        agenda = self.agenda
+        events = self.events = []
+        self.pending = _BROKEN
+        try:
+            for _ in _PATIENCE:
+                step = agenda.pop()
+                if (pause := step.run(self)) is not None:
+                    break
+            else:
+                raise self._runaway()
+        except Unanswered as waiting:
+            pause = waiting.chance
+        except AttributeError:
+            if isinstance(step, Step):
+                raise
+            raise PluginError(f"{self.answered} gave {brief(step)}, which is no effect") from None
+        agenda.append(step)
+        self.pending = pause
+        players = self.rules.players
+        for event in events:
+            event.players = players
+        return events
+
+    def _runaway(self) -> PluginError:
+        names = {self.answered}
+        for _ in range(500):
+            if not self.agenda or self.agenda.pop().run(self):
+                break
+            names.add(self.answered)
+        culprits = listed(sorted(name for name in names if name) or ["the rules"])
+        return PluginError(f"a chain of triggers does not end; it keeps running {culprits}")
+
+    def push(self, *steps: Step) -> None:
+        """Do these steps next, in this order."""
+        self.agenda += steps[::-1]
+
+    def ask(self, seat: int, moment: str, options: Options) -> Decision | None:
+        """A decision to pause at. With one option, only a stepwise game asks."""
+        if len(options) > 1 or self.stepwise:
+            return Decision(seat, moment, options)
+        self.push(*next(iter(options.values())))
+        return None
+
+    def finish(self, winners: Sequence[int], reason: str, how: str) -> None:
+        self.events.append(GameEnded(tuple(winners), reason, how))
+        self.agenda[:] = [Over(tuple(winners), reason)]

@@ -1,0 +1,125 @@
+"""The three kinds of hook: triggers to react to, values to modify, moments to offer actions at.
+
+Values are passed along by `Table.value`. Triggers and moments are steps, and live here.
+"""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
+
+from kotx.core.actions import PASS, Action, action
+from kotx.core.steps import Decision, Step, step
+from kotx.core.table import Listener
+
+if TYPE_CHECKING:
+    from kotx.core.game import Game
+
+Kind = Literal["trigger", "value", "moment"]
+Effects = Iterable[Step]
+
+
+class Trigger(Step):
+    """Something that rules react to. Each one's effects are applied before the next one runs."""
+
+    __slots__ = ()
+    hook: ClassVar[str]
+
+    def run(self, game: "Game[Any]") -> None:
+        if listeners := game.table.listeners.get(self.hook):
+            self.notify(game, listeners)
+
+    def notify(self, game: "Game[Any]", listeners: tuple[Listener, ...]) -> None:
+        for listener in listeners:
+            if (answer := listener.call(game.table, self)) and (effects := [*answer]):
+                if listener is not listeners[-1]:
+                    effects.append(_NotifyRest(self, *listener[:3]))
+                game.answered = listener.rule
+                game.agenda += effects[::-1]
+                return
+
+
+@step("notify-rest")
+class _NotifyRest(Step):
+    """Go on after one listener, with those now in force: a card just lost no longer reacts."""
+
+    trigger: Trigger
+    order: int
+    rule: str
+    number: int
+
+    def run(self, game: "Game[Any]") -> None:
+        done = (self.order, self.rule, self.number)
+        listeners = game.table.listeners.get(self.trigger.hook, ())
+        self.trigger.notify(game, tuple(later for later in listeners if later[:3] > done))
+
+
+@step("start-of-game")
+class StartOfGame(Trigger):
+    """A game is being set up. One that starts from a position has no set-up."""
+
+    hook = "start_of_game"
+
+
+class Offer:
+    """An action that a seat may take, and the effects of taking it."""
+
+    __slots__ = ("action", "effects", "seat")
+
+    def __init__(self, seat: int, text: str, *effects: Step) -> None:
+        self.seat = seat
+        self.action = action(text)
+        self.effects = effects
+
+    def __repr__(self) -> str:
+        return f"Offer({self.seat}, {str(self.action)!r}, *{self.effects})"
+
+
+Offers = Iterable[Offer]
+
+
+class Moment(Step):
+    """A point at which rules offer actions.
+
+    Seats are asked clockwise, the active one last, and each until it passes. A seat with no offer
+    is not asked, and passing reports nothing, so a moment gives no hand away.
+    """
+
+    __slots__ = ()
+    hook: ClassVar[str]
+
+    def now(self, table: Any) -> Self | None:
+        """The moment as things stand, or None once it has gone by."""
+        return self
+
+    def run(self, game: "Game[Any]") -> Decision | None:
+        if self.hook not in game.table.listeners:
+            return None
+        return self.ask(game, ())
+
+    def ask(self, game: "Game[Any]", passed: tuple[int, ...]) -> Decision | None:
+        table = game.table
+        if (moment := self.now(table)) is None:
+            return None
+        offers: dict[int, list[Offer]] = {}
+        for listener in table.listeners.get(self.hook, ()):
+            for offer in listener.call(table, moment) or ():
+                if offer.seat not in passed:
+                    offers.setdefault(offer.seat, []).append(offer)
+        if not offers:
+            return None
+        seat = min(offers, key=table.clockwise(table.active + 1).index)
+        again = _AskRest(self, passed) if passed else self
+        options: dict[Action, tuple[Step, ...]] = {
+            PASS: (_AskRest(self, (*passed, seat)),) if len(offers) > 1 else ()
+        }
+        for offer in offers[seat]:
+            options.setdefault(offer.action, (*offer.effects, again))
+        return Decision(seat, self.tag, options, moment)
+
+
+@step("ask-rest")
+class _AskRest(Step):
+    moment: Moment
+    passed: tuple[int, ...]
+
+    def run(self, game: "Game[Any]") -> Decision | None:
+        return self.moment.ask(game, self.passed)

@@ -1,0 +1,156 @@
+"""A game's fixed rules, players and plugins: everything that its clones share."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+
+from kotx.core.errors import PluginError, brief, refuse, unknown
+from kotx.core.hooks import Kind, StartOfGame
+from kotx.core.plugins import Plugin, Rule
+from kotx.core.position import Part, Position, PositionReader
+from kotx.core.steps import Step
+from kotx.core.table import Listener, Listeners, Player, Table
+from kotx.core.view import View
+from kotx.core.words import slug
+
+if TYPE_CHECKING:
+    from kotx.core.game import Game
+
+T = TypeVar("T", bound=Table)
+
+
+class Rules(Part, Generic[T]):
+    """The base of each game's rules. `setup` is the plain record that they were built from."""
+
+    hooks: ClassVar[Mapping[str, Kind]] = {StartOfGame.hook: "trigger"}
+    moments: ClassVar[Sequence[str]]
+    """The kinds of decision that the game has."""
+    table_type: type[T]
+    title: str
+
+    def __init__(
+        self, players: tuple[Player, ...], plugins: Sequence[Plugin[Any]], setup: Any
+    ) -> None:
+        self.players = players
+        self.setup = setup
+        self.plugins = _by_name(plugins)
+        self.parts: tuple[Part, ...] = (self, *self.plugins.values())
+        self._rules: dict[str, Rule] = dict(self.plugins)
+        self._listeners = {name: rule.register(self.hooks) for name, rule in self._rules.items()}
+        self._dealers = {
+            name: plugin
+            for name, plugin in self.plugins.items()
+            if type(plugin).in_force is not Plugin.in_force
+        }
+        self._hook_table = lru_cache(maxsize=2048)(self._merge)
+
+    # What each game says for itself.
+
+    def lay_out(self, position: Position) -> T:
+        """The table of a position, before the plugins have their say."""
+        raise NotImplementedError
+
+    def contend(self, game: "Game[T]", seat: int) -> int:
+        """Throw for the first turn. The highest score starts."""
+        raise NotImplementedError
+
+    def opening(self, first: int) -> Sequence[Step]:
+        """What remains of the set-up once the first player is known."""
+        return ()
+
+    def turn(self, seat: int) -> Step:
+        """The step that starts a seat's turn."""
+        raise NotImplementedError
+
+    def view(self, table: T, *common: Any) -> View:
+        """A view, from the fields of `View` and what the table shows to everyone."""
+        raise NotImplementedError
+
+    # Positions.
+
+    def reader(self) -> PositionReader:
+        return PositionReader(self.players, self.parts)
+
+    @cached_property
+    def blank_table(self) -> T:
+        return self.table_at(Position(({},) * len(self.players)))
+
+    def table_at(self, position: Position) -> T:
+        table = self.lay_out(position)
+        table.active = position.active
+        self.furnish(table, {})
+        self.furnish(table, {name: p.start(table, position) for name, p in self.plugins.items()})
+        return table
+
+    def furnish(self, table: T, states: Mapping[str, Any]) -> None:
+        """Give a new table the parts that it shares with its clones."""
+        table.players = self.players
+        table.states = states
+        table.listeners = self._hook_table(self._in_force(states)) if states else {}
+
+    def check(self, table: T, source: str) -> None:
+        refuse(self.faults(table), source)  # plugins may rely on a sound base game
+        refuse((fault for p in self.plugins.values() for fault in p.faults(table)), source)
+
+    def check_start(self, table: T) -> None:
+        """Refuse a position at which no turn could begin."""
+        self.check(table, "position")
+
+    def describe(self, table: T) -> dict[str, Any]:
+        seats: dict[str, dict[str, Any]] = {player.id: {} for player in self.players}
+        position = {"active": self.players[table.active].id, "seats": seats}
+        for part in self.parts:
+            position.update(part.describe_table(table))
+            for seat, keys in enumerate(seats.values()):
+                keys.update(part.describe_seat(table, seat))
+        return position
+
+    # Plugins and the rules that they bring.
+
+    def store(self, table: T, plugin: str, state: object) -> None:
+        table.states = {**table.states, plugin: state}
+        if plugin in self._dealers:
+            table.listeners = self._hook_table(self._in_force(table.states))
+
+    def rule(self, name: str) -> Rule:
+        if name not in self._rules:
+            plugin = name.partition("/")[0]
+            if plugin not in self.plugins:
+                raise PluginError(unknown("plugin", plugin, self.plugins))
+            rule = self.plugins[plugin].rule(name)
+            self._listeners[name] = rule.register(self.hooks)
+            self._rules[name] = rule
+        return self._rules[name]
+
+    def may_listen(self, hook: str) -> bool:
+        """Whether any rule could ever listen to a hook in these games."""
+        return bool(self._dealers) or hook in self._hook_table(())
+
+    def _in_force(self, states: Mapping[str, Any]) -> tuple[str, ...]:
+        names: tuple[str, ...] = ()
+        for name, plugin in self._dealers.items():
+            names += plugin.in_force(states[name])
+        return names
+
+    def _merge(self, in_force: tuple[str, ...]) -> Listeners:
+        listeners: list[Listener] = []
+        for name in (*self.plugins, *in_force):
+            self.rule(name)
+            listeners += self._listeners[name]
+        table: dict[str, tuple[Listener, ...]] = {}
+        for listener in sorted(listeners):
+            table[listener.hook] = (*table.get(listener.hook, ()), listener)
+        return table
+
+
+def _by_name(plugins: Sequence[Plugin[Any]]) -> dict[str, Plugin[Any]]:
+    found: dict[str, Plugin[Any]] = {}
+    for plugin in plugins:
+        name = getattr(plugin, "name", None)
+        if not isinstance(name, str) or not name or name != slug(name):
+            cls = type(plugin).__name__
+            raise PluginError(f"{cls} needs a name such as 'house-rule', not {brief(name)}")
+        if name in found:
+            raise PluginError(f"two plugins are named {name!r}")
+        found[name] = plugin
+    return dict(sorted(found.items()))

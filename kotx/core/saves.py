@@ -1,0 +1,144 @@
+"""A paused game as plain data, and back."""
+
+import json
+import zlib
+from collections.abc import Callable, Mapping
+from contextvars import ContextVar
+from functools import cache
+from types import NoneType
+from typing import TYPE_CHECKING, Any
+
+import attrs
+
+from kotx.core.actions import Action, action
+from kotx.core.chance import Luck
+from kotx.core.effects import Store
+from kotx.core.errors import BadInput, KotxError, PluginError, brief, refuse, unknown
+from kotx.core.files import check_version, parse_json
+from kotx.core.game import Game
+from kotx.core.reading import Reader, converter
+from kotx.core.rules import Rules, T
+from kotx.core.steps import STEPS, Step
+
+if TYPE_CHECKING:
+    from cattrs import Converter
+
+VERSION = 1
+_rules: ContextVar[Rules[Any]] = ContextVar("rules")
+_encode = json.JSONEncoder(separators=(",", ":")).encode
+_canonical = json.JSONEncoder(separators=(",", ":"), sort_keys=True).encode
+
+
+@attrs.frozen
+class _Paused:
+    table: dict[str, Any]
+    plugins: dict[str, Any]
+    agenda: tuple[Step, ...]
+    luck: Luck
+    stepwise: bool
+
+
+def plain(record: object) -> Any:
+    return _converter().unstructure(record)
+
+
+def write(kind: str, **fields: object) -> str:
+    """The text of a file of this kind."""
+    return _encode({"format": f"kotx-{kind}", "version": VERSION, **fields})
+
+
+def read(text: str, kinds: tuple[str, ...], source: str) -> tuple[str, dict[str, Any]]:
+    """The kind of a file, and its fields."""
+    fields = parse_json(text, source)
+    kind = str(fields.pop("format", "")).removeprefix("kotx-")
+    if kind not in kinds:
+        expected = " or ".join(f"'kotx-{kind}'" for kind in kinds)
+        raise BadInput(f"format: this is not a file of the format {expected}", source=source)
+    check_version(fields.pop("version", None), VERSION, source)
+    return kind, fields
+
+
+def freeze(game: Game[Any]) -> dict[str, Any]:
+    """All that changes in a game, with a checksum."""
+    if game.broken:
+        raise KotxError("a game that was stopped by an error cannot be saved")
+    states = {name: plain(state) for name, state in game.table.states.items()}
+    paused = _Paused(plain(game.table), states, tuple(game.agenda), game.luck, game.stepwise)
+    state = plain(paused)
+    try:
+        return {"state": state, "checksum": _checksum(state)}
+    except (TypeError, ValueError) as error:
+        raise PluginError(f"the game holds something that is not plain data: {error}") from None
+
+
+def thaw(rules: Rules[T], fields: Mapping[str, Any], source: str) -> Game[T]:
+    """The game that `freeze` described."""
+    _converter()
+    reader = Reader()
+    token = _rules.set(rules)
+    try:
+        paused = reader.read(fields.get("state"), _Paused, "state")
+    finally:
+        _rules.reset(token)
+    refuse(reader.faults, source)
+    table = reader.read(paused.table, rules.table_type, "state.table")
+    if paused.plugins.keys() != rules.plugins.keys():
+        reader.fault("state.plugins", f"expected exactly {list(rules.plugins)}")
+    states = {
+        name: reader.read(paused.plugins.get(name), plugin.state_type, f"state.plugins.{name}")
+        for name, plugin in rules.plugins.items()
+    }
+    refuse(reader.faults, source)
+    # No rule can vouch for the steps of a half-played turn, so an edited save is refused.
+    if fields.get("checksum") != _checksum(fields["state"]) or not paused.agenda:
+        cause = "the state was edited or damaged; to set a table up by hand, start from a position"
+        raise BadInput(f"checksum: {cause}", source=source)
+    rules.furnish(table, states)
+    rules.check(table, source)
+    game = Game(rules, table, list(paused.agenda), paused.luck, paused.stepwise)
+    game.run()
+    return game
+
+
+def _checksum(state: object) -> int:
+    return zlib.crc32(_canonical(state).encode())
+
+
+@cache
+def _converter() -> "Converter":
+    """The shared converter, taught the types that only saves hold."""
+    shared = converter()
+
+    def write_step(step: Step) -> dict[str, Any]:
+        return {"step": step.tag, **shared.unstructure(step)}
+
+    def read_step(raw: Any, base: type) -> Step:
+        fields = dict(shared.structure(raw, dict[str, Any]))
+        tag = fields.pop("step", None)
+        if not isinstance(tag, str) or not issubclass(STEPS.get(tag, NoneType), base):
+            raise ValueError(unknown("step", tag, STEPS))
+        step: Step = shared.structure(fields, STEPS[tag])
+        if isinstance(step, Store):
+            plugins = _rules.get().plugins
+            if step.plugin not in plugins:
+                raise ValueError(unknown("plugin", step.plugin, plugins))
+            step.state = shared.structure(step.state, plugins[step.plugin].state_type)
+        return step
+
+    def is_family(kind: Any) -> bool:
+        return isinstance(kind, type) and issubclass(kind, Step) and not attrs.has(kind)
+
+    exact: dict[Any, Callable[[Any, Any], Any]] = {
+        Action: lambda raw, _: action(shared.structure(raw, str)),
+        NoneType: lambda raw, _: _nothing(raw),
+    }
+    shared.register_unstructure_hook_func(is_family, write_step)
+    shared.register_structure_hook_func(is_family, read_step)
+    for kind, hook in exact.items():
+        shared.register_structure_hook(kind, hook)
+    return shared
+
+
+def _nothing(raw: object) -> None:
+    if raw is not None:
+        raise ValueError(f"expected null, not {brief(raw)}")

@@ -1,0 +1,92 @@
+"""Steps: the small records of which the rest of a game is made, and the pauses between them."""
+
+from collections.abc import Callable, Mapping
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, dataclass_transform
+
+import attrs
+
+from kotx.core.actions import PASSIVE_VERBS, Action
+from kotx.core.errors import PluginError
+
+if TYPE_CHECKING:
+    from kotx.core.game import Game
+
+
+class Step:
+    """One thing still to do. Steps are shared between clones, so they are never edited.
+
+    A step that pauses, for a decision or for chance, does so before it changes anything.
+    It stays on the agenda, and loading a save runs it again to ask the same question.
+    """
+
+    __slots__ = ()
+    tag: ClassVar[str]
+
+    def run(self, game: "Game[Any]") -> "Pause | None":
+        raise NotImplementedError
+
+
+STEPS: dict[str, type[Step]] = {}
+S = TypeVar("S", bound=Step)
+
+
+@dataclass_transform()
+def step(tag: str) -> Callable[[type[S]], type[S]]:
+    """Make a class a step record, which saves know by this tag for good."""
+
+    def register(plain: type[S]) -> type[S]:
+        cls = attrs.define(plain, weakref_slot=False)
+        owner = STEPS.get(tag, cls)
+        if owner.__qualname__ != cls.__qualname__:
+            raise PluginError(f"the tag {tag!r} belongs to {owner.__module__}.{owner.__name__}")
+        cls.tag = tag
+        STEPS[tag] = cls
+        return cls
+
+    return register
+
+
+Options = Mapping[Action, tuple[Step, ...]]
+
+
+class Pause:
+    """Why a game is not running: it waits for a decision or for chance, or it is over."""
+
+    __slots__ = ()
+    options: Options = MappingProxyType({})
+
+    @property
+    def actions(self) -> tuple[Action, ...]:
+        return ()
+
+
+class Decision(Pause):
+    """A seat's legal actions, each with the steps that carry it out."""
+
+    __slots__ = ("about", "actions", "moment", "options", "seat")
+    actions: tuple[Action, ...]
+
+    def __init__(self, seat: int, moment: str, options: Options, about: Step | None = None) -> None:
+        self.seat = seat
+        self.moment = moment
+        self.options = options
+        self.actions = tuple(options)
+        self.about = about
+
+    @property
+    def passive(self) -> Action | None:
+        """The action that does nothing, if there is one. It is always listed first."""
+        first = self.actions[0]
+        return first if first.verb in PASSIVE_VERBS else None
+
+    def __repr__(self) -> str:
+        return f"Decision(seat={self.seat}, moment={self.moment!r}, actions={self.actions})"
+
+
+@attrs.frozen
+class Outcome(Pause):
+    """Who won, and why."""
+
+    winners: tuple[int, ...]
+    reason: str

@@ -1,0 +1,52 @@
+"""How any game begins, passes from turn to turn, and ends."""
+
+from typing import TYPE_CHECKING, Any
+
+from kotx.core.actions import action
+from kotx.core.events import GoesFirst
+from kotx.core.steps import Decision, Outcome, Step, step
+
+if TYPE_CHECKING:
+    from kotx.core.game import Game
+
+
+@step("contest")
+class Contest(Step):
+    """Each seat throws for the first turn, and those tied for the lead throw again."""
+
+    seats: tuple[int, ...]
+    scores: tuple[int, ...] = ()
+
+    def run(self, game: "Game[Any]") -> None:
+        seats, scores = self.seats, self.scores
+        if len(seats) == 1:
+            game.table.active = first = seats[0]
+            game.push(GoesFirst(first), *game.rules.opening(first), NextTurn(first))
+        elif len(scores) < len(seats):
+            score = game.rules.contend(game, seats[len(scores)])
+            game.agenda.append(Contest(seats, (*scores, score)))
+        else:
+            best = max(scores)
+            leaders = (seat for seat, score in zip(seats, scores, strict=True) if score == best)
+            game.agenda.append(Contest(tuple(leaders)))
+
+
+@step("next-turn")
+class NextTurn(Step):
+    """The gap between two turns, at which a stepwise game waits."""
+
+    seat: int
+
+    def run(self, game: "Game[Any]") -> Decision | None:
+        game.table.active = self.seat
+        return game.ask(self.seat, "begin", {action("begin"): (game.rules.turn(self.seat),)})
+
+
+@step("over")
+class Over(Step):
+    winners: tuple[int, ...]
+    reason: str
+
+    def run(self, game: "Game[Any]") -> Outcome:
+        game.over = True
+        return Outcome(self.winners, self.reason)

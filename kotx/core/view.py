@@ -1,0 +1,27 @@
+"""What one seat may know of a game."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import attrs
+
+from kotx.core.actions import Action
+from kotx.core.steps import Outcome, Step
+
+
+@attrs.define(weakref_slot=False)
+class View:
+    """A snapshot for one seat. It never says who else is deciding, which could betray a hand."""
+
+    seat: int
+    turn: int
+    active: int
+    outcome: Outcome | None
+    actions: tuple[Action, ...]
+    """The seat's legal actions. Empty unless the decision is its own."""
+    moment: str | None
+    """What kind of decision that is, such as `roll` or `yield`."""
+    about: Step | None
+    """The details of that moment, such as the loss that is coming."""
+    plugins: Mapping[str, Any]
+    """What each plugin shows to this seat, by the plugin's name."""

@@ -1,0 +1,137 @@
+"""The Beauty card: an extra die for King Kong, and a prize for whoever wounds its holder."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Literal
+
+import attrs
+
+from kotx.core.errors import BadInput
+from kotx.core.reading import Basis, known
+from kotx.kaiju import (
+    Effects,
+    Event,
+    OnDamage,
+    OnElimination,
+    Plugin,
+    Position,
+    Remember,
+    Table,
+    hook,
+    resumable,
+    step,
+)
+from kotx.kaiju.abilities import DiceChange
+
+Side = Literal["king-kong", "other-monsters"]
+_SETTLED = "beauty-settled"
+
+
+@attrs.frozen
+class BeautyCard:
+    """The card, as a pack file describes it. It belongs to `monster`."""
+
+    monster: Annotated[str, known("monster")]
+    extra_dice: DiceChange
+    basis: Basis
+
+
+@attrs.frozen
+class Held:
+    holder: int | None = None
+
+
+@attrs.frozen
+class BeautyView:
+    """With no holder the card is set aside, or `removed` from the game."""
+
+    holder: int | None
+    side: Side | None
+    removed: bool
+
+
+@step("event.beauty-moved")
+class BeautyMoved(Event):
+    """Beauty went to `seat`, or with None out of the game."""
+
+    seat: int | None
+    side: Side | None
+
+    def __str__(self) -> str:
+        if self.seat is None:
+            return "Beauty leaves the game."
+        side = "King Kong" if self.side == "king-kong" else "Other Monsters"
+        return f"{self.who(self.seat)} takes Beauty, {side} side up."
+
+
+class Beauty(Plugin[Held]):
+    name = "beauty"
+    seat_keys: ClassVar = {"beauty": bool}
+
+    def __init__(self, card: BeautyCard, first_holder: int | None = None) -> None:
+        self.card = card
+        self.first_holder = first_holder
+
+    @hook
+    def dice_count(self, table: Table, seat: int, dice: int) -> int:
+        protected = self.state(table).holder == seat and self._is_kong(table, seat)
+        return dice + self.card.extra_dice if protected else dice
+
+    @hook
+    def on_damage(self, table: Table, event: OnDamage) -> Effects:
+        """R-4, R-10: it passes to the attacker, once, from a holder that survives the wound."""
+        if event.seat != self.state(table).holder or not event.attack or event.lethal:
+            return ()
+        if event.source is None or _SETTLED in table.notes:
+            return ()
+        return self.give(table, event.source) if table.monsters[event.source].alive else ()
+
+    @hook
+    def on_elimination(self, table: Table, event: OnElimination) -> Effects:
+        """R-4: it leaves the game with King Kong, and returns to him from anyone else."""
+        holder, kong = self.state(table).holder, self._living_kong(table)
+        if holder is not None and kong is None:
+            yield self.store(Held())
+            yield BeautyMoved(None, None)
+        elif holder == event.seat and kong is not None:
+            yield from self.give(table, kong)
+            if event.attack:
+                yield Remember(_SETTLED)  # the same attack may have wounded him too
+
+    @resumable
+    def give(self, table: Table, seat: int) -> Effects:
+        if self.state(table).holder != seat and self._living_kong(table) is not None:
+            yield self.store(Held(seat))
+            yield BeautyMoved(seat, self._side(table, seat))
+
+    def _is_kong(self, table: Table, seat: int) -> bool:
+        return table.players[seat].monster == self.card.monster
+
+    def _living_kong(self, table: Table) -> int | None:
+        seats = table.clockwise(table.active)
+        return next((s for s in seats if self._is_kong(table, s) and table.monsters[s].alive), None)
+
+    def _side(self, table: Table, seat: int) -> Side:
+        return "king-kong" if self._is_kong(table, seat) else "other-monsters"
+
+    def view(self, table: Table, seat: int) -> BeautyView:
+        holder = self.state(table).holder
+        if holder is None:
+            return BeautyView(None, None, removed=self._living_kong(table) is None)
+        return BeautyView(holder, self._side(table, holder), removed=False)
+
+    def start(self, table: Table, position: Position) -> Held:
+        holders = {seat for seat, given in enumerate(position.seats) if given.get("beauty")}
+        if self.first_holder is not None:
+            holders.add(self.first_holder)
+        if len(holders) > 1:
+            fault = "there is one Beauty card, but more than one monster is said to hold it"
+        elif holders and self._living_kong(table) is None:
+            fault = f"Beauty is in the game only while {self.card.monster} is"
+        elif not all(table.monsters[seat].alive for seat in holders):
+            fault = "an eliminated monster cannot hold Beauty"
+        else:
+            return Held(*holders)
+        raise BadInput(f"beauty: {fault}")
+
+    def describe_seat(self, table: Table, seat: int) -> Mapping[str, Any]:
+        return {"beauty": self.state(table).holder == seat}

@@ -1,0 +1,125 @@
+"""`new_game`: the way in."""
+
+import copy
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import Any, Literal
+
+from kotx.core.chance import Luck
+from kotx.core.errors import BadInput, brief, refuse, unknown
+from kotx.core.files import FilePath, read_text
+from kotx.core.game import Game
+from kotx.core.reading import Reader
+from kotx.core.record import Start
+from kotx.core.starting import begin
+from kotx.core.words import slug
+from kotx.discovery import PluginLike, find_plugins
+from kotx.pack import read_pack
+from kotx.roster import Seating
+from kotx.setups import Setup, rules_for, seat_named
+
+Players = Sequence[str] | Mapping[str, str]
+
+
+def new_game(
+    game: str,
+    players: Players,
+    *,
+    seed: int | None = None,
+    tower: bool = True,
+    evolutions: bool = True,
+    cards: bool = False,
+    beauty: bool | int | str = False,
+    tower_face: str | None = None,
+    two_player_variant: bool = False,
+    pack: FilePath | None = None,
+    plugins: Iterable[PluginLike] = (),
+    first: int | str | None = None,
+    position: Mapping[str, Any] | None = None,
+    dice: Sequence[str | Sequence[str]] = (),
+    chance: Literal["seeded", "manual"] = "seeded",
+    stepwise: bool = False,
+    record: bool = False,
+) -> Game[Any]:
+    """Begin a game, and play it up to its first decision.
+
+    Args:
+        game: `"tokyo"`.
+        players: the monsters, clockwise, or a dict from players' names to their monsters.
+        seed: the same seed and actions always give the same game.
+        tower: play with the game's tower.
+        evolutions: play with Power Up! and the pack's evolutions, and so with Beauty.
+        cards: play with the market of power cards, which kotx does not have yet.
+        beauty: the seat that holds Beauty from the start, or True to let `position` say.
+        tower_face: claim the tower with this face and not the pack's.
+        two_player_variant: Tokyo pays energy in place of stars.
+        pack: a pack file of your own.
+        plugins: further plugins, their classes, or the names of installed ones.
+        first: the seat that starts, in place of the throw for it.
+        position: start from this table, with no set-up.
+        dice: the first throws, each like `"1 1 2 heart smash smash"`. The seed gives the rest.
+        chance: with `"manual"`, the game waits for you to answer every throw and draw.
+        stepwise: also wait before each turn, and at decisions with only one option.
+        record: keep the game's history in `game.record`.
+    """
+    if cards:
+        raise BadInput("cards: this version of kotx has no power cards")
+    outside = find_plugins(plugins) if plugins else ()
+    setup = make_setup(
+        game,
+        players,
+        pack,
+        tower=tower,
+        evolutions=evolutions,
+        beauty=beauty,
+        tower_face=tower_face,
+        two_player_variant=two_player_variant,
+        plugins=tuple(getattr(plugin, "name", "") for plugin in outside),
+    )
+    rules = rules_for(setup, outside)
+    if chance not in ("seeded", "manual"):
+        raise BadInput(f"chance: {unknown('value', chance, ('seeded', 'manual'))}")
+    if first is not None and position is not None:
+        raise BadInput("first: a position says who starts, with its key 'active'")
+    start = Start(
+        Luck.seeded(seed).key,
+        copy.deepcopy(position) if record else position,  # type: ignore[arg-type]
+        None if first is None else seat_named(first, rules.players, "first"),
+        _throws(dice) if dice else (),
+        chance,
+        bool(stepwise),
+    )
+    return begin(rules, start, record)
+
+
+def make_setup(game: str, players: Players, pack: FilePath | None, **options: Any) -> Setup:
+    seats: Seating
+    if isinstance(players, Mapping):
+        seats = tuple(players.items())
+    elif isinstance(players, Iterable) and not isinstance(players, str | set):
+        seats = tuple([(None, monster) for monster in players])
+    else:
+        raise BadInput(
+            f"players: expected a list such as ['king-kong', 'rob'], not {brief(players)}"
+        )
+    if pack is not None:
+        options["pack"] = read_text(pack)
+        read_pack(options["pack"], str(pack))  # so that a fault names the file
+    try:
+        return _checked(game=game, seats=seats, **options)
+    except TypeError:  # something cannot be cached, and so is of a wrong type
+        return _checked.__wrapped__(game=game, seats=seats, **options)
+
+
+@lru_cache(maxsize=64, typed=True)
+def _checked(game: object, **fields: object) -> Setup:
+    reader = Reader()
+    setup: Setup = reader.read({"game": slug(str(game)), **fields}, Setup, "")
+    refuse(reader.faults)
+    return setup
+
+
+def _throws(dice: Sequence[str | Sequence[str]]) -> tuple[str, ...]:
+    if isinstance(dice, str) or not all(isinstance(throw, Sequence) for throw in dice):
+        raise BadInput(f"dice: expected a list of throws such as ['1 2 smash'], not {brief(dice)}")
+    return tuple(throw if isinstance(throw, str) else " ".join(map(str, throw)) for throw in dice)

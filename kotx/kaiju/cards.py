@@ -1,0 +1,124 @@
+"""A card of any kind: its data, and the rule that it is for the monster that has it."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property, partial
+from typing import Any, ClassVar
+
+import attrs
+
+from kotx.core.effects import Call, call
+from kotx.core.errors import unknown
+from kotx.core.hooks import Effects
+from kotx.core.plugins import Rule, resumable
+from kotx.core.reading import Basis, Id, Name
+from kotx.core.words import slug
+from kotx.kaiju.abilities import Ability, Count
+from kotx.kaiju.hooks import OnDamage
+from kotx.kaiju.table import City, Monster, Table
+
+
+@attrs.frozen(kw_only=True)
+class Card:
+    """What `effects` cannot say is done by a `behaviour`, which reads its figures in `numbers`."""
+
+    name: Name
+    text: str = ""
+    basis: Basis
+    effects: tuple[Ability, ...] = ()
+    behaviour: Id | None = None
+    numbers: dict[Id, Count] = attrs.field(factory=dict)
+
+    @cached_property
+    def id(self) -> str:
+        return slug(self.name)
+
+    def faults(self, behaviours: Mapping[str, type["CardRule"]]) -> Iterator[tuple[str, str]]:
+        """Each fault's place within the card, and its cause."""
+        for number, ability in enumerate(self.effects, start=1):
+            yield from ((f".effects[{number}]", cause) for cause in ability.faults())
+        if not self.effects and not self.behaviour:
+            yield "", "it does nothing; give it effects or a behaviour"
+        if self.behaviour and self.behaviour not in behaviours:
+            yield ".behaviour", unknown("behaviour", self.behaviour, behaviours)
+            return
+        needed = behaviours[self.behaviour].numbers if self.behaviour else ()
+        yield from (
+            (".numbers", unknown("key", n, needed)) for n in self.numbers if n not in needed
+        )
+        for name in needed:
+            if name not in self.numbers:
+                yield ".numbers", f"the key {name!r} is missing"
+
+
+class CardRule(Rule):
+    """One monster's card at work. A behaviour is a subclass with hooks of its own."""
+
+    numbers: ClassVar[tuple[str, ...]] = ()
+    """The keys that a behaviour needs in its card's `numbers`."""
+
+    def __init__(self, name: str, card: Card, seat: int, city: City, reason: str) -> None:
+        self.name = name
+        self.card = card
+        self.seat = seat
+        self.city = city
+        self.reason = reason
+
+    def owner(self, table: Table) -> Monster:
+        return table.monsters[self.seat]
+
+    @resumable
+    def played(self, table: Table) -> Effects:
+        """What a behaviour does as its card comes into play."""
+        return ()
+
+    def coming_into_play(self) -> Effects:
+        """Each ability is judged once the one before it has had its effect."""
+        for number, ability in enumerate(self.card.effects):
+            if ability.when == "played":
+                yield call(self.use, number)
+        if self.card.behaviour:
+            yield Call(self.name, "played", ())
+
+    @resumable
+    def use(self, table: Table, number: int) -> Effects:
+        return self.act(table, self.card.effects[number])
+
+    def listening(self) -> Iterator[tuple[str, int, Callable[..., Any]]]:
+        yield from super().listening()
+        for ability in self.card.effects:
+            if ability.dice:
+                yield "dice_count", 0, partial(self._add, ability, ability.dice)
+            if ability.max_health:
+                yield "max_health", 0, partial(self._add, ability, ability.max_health)
+            if ability.when in _OWN_TURN:
+                yield _OWN_TURN[ability.when], self._order(ability), partial(self._react, ability)
+            if ability.when in ("wounded", "wounding"):
+                yield OnDamage.hook, 0, partial(self._react_to_wound, ability)
+
+    def act(self, table: Table, ability: Ability) -> Effects:
+        return ability.effects(table, self.seat, self.card.name, self.reason)
+
+    def _order(self, ability: Ability) -> int:
+        """Faces are added before any are counted, and those that need an attack last (DMG-3)."""
+        if not ability.add:
+            return 0
+        if self.city.attack in ability.rolled:
+            return -10
+        return -20 if ability.rolled else -30
+
+    def _add(self, ability: Ability, amount: int, table: Table, seat: int, value: int) -> int:
+        return value + amount * ability.times(table, seat) if seat == self.seat else value
+
+    def _react(self, ability: Ability, table: Table, event: Any) -> Effects:
+        return self.act(table, ability) if event.seat == self.seat else ()
+
+    def _react_to_wound(self, ability: Ability, table: Table, event: OnDamage) -> Effects:
+        seat = event.seat if ability.when == "wounded" else event.source
+        return self.act(table, ability) if event.attack and seat == self.seat else ()
+
+
+_OWN_TURN = {
+    "start-of-turn": "start_of_turn",
+    "roll": "before_resolve",
+    "end-of-turn": "end_of_turn",
+}

@@ -1,0 +1,93 @@
+"""Losing health, in the order of R-10.
+
+Victims brace, their losses land together, the fallen are rescued or eliminated, and rules react.
+"""
+
+from collections.abc import Sequence
+
+from kotx.core.game import Game
+from kotx.core.steps import Step, step
+from kotx.kaiju.events import Damaged, Eliminated
+from kotx.kaiju.hooks import AtZero, BeforeLoss, OnDamage, OnElimination
+from kotx.kaiju.table import OUTSIDE, Loss, Table
+
+
+def attack(game: Game[Table], seat: int, strength: int) -> None:
+    """From the centre an attack hits everyone outside, and from outside everyone in it."""
+    table = game.table
+    monsters, centre = table.monsters, table.city.inside
+    inside = monsters[seat].place in centre
+    targets = [
+        other
+        for other in table.clockwise(seat)
+        if (monsters[other].place in centre) != inside and monsters[other].alive
+    ]
+    if "attack_targets" in table.listeners:
+        chosen = table.value("attack_targets", seat, tuple(targets))
+        targets = [other for other in table.others(seat) if other in chosen]
+    if targets:
+        hurt(game, [Loss(target, strength, seat, True) for target in targets])
+
+
+def hurt(game: Game[Table], losses: Sequence[Loss]) -> None:
+    if BeforeLoss.hook in game.table.listeners:
+        bracing = (BeforeLoss(loss.seat, loss.amount, loss.source, loss.attack) for loss in losses)
+        game.push(*bracing, _Land(tuple(losses)))
+    else:
+        _land(game, losses)
+
+
+@step("land")
+class _Land(Step):
+    losses: tuple[Loss, ...]
+
+    def run(self, game: Game[Table]) -> None:
+        _land(game, self.losses)
+
+
+def _land(game: Game[Table], losses: Sequence[Loss]) -> None:
+    table = game.table
+    landed: tuple[Loss, ...] = ()
+    rescues: tuple[AtZero, ...] = ()
+    for loss in losses:
+        seat, monster = loss.seat, table.monsters[loss.seat]
+        if loss.amount > monster.health:
+            loss = Loss(seat, monster.health, loss.source, loss.attack, loss.why)
+        if loss.amount:
+            monster.health -= loss.amount
+            landed += (loss,)
+            game.events.append(
+                Damaged(seat, loss.amount, monster.health, loss.source, loss.attack, loss.why)
+            )
+            if not monster.health:
+                rescues += (AtZero(seat),)
+    table.losses += landed
+    if rescues or OnDamage.hook in table.listeners:
+        game.push(*rescues, _Settle(landed))
+
+
+@step("settle")
+class _Settle(Step):
+    losses: tuple[Loss, ...]
+
+    def run(self, game: Game[Table]) -> None:
+        monsters = game.table.monsters
+        eliminations: list[Step] = []
+        reactions = []
+        for loss in self.losses:
+            monster = monsters[loss.seat]
+            if monster.alive and not monster.health:
+                monster.alive, monster.place, monster.energy, monster.skips = False, OUTSIDE, 0, 0
+                game.events.append(Eliminated(loss.seat))
+                eliminations.append(OnElimination(loss.seat, loss.attack))
+            lethal = not monster.alive
+            reactions.append(OnDamage(loss.seat, loss.amount, loss.source, loss.attack, lethal))
+        if eliminations:
+            eliminations.append(_Shrink())
+        game.push(*eliminations, *reactions)
+
+
+@step("shrink")
+class _Shrink(Step):
+    def run(self, game: Game[Table]) -> None:
+        game.rules.shrink(game)

@@ -1,0 +1,179 @@
+"""The closed list of what a plugin may do to the table. Each is plain data, for any host."""
+
+from kotx.core.chance import Dice
+from kotx.core.effects import Call
+from kotx.core.errors import PluginError
+from kotx.core.game import Game
+from kotx.core.steps import Step, step
+from kotx.kaiju import gains
+from kotx.kaiju.damage import hurt
+from kotx.kaiju.events import FacesAdded, Revived, Rolled
+from kotx.kaiju.table import Loss, Monster, Table
+
+DISPLACED = "displaced"
+
+
+class Effect(Step):
+    """A change to the monster in `seat`. `why` names the cause in sentences."""
+
+    __slots__ = ()
+    seat: int
+    why: str
+
+    def run(self, game: Game[Table]) -> None:
+        if self.seat not in range(len(game.table.monsters)):
+            raise PluginError(f"{game.answered} gave {self}, but there is no such seat")
+        game.rules.carry_out(game, self)
+
+    def applies(self, monster: Monster) -> bool:
+        return monster.alive
+
+    def apply(self, game: Game[Table], monster: Monster) -> None:
+        raise NotImplementedError
+
+
+@step("heal")
+class Heal(Effect):
+    """Regain health, in the centre too, up to the maximum."""
+
+    seat: int
+    amount: int
+    why: str = ""
+
+    def apply(self, game: Game[Table], monster: Monster) -> None:
+        gains.heal(game, monster, self.amount, self.why)
+
+
+@step("gain-energy")
+class GainEnergy(Effect):
+    """Gain energy, or with a negative amount lose it, down to zero."""
+
+    seat: int
+    amount: int
+    why: str = ""
+
+    def apply(self, game: Game[Table], monster: Monster) -> None:
+        gains.gain_energy(game, monster, self.amount, self.why)
+
+
+@step("gain-stars")
+class GainStars(Effect):
+    """Gain stars, or with a negative amount lose them, down to zero."""
+
+    seat: int
+    amount: int
+    why: str = ""
+
+    def apply(self, game: Game[Table], monster: Monster) -> None:
+        gains.gain_stars(game, monster, self.amount, self.why)
+
+
+@step("damage")
+class Damage(Effect):
+    """Lose health, though not to an attack. `source` is the seat that caused it."""
+
+    seat: int
+    amount: int
+    source: int | None = None
+    why: str = ""
+
+    def apply(self, game: Game[Table], monster: Monster) -> None:
+        if self.amount > 0:
+            hurt(game, [Loss(self.seat, self.amount, self.source, False, self.why)])
+
+
+@step("revive")
+class Revive(Effect):
+    """Come back from zero with this much health. It is not healing."""
+
+    seat: int
+    health: int
+    why: str = ""
+
+    def applies(self, monster: Monster) -> bool:
+        return monster.alive and not monster.health
+
+    def apply(self, game: Game[Table], monster: Monster) -> None:
+        monster.health = min(self.health, game.table.max_health(self.seat))
+        game.events.append(Revived(self.seat, monster.health, self.why))
+
+
+@step("add-faces")
+class AddFaces(Effect):
+    """Add faces to the final dice. They count as rolled."""
+
+    seat: int
+    faces: Dice
+    why: str = ""
+
+    def apply(self, game: Game[Table], monster: Monster) -> None:
+        game.table.dice = tuple(sorted((*game.table.dice, *self.faces)))
+        game.events.append(FacesAdded(self.seat, self.faces, self.why))
+
+
+@step("enter")
+class Enter(Effect):
+    """Enter the vacant centre, with its reward. The active monster enters nowhere this turn."""
+
+    seat: int
+    why: str = ""
+
+    def apply(self, game: Game[Table], monster: Monster) -> None:
+        if game.table.vacant() and not game.table.inside(self.seat):
+            game.table.notes += (DISPLACED,)
+            game.rules.enter(game, monster)
+
+
+@step("leave")
+class Leave(Effect):
+    """Leave the centre, if in it. It is not a yield."""
+
+    seat: int
+    why: str = ""
+
+    def apply(self, game: Game[Table], monster: Monster) -> None:
+        if game.table.inside(self.seat):
+            game.rules.leave(game, monster)
+
+
+@step("skip-turn")
+class SkipTurn(Effect):
+    """Miss the next turn altogether, with its start and its end."""
+
+    seat: int
+    why: str = ""
+
+    def apply(self, game: Game[Table], monster: Monster) -> None:
+        monster.skips += 1
+
+
+@step("win")
+class Win(Effect):
+    """Win at once, even if just knocked out. `reason` is the outcome's, such as `tower`."""
+
+    seat: int
+    reason: str
+    why: str = ""
+
+    def applies(self, monster: Monster) -> bool:
+        return True
+
+    def apply(self, game: Game[Table], monster: Monster) -> None:
+        game.finish([self.seat], self.reason, f"with {self.why}" if self.why else "")
+
+
+@step("roll-for")
+class Roll(Step):
+    """Throw dice apart from the turn's, and go on at `then` with them as the last argument."""
+
+    seat: int
+    count: int
+    then: Call
+    why: str = "a card"
+
+    def run(self, game: Game[Table]) -> None:
+        dice = tuple(
+            sorted(game.luck.throw(game.table.city.faces, self.count, self.seat, self.why))
+        )
+        game.events.append(Rolled(self.seat, dice, self.why))
+        game.push(*self.then.answer(game, dice))

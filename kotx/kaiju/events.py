@@ -1,0 +1,136 @@
+"""What happens in a monster game, as sentences."""
+
+from kotx.core.chance import Dice
+from kotx.core.events import Event
+from kotx.core.steps import step
+from kotx.core.words import counted
+
+
+def _from(why: str) -> str:
+    return f" from {why}." if why else "."
+
+
+def _change(amount: int, one: str, many: str = "") -> str:
+    return f"{'gains' if amount > 0 else 'loses'} {counted(abs(amount), one, many)}"
+
+
+@step("event.rolled")
+class Rolled(Event):
+    """A turn's first roll, or with `why` some other throw."""
+
+    seat: int
+    dice: Dice
+    why: str = ""
+
+    def __str__(self) -> str:
+        purpose = f" for {self.why}" if self.why else ""
+        return f"{self.who(self.seat)} rolls {' '.join(self.dice) or 'no dice'}{purpose}."
+
+
+@step("event.rerolled")
+class Rerolled(Event):
+    seat: int
+    picked: Dice
+    dice: Dice
+
+    def __str__(self) -> str:
+        picked, dice = " ".join(self.picked), " ".join(self.dice)
+        return f"{self.who(self.seat)} rerolls {picked} and now has {dice}."
+
+
+@step("event.faces-added")
+class FacesAdded(Event):
+    seat: int
+    faces: Dice
+    why: str
+
+    def __str__(self) -> str:
+        return f"{self.who(self.seat)} adds {' '.join(self.faces)} to the roll{_from(self.why)}"
+
+
+@step("event.stars-changed")
+class StarsChanged(Event):
+    seat: int
+    amount: int
+    why: str
+
+    def __str__(self) -> str:
+        return f"{self.who(self.seat)} {_change(self.amount, 'star')}{_from(self.why)}"
+
+
+@step("event.energy-changed")
+class EnergyChanged(Event):
+    seat: int
+    amount: int
+    why: str
+
+    def __str__(self) -> str:
+        return f"{self.who(self.seat)} {_change(self.amount, 'energy', 'energy')}{_from(self.why)}"
+
+
+@step("event.healed")
+class Healed(Event):
+    seat: int
+    amount: int
+    why: str
+
+    def __str__(self) -> str:
+        return f"{self.who(self.seat)} regains {self.amount} health{_from(self.why)}"
+
+
+@step("event.damaged")
+class Damaged(Event):
+    """`health` is what is left."""
+
+    seat: int
+    amount: int
+    health: int
+    source: int | None
+    attack: bool
+    why: str
+
+    def __str__(self) -> str:
+        cause = self.why
+        if self.attack and self.source is not None:
+            cause = f"{self.who(self.source)}'s attack"
+        loss = f"loses {self.amount} health" + (f" to {cause}" if cause else "")
+        return f"{self.who(self.seat)} {loss} and has {self.health} left."
+
+
+@step("event.revived")
+class Revived(Event):
+    seat: int
+    health: int
+    why: str
+
+    def __str__(self) -> str:
+        return f"{self.who(self.seat)} comes back with {self.health} health{_from(self.why)}"
+
+
+@step("event.eliminated")
+class Eliminated(Event):
+    seat: int
+
+    def __str__(self) -> str:
+        return f"{self.who(self.seat)} is eliminated."
+
+
+@step("event.moved")
+class Moved(Event):
+    """`how` is the sentence's verb and object, such as `yields Tokyo City`."""
+
+    seat: int
+    origin: str
+    place: str
+    how: str
+
+    def __str__(self) -> str:
+        return f"{self.who(self.seat)} {self.how}."
+
+
+@step("event.turn-skipped")
+class TurnSkipped(Event):
+    seat: int
+
+    def __str__(self) -> str:
+        return f"{self.who(self.seat)} misses a turn."

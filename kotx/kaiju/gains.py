@@ -1,0 +1,28 @@
+"""Gaining and losing stars and energy, and healing. Nothing goes below zero."""
+
+from kotx.core.game import Game
+from kotx.kaiju.events import EnergyChanged, Healed, StarsChanged
+from kotx.kaiju.table import Monster, Table
+
+
+def gain_stars(game: Game[Table], monster: Monster, amount: int, why: str) -> None:
+    if amount < -monster.stars:
+        amount = -monster.stars
+    if amount:
+        monster.stars += amount
+        game.events.append(StarsChanged(monster.seat, amount, why))
+
+
+def gain_energy(game: Game[Table], monster: Monster, amount: int, why: str) -> None:
+    if amount < -monster.energy:
+        amount = -monster.energy
+    if amount:
+        monster.energy += amount
+        game.events.append(EnergyChanged(monster.seat, amount, why))
+
+
+def heal(game: Game[Table], monster: Monster, amount: int, why: str) -> None:
+    amount = min(amount, game.table.max_health(monster.seat) - monster.health)
+    if amount > 0:
+        monster.health += amount
+        game.events.append(Healed(monster.seat, amount, why))

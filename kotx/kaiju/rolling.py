@@ -1,0 +1,89 @@
+"""The roll phase: up to three rolls, each reroll of any of the dice."""
+
+from collections import Counter
+from functools import lru_cache
+from itertools import product
+
+from kotx.core.actions import Action, action
+from kotx.core.chance import Dice
+from kotx.core.game import Game
+from kotx.core.steps import Decision, Options, Step, step
+from kotx.kaiju.events import Rerolled, Rolled
+from kotx.kaiju.table import DICE, MOST_DICE, ROLLS, Table
+
+FIRST_ROLL = "the first roll"
+
+
+def dice_count(table: Table, seat: int, dice: int = DICE) -> int:
+    return max(0, min(table.value("dice_count", seat, dice), MOST_DICE))
+
+
+@step("first-roll")
+class FirstRoll(Step):
+    def run(self, game: Game[Table]) -> None:
+        table = game.table
+        seat = table.active
+        if not table.monsters[seat].alive:
+            return
+        count = dice_count(table, seat) if "dice_count" in table.listeners else DICE
+        table.dice = tuple(sorted(game.luck.throw(table.city.faces, count, seat, FIRST_ROLL)))
+        table.rolls_left = ROLLS - 1
+        game.events.append(Rolled(seat, table.dice))
+        game.agenda.append(_ASK)
+
+
+@step("roll")
+class _AskReroll(Step):
+    def run(self, game: Game[Table]) -> Decision | None:
+        table = game.table
+        locked: Dice = ()
+        if "locked_faces" in table.listeners:
+            locked = tuple(table.value("locked_faces", table.active, locked))
+        decision = _decision(table.active, table.dice, locked)
+        return decision if len(decision.actions) > 1 else None
+
+
+_ASK = _AskReroll()
+
+
+@step("reroll")
+class _Reroll(Step):
+    kept: Dice
+    picked: Dice
+
+    def run(self, game: Game[Table]) -> None:
+        table = game.table
+        thrown = game.luck.throw(table.city.faces, len(self.picked), table.active, "a reroll")
+        table.dice = tuple(sorted(self.kept + thrown))
+        table.rolls_left -= 1
+        game.events.append(Rerolled(table.active, self.picked, table.dice))
+        if table.rolls_left:
+            game.agenda.append(_ASK)
+
+
+@lru_cache(maxsize=16384)
+def _decision(seat: int, dice: Dice, locked: Dice) -> Decision:
+    return Decision(seat, "roll", _rerolls(dice, locked))
+
+
+@lru_cache(maxsize=4096)
+def _rerolls(dice: Dice, locked: Dice) -> Options:
+    """Stopping, then each different handful once: dice that show the same face are alike."""
+    splits = [
+        [((face,) * (n - k), (face,) * k) for k in range(1 if face in locked else n + 1)]
+        for face, n in Counter(dice).items()
+    ]
+    options: dict[Action, tuple[Step, ...]] = {}
+    for split in product(*splits):
+        kept: Dice = ()
+        picked: Dice = ()
+        for stay, go in split:
+            kept += stay
+            picked += go
+        options[_reroll(picked)] = (_Reroll(kept, picked),) if picked else ()
+    return options
+
+
+@lru_cache(maxsize=16384)
+def _reroll(picked: Dice) -> Action:
+    return action(f"reroll {' '.join(picked)}" if picked else "stop")

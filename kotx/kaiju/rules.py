@@ -1,0 +1,186 @@
+"""The rules that the monster games share, and what each must say for itself."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Annotated, Any, ClassVar
+
+from kotx.core import rules as core
+from kotx.core.errors import BadInput
+from kotx.core.game import Game
+from kotx.core.hooks import Moment, Trigger
+from kotx.core.plugins import Plugin
+from kotx.core.position import Keys, Position
+from kotx.core.reading import between, known
+from kotx.core.steps import Step
+from kotx.core.table import Player
+from kotx.kaiju import hooks
+from kotx.kaiju.effects import Effect
+from kotx.kaiju.events import Rolled
+from kotx.kaiju.rolling import FirstRoll
+from kotx.kaiju.table import DICE, HEALTH, OUTSIDE, City, Monster, Table
+from kotx.kaiju.turn import BeginTurn, EndTurn
+from kotx.kaiju.view import View, monster_views
+
+Amount = Annotated[int, between(0, 9999)]
+
+
+class Rules(core.Rules[Table]):
+    hooks: ClassVar = hooks.HOOKS
+    seat_keys: ClassVar[Keys] = {
+        "health": Amount,
+        "stars": Amount,
+        "energy": Amount,
+        "place": Annotated[str, known("place")],
+        "eliminated": bool,
+        "skips": Annotated[int, between(0, 99)],
+    }
+    moments: ClassVar = (
+        *("before-roll", "roll", "after-roll", "before-loss", "at-zero", "keep"),
+        *("yield", "after-yield", "before-enter", "buy", "choice"),
+    )
+    table_type = Table
+    city: City
+    opening_dice = DICE
+
+    def __init__(
+        self, players: tuple[Player, ...], plugins: Sequence[Plugin[Any]], setup: Any
+    ) -> None:
+        super().__init__(players, plugins, setup)
+        self.turns = [BeginTurn(seat) for seat in range(len(players))]
+        self.agendas = [
+            [phase for phase in self.phases(seat)[::-1] if self._matters(phase)]
+            for seat in range(len(players))
+        ]
+
+    def phases(self, seat: int) -> tuple[Step, ...]:
+        """A turn, in order."""
+        return (
+            hooks.StartOfTurn(seat),
+            hooks.BeforeRoll(seat),
+            FirstRoll(),
+            hooks.AfterRoll(seat),
+            hooks.BeforeResolve(seat),
+            *self.resolving(),
+            hooks.BeforeEnter(seat),
+            *self.moving(),
+            hooks.Buy(seat),
+            hooks.EndOfTurn(seat),
+            EndTurn(),
+        )
+
+    def _matters(self, phase: Step) -> bool:
+        return not isinstance(phase, Trigger | Moment) or self.may_listen(phase.hook)
+
+    def turn(self, seat: int) -> Step:
+        return self.turns[seat]
+
+    def contend(self, game: Game[Table], seat: int) -> int:
+        why = "the first turn"
+        dice = tuple(sorted(game.luck.throw(self.city.faces, self.opening_dice, seat, why)))
+        game.events.append(Rolled(seat, dice, why))
+        return dice.count(self.city.attack)
+
+    def carry_out(self, game: Game[Table], effect: Effect) -> None:
+        monster = game.table.monsters[effect.seat]
+        if effect.applies(monster):
+            effect.apply(game, monster)
+
+    # What each game says for itself.
+
+    def resolving(self) -> tuple[Step, ...]:
+        """The steps that resolve the dice, and fire `after_resolve`."""
+        raise NotImplementedError
+
+    def moving(self) -> tuple[Step, ...]:
+        """The steps in which the active monster moves."""
+        raise NotImplementedError
+
+    def pay_income(self, game: Game[Table], monster: Monster) -> None:
+        """Reward a monster that starts its turn in the centre."""
+        raise NotImplementedError
+
+    def enter(self, game: Game[Table], monster: Monster) -> None:
+        """Move a monster into the centre, which has room, and reward it."""
+        raise NotImplementedError
+
+    def leave(self, game: Game[Table], monster: Monster) -> None:
+        """Move a monster out of the centre."""
+        raise NotImplementedError
+
+    def shrink(self, game: Game[Table]) -> None:
+        """After an elimination, close the centre's second place if too few monsters remain."""
+        raise NotImplementedError
+
+    # Positions and views.
+
+    def words(self) -> Mapping[str, Sequence[str]]:
+        places = (OUTSIDE, *self.city.inside, *self.city.outside)
+        return {"place": tuple(dict.fromkeys(places)), "face": self.city.faces}
+
+    def lay_out(self, position: Position) -> Table:
+        monsters = [_monster(seat, given) for seat, given in enumerate(position.seats)]
+        return self.table_type(monsters=monsters)
+
+    def furnish(self, table: Table, states: Mapping[str, Any]) -> None:
+        table.city = self.city
+        super().furnish(table, states)
+
+    def describe_seat(self, table: Table, seat: int) -> Keys:
+        monster = table.monsters[seat]
+        return {
+            "health": monster.health,
+            "stars": monster.stars,
+            "energy": monster.energy,
+            "place": monster.place,
+            "eliminated": not monster.alive,
+            "skips": monster.skips,
+        }
+
+    def faults(self, table: Table) -> Iterator[str]:
+        seats = range(len(self.players))
+        if [monster.seat for monster in table.monsters] != [*seats] or table.active not in seats:
+            yield f"the monsters do not fit {len(seats)} seats"
+            return
+        for monster, player in zip(table.monsters, self.players, strict=True):
+            if monster.health > (most := table.max_health(monster.seat)):
+                yield f"{player.id}.health: {monster.health} is above the maximum of {most}"
+            left = (monster.health, monster.energy, monster.skips, monster.place)
+            if not monster.alive and left != (0, 0, 0, OUTSIDE):
+                yield f"{player.id}: an eliminated monster has no health, energy, place or turn"
+
+    def check_start(self, table: Table) -> None:
+        super().check_start(table)
+        if faults := [*self.start_faults(table)]:
+            raise BadInput(*faults, source="position")
+
+    def start_faults(self, table: Table) -> Iterator[str]:
+        """What may be so in the middle of a turn, but not between two."""
+        for monster, player in zip(table.monsters, self.players, strict=True):
+            if monster.alive and not monster.health:
+                yield f"{player.id}.health: a monster with no health is eliminated; say so"
+        if not table.monsters[table.active].alive:
+            yield f"active: {self.players[table.active].id} is eliminated and takes no turn"
+        if sum(monster.alive for monster in table.monsters) < 2:
+            yield "fewer than two monsters are alive, so the game is already over"
+
+    def view(self, table: Table, *common: Any) -> View:
+        shown: tuple[Any, ...] = (
+            *common,
+            self.city,
+            monster_views(table),
+            table.dice,
+            table.rolls_left,
+        )
+        return View(*shown)
+
+
+def _monster(seat: int, given: Keys) -> Monster:
+    alive = not given.get("eliminated")
+    return Monster(
+        seat,
+        health=given.get("health", HEALTH if alive else 0),
+        stars=given.get("stars", 0),
+        energy=given.get("energy", 0),
+        place=given.get("place", OUTSIDE),
+        alive=alive,
+        skips=given.get("skips", 0),
+    )

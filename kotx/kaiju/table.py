@@ -1,0 +1,97 @@
+"""The table of a monster game."""
+
+from typing import Self
+
+import attrs
+
+from kotx.core import table as core
+from kotx.core.chance import Dice
+
+DICE = 6
+MOST_DICE = 20
+ROLLS = 3
+HEALTH = 10
+STARS_TO_WIN = 20
+OUTSIDE = "outside"
+
+
+@attrs.frozen
+class City:
+    """What a rule needs to know of the game that it is in."""
+
+    game: str
+    centre: str
+    """What the monsters fight over, as sentences name it."""
+    faces: tuple[str, ...]
+    attack: str
+    heal: str
+    inside: tuple[str, ...]
+    """The places that count as the centre."""
+    outside: tuple[str, ...]
+
+
+@attrs.define(weakref_slot=False)
+class Monster:
+    seat: int
+    health: int = HEALTH
+    stars: int = 0
+    energy: int = 0
+    place: str = OUTSIDE
+    alive: bool = True
+    skips: int = 0
+    """How many of its coming turns it misses."""
+
+
+@attrs.define(weakref_slot=False)
+class Loss:
+    """Health that a monster is to lose, or has lost. `source` is the seat that caused it."""
+
+    seat: int
+    amount: int
+    source: int | None
+    attack: bool
+    why: str = ""
+
+
+@attrs.define(weakref_slot=False)
+class Table(core.Table):
+    """`dice`, `rolls_left` and `losses` are those of the turn in progress."""
+
+    monsters: list[Monster] = attrs.field(factory=list)
+    dice: Dice = ()
+    rolls_left: int = 0
+    losses: tuple[Loss, ...] = ()
+    city: City = attrs.field(init=False, repr=False)
+
+    def copy(self) -> Self:
+        twin = core.Table.copy(self)
+        twin.monsters = [*map(core.shallow_copy, self.monsters)]
+        twin.city = self.city
+        return twin
+
+    def begin_turn(self, seat: int) -> None:
+        self.active = seat
+        self.turn += 1
+        self.notes = self.dice = self.losses = ()
+        self.rolls_left = 0
+
+    def inside(self, seat: int) -> bool:
+        """Whether a monster is in the centre."""
+        return self.monsters[seat].place in self.city.inside
+
+    def others(self, seat: int) -> list[int]:
+        """The other living monsters, clockwise from this one."""
+        return [other for other in self.clockwise(seat)[1:] if self.monsters[other].alive]
+
+    def occupant(self, place: str) -> int | None:
+        for monster in self.monsters:
+            if monster.place == place:
+                return monster.seat
+        return None
+
+    def max_health(self, seat: int) -> int:
+        return self.value("max_health", seat, HEALTH)
+
+    def vacant(self) -> bool:
+        """Whether the first place in the centre is there for the taking."""
+        return self.occupant(self.city.inside[0]) is None

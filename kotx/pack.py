@@ -1,0 +1,100 @@
+"""Reading a pack file: its towers, evolutions and Beauty card."""
+
+from collections.abc import Iterable, Mapping
+from functools import cache, lru_cache
+from typing import Annotated, Any
+
+import attrs
+
+from kotx.core.errors import refuse
+from kotx.core.files import bundled_text, check_version, parse_toml
+from kotx.core.reading import Name, Reader, known, label
+from kotx.evolutions import BEHAVIOURS, BeautyCard, Evolution, PowerUp
+from kotx.kaiju import City
+from kotx.roster import roster
+from kotx.tokyo import TOKYO
+from kotx.towers import Tower
+
+VERSION = 1
+BUNDLED = "kingkong_pack.toml"
+MOST_EVOLUTIONS = 200
+CITIES = {city.game: city for city in (TOKYO,)}
+
+
+@attrs.frozen
+class Half:
+    """What a pack has for one game."""
+
+    tower: Tower | None = None
+    evolutions: Mapping[str, tuple[Evolution, ...]] = attrs.field(factory=dict)
+
+
+@attrs.frozen
+class Pack:
+    monsters: Mapping[str, str]
+    beauty: BeautyCard | None
+    power_up: PowerUp | None
+    games: Mapping[str, Half]
+
+
+@cache
+def bundled_pack() -> Pack:
+    return read_pack(bundled_text(BUNDLED), BUNDLED)
+
+
+@lru_cache(maxsize=32)
+def read_pack(text: str, source: str) -> Pack:
+    """The pack in some TOML text. BadInput lists every fault."""
+    reader = Reader()
+    kinds = dict.fromkeys(("version", "monsters", "beauty", "power_up", *CITIES), Any)
+    raw = reader.keys(parse_toml(text, source), kinds, "")
+    check_version(raw.get("version", VERSION), VERSION, source)
+    monsters = roster(reader.read(raw.get("monsters", ()), tuple[Name, ...], "monsters") or ())
+    reader.words = {"monster": [*monsters]}
+    beauty = reader.read(raw.get("beauty"), BeautyCard | None, "beauty")
+    power_up = reader.read(raw.get("power_up"), PowerUp | None, "power_up")
+    games = {game: _half(reader, raw.get(game, {}), city) for game, city in CITIES.items()}
+    cards = [card for half in games.values() for deck in half.evolutions.values() for card in deck]
+    if cards and "power_up" not in raw:
+        reader.fault("power_up", "this table is missing, and the evolutions need it")
+    if "beauty" not in raw and any(card.behaviour == "hunt-for-beauty" for card in cards):
+        reader.fault("beauty", "this table is missing, and hunt-for-beauty needs it")
+    if not raw.keys() - {"version"} and not reader.faults:
+        reader.fault("", "the pack is empty: it has no tower, evolution or monster")
+    refuse(reader.faults, source)
+    return Pack(monsters, beauty, power_up, games)
+
+
+def _half(reader: Reader, raw: object, city: City) -> Half:
+    reader.words = {**reader.words, "face": city.faces}
+    place = city.game
+    keys = reader.keys(raw, {"tower": Tower, "evolutions": dict[str, Any]}, place)
+    if tower := keys.get("tower"):
+        _note(reader, f"{place}.tower", tower.faults())
+    decks = {}
+    for name, cards in keys.get("evolutions", {}).items():
+        monster = reader.read(name, Annotated[str, known("monster")], f"{place}.evolutions")
+        if monster and monster in decks:
+            reader.fault(f"{place}.evolutions", f"{monster!r} is given in two spellings")
+        decks[monster] = _deck(reader, cards, f"{place}.evolutions.{name}")
+    return Half(tower, decks)
+
+
+def _deck(reader: Reader, raw: object, place: str) -> tuple[Evolution, ...]:
+    entries = reader.read(raw, tuple[Any, ...], place) or ()
+    if len(entries) > MOST_EVOLUTIONS:
+        reader.fault(place, f"a deck has at most {MOST_EVOLUTIONS} cards, not {len(entries)}")
+        return ()
+    cards: dict[str, Evolution] = {}
+    for index, entry in enumerate(entries):
+        here = place + label(index, entry)
+        if card := reader.read(entry, Evolution, here):
+            _note(reader, here, card.faults(BEHAVIOURS))
+            if cards.setdefault(card.id, card) is not card:
+                reader.fault(here, f"another card already has the id {card.id!r}")
+    return tuple(cards.values())
+
+
+def _note(reader: Reader, place: str, faults: Iterable[tuple[str, str]]) -> None:
+    for within, cause in faults:
+        reader.fault(place + within, cause)

@@ -1,0 +1,44 @@
+"""The monsters that can be played, and seating them."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import cache
+
+from kotx.core.errors import refuse, unknown
+from kotx.core.files import bundled_text, parse_toml
+from kotx.core.table import Player
+from kotx.core.words import slug
+
+Seating = tuple[tuple[str | None, str], ...]
+"""For each seat, the name of its player if it has one, and its monster."""
+
+
+@cache
+def boxes() -> Mapping[str, Sequence[str]]:
+    """The names of the monsters, by the box that they come in."""
+    return parse_toml(bundled_text("monsters.toml"), "monsters.toml")
+
+
+def roster(extra: Sequence[str] = ()) -> dict[str, str]:
+    """Each monster's name, by its id."""
+    return {slug(name): name for names in (*boxes().values(), extra) for name in names}
+
+
+def usual_monsters(game: str, seats: int) -> list[str]:
+    """King Kong, against monsters of this game."""
+    return [slug(name) for name in (*boxes()["pack"], *boxes()[game])][:seats]
+
+
+def seat_monsters(seating: Seating, names: Mapping[str, str]) -> tuple[Player, ...]:
+    """The players. A monster that sits twice is numbered."""
+    monsters = [slug(monster) for _, monster in seating]
+    strangers = (typed for _, typed in seating if slug(typed) not in names)
+    refuse(unknown("monster", typed, names) for typed in strangers)
+    players = []
+    seated: Counter[str] = Counter()
+    for (name, _), monster in zip(seating, monsters, strict=True):
+        seated[monster] += 1
+        if name is None:
+            name = names[monster] + (f" {seated[monster]}" if monsters.count(monster) > 1 else "")
+        players.append(Player(slug(name), name, monster))
+    return tuple(players)

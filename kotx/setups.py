@@ -1,0 +1,103 @@
+"""From a plain description of a game to its rules, with the pack's plugins put in."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Annotated, Any
+
+import attrs
+
+from kotx.core.errors import BadInput, brief, refuse, unknown
+from kotx.core.plugins import Plugin
+from kotx.core.reading import Name, Reader
+from kotx.core.rules import Rules
+from kotx.core.table import Player
+from kotx.core.words import slug
+from kotx.evolutions import Beauty, Evolutions
+from kotx.kaiju import City
+from kotx.kaiju.abilities import Face
+from kotx.pack import CITIES, Pack, bundled_pack, read_pack
+from kotx.roster import seat_monsters
+from kotx.tokyo import Tokyo, TokyoForTwo
+from kotx.towers import Towers
+
+GAMES = ("tokyo",)
+SEATS = range(2, 7)
+
+
+@attrs.frozen(kw_only=True)
+class Setup:
+    """All that decides a game's rules. Saves and records carry it."""
+
+    game: str
+    seats: tuple[tuple[Name | None, str], ...]
+    tower: bool = True
+    evolutions: bool = True
+    beauty: Annotated[bool | int | str, lambda raw: raw] = False
+    tower_face: str | None = None
+    two_player_variant: bool = False
+    pack: str | None = None
+    """The text of a user's pack file."""
+    plugins: tuple[str, ...] = ()
+    """The names of plugins from outside kotx."""
+
+
+@lru_cache(maxsize=64)
+def rules_for(setup: Setup, plugins: tuple[Plugin[Any], ...] = ()) -> Rules[Any]:
+    if setup.game not in GAMES:
+        raise BadInput(unknown("game", setup.game, GAMES))
+    pack = pack_of(setup)
+    players = players_of(setup, pack)
+    if setup.two_player_variant and len(players) != 2:
+        raise BadInput(f"two_player_variant: it is for 2 monsters, not {len(players)}")
+    rules = TokyoForTwo if setup.two_player_variant else Tokyo
+    return rules(players, [*pack_plugins(setup, pack, players), *plugins], setup)
+
+
+def pack_of(setup: Setup) -> Pack:
+    return bundled_pack() if setup.pack is None else read_pack(setup.pack, "pack")
+
+
+def players_of(setup: Setup, pack: Pack) -> tuple[Player, ...]:
+    if len(setup.seats) not in SEATS:
+        limits = f"{SEATS[0]} to {SEATS[-1]}"
+        raise BadInput(f"{setup.game} is for {limits} monsters, not {len(setup.seats)}")
+    players = seat_monsters(setup.seats, pack.monsters)
+    ids = [player.id for player in players]
+    refuse(f"two players are named {name!r}" for name in set(ids) if ids.count(name) > 1)
+    return players
+
+
+def pack_plugins(setup: Setup, pack: Pack, players: Sequence[Player]) -> Iterator[Plugin[Any]]:
+    city, half = CITIES[setup.game], pack.games[setup.game]
+    if setup.tower:
+        if half.tower is None:
+            raise BadInput(f"tower: the pack has none for {setup.game}; add one, or switch it off")
+        yield Towers(attrs.evolve(half.tower, face=_face(setup, city) or half.tower.face))
+    elif setup.tower_face is not None:
+        raise BadInput("tower_face: the tower is switched off")
+    if setup.evolutions and pack.power_up:
+        yield Evolutions(city, players, pack.power_up, half.evolutions)
+    if pack.beauty and (setup.evolutions or setup.beauty is not False):
+        named = not isinstance(setup.beauty, bool)
+        yield Beauty(pack.beauty, seat_named(setup.beauty, players, "beauty") if named else None)
+    elif setup.beauty is not False:
+        raise BadInput("beauty: the pack has no Beauty card")
+
+
+def _face(setup: Setup, city: City) -> str | None:
+    reader = Reader(face=city.faces)
+    face: str | None = reader.read(setup.tower_face, Face | None, "tower_face")
+    refuse(reader.faults)
+    return face
+
+
+def seat_named(seat: object, players: Sequence[Player], option: str) -> int:
+    """The seat that an option names, by number or by id."""
+    ids = [player.id for player in players]
+    if isinstance(seat, str) and slug(seat) in ids:
+        return ids.index(slug(seat))
+    if type(seat) is int and seat in range(len(ids)):
+        return seat
+    if type(seat) is int:
+        raise BadInput(f"{option}: seats are numbered 0 to {len(ids) - 1}, not {brief(seat)}")
+    raise BadInput(f"{option}: {unknown('seat', seat, ids)}")

@@ -1,0 +1,63 @@
+"""King of Tokyo's rules, and its variant for two."""
+
+from collections.abc import Iterator
+
+from kotx.core.game import Game
+from kotx.core.steps import Step
+from kotx.core.words import listed
+from kotx.kaiju.gains import gain_energy, gain_stars
+from kotx.kaiju.rules import Rules
+from kotx.kaiju.table import OUTSIDE, Monster, Table
+from kotx.tokyo import places
+from kotx.tokyo.dice import Resolve
+from kotx.tokyo.places import BAY, CITY, NAMES, TOKYO
+
+ENTRY_STARS = 1
+INCOME_STARS = 2
+
+
+class Tokyo(Rules):
+    title = "King of Tokyo"
+    city = TOKYO
+
+    def resolving(self) -> tuple[Step, ...]:
+        return (Resolve(), places.Yields())
+
+    def moving(self) -> tuple[Step, ...]:
+        return (places.EnterPhase(),)
+
+    def reward(self, game: Game[Table], monster: Monster, stars: int) -> None:
+        gain_stars(game, monster, stars, NAMES[monster.place])
+
+    def pay_income(self, game: Game[Table], monster: Monster) -> None:
+        self.reward(game, monster, INCOME_STARS)
+
+    def enter(self, game: Game[Table], monster: Monster) -> None:
+        place = CITY if game.table.vacant() else BAY
+        places.move(game, monster, place, f"enters {NAMES[place]}")
+        self.reward(game, monster, ENTRY_STARS)
+
+    def leave(self, game: Game[Table], monster: Monster) -> None:
+        places.move(game, monster, OUTSIDE, f"leaves {NAMES[monster.place]}")
+
+    def shrink(self, game: Game[Table]) -> None:
+        places.close_bay(game)
+
+    def faults(self, table: Table) -> Iterator[str]:
+        yield from super().faults(table)
+        for place, name in NAMES.items():
+            there = [self.players[m.seat].id for m in table.monsters if m.place == place]
+            if len(there) > 1:
+                yield f"place: {name} holds one monster, but {listed(there)} are in it"
+
+    def start_faults(self, table: Table) -> Iterator[str]:
+        yield from super().start_faults(table)
+        if table.occupant(BAY) is not None and not places.bay_is_open(table):
+            yield f"place: Tokyo Bay is open only while {places.MONSTERS_FOR_BAY} monsters live"
+
+
+class TokyoForTwo(Tokyo):
+    """KOT-32: entering Tokyo, or starting a turn there, gives 1 energy in place of stars."""
+
+    def reward(self, game: Game[Table], monster: Monster, stars: int) -> None:
+        gain_energy(game, monster, 1, NAMES[monster.place])
