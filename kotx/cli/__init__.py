@@ -1,0 +1,50 @@
+"""The `kotx` command. Each subcommand has a module, and imports what is heavy as it runs."""
+
+import io
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+import kotx
+from kotx.cli import check, conform, play, replay, simulate
+
+BAD_INPUT = 2
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (play.play, simulate.simulate, replay.replay, conform.conform, check.check):
+    app.command()(command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"kotx {kotx.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _kotx(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """King of Tokyo with the King Kong Monster Pack. An unofficial fan work."""
+
+
+def main(args: Sequence[str] | None = None) -> None:
+    """Run a command, and exit with its status."""
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # names may be in any script
+    try:
+        app(args, prog_name="kotx")
+    except kotx.KotxError as error:
+        typer.echo(error, err=True)
+        sys.exit(BAD_INPUT)

@@ -1,0 +1,3 @@
+from kotx.cli import main
+
+main()

@@ -1,0 +1,89 @@
+"""A simple fighter for the monster games."""
+
+from collections import Counter
+from functools import lru_cache
+
+from kotx.core.actions import Action, action
+from kotx.core.chance import Dice
+from kotx.evolutions import Evolution, Evolutions
+from kotx.kaiju.abilities import Ability
+from kotx.kaiju.view import MonsterView, View
+
+LOW_HEALTH = 5
+_YIELD, _STAY = action("yield"), action("stay")
+
+
+class Brawler:
+    """Keeps attacks and the hearts that it can use, and yields at 5 health or less."""
+
+    def __init__(self) -> None:
+        self.last_tried: dict[str, int] = {}  # the turn, by card
+
+    def choose(self, view: View) -> Action:
+        if view.moment == "roll":
+            return _reroll(view.actions, _unwanted(view))
+        if view.moment == "yield":
+            return _YIELD if view.me.health <= LOW_HEALTH else _STAY
+        cards = _offered(view)
+        if view.moment == "keep" and cards:
+            return max(cards, key=lambda keep: _rank(cards[keep]))
+        for play, card in cards.items():
+            # A card can come back to the hand, and trying it for ever would stall the game.
+            if self.last_tried.get(card.id) != view.turn and _worth_playing(card, view.me):
+                self.last_tried[card.id] = view.turn
+                return play
+        return view.actions[0]
+
+
+def _unwanted(view: View) -> Dice:
+    me, city = view.me, view.city
+    usable = 0 if me.inside else me.max_health - me.health
+    spare_hearts = (city.heal,) * (view.dice.count(city.heal) - usable)
+    return (*(face for face in view.dice if face not in (city.attack, city.heal)), *spare_hearts)
+
+
+@lru_cache(maxsize=4096)
+def _reroll(actions: tuple[Action, ...], unwanted: Dice) -> Action:
+    """As many of the unwanted dice as the rules allow. Stopping is a reroll of none."""
+    spare = Counter(unwanted)
+    fitting = (a for a in actions if a.verb in ("stop", "reroll") and Counter(a.args) <= spare)
+    return max(fitting, key=lambda reroll: len(reroll.args))
+
+
+def _offered(view: View) -> dict[Action, Evolution]:
+    evolutions = view.plugins.get(Evolutions.name)
+    cards = evolutions.cards[view.seat] if evolutions else {}
+    return {a: cards[word] for a in view.actions for word in a.args if word in cards}
+
+
+def _rank(card: Evolution) -> tuple[bool, bool]:
+    """A rescue is the best card to keep, and then one that lasts."""
+    return any(ability.revive for ability in card.effects), card.kind == "permanent"
+
+
+def _worth_playing(card: Evolution, me: MonsterView) -> bool:
+    if card.kind == "permanent":
+        return True
+    if card.behaviour:  # the data does not say what it does, so it is kept for an hour of need
+        return me.health <= LOW_HEALTH
+    return any(_helps(ability, me) for ability in card.effects)
+
+
+def _helps(ability: Ability, me: MonsterView) -> bool:
+    low = me.health <= LOW_HEALTH
+    if ability.inside not in (None, me.inside):
+        return False
+    if ability.to == "others":
+        robs = ability.stars < 0 or ability.energy < 0
+        return robs or ability.damage > 0 or ability.skip_turn or ability.leave
+    if ability.revive or ability.win:
+        return True
+    if ability.damage >= me.health:
+        return False
+    if ability.heal or ability.heal_fully:
+        return low or 0 < ability.heal <= me.max_health - me.health
+    if ability.enter:
+        return not low
+    if ability.leave:
+        return low and me.inside
+    return ability.stars > 0 or ability.energy > 0

@@ -1,0 +1,39 @@
+"""`kotx check`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, echo
+
+import kotx
+from kotx.core.files import parse_toml, read_text
+from kotx.core.words import counted, listed
+from kotx.pack import Pack, read_pack
+
+
+def check(file: Annotated[Path, Argument(help="A pack, cases, a save or a record.")]) -> None:
+    """Validate a file, and list every fault in it."""
+    from kotx.conformance import read_cases
+
+    text, source = read_text(file), str(file)
+    if text.lstrip().startswith("{"):  # which TOML never does
+        summary = _game(kotx.load(file))
+    elif "case" in parse_toml(text, source):
+        summary = f"a valid case file with {counted(len(read_cases(text, source)), 'case')}"
+    else:
+        summary = _pack(read_pack(text, source))
+    echo(f"{source}: {summary}")
+
+
+def _game(game: kotx.Game[Any]) -> str:
+    kind = "record" if game.record else "save"
+    state = "finished" if game.over else "unfinished"
+    return f"a valid {kind} of {game.rules.title}, {state} at turn {game.turn}"
+
+
+def _pack(pack: Pack) -> str:
+    halves = pack.games.values()
+    towers = sum(half.tower is not None for half in halves)
+    cards = sum(len(deck) for half in halves for deck in half.evolutions.values())
+    parts = [counted(towers, "tower"), counted(cards, "evolution")]
+    return f"a valid pack with {listed([*parts, 'Beauty'] if pack.beauty else parts)}"

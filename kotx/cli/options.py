@@ -1,0 +1,83 @@
+"""The options that set a game up, which `play` and `simulate` share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from inspect import Parameter, signature
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from kotx.core.errors import BadInput, unknown
+from kotx.core.words import slug
+from kotx.roster import usual_monsters
+from kotx.setups import GAMES, SEATS
+
+_SEAT_NUMBERS = {str(seat): seat for seat in range(SEATS.stop)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class GameOptions:
+    game: Annotated[str, Argument(help=f"One of: {', '.join(GAMES)}.")] = GAMES[0]
+    monsters: Annotated[
+        str | None,
+        Option(metavar="A,B", help="The monsters, clockwise. By default King Kong and others."),
+    ] = None
+    tower: Annotated[bool, Option(help="Play with the tower.")] = True
+    evolutions: Annotated[bool, Option(help="Play with evolutions.")] = True
+    beauty: Annotated[
+        str | None,
+        Option(metavar="SEAT", help="Who starts with Beauty: a monster, or a seat from 0."),
+    ] = None
+    tower_face: Annotated[
+        str | None, Option(metavar="FACE", help="Claim the tower with this face.")
+    ] = None
+    two_player_variant: Annotated[
+        bool, Option("--two-player-variant", help="Tokyo pays energy in place of stars.")
+    ] = False
+    pack: Annotated[Path | None, Option(metavar="FILE", help="A pack file of your own.")] = None
+    plugin: Annotated[
+        list[str] | None, Option(metavar="NAME", help="An installed plugin. May be repeated.")
+    ] = None
+
+    def seating(self, bots: int) -> list[str]:
+        """The monsters that were named, or else the usual ones, enough for so many bots."""
+        if self.monsters is not None:
+            return comma_separated(self.monsters)
+        if slug(self.game) not in GAMES:
+            raise BadInput(unknown("game", self.game, GAMES))
+        if bots > SEATS[-1]:
+            raise BadInput(f"bots: there are at most {SEATS[-1]} seats, not {bots}")
+        return usual_monsters(slug(self.game), max(bots, SEATS.start))
+
+    def keywords(self) -> dict[str, Any]:
+        """As `new_game` takes them."""
+        return {
+            "tower": self.tower,
+            "evolutions": self.evolutions,
+            "beauty": False if self.beauty is None else _SEAT_NUMBERS.get(self.beauty, self.beauty),
+            "tower_face": self.tower_face,
+            "two_player_variant": self.two_player_variant,
+            "pack": self.pack,
+            "plugins": self.plugin or (),
+        }
+
+
+def comma_separated(text: str) -> list[str]:
+    return [word.strip() for word in text.split(",") if word.strip()]
+
+
+def with_game_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Show Typer the fields of GameOptions in place of a command's first parameter."""
+    shared = signature(GameOptions).parameters
+    _, *own = signature(command).parameters.values()
+
+    @wraps(command)
+    def run(**given: Any) -> None:
+        options = GameOptions(**{name: given.pop(name) for name in shared})
+        command(options, **given)
+
+    parameters = [p.replace(kind=Parameter.KEYWORD_ONLY) for p in (*own, *shared.values())]
+    run.__signature__ = signature(command).replace(parameters=parameters)  # type: ignore[attr-defined]
+    return run

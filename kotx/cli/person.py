@@ -1,0 +1,105 @@
+"""A seat played by a person at the terminal."""
+
+import sys
+from collections.abc import Callable, Iterator, Mapping
+
+from kotx.cli.board import card_text, show_board, show_line
+from kotx.cli.screen import say
+from kotx.core.actions import Action
+from kotx.core.errors import IllegalAction, brief, unknown
+from kotx.core.words import counted, listed, slug
+from kotx.evolutions import Evolutions
+from kotx.kaiju import BeforeLoss
+from kotx.kaiju.view import View
+
+_QUESTIONS = {
+    "roll": "Roll again?",
+    "yield": "Stay, or yield your place?",
+    "keep": "Which evolution do you keep?",
+    "before-roll": "You are about to roll.",
+    "after-roll": "Your dice are about to resolve.",
+    "at-zero": "You have no health left, and are about to be eliminated.",
+    "after-yield": "You have yielded.",
+    "before-enter": "Another monster is about to move, and the centre is empty.",
+    "buy": "Your turn is about to end.",
+}
+
+
+class Quit(Exception):
+    """The person asked to stop."""
+
+
+class Person:
+    """Like a bot, it is shown a view and nothing else. `understand` reads what is typed."""
+
+    def __init__(self, understand: Callable[[str], Action]) -> None:
+        self.understand = understand
+        self.board_turn: int | None = None
+
+    def choose(self, view: View) -> Action:
+        if view.turn != self.board_turn or view.moment == "yield":
+            self.board_turn = view.turn
+            show_board(view)
+        listable = (action for action in view.actions if action.verb != "reroll")
+        menu = {str(number): action for number, action in enumerate(listable, start=1)}
+        _ask(view, menu)
+        while True:
+            typed = _read(f"{view.me.name}> ")
+            if typed.lower() in ("quit", "q", "exit"):
+                raise Quit
+            if typed.lower() in ("", "?", "help"):
+                show_board(view)
+                _ask(view, menu)
+                continue
+            try:
+                return menu.get(typed) or self.understand(typed)
+            except IllegalAction:
+                say(_why_not(typed, view), "red")
+
+
+def _read(prompt: str) -> str:
+    if sys.stdin is None:
+        raise EOFError
+    typed = input(prompt)
+    if not sys.stdin.isatty():
+        say(typed)  # as a terminal would have echoed it
+    return typed.strip()
+
+
+def _ask(view: View, menu: Mapping[str, Action]) -> None:
+    say()
+    if view.dice and view.moment in ("roll", "after-roll"):
+        left = f"   ({counted(view.rolls_left, 'reroll')} left)" if view.moment == "roll" else ""
+        say(f"Dice: {' '.join(view.dice)}{left}", "bold cyan")
+    if isinstance(view.about, BeforeLoss):
+        say(f"You have {view.me.health} health, and are about to lose {view.about.amount}.")
+    else:
+        say(_QUESTIONS.get(view.moment or "", "What do you do?"))
+    for line in _choices(view, menu):
+        show_line(line)
+
+
+def _choices(view: View, menu: Mapping[str, Action]) -> Iterator[str]:
+    evolutions = view.plugins.get(Evolutions.name)
+    cards = evolutions.cards[view.seat] if evolutions else {}
+    for number, action in menu.items():
+        yield f"  {number}  {action}"
+        yield from (f"       {card_text(cards[word])}" for word in action.args if word in cards)
+    if free := _rerollable(view):
+        yield f"  or reroll FACES, naming each die to throw again: reroll {' '.join(free[:2])}"
+        if locked := sorted({*view.dice} - {*free}):
+            yield f"  ({listed(locked)} cannot be rerolled this turn)"
+
+
+def _rerollable(view: View) -> tuple[str, ...]:
+    return max((a.args for a in view.actions if a.verb == "reroll"), key=len, default=())
+
+
+def _why_not(typed: str, view: View) -> str:
+    verb, *faces = map(slug, typed.replace(",", " ").split() or [""])
+    if verb == "reroll" and (free := _rerollable(view)):
+        for face in faces:
+            if face not in view.city.faces:
+                return unknown("face", face, view.city.faces)
+        return f"After reroll, name some of these dice: {' '.join(free)}"
+    return f"{brief(typed)} is not a choice now. Type one, or its number; ? shows them again."

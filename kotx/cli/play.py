@@ -1,0 +1,116 @@
+"""`kotx play`."""
+
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option, echo
+
+import kotx
+from kotx import BadInput, Game
+from kotx.bots import BOTS, Bot, derived_seed, for_each_seat, make_bot
+from kotx.cli.options import GameOptions, comma_separated, with_game_options
+from kotx.cli.saving import holds_unfinished_game, put_away, snapshot
+from kotx.core.errors import refuse, unknown
+from kotx.core.words import slug
+
+HUMAN = "human"
+PLAYERS = (HUMAN, *BOTS)
+
+
+@with_game_options
+def play(
+    options: GameOptions,
+    bots: Annotated[
+        str | None,
+        Option(
+            metavar="A,B",
+            help=f"Who plays each seat, or all of them: {', '.join(PLAYERS)}. "
+            "By default a human has the first, and brawlers the rest.",
+        ),
+    ] = None,
+    seed: Annotated[int | None, Option(help="The same seed gives the same luck.")] = None,
+    record: Annotated[
+        Path | None, Option(metavar="FILE", help="Write the game's record, for `kotx replay`.")
+    ] = None,
+    resume: Annotated[Path | None, Option(metavar="FILE", help="Go on with a saved game.")] = None,
+) -> None:
+    """Play a game, or watch bots play one."""
+    from kotx.cli.person import Person, Quit
+    from kotx.cli.screen import narrate, say
+
+    named = [slug(name) for name in comma_separated(bots or "")]
+    refuse(unknown("bot", name, PLAYERS) for name in named if name not in PLAYERS)
+    if resume:
+        game = _resumed(resume, options, recording=bool(record))
+    else:
+        monsters, keywords = options.seating(len(named)), options.keywords()
+        game = kotx.new_game(options.game, monsters, seed=seed, record=bool(record), **keywords)
+    seats = len(game.players)
+    names = for_each_seat(named or [HUMAN, *["brawler"] * (seats - 1)], seats)
+    players = [
+        Person(game.understand) if name == HUMAN else _bot(name, seed, seat)
+        for seat, name in enumerate(names)
+    ]
+
+    safe = snapshot(game)  # Ctrl-C can stop the game itself half-way through an action
+    if record:
+        if holds_unfinished_game(record) and not (resume and resume.samefile(record)):
+            cause = "it holds an unfinished game; go on with --resume, or record to another file"
+            raise BadInput(cause, source=str(record))
+        kotx.save(safe, record)  # a path that cannot be written is refused before the game
+    stopped = False
+    try:
+        seated = (f"{p.name} ({name})" for p, name in zip(game.players, names, strict=True))
+        say(f"{game.rules.title}: {', '.join(seated)}", "bold")
+        if HUMAN in names:
+            say("Type a choice or its number, ? to see the table, or quit to save and stop.")
+        narrate(game.events)
+        while (seat := game.decider) is not None:
+            events = game.apply(players[seat].choose(game.view(seat)))
+            safe = snapshot(game)
+            narrate(events)
+    except (Quit, EOFError, KeyboardInterrupt):
+        stopped = True
+    finally:  # also after a closed pipe or a plugin's error
+        if not game.over and (stopped or HUMAN in names):
+            path = put_away(safe, game.rules.setup.game, record or resume)
+            farewell = _how_to_resume(game, path, names, recording=bool(record))
+            echo(farewell, err=not stopped)
+        elif record:
+            kotx.save(safe, record)
+
+
+def _bot(name: str, seed: int | None, seat: int) -> Bot:
+    return make_bot(name, None if seed is None else derived_seed(seed, seat))
+
+
+def _resumed(path: Path, options: GameOptions, recording: bool) -> Game[Any]:
+    if options != GameOptions(game=options.game):
+        raise BadInput("--resume: the file sets the monsters and the rules, so leave those out")
+    game = kotx.load(path)
+    if slug(options.game) not in (game.rules.setup.game, GameOptions.game):
+        raise BadInput(f"this is a game of {game.rules.setup.game}", source=str(path))
+    if game.over:
+        raise BadInput("this game is over", source=str(path))
+    if game.luck.manual:
+        raise BadInput("this game waits for a program to throw its dice", source=str(path))
+    if recording and not game.record:
+        raise BadInput("--record: this game was begun without a record", source=str(path))
+    return game
+
+
+def _how_to_resume(game: Game[Any], path: Path, names: Sequence[str], recording: bool) -> str:
+    words = [
+        "kotx",
+        "play",
+        game.rules.setup.game,
+        "--resume",
+        str(path),
+        "--bots",
+        ",".join(names),
+    ]
+    if recording:
+        words += ["--record", str(path)]
+    return f"\nSaved to {path}. To go on:\n  {shlex.join(words)}"

@@ -1,0 +1,21 @@
+"""`kotx replay`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+import kotx
+
+
+def replay(file: Annotated[Path, Argument(help="A record, as `play --record` writes.")]) -> None:
+    """Narrate a recorded game."""
+    from kotx.cli.screen import narrate, say
+
+    game = kotx.load(file)
+    if game.record is None:
+        cause = "this is a save, which holds no history; `kotx play --record FILE` writes a record"
+        raise kotx.BadInput(cause, source=str(file))
+    narrate(game.events)
+    if not game.over:
+        say("\nThe record ends here, with the game unfinished.")

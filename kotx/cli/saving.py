@@ -1,0 +1,47 @@
+"""Putting an unfinished game away."""
+
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+import kotx
+from kotx import Game, Record
+
+
+def snapshot(game: Game[Any]) -> Game[Any] | Record:
+    """The game as it stands, with its history if it keeps one. Playing on leaves this alone."""
+    if game.record:
+        return attrs.evolve(game.record, moves=game.record.moves.copy())
+    return game.clone()
+
+
+def holds_unfinished_game(path: Path) -> bool:
+    with suppress(kotx.KotxError):
+        return path.is_file() and not kotx.load(path).over
+    return False
+
+
+def put_away(game: Game[Any] | Record, name: str, own_file: Path | None) -> Path:
+    """Save to the game's own file, or else to a new one here, or else among temporary files."""
+    from tempfile import gettempdir
+
+    with suppress(OSError, kotx.BadInput):
+        return _save(game, own_file or _new_file(Path(), name))
+    return _save(game, _new_file(Path(gettempdir()), name))
+
+
+def _save(game: Game[Any] | Record, path: Path) -> Path:
+    kotx.save(game, path)
+    return path
+
+
+def _new_file(folder: Path, name: str) -> Path:
+    numbers = count(1)
+    while True:
+        path = folder / f"kotx-{name}-{next(numbers)}.json"
+        with suppress(FileExistsError):
+            path.touch(exist_ok=False)  # claimed at once, as another game may be stopping too
+            return path

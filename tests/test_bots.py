@@ -1,0 +1,114 @@
+import pytest
+
+import kotx
+from kotx.bots import for_each_seat, make_bot
+
+SEATS = {"kong": "king-kong", "ann": "gigazaur"}
+BLANK = "1 2 3 3 energy energy"
+
+
+def game_at(dice, active="kong", kong=None, ann=None, **options):
+    position = {"active": active, "seats": {"kong": kong or {}, "ann": ann or {}}}
+    return kotx.new_game("tokyo", SEATS, seed=1, position=position, dice=[dice], **options)
+
+
+def brawler_choice(game):
+    return make_bot("brawler").choose(game.view(game.decider))
+
+
+def pass_until(game, moment):
+    while game.view(0).moment != moment:
+        game.apply(game.legal_actions()[0])
+    return game
+
+
+@pytest.mark.parametrize(
+    ("kong", "choice"),
+    [
+        ({"health": 10}, "reroll 1 energy heart heart heart"),
+        ({"health": 8}, "reroll 1 energy heart"),
+        ({"health": 2}, "reroll 1 energy"),
+        ({"health": 2, "place": "city"}, "reroll 1 energy heart heart heart"),
+    ],
+)
+def test_the_brawler_keeps_smashes_and_only_the_hearts_that_it_can_use(kong, choice):
+    assert brawler_choice(game_at("1 energy heart heart heart smash", kong=kong)) == choice
+
+
+def test_the_brawler_stops_when_it_wants_every_die():
+    game = game_at("heart smash smash smash smash smash", kong={"health": 9})
+    assert brawler_choice(game) == "stop"
+
+
+def test_the_brawler_rerolls_around_a_locked_face():
+    class StickyOnes(kotx.Plugin):
+        name = "sticky-ones"
+
+        @kotx.hook
+        def locked_faces(self, table, seat, faces):
+            return (*faces, "1")
+
+    game = game_at("1 1 2 energy smash smash", plugins=[StickyOnes])
+    assert brawler_choice(game) == "reroll 2 energy"
+
+
+@pytest.mark.parametrize(("health", "choice"), [(7, "stay"), (6, "yield")])
+def test_the_brawler_yields_at_5_health_or_less(health, choice):
+    game = game_at("1 2 3 3 energy smash", "ann", kong={"health": health, "place": "city"})
+    assert brawler_choice(pass_until(game, "yield")) == choice
+
+
+def test_the_brawler_always_plays_its_rescue():
+    kong = {"health": 1, "place": "city", "hand": ["son-of-kong-kiko"]}
+    game = pass_until(game_at("1 2 3 3 energy smash", "ann", kong=kong), "at-zero")
+    assert brawler_choice(game) == "play son-of-kong-kiko"
+
+
+@pytest.mark.parametrize(
+    ("card", "health", "active", "played"),
+    [
+        ("jet-club", 10, "kong", True),
+        ("islander-sacrifice", 10, "kong", False),
+        ("islander-sacrifice", 4, "kong", True),
+        ("monkey-leap", 10, "ann", True),
+        ("monkey-leap", 4, "ann", False),
+    ],
+)
+def test_the_brawler_plays_a_card_when_it_helps(card, health, active, played):
+    game = game_at(BLANK, active, kong={"health": health, "hand": [card]})
+    pass_until(game, "before-roll" if active == "kong" else "before-enter")
+    assert brawler_choice(game) == (f"play {card}" if played else "pass")
+
+
+def test_the_brawler_keeps_a_rescue_before_any_other_card():
+    kong = {"evolution_deck": ["jet-club", "son-of-kong-kiko"]}
+    game = pass_until(game_at("1 2 3 heart heart heart", kong=kong), "keep")
+    assert brawler_choice(game) == "keep son-of-kong-kiko"
+
+
+def test_the_brawler_does_not_stall_on_a_card_that_comes_back():
+    game = game_at(BLANK, kong={"health": 4, "hand": ["islander-sacrifice"]})
+    bot = make_bot("brawler")
+    assert [bot.choose(game.view(0)) for _ in range(2)] == ["play islander-sacrifice", "pass"]
+
+
+def test_the_random_bot_follows_its_seed_and_reaches_every_action():
+    view = game_at("1 1 1 1 2 2").view(0)
+
+    def choices(seed):
+        bot = make_bot("random", seed)
+        return [bot.choose(view) for _ in range(300)]
+
+    assert choices(1) == choices(1) != choices(2)
+    assert set(choices(1)) == set(view.actions)
+
+
+def test_a_misspelt_bot_is_refused_with_a_suggestion():
+    with pytest.raises(kotx.BadInput, match="did you mean 'brawler'"):
+        make_bot("brawlr")
+
+
+def test_bots_are_named_once_for_all_or_once_for_each():
+    assert for_each_seat("random", 2) == for_each_seat(["random"], 2) == ["random", "random"]
+    with pytest.raises(kotx.BadInput, match="3 seats, not 2"):
+        for_each_seat(["random", "brawler"], 3)

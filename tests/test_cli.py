@@ -1,0 +1,234 @@
+import io
+import json
+import os
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+import kotx
+from kotx import conformance
+from kotx.cli import main
+from kotx.core.files import bundled_text
+from kotx.simulation import simulate
+
+PACK = bundled_text("kingkong_pack.toml")
+FIRST_CHOICES = "1\n" * 500
+CASE = """
+[[case]]
+id = "three-twos-{stars}"
+says = "Three [bold]2s score 2 stars."
+game = "tokyo"
+seats = ["ann", "bob"]
+given.bob.place = "city"
+
+[[case.turn]]
+by = "ann"
+dice = "2 2 2 1 3 energy"
+expect.ann.stars = {stars}
+"""
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    """Run a command line in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(line, typed=""):
+        monkeypatch.setattr(sys, "stdin", io.StringIO(typed))
+        with pytest.raises(SystemExit) as stop:
+            main(shlex.split(line))
+        out, err = capsys.readouterr()
+        return SimpleNamespace(status=stop.value.code, out=out, err=err)
+
+    return run
+
+
+def save_position(seats, dice="1 2 3 heart smash smash", **options):
+    position = {"active": 0, "seats": seats}
+    monsters = ["king-kong", "king-kong"]
+    game = kotx.new_game("tokyo", monsters, seed=1, position=position, dice=[dice], **options)
+    kotx.save(game, "game.json")
+
+
+def test_version(run):
+    assert run("--version").out == f"kotx {kotx.__version__}\n"
+
+
+def test_the_commands_in_the_manual_run(run):
+    page = (Path(__file__).parent.parent / "docs" / "command-line.md").read_text("utf-8")
+    commands = [line.removeprefix("kotx") for line in page.splitlines() if line.startswith("kotx")]
+    assert {run(command).status for command in commands} == {0}
+
+
+def test_bots_play_a_whole_game_and_its_record_replays(run):
+    played = run("play tokyo --bots brawler,random,random --seed 3 --record game.json")
+    game = kotx.load("game.json")
+    assert (played.status, game.over, len(game.players)) == (0, True, 3)
+    sentences = [str(event) for event in game.events]
+    assert [line for line in played.out.splitlines() if line][1:] == sentences
+    assert [line for line in run("replay game.json").out.splitlines() if line] == sentences
+    assert run("play tokyo --bots brawler,random,random --seed 3").out == played.out
+
+
+def test_game_options_reach_the_game(run):
+    run(
+        "play tokyo --monsters 'Rob, King Kong' --no-evolutions --beauty 1 --tower-face heart"
+        " --two-player-variant"
+    )
+    game = kotx.load("kotx-tokyo-1.json")
+    assert [player.id for player in game.players] == ["rob", "king-kong"]
+    setup = game.rules.setup
+    assert (setup.evolutions, setup.beauty, setup.tower_face) == (False, 1, "heart")
+    assert setup.two_player_variant
+
+
+def test_a_person_sees_the_table_and_their_own_hand_alone(run):
+    own = {"hand": ["monkey-leap"], "beauty": True, "levels": ["bottom"]}
+    rival = {"hand": ["jet-club"]}
+    save_position({"king-kong-1": own, "king-kong-2": rival}, "1 2 3 3 heart smash smash")
+    out = run("play --resume game.json").out
+    assert "Monkey Leap, temporary. In another monster's enter phase" in out
+    assert "bottom: King Kong 1, middle: free" in out
+    assert "Beauty: with King Kong 1, King Kong side up" in out
+    assert "Dice: 1 2 3 3 heart smash smash" in out
+    assert "jet" not in out.lower()
+    assert out.count("reroll ") < 5
+
+
+def test_a_typo_asks_again(run):
+    save_position({})
+    typed = "rerol 1\nreroll smsh\nreroll energy\n99\n[/x]\n\nREROLL Smash, 1\n"
+    result = run("play --resume game.json", typed)
+    assert "did you mean 'smash'" in result.out
+    assert "'[/x]' is not a choice" in result.out
+    assert result.out.count(" rerolls 1 smash ") == 1
+    assert kotx.load("game.json").view(0).rolls_left == 1
+
+
+def test_an_adapted_card_is_marked_and_its_text_is_not_markup(run):
+    pack = PACK.replace('basis = "ruling"', 'basis = "adapted"').replace("In Tokyo,", "[/b] :star:")
+    Path("pack.toml").write_text(pack)
+    save_position({"king-kong-1": {"hand": ["jet-club"]}}, pack="pack.toml")
+    out = run("play --resume game.json", "play Jet Club\n?\n").out
+    assert "You are about to roll." in out
+    assert out.count("Jet Club (our adaptation), permanent. [/b] :star:") == 3  # hand, offer, play
+
+
+@pytest.mark.parametrize("record", ["", "--record game.json"])
+@pytest.mark.parametrize("ending", ["", "quit\n"])
+def test_a_stopped_game_goes_on_as_if_it_had_never_stopped(run, ending, record):
+    whole = run("play tokyo --seed 2", FIRST_CHOICES)
+    stopped = run(f"play tokyo --seed 2 {record}", "1\n1\n" + ending)
+    resumed = run(stopped.out.splitlines()[-1].strip().removeprefix("kotx"), FIRST_CHOICES)
+    assert (stopped.status, resumed.status) == (0, 0)
+    assert " wins " in whole.out.splitlines()[-1]
+    assert resumed.out.splitlines()[-20:] == whole.out.splitlines()[-20:]
+    assert not record or kotx.load("game.json").over
+
+
+def test_stopping_never_overwrites_another_game(run):
+    run("play tokyo --seed 1")
+    first = Path("kotx-tokyo-1.json").read_text()
+    assert "Saved to kotx-tokyo-2.json" in run("play tokyo --seed 2").out
+    assert "unfinished game" in run("play tokyo --record kotx-tokyo-1.json").err
+    assert Path("kotx-tokyo-1.json").read_text() == first
+
+
+def test_ctrl_c_in_the_middle_of_an_action_saves_the_game_before_it(run, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    save_position({})
+    before = Path("game.json").read_text()
+    with monkeypatch.context() as patch:
+        patch.setattr("kotx.core.chance.Luck.throw", interrupt)
+        result = run("play --resume game.json", "reroll 1\n")
+    assert (result.status, "Saved to game.json" in result.out) == (0, True)
+    assert Path("game.json").read_text() == before
+
+
+def test_simulate_reports_what_the_library_counts(run):
+    line = "simulate tokyo --games 20 --seed 4 --monsters rob,king-kong --bots random --no-tower"
+    summary = simulate("tokyo", ["rob", "king-kong"], "random", 20, 4, tower=False)
+    report = json.loads(run(f"{line} --json").out)
+    assert (report["games"], report["wins"]) == (20, list(summary.wins))
+    assert f"Rob random {summary.wins[0]} " in " ".join(run(line).out.split())
+
+
+def test_conform_prints_each_failure_and_the_count(run):
+    Path("good.toml").write_text(CASE.format(stars=2))
+    Path("bad.toml").write_text(CASE.format(stars=3))
+    good, both = run("conform good.toml"), run("conform good.toml bad.toml")
+    assert (good.status, good.out) == (0, "1 passed, 0 failed\n")
+    assert (both.status, both.out.splitlines()[-1]) == (1, "1 passed, 1 failed")
+    for part in ("three-twos-3", "Three [bold]2s score", "ann.stars should be 3, but is 2"):
+        assert part in both.out
+
+
+def test_conform_runs_the_bundled_cases_by_default(run):
+    assert run("conform").out == f"{len(conformance.bundled_cases())} passed, 0 failed\n"
+
+
+def test_check_knows_each_kind_of_file_by_its_content(run):
+    Path("a").write_text(PACK, encoding="utf-8-sig", newline="\r\n")
+    Path("b").write_text(CASE.format(stars=2))
+    run("play tokyo --bots random --record c")
+    save_position({})
+    assert run("check a").out == "a: a valid pack with 1 tower, 8 evolutions and Beauty\n"
+    assert run("check b").out == "b: a valid case file with 1 case\n"
+    assert run("check c").out.startswith("c: a valid record of King of Tokyo, finished")
+    assert run("check game.json").out.startswith("game.json: a valid save")
+
+
+def test_check_lists_every_fault(run):
+    pack = PACK.replace("extra_dice", "extra_dise").replace('face = "1"', 'face = "7"')
+    Path("pack.toml").write_text(pack)
+    result = run("check pack.toml")
+    assert result.status == 2
+    assert "did you mean 'extra_dice'" in result.err
+    assert "tokyo.tower.face" in result.err
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("play tokio", "did you mean 'tokyo'"),
+        ("play tokyo --monsters king-kog,rob", "did you mean 'king-kong'"),
+        ("play tokyo --bots humen", "did you mean 'human'"),
+        ("play tokyo --monsters rob,kong --bots human,random,random", "2 seats, not 3"),
+        ("play tokyo --beauty 5", "seats are numbered 0 to 1"),
+        ("play tokyo --plugin nothing", "unknown plugin"),
+        ("play tokyo --record no/folder.json", "cannot be written"),
+        ("play tokyo --resume game.json --no-tower", "--resume"),
+        ("play tokyo --resume game.json --record new.json", "without a record"),
+        ("play tokio --resume game.json", "a game of tokyo"),
+        ("simulate tokyo --bots a,b,c,d,e,f,g,h", "at most 6 seats, not 8"),
+        ("simulate tokyo --games 0", "games"),
+        ("simulate tokyo --games many", "--games"),
+        ("simulate tokyo --bots human", "unknown bot"),
+        ("simulate tokyo --pack missing.toml", "missing.toml: cannot be read"),
+        ("replay game.json", "this is a save"),
+        ("conform game.json", "not valid TOML"),
+        ("check [/bold]", "[/bold]: cannot be read"),
+    ],
+)
+def test_bad_input_gives_a_message_and_status_2(run, line, message):
+    save_position({})
+    result = run(line)
+    assert (result.status, result.out) == (2, "")
+    assert message in result.err
+
+
+@pytest.mark.parametrize(("bots", "saves"), [("random", 0), ("human", 1)])
+def test_a_closed_pipe_gives_no_traceback_and_keeps_a_persons_game(tmp_path, bots, saves):
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", "kotx", "play", "tokyo", "--bots", bots]
+    result = subprocess.run(command, input=b"", stdout=writer, stderr=subprocess.PIPE, cwd=tmp_path)
+    os.close(writer)
+    assert b"Error" not in result.stderr
+    assert len([kotx.load(path) for path in tmp_path.iterdir()]) == saves
