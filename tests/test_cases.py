@@ -1,0 +1,52 @@
+"""The bundled cases pass, and cover the rules reference and the pack."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from kotx.conformance import bundled_cases, check
+from kotx.pack import bundled_pack
+
+RULES = (Path(__file__).parent.parent / "docs" / "rules.md").read_text("utf-8")
+ROWS = re.findall(r"^\| *([A-Z]+-\d+) *\|.*\| *(.*?) *\|$", RULES, re.M)
+BASIS = dict(ROWS)
+CASES = bundled_cases()
+
+
+@pytest.mark.parametrize("case", CASES, ids=str)
+def test_case(case):
+    assert check(case) is None, case.says
+
+
+def test_each_clause_is_listed_once_with_a_basis():
+    assert len(ROWS) == len(BASIS)
+    assert set(BASIS.values()) <= {"rulebook", "ruling", "adapted"}
+
+
+def test_every_clause_has_a_case():
+    assert BASIS.keys() - {rule for case in CASES for rule in case.rules} == set()
+
+
+def test_every_case_cites_clauses_and_only_known_ones():
+    assert [c.id for c in CASES if not c.rules or set(c.rules) - BASIS.keys()] == []
+
+
+def test_a_case_that_claims_the_rulebook_cites_a_clause_of_it():
+    printed = [case for case in CASES if case.basis == "rulebook"]
+    assert [c.id for c in printed if "rulebook" not in map(BASIS.get, c.rules)] == []
+
+
+def evolutions_at_work(case):
+    """Those that a case plays, or starts with in play."""
+    seats = case.position["seats"].values() if case.position else ()
+    actions = [choice.action for turn in case.turns for choice in turn.choices]
+    played = {action.args[0] for action in actions if action.verb == "play"}
+    return played.union(*(seat.get("evolutions", ()) for seat in seats))
+
+
+@pytest.mark.parametrize("game", bundled_pack().games)
+def test_every_evolution_is_at_work_in_a_case(game):
+    decks = bundled_pack().games[game].evolutions.values()
+    shown = {card for case in CASES if case.game == game for card in evolutions_at_work(case)}
+    assert {card.id for deck in decks for card in deck} == shown
