@@ -40,7 +40,11 @@ def card_text(card: Evolution) -> str:
 
 
 def _name(thing: Evolution | Tower) -> str:
-    return thing.name + (" (our adaptation)" if thing.basis == "adapted" else "")
+    return _marked(thing.name, thing.basis)
+
+
+def _marked(name: str, basis: str) -> str:
+    return name + (" (our adaptation)" if basis == "adapted" else "")
 
 
 def _place(view: View, monster: MonsterView) -> str:
@@ -61,10 +65,11 @@ def _tower(view: View, seen: TowerView) -> Iterator[str]:
 
 
 def _beauty(view: View, seen: BeautyView) -> Iterator[str]:
+    name = _marked("Beauty", seen.card.basis)
     if seen.holder is not None and seen.side:
-        yield f"Beauty: with {view.monsters[seen.holder].name}, {_SIDES[seen.side]} side up"
+        yield f"{name}: with {view.monsters[seen.holder].name}, {_SIDES[seen.side]} side up"
     else:
-        yield f"Beauty: {'out of the game' if seen.removed else 'set aside'}"
+        yield f"{name}: {'out of the game' if seen.removed else 'set aside'}"
 
 
 def _evolutions(view: View, seen: EvolutionsView) -> Iterator[str]:

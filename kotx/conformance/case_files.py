@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from kotx.conformance.case import Case, Choice, Turn
-from kotx.core.actions import CHANCE_VERBS, action
+from kotx.core.actions import CHANCE_VERBS, Action, action
 from kotx.core.errors import BadInput, brief, refuse, unknown
 from kotx.core.files import FilePath, check_version, parse_toml, read_text
 from kotx.core.position import PositionReader
@@ -39,6 +39,7 @@ _HEAD = {
     "turn": tuple[Any, ...],
 }
 _OPTIONS = {"tower_face": Any, "two_player_variant": bool, "pack": str}
+_WORDS_AFTER = {"reroll": "face", "play": "evolution", "keep": "evolution"}
 _EMPTY_UNLESS_GIVEN = ("evolution_deck",)
 
 
@@ -65,7 +66,7 @@ def read_cases(text: str, source: str = "cases") -> tuple[Case, ...]:
         try:
             cases.append(_case(raw, source))
         except BadInput as error:
-            for fault in error.faults:
+            for fault in str(error).splitlines():
                 reader.fault("case" + label(index, raw), fault)
     if not cases and not reader.faults:
         reader.fault("", "there is no [[case]] in the file")
@@ -191,12 +192,24 @@ class _CaseReader(PositionReader):
         choice = Choice(slug(seat), action(" ".join(rest)), slug(pin) or None)
         if choice.action.verb in CHANCE_VERBS:
             raise ValueError("chance goes in `dice`, `throws` or `draws`")
-        rerolling = choice.action.verb == "reroll"
-        allowed = self.words["face"] if rerolling else [w for ws in self.words.values() for w in ws]
-        for word in choice.action.args:
-            if word not in allowed and (rerolling or not word.isdigit()):
-                raise ValueError(unknown("face" if rerolling else "word", word, allowed))
+        self._check_words(choice.action)
         return choice
+
+    def _check_words(self, chosen: Action) -> None:
+        kind = _WORDS_AFTER.get(chosen.verb)
+        if chosen.verb in ("use", "choose"):
+            anything = [word for words in self.words.values() for word in words]
+            for word in chosen.args:
+                if word not in anything and not word.isdigit():
+                    raise ValueError(unknown("word", word, anything))
+        elif kind is None and chosen.args:
+            raise ValueError(f"{chosen.verb} takes no more words")
+        elif kind is not None:
+            if len(chosen.args) > 1 and chosen.verb != "reroll":
+                raise ValueError(f"{chosen.verb} takes one {kind}, written with hyphens")
+            for word in chosen.args:
+                if word not in self.words.get(kind, ()):
+                    raise ValueError(unknown(kind, word, self.words.get(kind, ())))
 
 
 _Seat = Annotated[str, known("seat")]

@@ -47,6 +47,7 @@ class BeautyView:
     holder: int | None
     side: Side | None
     removed: bool
+    card: BeautyCard = attrs.field(repr=False)
 
 
 @step("event.beauty-moved")
@@ -116,8 +117,8 @@ class Beauty(Plugin[Held]):
     def view(self, table: Table, seat: int) -> BeautyView:
         holder = self.state(table).holder
         if holder is None:
-            return BeautyView(None, None, removed=self._living_kong(table) is None)
-        return BeautyView(holder, self._side(table, holder), removed=False)
+            return BeautyView(None, None, self._living_kong(table) is None, self.card)
+        return BeautyView(holder, self._side(table, holder), False, self.card)
 
     def start(self, table: Table, position: Position) -> Held:
         holders = {seat for seat, given in enumerate(position.seats) if given.get("beauty")}
