@@ -1,6 +1,6 @@
 """Finding plugins from outside kotx."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from functools import cache
 from typing import Any, cast
 
@@ -13,7 +13,7 @@ PluginLike = Plugin[Any] | type[Plugin[Any]] | str
 
 
 def find_plugins(plugins: Iterable[PluginLike]) -> tuple[Plugin[Any], ...]:
-    if isinstance(plugins, str | type | Plugin):
+    if isinstance(plugins, str) or not isinstance(plugins, Iterable):
         raise PluginError(f"plugins: expected a list, not {brief(plugins)}")
     return tuple(_installed(p) if isinstance(p, str) else _instance(p) for p in plugins)
 
@@ -23,6 +23,8 @@ def _instance(plugin: object) -> Plugin[Any]:
         return _only_instance(cast(type, plugin))
     if not isinstance(plugin, Plugin):
         raise PluginError(f"{brief(plugin)} is not a kotx.Plugin")
+    if not isinstance(plugin, Hashable):
+        raise PluginError(f"{type(plugin).__name__} serves many games at once, so make it frozen")
     return plugin
 
 

@@ -1,10 +1,10 @@
 """`new_game`: the way in."""
 
-import copy
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, Literal
 
+from kotx.core.actions import action
 from kotx.core.chance import Luck
 from kotx.core.errors import BadInput, brief, refuse, unknown
 from kotx.core.files import FilePath, read_text
@@ -12,7 +12,6 @@ from kotx.core.game import Game
 from kotx.core.reading import Reader
 from kotx.core.record import Start
 from kotx.core.starting import begin
-from kotx.core.words import slug
 from kotx.discovery import PluginLike, find_plugins
 from kotx.pack import read_pack
 from kotx.roster import Seating
@@ -83,9 +82,9 @@ def new_game(
         raise BadInput("first: a position says who starts, with its key 'active'")
     start = Start(
         Luck.seeded(seed).key,
-        copy.deepcopy(position) if record else position,  # type: ignore[arg-type]
+        position,  # type: ignore[arg-type]
         None if first is None else seat_named(first, rules.players, "first"),
-        _throws(dice) if dice else (),
+        _throws(dice, rules.words().get("face", ())) if dice else (),
         chance,
         bool(stepwise),
     )
@@ -112,14 +111,18 @@ def make_setup(game: str, players: Players, pack: FilePath | None, **options: An
 
 
 @lru_cache(maxsize=64, typed=True)
-def _checked(game: object, **fields: object) -> Setup:
+def _checked(**fields: object) -> Setup:
     reader = Reader()
-    setup: Setup = reader.read({"game": slug(str(game)), **fields}, Setup, "")
+    setup: Setup = reader.read(fields, Setup, "")
     refuse(reader.faults)
     return setup
 
 
-def _throws(dice: Sequence[str | Sequence[str]]) -> tuple[str, ...]:
-    if isinstance(dice, str) or not all(isinstance(throw, Sequence) for throw in dice):
+def _throws(dice: Sequence[str | Sequence[str]], faces: Sequence[str]) -> tuple[str, ...]:
+    listed = isinstance(dice, Sequence) and not isinstance(dice, str)
+    if not listed or not all(isinstance(throw, Sequence) for throw in dice):
         raise BadInput(f"dice: expected a list of throws such as ['1 2 smash'], not {brief(dice)}")
-    return tuple(throw if isinstance(throw, str) else " ".join(map(str, throw)) for throw in dice)
+    throws = [throw if isinstance(throw, str) else " ".join(map(str, throw)) for throw in dice]
+    given = dict.fromkeys(face for throw in throws for face in action(f"roll {throw}").args)
+    refuse(f"dice: {unknown('face', face, faces)}" for face in given if face not in faces)
+    return tuple(throws)

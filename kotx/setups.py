@@ -8,7 +8,7 @@ import attrs
 
 from kotx.core.errors import BadInput, brief, refuse, unknown
 from kotx.core.plugins import Plugin
-from kotx.core.reading import Name, Reader
+from kotx.core.reading import Id, Name, Reader
 from kotx.core.rules import Rules
 from kotx.core.table import Player
 from kotx.core.words import slug
@@ -28,12 +28,13 @@ SEATS = range(2, 7)
 class Setup:
     """All that decides a game's rules. Saves and records carry it."""
 
-    game: str
+    game: Id
     seats: tuple[tuple[Name | None, str], ...]
     tower: bool = True
     evolutions: bool = True
-    beauty: Annotated[bool | int | str, lambda raw: raw] = False
-    tower_face: str | None = None
+    beauty: Annotated[bool | int | str, lambda raw: raw] = attrs.field(default=False, eq=repr)
+    """Compared as written, since Python takes the seats 0 and 1 for False and True."""
+    tower_face: Annotated[str, str] | None = None
     two_player_variant: bool = False
     pack: str | None = None
     """The text of a user's pack file."""

@@ -25,7 +25,7 @@ def dumps(game: Game[Any] | Record) -> str:
         raise BadInput(
             f"expected a game, or the record of one begun with record=True: {brief(game)}"
         )
-    return saves.write("save", setup=plain_setup(game.rules.setup), **saves.freeze(game))
+    return saves.write("save", **saves.freeze(game, plain_setup(game.rules.setup)))
 
 
 def loads(text: str, *, plugins: Iterable[PluginLike] = ()) -> Game[Any]:

@@ -14,17 +14,20 @@ LARGEST_FILE = 8_000_000
 """In characters. The bundled pack has some 6,000, and a long game record some 50,000."""
 
 
-def read_text(path: FilePath) -> str:
-    if not isinstance(path, str | os.PathLike):
+def _check_path(path: object) -> None:
+    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
         raise BadInput(f"expected the path of a file, not {brief(path)}")
+
+
+def read_text(path: FilePath) -> str:
+    _check_path(path)
     try:
         with open(path, encoding="utf-8-sig") as file:
             return file.read(LARGEST_FILE + 1)
     except UnicodeDecodeError:
         raise BadInput("the file is not UTF-8 text; save it as UTF-8", source=str(path)) from None
-    except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise BadInput(f"cannot be read: {cause}", source=str(path)) from None
+    except OSError as error:
+        raise BadInput(f"cannot be read: {error.strerror}", source=str(path)) from None
 
 
 def bundled_text(name: str) -> str:
@@ -35,8 +38,9 @@ def bundled_text(name: str) -> str:
 
 def write_text(path: FilePath, text: str) -> None:
     """Write beside the file and then swap, so that a failure leaves the old file whole."""
+    _check_path(path)
     target = Path(os.path.realpath(path))
-    draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.tmp")
+    draft = target.parent / f".{target.name[:100]}.{os.urandom(4).hex()}.tmp"
     try:
         if target.exists() and not target.is_file():
             raise BadInput("cannot be written: it is not an ordinary file", source=str(path))
@@ -80,7 +84,8 @@ def _parse(loads: Callable[[str], Any], language: str, text: str, source: str) -
 
 def check_version(version: object, newest: int, source: str) -> None:
     if type(version) is not int or version < 1:
-        raise BadInput(f"version: expected 1 to {newest}, not {brief(version)}", source=source)
+        cause = f"expected a whole number such as {newest}, not {brief(version)}"
+        raise BadInput(f"version: {cause}", source=source)
     if version > newest:
         cause = f"written in format {version} by a newer version of kotx"
         raise BadInput(f"{cause}; this one reads up to format {newest}", source=source)

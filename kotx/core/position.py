@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar
 import attrs
 
 from kotx.core.errors import refuse, unknown
-from kotx.core.reading import Reader, known
+from kotx.core.reading import Reader, converter, known
 from kotx.core.table import Player
 
 Keys = Mapping[str, Any]
@@ -61,6 +61,13 @@ class PositionReader(Reader):
         seats = self.seats(keys.pop("seats", {}), "seats")
         refuse(self.faults, "position")
         return Position(tuple(seats.get(n, {}) for n in range(len(self.ids))), keys, active or 0)
+
+    def plain(self, position: Position) -> dict[str, Any]:
+        """A position as JSON can hold it, sharing nothing with what the caller gave."""
+        seats = dict(zip(self.ids, position.seats, strict=True))
+        keys = {"active": self.ids[position.active], "seats": seats, **position.table}
+        plain: dict[str, Any] = converter().unstructure(keys)
+        return plain
 
     def seats(self, raw: object, place: str) -> dict[int, dict[str, Any]]:
         if isinstance(raw, list | tuple):

@@ -1,5 +1,6 @@
 """Turning plain data into records, strictly, with every fault reported at its place."""
 
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextvars import ContextVar
 from functools import cache
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 _words: ContextVar[Mapping[str, Sequence[str]]] = ContextVar("words")
 _NAMES = {int: "a whole number", str: "text", bool: "true or false", list: "a list"}
+_JOINERS = dict.fromkeys((0x200C, 0x200D))  # invisible, but part of emoji and of some scripts
 
 
 def known(kind: str) -> Callable[[object], str]:
@@ -34,9 +36,11 @@ def between(least: int, most: int) -> Callable[[object], int]:
 
 
 def _name(raw: object) -> str:
-    name = " ".join(_exactly(str, raw).split())
-    if not slug(name) or not name.isprintable() or len(name) > 80:
+    name = unicodedata.normalize("NFC", " ".join(_exactly(str, raw).split()))
+    if not slug(name) or len(name) > 80:
         raise ValueError(f"a name has a letter or digit and at most 80 characters: {brief(raw)}")
+    if not name.translate(_JOINERS).isprintable():
+        raise ValueError(f"a name cannot hold control characters: {brief(raw)}")
     return name
 
 
@@ -76,7 +80,7 @@ class Reader:
             if key not in kinds:
                 self.fault(place, self.unknown_key(str(given), kinds))
             elif key in values:
-                self.fault(place, f"{key!r} is given twice")
+                self.fault(place, f"{key!r} is given twice, in two spellings")
             else:
                 value = self.read(value, kinds[key], f"{place}.{key}")
             if len(self.faults) == before:
@@ -94,7 +98,7 @@ def _key(given: object, keys: Mapping[str, Any]) -> str:
 
 
 def _exactly(kind: type, raw: Any) -> Any:
-    if type(raw) is not kind:
+    if not isinstance(raw, kind) or (kind is int and isinstance(raw, bool)):
         raise ValueError(f"expected {_NAMES[kind]}, not {brief(raw)}")
     return raw
 
@@ -149,9 +153,11 @@ def converter() -> "Converter":
     def made_of(origin: object) -> Callable[[Any], bool]:
         return lambda kind: get_origin(kind) is origin
 
-    strict.register_structure_hook_func(
-        lambda kind: kind in (int, str, bool), lambda raw, kind: _exactly(kind, raw)
-    )
+    def scalar(base: type) -> Callable[[Any, Any], Any]:
+        return lambda raw, kind: kind(_exactly(base, raw))
+
+    for base in (int, str, bool):  # by class, since cattrs' own hooks for them outrank a predicate
+        strict.register_structure_hook(base, scalar(base))
     strict.register_structure_hook_func(
         made_of(Literal), lambda raw, kind: _one_of("value", raw, get_args(kind))
     )

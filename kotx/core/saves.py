@@ -58,15 +58,15 @@ def read(text: str, kinds: tuple[str, ...], source: str) -> tuple[str, dict[str,
     return kind, fields
 
 
-def freeze(game: Game[Any]) -> dict[str, Any]:
-    """All that changes in a game, with a checksum."""
+def freeze(game: Game[Any], setup: object) -> dict[str, Any]:
+    """A game's plain set-up and all that changes in it, with a checksum of both."""
     if game.broken:
         raise KotxError("a game that was stopped by an error cannot be saved")
     states = {name: plain(state) for name, state in game.table.states.items()}
     paused = _Paused(plain(game.table), states, tuple(game.agenda), game.luck, game.stepwise)
     state = plain(paused)
     try:
-        return {"state": state, "checksum": _checksum(state)}
+        return {"setup": setup, "state": state, "checksum": _checksum(setup, state)}
     except (TypeError, ValueError) as error:
         raise PluginError(f"the game holds something that is not plain data: {error}") from None
 
@@ -90,8 +90,8 @@ def thaw(rules: Rules[T], fields: Mapping[str, Any], source: str) -> Game[T]:
     }
     refuse(reader.faults, source)
     # No rule can vouch for the steps of a half-played turn, so an edited save is refused.
-    if fields.get("checksum") != _checksum(fields["state"]) or not paused.agenda:
-        cause = "the state was edited or damaged; to set a table up by hand, start from a position"
+    if fields.get("checksum") != _checksum(fields["setup"], fields["state"]) or not paused.agenda:
+        cause = "the save was edited or damaged; to set a table up by hand, start from a position"
         raise BadInput(f"checksum: {cause}", source=source)
     rules.furnish(table, states)
     rules.check(table, source)
@@ -100,8 +100,8 @@ def thaw(rules: Rules[T], fields: Mapping[str, Any], source: str) -> Game[T]:
     return game
 
 
-def _checksum(state: object) -> int:
-    return zlib.crc32(_canonical(state).encode())
+def _checksum(*parts: object) -> int:
+    return zlib.crc32(_canonical(parts).encode())
 
 
 @cache

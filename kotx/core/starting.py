@@ -13,6 +13,7 @@ from kotx.core.record import Record, Start
 from kotx.core.rules import Rules, T
 from kotx.core.steps import Step
 from kotx.core.turns import Contest, NextTurn
+from kotx.core.words import slug
 
 
 def begin(rules: Rules[T], start: Start, record: bool = False) -> Game[T]:
@@ -20,12 +21,18 @@ def begin(rules: Rules[T], start: Start, record: bool = False) -> Game[T]:
     agenda: list[Step]
     if start.position is None:
         table = rules.blank_table.copy()
-        seats = tuple(range(len(rules.players))) if start.first is None else (start.first,)
-        agenda = [Contest(seats), StartOfGame()]
+        seats = tuple(range(len(rules.players)))
+        if start.first not in (None, *seats):
+            raise BadInput(f"first: there is no seat {start.first}")
+        agenda = [Contest(seats if start.first is None else (start.first,)), StartOfGame()]
     else:
-        table = rules.table_at(rules.reader().position(start.position))
+        reader = rules.reader()
+        position = reader.position(start.position)
+        table = rules.table_at(position)
         rules.check_start(table)
         agenda = [NextTurn(table.active)]
+        if record:
+            start = attrs.evolve(start, position=reader.plain(position))
     supplied = tuple(action(f"roll {throw}") for throw in start.dice)
     luck = Luck(start.key, 0, start.chance == "manual", supplied)
     game = Game(rules, table, agenda, luck, start.stepwise)
@@ -46,9 +53,9 @@ def replay(rules: Rules[Any], record: Record, source: str) -> Game[Any]:
         decider = game.decider
         due = "" if decider is None or decider == CHANCE else game.players[decider].id
         try:
-            if who.strip() != due and not game.over:
+            if slug(who) != due and not game.over:
                 raise IllegalAction(f"it is for {due or 'chance'} to move, not {who or 'chance'}")
-            events += game.apply(text)
+            events += game.apply(text.strip())
         except IllegalAction as error:
             raise BadInput(f"moves[{number}]: {error}", source=source) from None
     moves = game.luck.log or []

@@ -1,0 +1,292 @@
+"""Random set-ups, random play, and what must hold at every pause.
+
+A game or a plugin joins every property test by adding a row to PARTS.
+"""
+
+import random
+from collections import Counter
+from collections.abc import Callable
+from typing import NamedTuple
+
+from hypothesis import strategies as st
+
+import kotx
+
+LONGEST_GAME = 5000  # decisions; random play needs a few hundred
+RIVALS = ("gigazaur", "alienoid", "cyber-kitty", "the-king", "rob", "kong")
+FACES = {"tokyo": ("1", "2", "3", "heart", "energy", "smash")}
+TEMPORARY = ("son-of-kong-kiko", "king-of-skull-island", "islander-sacrifice", "monkey-leap")
+HUNT = "it-was-beauty-killed-the-beast"
+KONG_CARDS = {
+    "tokyo": (*TEMPORARY, HUNT, "jet-club", "8th-wonder-of-the-world", "climb-tokyo-tower"),
+}
+PILES = ("hand", "evolutions", "evolution_deck", "evolution_discards")
+NOTHING = "1 1 2 2 3 3"
+"""A roll that does nothing."""
+
+seeds = st.integers(0, 2**32)
+
+
+# Playing.
+
+
+def duel(kong=None, rival=None, *, active=0, **options):
+    """King Kong in seat 0 and Gigazaur in seat 1, from a position."""
+    position = {"active": active, "seats": [kong or {}, rival or {}]}
+    options = {"seed": 1, "position": position, **options}
+    return kotx.new_game("tokyo", ["king-kong", "gigazaur"], **options)
+
+
+def seat(game, number):
+    """A seat's keys in the game's position."""
+    return game.position()["seats"][game.players[number].id]
+
+
+def any_action(game, rng):
+    if faces := getattr(game.chance, "faces", None):  # quicker than listing every throw
+        return "roll " + " ".join(rng.choices(faces, k=game.chance.count))
+    return rng.choice(game.legal_actions())
+
+
+def random_actions(game, seed=0, most=LONGEST_GAME):
+    """Legal actions for the caller to apply, until the game is over."""
+    rng = random.Random(seed)
+    for _ in range(most):
+        if game.over:
+            return
+        yield any_action(game, rng)
+
+
+def play(game, seed=0, most=LONGEST_GAME):
+    """Play on at random. Returns the events."""
+    return [event for action in random_actions(game, seed, most) for event in game.apply(action)]
+
+
+def views(game):
+    return [game.view(number) for number in range(len(game.players))]
+
+
+def living(seats):
+    return [keys for keys in seats if not keys["eliminated"]]
+
+
+def kongs(players):
+    return [number for number, monster in enumerate(players) if monster == "king-kong"]
+
+
+def monsters_of(game):
+    return [player.monster for player in game.players]
+
+
+# Any game.
+
+
+def choose_pace(draw, setup):
+    setup["seed"] = draw(seeds)
+    setup["stepwise"] = draw(st.booleans())
+    setup["chance"] = draw(st.sampled_from(["seeded", "seeded", "manual"]))
+
+
+def check_pause(game, seats):
+    assert game.over == (game.decider is None) == (game.outcome is not None)
+    assert game.over or not game.winners
+    if not game.chance:
+        actions = game.legal_actions()
+        assert len(set(actions)) == len(actions)
+        assert bool(actions) != game.over
+    for event in game.events:
+        sentence = str(event)
+        assert sentence[0].isupper(), sentence
+        assert sentence.endswith("."), sentence
+        assert not any(slip in sentence for slip in ("Seat ", "None", "=", "  ", " .")), sentence
+
+
+# The monster games.
+
+
+def choose_monsters(draw, setup):
+    size = draw(st.integers(2, 6))
+    present = draw(st.sampled_from([1, 1, 1, 2, 0]))
+    setup["players"] = draw(st.permutations([*["king-kong"] * present, *RIVALS][:size]))
+    setup["first"] = draw(st.none() | st.integers(0, size - 1))
+
+
+def arrange_monsters(draw, setup, position):
+    seats = position["seats"]
+    order = draw(st.permutations(range(len(seats))))
+    fallen = order[max(2, len(seats) - draw(st.sampled_from([0, 0, 1, 4]))) :]
+    position["active"], setup["first"] = order[0], None
+    for number, keys in enumerate(seats):
+        keys["eliminated"] = number in fallen
+        if number not in fallen:
+            keys["health"] = draw(st.integers(1, 10))
+            keys["stars"] = draw(st.integers(0, 19))
+            keys["energy"] = draw(st.integers(0, 5))
+
+
+def check_monsters(game, seats):
+    rescuing = not game.over and not game.chance and game.view(game.decider).moment == "at-zero"
+    for monster in game.view(0).monsters:
+        assert monster.stars >= 0
+        assert monster.energy >= 0
+        if monster.alive:
+            assert (0 if rescuing else 1) <= monster.health <= monster.max_health
+        else:
+            assert (monster.health, monster.energy, monster.inside) == (0, 0, False)
+    if game.over and game.outcome.reason == "stars":
+        assert all(seats[w]["stars"] >= 20 and not seats[w]["eliminated"] for w in game.winners)
+    if game.over and game.outcome.reason == "last-standing":
+        assert [seats[winner] for winner in game.winners] == living(seats)
+
+
+def choose_variant(draw, setup):
+    setup["two_player_variant"] = len(setup["players"]) == 2 and draw(st.booleans())
+
+
+def arrange_tokyo(draw, setup, position):
+    alive = draw(st.permutations(living(position["seats"])))
+    for place, keys in zip(["city", "bay"] if len(alive) >= 5 else ["city"], alive, strict=False):
+        keys["place"] = draw(st.sampled_from([place, place, "outside"]))
+
+
+def check_tokyo(game, seats):
+    crowd = Counter(keys["place"] for keys in seats)
+    assert crowd.keys() <= {"outside", "city", "bay"}
+    assert crowd["city"] <= 1
+    assert crowd["bay"] <= (1 if len(living(seats)) >= 5 else 0)
+
+
+# The pack.
+
+
+def choose_tower(draw, setup):
+    setup["tower"] = draw(st.sampled_from([True, True, False]))
+    if setup["tower"]:
+        setup["tower_face"] = draw(st.none() | st.sampled_from(FACES[setup["game"]]))
+
+
+def arrange_tower(draw, setup, position):
+    for level in ("bottom", "middle"):
+        if holder := draw(st.sampled_from([*living(position["seats"]), None])):
+            holder.setdefault("levels", []).append(level)
+
+
+def check_tower(game, seats):
+    holders = game.view(0).plugins["tower"].holders
+    for level, holder in holders.items():
+        owners = [number for number, keys in enumerate(seats) if level in keys["levels"]]
+        assert owners == ([] if holder is None else [holder])
+        assert holder is None or not seats[holder]["eliminated"]
+    if holders["top"] is not None:
+        assert (game.winners, game.outcome.reason) == ([holders["top"]], "tower")
+
+
+def choose_evolutions(draw, setup):
+    setup["evolutions"] = draw(st.sampled_from([True, True, True, False]))
+
+
+def arrange_evolutions(draw, setup, position):
+    """Many are in hand, so that random play meets the rare ones."""
+    for number in kongs(setup["players"]):
+        keys = position["seats"][number]
+        for card in () if keys["eliminated"] else KONG_CARDS[setup["game"]]:
+            piles = ["hand", "hand", "evolution_discards", "shuffled"]
+            pile = draw(st.sampled_from(piles if card in TEMPORARY else [*piles, "evolutions"]))
+            if pile in PILES:
+                keys.setdefault(pile, []).append(card)
+
+
+def check_evolutions(game, seats):
+    for number, keys in enumerate(seats):
+        drawn = game.view(number).plugins["evolutions"].drawn
+        cards = [*drawn, *(card for pile in PILES for card in keys[pile])]
+        deck = KONG_CARDS[game.rules.setup.game] if number in kongs(monsters_of(game)) else ()
+        assert sorted(cards) == sorted(deck)
+        assert not set(keys["evolutions"]) & set(TEMPORARY)
+        assert not (keys["eliminated"] and keys["hand"] + keys["evolutions"])
+
+
+def choose_beauty(draw, setup):
+    if kongs(setup["players"]):
+        setup["beauty"] = draw(st.just(False) | st.integers(0, len(setup["players"]) - 1))
+
+
+def arrange_beauty(draw, setup, position):
+    seats, setup["beauty"] = position["seats"], True
+    hunted = any(HUNT in keys.get("evolutions", ()) for keys in seats)
+    if living(seats[n] for n in kongs(setup["players"])) and (hunted or draw(st.booleans())):
+        draw(st.sampled_from(living(seats)))["beauty"] = True
+
+
+def check_beauty(game, seats):
+    beauty, his = game.view(0).plugins["beauty"], kongs(monsters_of(game))
+    holders = [number for number, keys in enumerate(seats) if keys["beauty"]]
+    assert beauty.removed == (not living(seats[number] for number in his))
+    if beauty.holder is None:
+        assert (holders, beauty.side) == ([], None)
+        assert not any(HUNT in keys.get("evolutions", ()) for keys in seats)
+    else:
+        assert holders == [beauty.holder]
+        assert not seats[beauty.holder]["eliminated"]
+        assert beauty.side == ("king-kong" if beauty.holder in his else "other-monsters")
+
+
+# The table.
+
+
+class Part(NamedTuple):
+    games: tuple[str, ...]
+    plugin: str | None
+    """If it names a plugin, `arrange` and `check` apply only while that is switched on."""
+    choose: Callable
+    """Adds its arguments to those of `new_game`."""
+    arrange: Callable | None
+    """Adds its keys to a valid position."""
+    check: Callable
+    """Asserts what holds at every pause, given the game and the seats of its position."""
+
+    def is_in(self, game):
+        return game.rules.setup.game in self.games and self.plugin in (None, *game.rules.plugins)
+
+
+GAMES = MONSTER_GAMES = ("tokyo",)
+PARTS = (
+    Part(GAMES, None, choose_pace, None, check_pause),
+    Part(MONSTER_GAMES, None, choose_monsters, arrange_monsters, check_monsters),
+    Part(("tokyo",), None, choose_variant, arrange_tokyo, check_tokyo),
+    Part(MONSTER_GAMES, "tower", choose_tower, arrange_tower, check_tower),
+    Part(MONSTER_GAMES, "evolutions", choose_evolutions, arrange_evolutions, check_evolutions),
+    Part(MONSTER_GAMES, "beauty", choose_beauty, arrange_beauty, check_beauty),
+)
+
+
+@st.composite
+def openings(draw, **fixed):
+    """Arguments for `new_game`, with any mix of options."""
+    setup = {"game": draw(st.sampled_from(GAMES))}
+    for part in PARTS:
+        if setup["game"] in part.games:
+            part.choose(draw, setup)
+    return setup | fixed
+
+
+@st.composite
+def positions(draw, **fixed):
+    """Arguments for `new_game`, with a valid position."""
+    setup = draw(openings(**fixed))
+    game, position = kotx.new_game(**setup), {"seats": [{} for _ in setup["players"]]}
+    for part in PARTS:
+        if part.arrange and part.is_in(game):
+            part.arrange(draw, setup, position)
+    return setup | {"position": position}
+
+
+def setups(**fixed):
+    return openings(**fixed) | positions(**fixed)
+
+
+def check(game):
+    seats = list(game.position()["seats"].values())
+    for part in PARTS:
+        if part.is_in(game):
+            part.check(game, seats)

@@ -1,0 +1,138 @@
+"""Nothing that a seat is shown depends on what it cannot know."""
+
+import random
+
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+from playing import KONG_CARDS, NOTHING, check, duel, positions, random_actions, seat, seeds, setups
+
+import kotx
+
+CARDS = KONG_CARDS["tokyo"]
+HIDDEN = ("hand", "evolution_discards", "evolution_deck")
+
+
+@st.composite
+def lookalikes(draw):
+    """Two games in which the others' hidden cards, and every deck, are dealt differently."""
+    setup = draw(positions(evolutions=True, chance="seeded"))
+    observer = draw(st.integers(0, len(setup["players"]) - 1))
+    table = kotx.new_game(**setup | {"stepwise": True}).position()
+    seats = list(table["seats"].values())
+    assume(any(keys["hand"] for number, keys in enumerate(seats) if number != observer))
+    others = []
+    for number, keys in enumerate(seats):
+        piles = () if number == observer else HIDDEN  # its own draws would tell it the deck
+        cards = iter(draw(st.permutations([card for pile in piles for card in keys[pile]])))
+        others.append(keys | {pile: [next(cards) for _ in keys[pile]] for pile in piles})
+    games = [kotx.new_game(**setup | {"position": table | {"seats": s}}) for s in (seats, others)]
+    return observer, games
+
+
+def experience(game, observer, seed):
+    """All that a seat meets while the others play no card: events, views and imagined games."""
+    rng, met = random.Random(seed), [*game.events]
+    while not game.over:
+        actions = game.legal_actions()
+        if game.decider == observer:
+            met += [game.view(observer), kotx.dumps(game.clone(seed, seen_by=observer))]
+        secret = game.decider != observer and actions[0].verb in ("pass", "keep")
+        met += game.apply(actions[0] if secret else rng.choice(actions))
+    return [*met, game.view(observer)]
+
+
+@settings(max_examples=60)
+@given(lookalikes(), seeds)
+def test_games_that_differ_only_in_secrets_are_the_same_to_a_seat(lookalikes, seed):
+    observer, (one, other) = lookalikes
+    assert experience(one, observer, seed) == experience(other, observer, seed)
+
+
+@pytest.mark.parametrize(
+    ("card", "health"), [("son-of-kong-kiko", 1), ("king-of-skull-island", 5), ("monkey-leap", 5)]
+)
+def test_an_offer_that_is_passed_up_leaves_no_trace(card, health):
+    def watch(card):
+        kong = {"hand": [card], "place": "city", "health": health}
+        game = duel(kong, active=1, dice=["smash 1 1 2 2 3"])
+        events, offered = [*game.events], []
+        while game.turn == 1 and not game.over:
+            actions = game.legal_actions()
+            offered += actions
+            events += game.apply("yield" if "yield" in actions else actions[0])
+        while not game.over and game.decider == 0 and "pass" in game.legal_actions():
+            events += game.apply("pass")
+        assert f"play {card}" in offered
+        return events, game.view(1)
+
+    assert watch(card) == watch("jet-club")
+
+
+def test_a_view_does_not_say_that_another_seat_is_deciding_or_what_it_holds():
+    game = duel({"hand": ["jet-club"]})
+    assert game.view(0).actions == ("pass", "play jet-club")
+    view = game.view(1)
+    assert (view.actions, view.moment, view.about) == ((), None, None)
+    assert view.plugins["evolutions"].seats[0].hand_size == 1
+    assert view == duel({"hand": ["climb-tokyo-tower"]}).view(1)
+
+
+def test_the_opening_draw_is_secret():
+    games = [kotx.new_game("tokyo", ["king-kong", "rob"], seed=n, first=1) for n in (1, 2)]
+    one, other = games
+    assert set(one.legal_actions()) != set(other.legal_actions())
+    assert (one.view(1), one.events) == (other.view(1), other.events)
+
+
+def test_not_even_its_owner_sees_the_order_of_a_deck_or_the_luck_to_come():
+    one = duel({"evolution_deck": CARDS}, dice=[NOTHING], seed=1)
+    other = duel({"evolution_deck": CARDS[::-1]}, dice=[NOTHING, NOTHING], seed=2)
+    assert one.view(0) == other.view(0)
+    assert kotx.dumps(one.clone(3, seen_by=0)) == kotx.dumps(other.clone(3, seen_by=0))
+
+
+@settings(max_examples=40)
+@given(setups(evolutions=True), seeds)
+def test_dealing_anew_keeps_the_view_of_the_seat_that_decides(setup, seed):
+    game = kotx.new_game(**setup)
+    for number, action in enumerate(random_actions(game, seed, most=60)):
+        if not game.chance:
+            imagined = game.clone(number, seen_by=game.decider)
+            assert imagined.view(game.decider) == game.view(game.decider)
+            check(imagined)
+        game.apply(action)
+
+
+def test_dealing_anew_can_give_any_hidden_card_and_never_a_public_one():
+    game = duel({"hand": ["monkey-leap"], "evolutions": ["jet-club"]}, active=1)
+    before = kotx.dumps(game)
+    hands = {card for n in range(100) for card in seat(game.clone(n, seen_by=1), 0)["hand"]}
+    assert hands == set(CARDS) - {"jet-club"}
+    assert all(seat(game.clone(n, seen_by=0), 0)["hand"] == ["monkey-leap"] for n in range(20))
+    assert kotx.dumps(game) == before
+
+
+def test_a_card_that_everyone_saw_go_back_to_the_hand_stays_there():
+    game = duel({"hand": ["islander-sacrifice"]}, dice=[NOTHING])
+    game.apply("play islander-sacrifice")
+    assert game.view(1).plugins["evolutions"].seats[0].shown == ("islander-sacrifice",)
+    for seed in range(20):
+        assert seat(game.clone(seed, seen_by=1), 0)["hand"] == ["islander-sacrifice"]
+
+
+def test_dealing_anew_does_not_betray_whether_an_earlier_seat_passed_up_an_offer():
+    def second_kong_may_leap(card):
+        position = {"seats": [{}, {"hand": [card]}, {"hand": ["monkey-leap"]}]}
+        monsters = ["rob", "king-kong", "king-kong"]
+        game = kotx.new_game("tokyo", monsters, position=position, dice=[NOTHING], seed=1)
+        while game.decider != 2:
+            game.apply(game.legal_actions()[0])
+        return game
+
+    passed, never_asked = second_kong_may_leap("monkey-leap"), second_kong_may_leap("jet-club")
+    assert passed.view(2) == never_asked.view(2)
+    for seed in range(30):
+        one, other = passed.clone(seed, seen_by=2), never_asked.clone(seed, seen_by=2)
+        assert one.view(2) == other.view(2) == passed.view(2)
+        assert kotx.dumps(one) == kotx.dumps(other)
