@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from kotx.core.actions import PASSIVE_VERBS
 from kotx.core.errors import PluginError
+from kotx.core.hooks import each_of
 from kotx.core.steps import Decision, Step, step
 
 if TYPE_CHECKING:
@@ -50,7 +51,7 @@ class Call(Step):
     def answer(self, game: "Game[Any]", *outcome: object) -> list[Any]:
         game.answered = self.rule
         function = game.rules.rule(self.rule).resume_at(self.function)
-        return [*(function(game.table, *self.args, *outcome) or ())]
+        return each_of(function(game.table, *self.args, *outcome) or (), self.rule)
 
     def run(self, game: "Game[Any]") -> None:
         game.agenda += self.answer(game)[::-1]

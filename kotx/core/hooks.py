@@ -7,14 +7,22 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from kotx.core.actions import PASS, Action, action
+from kotx.core.errors import PluginError, brief
 from kotx.core.steps import Decision, Step, step
-from kotx.core.table import Listener
+from kotx.core.table import Listener, Table
 
 if TYPE_CHECKING:
     from kotx.core.game import Game
 
 Kind = Literal["trigger", "value", "moment"]
 Effects = Iterable[Step]
+
+
+def each_of(answer: Any, rule: str) -> list[Any]:
+    """The effects or offers that a rule's function returned or yields."""
+    if not hasattr(answer, "__iter__"):
+        raise PluginError(f"{rule} gave {brief(answer)}; yield each one, or return a list")
+    return [*answer]
 
 
 class Trigger(Step):
@@ -29,7 +37,8 @@ class Trigger(Step):
 
     def notify(self, game: "Game[Any]", listeners: tuple[Listener, ...]) -> None:
         for listener in listeners:
-            if (answer := listener.call(game.table, self)) and (effects := [*answer]):
+            answer = listener.call(game.table, self)
+            if answer and (effects := each_of(answer, listener.rule)):
                 if listener is not listeners[-1]:
                     effects.append(_NotifyRest(self, *listener[:3]))
                 game.answered = listener.rule
@@ -101,19 +110,27 @@ class Moment(Step):
             return None
         offers: dict[int, list[Offer]] = {}
         for listener in table.listeners.get(self.hook, ()):
-            for offer in listener.call(table, moment) or ():
-                if offer.seat not in passed:
-                    offers.setdefault(offer.seat, []).append(offer)
+            if answer := listener.call(table, moment):
+                for offer in each_of(answer, listener.rule):
+                    if not isinstance(offer, Offer):
+                        raise PluginError(f"{listener.rule} gave {brief(offer)}, which is no Offer")
+                    if offer.seat not in passed:
+                        offers.setdefault(offer.seat, []).append(offer)
         if not offers:
             return None
         seat = min(offers, key=table.clockwise(table.active + 1).index)
-        again = _AskRest(self, passed) if passed else self
+        again = self.reaching(table, seat)
         options: dict[Action, tuple[Step, ...]] = {
-            PASS: (_AskRest(self, (*passed, seat)),) if len(offers) > 1 else ()
+            PASS: (_AskRest(self, (*again.passed, seat)),) if len(offers) > 1 else ()
         }
         for offer in offers[seat]:
             options.setdefault(offer.action, (*offer.effects, again))
         return Decision(seat, self.tag, options, moment)
+
+    def reaching(self, table: Table, seat: int) -> "_AskRest":
+        """This moment once it has come round to a seat, whether or not others had offers."""
+        order = table.clockwise(table.active + 1)
+        return _AskRest(self, order[: order.index(seat)])
 
 
 @step("ask-rest")
@@ -123,3 +140,9 @@ class _AskRest(Step):
 
     def run(self, game: "Game[Any]") -> Decision | None:
         return self.moment.ask(game, self.passed)
+
+
+def as_all_know_it(asking: Step, table: Table, seat: int) -> Step:
+    """The step that is asking a seat, with no trace of who passed before it."""
+    moment = asking.moment if isinstance(asking, _AskRest) else asking
+    return moment.reaching(table, seat) if isinstance(moment, Moment) else asking

@@ -195,6 +195,8 @@ class Evolutions(Plugin[State]):
     def rule(self, name: str) -> InHand | EvolutionRule:
         _, number, card, *in_hand = name.split("/")
         seat = int(number)
+        if card not in self.cards[seat]:
+            raise BadInput(f"the pack has no evolution {card!r} for seat {seat}")
         if in_hand:
             return InHand(name, self.cards[seat][card], seat, call(self.play, seat, card))
         return self._in_play(seat, card)
