@@ -9,6 +9,7 @@ from kotx.core.chance import Luck
 from kotx.core.errors import BadInput, brief, refuse, unknown
 from kotx.core.files import FilePath, read_text
 from kotx.core.game import Game
+from kotx.core.plugins import Plugin
 from kotx.core.reading import Reader
 from kotx.core.record import Start
 from kotx.core.starting import begin
@@ -17,7 +18,7 @@ from kotx.pack import read_pack
 from kotx.roster import Seating
 from kotx.setups import Setup, rules_for, seat_named
 
-Players = Sequence[str] | Mapping[str, str]
+Players = Sequence[str | None] | Mapping[str, str | None]
 
 
 def new_game(
@@ -45,6 +46,7 @@ def new_game(
     Args:
         game: `"tokyo"`.
         players: the monsters, clockwise, or a dict from players' names to their monsters.
+            None is a monster that is not on the roster, and has no evolutions.
         seed: the same seed and actions always give the same game.
         tower: play with the game's tower.
         evolutions: play with Power Up! and the pack's evolutions, and so with Beauty.
@@ -68,16 +70,14 @@ def new_game(
         game,
         players,
         pack,
+        outside,
         tower=tower,
         evolutions=evolutions,
         beauty=beauty,
         tower_face=tower_face,
         two_player_variant=two_player_variant,
-        plugins=tuple(getattr(plugin, "name", "") for plugin in outside),
     )
     rules = rules_for(setup, outside)
-    if chance not in ("seeded", "manual"):
-        raise BadInput(f"chance: {unknown('value', chance, ('seeded', 'manual'))}")
     if first is not None and position is not None:
         raise BadInput("first: a position says who starts, with its key 'active'")
     start = Start(
@@ -85,13 +85,27 @@ def new_game(
         position,  # type: ignore[arg-type]
         None if first is None else seat_named(first, rules.players, "first"),
         _throws(dice, rules.words().get("face", ())) if dice else (),
-        chance,
+        "manual" if is_manual(chance) else "seeded",
         bool(stepwise),
     )
     return begin(rules, start, record)
 
 
-def make_setup(game: str, players: Players, pack: FilePath | None, **options: Any) -> Setup:
+def is_manual(chance: str) -> bool:
+    if chance not in ("seeded", "manual"):
+        raise BadInput(f"chance: {unknown('value', chance, ('seeded', 'manual'))}")
+    return chance == "manual"
+
+
+def make_setup(
+    game: str,
+    players: Players,
+    pack: FilePath | None,
+    plugins: Sequence[Plugin[Any]] = (),
+    **options: Any,
+) -> Setup:
+    if plugins:
+        options["plugins"] = tuple(getattr(plugin, "name", "") for plugin in plugins)
     seats: Seating
     if isinstance(players, Mapping):
         seats = tuple(players.items())

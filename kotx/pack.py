@@ -30,7 +30,7 @@ class Half:
 
 
 @attrs.frozen
-class Pack:
+class PackFile:
     monsters: Mapping[str, str]
     beauty: BeautyCard | None
     power_up: PowerUp | None
@@ -38,12 +38,12 @@ class Pack:
 
 
 @cache
-def bundled_pack() -> Pack:
+def bundled_pack() -> PackFile:
     return read_pack(bundled_text(BUNDLED), BUNDLED)
 
 
 @lru_cache(maxsize=32)
-def read_pack(text: str, source: str) -> Pack:
+def read_pack(text: str, source: str) -> PackFile:
     """The pack in some TOML text. BadInput lists every fault."""
     reader = Reader()
     kinds = dict.fromkeys(("version", "monsters", "beauty", "power_up", *CITIES), Any)
@@ -62,7 +62,7 @@ def read_pack(text: str, source: str) -> Pack:
     if not raw.keys() - {"version"} and not reader.faults:
         reader.fault("", "the pack is empty: it has no tower, evolution or monster")
     refuse(reader.faults, source)
-    return Pack(monsters, beauty, power_up, games)
+    return PackFile(monsters, beauty, power_up, games)
 
 
 def _half(reader: Reader, raw: object, city: City) -> Half:

@@ -9,8 +9,8 @@ from kotx.core.files import bundled_text, parse_toml
 from kotx.core.table import Player
 from kotx.core.words import slug
 
-Seating = tuple[tuple[str | None, str], ...]
-"""For each seat, the name of its player if it has one, and its monster."""
+Seating = tuple[tuple[str | None, str | None], ...]
+"""For each seat, the name of its player and its monster, each if it has one."""
 
 
 @cache
@@ -31,14 +31,15 @@ def usual_monsters(game: str, seats: int) -> list[str]:
 
 def seat_monsters(seating: Seating, names: Mapping[str, str]) -> tuple[Player, ...]:
     """The players. A monster that sits twice is numbered."""
-    monsters = [slug(monster) for _, monster in seating]
-    strangers = (typed for _, typed in seating if slug(typed) not in names)
+    monsters = [slug(monster or "") for _, monster in seating]
+    strangers = (typed for _, typed in seating if typed is not None and slug(typed) not in names)
     refuse(unknown("monster", typed, names) for typed in strangers)
     players = []
     seated: Counter[str] = Counter()
     for (name, _), monster in zip(seating, monsters, strict=True):
         seated[monster] += 1
         if name is None:
-            name = names[monster] + (f" {seated[monster]}" if monsters.count(monster) > 1 else "")
+            number = f" {seated[monster]}" if monsters.count(monster) > 1 else ""
+            name = names.get(monster, "Monster") + number
         players.append(Player(slug(name), name, monster))
     return tuple(players)

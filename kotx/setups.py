@@ -15,7 +15,7 @@ from kotx.core.words import slug
 from kotx.evolutions import Beauty, Evolutions
 from kotx.kaiju import City
 from kotx.kaiju.abilities import Face
-from kotx.pack import CITIES, Pack, bundled_pack, read_pack
+from kotx.pack import CITIES, PackFile, bundled_pack, read_pack
 from kotx.roster import seat_monsters
 from kotx.tokyo import Tokyo, TokyoForTwo
 from kotx.towers import Towers
@@ -29,7 +29,7 @@ class Setup:
     """All that decides a game's rules. Saves and records carry it."""
 
     game: Id
-    seats: tuple[tuple[Name | None, str], ...]
+    seats: tuple[tuple[Name | None, str | None], ...]
     tower: bool = True
     evolutions: bool = True
     beauty: Annotated[bool | int | str, lambda raw: raw] = attrs.field(default=False, eq=repr)
@@ -54,11 +54,11 @@ def rules_for(setup: Setup, plugins: tuple[Plugin[Any], ...] = ()) -> Rules[Any]
     return rules(players, [*pack_plugins(setup, pack, players), *plugins], setup)
 
 
-def pack_of(setup: Setup) -> Pack:
+def pack_of(setup: Setup) -> PackFile:
     return bundled_pack() if setup.pack is None else read_pack(setup.pack, "pack")
 
 
-def players_of(setup: Setup, pack: Pack) -> tuple[Player, ...]:
+def players_of(setup: Setup, pack: PackFile) -> tuple[Player, ...]:
     if len(setup.seats) not in SEATS:
         limits = f"{SEATS[0]} to {SEATS[-1]}"
         raise BadInput(f"{setup.game} is for {limits} monsters, not {len(setup.seats)}")
@@ -68,7 +68,7 @@ def players_of(setup: Setup, pack: Pack) -> tuple[Player, ...]:
     return players
 
 
-def pack_plugins(setup: Setup, pack: Pack, players: Sequence[Player]) -> Iterator[Plugin[Any]]:
+def pack_plugins(setup: Setup, pack: PackFile, players: Sequence[Player]) -> Iterator[Plugin[Any]]:
     city, half = CITIES[setup.game], pack.games[setup.game]
     if setup.tower:
         if half.tower is None:

@@ -103,3 +103,13 @@ def test_every_fault_is_listed():
         start({"active": 9, "seats": [{"stars": -1}, {"place": "moon"}]})
     places = [fault.partition(":")[0] for fault in refusal.value.faults]
     assert places == ["active", "seats.king-kong.stars", "seats.gigazaur.place"]
+
+
+def test_a_shuffled_deck_is_still_shuffled_in_a_game_begun_from_its_position():
+    position = duel({"place": "city"}).position()
+    offers = set()
+    for seed in range(10):
+        game = duel(position=position, seed=seed, dice=["heart heart heart 1 2 3"])
+        game.apply("stop")
+        offers.add(game.legal_actions())
+    assert len(offers) > 1

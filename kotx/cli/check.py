@@ -8,7 +8,7 @@ from typer import Argument, echo
 import kotx
 from kotx.core.files import parse_toml, read_text
 from kotx.core.words import counted, listed
-from kotx.pack import Pack, read_pack
+from kotx.pack import PackFile, read_pack
 
 
 def check(file: Annotated[Path, Argument(help="A pack, cases, a save or a record.")]) -> None:
@@ -31,7 +31,7 @@ def _game(game: kotx.Game[Any]) -> str:
     return f"a valid {kind} of {game.rules.title}, {state} at turn {game.turn}"
 
 
-def _pack(pack: Pack) -> str:
+def _pack(pack: PackFile) -> str:
     halves = pack.games.values()
     towers = sum(half.tower is not None for half in halves)
     cards = sum(len(deck) for half in halves for deck in half.evolutions.values())

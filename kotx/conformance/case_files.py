@@ -125,7 +125,7 @@ def _setup(head: dict[str, Any], options: dict[str, Any], source: str) -> Setup:
     seats, uses = head["seats"], head.get("uses", ())
     if _TABLE in seats or max(Counter(seats).values(), default=0) > 1:
         raise BadInput(f"seats: each needs a name of its own, other than {_TABLE!r}")
-    monsters = {seat: "king-kong" if seat == "kong" else "gigazaur" for seat in seats}
+    monsters = {seat: "king-kong" if seat == "kong" else None for seat in seats}
     switches: dict[str, Any] = {part: part in uses for part in PARTS} | options
     if "tower_face" in options:
         switches["tower_face"] = str(options["tower_face"])

@@ -2,7 +2,7 @@
 
 from kotx.evolutions.beauty import Beauty, BeautyCard, BeautyMoved, BeautyView
 from kotx.evolutions.cards import Evolution, EvolutionRule
-from kotx.evolutions.king_kong import BEHAVIOURS
+from kotx.evolutions.king_kong import BEHAVIOURS, HuntForBeauty
 from kotx.evolutions.piles import EvolutionsView
 from kotx.evolutions.power_up import EvolutionPlayed, Evolutions, PowerUp
 
@@ -17,5 +17,6 @@ __all__ = [
     "EvolutionRule",
     "Evolutions",
     "EvolutionsView",
+    "HuntForBeauty",
     "PowerUp",
 ]

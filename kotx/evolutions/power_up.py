@@ -81,9 +81,10 @@ class Evolutions(Plugin[State]):
     """`decks` gives the cards of each monster that has any, by the monster's id."""
 
     name = "evolutions"
-    seat_keys: ClassVar = dict.fromkeys(
-        ("hand", "evolutions", "evolution_deck", "evolution_discards"), Listed
-    )
+    seat_keys: ClassVar = {
+        **dict.fromkeys(("hand", "evolutions", "evolution_deck", "evolution_discards"), Listed),
+        "evolution_deck_shuffled": bool,
+    }
 
     def __init__(
         self,
@@ -197,9 +198,12 @@ class Evolutions(Plugin[State]):
         seat = int(number)
         if card not in self.cards[seat]:
             raise BadInput(f"the pack has no evolution {card!r} for seat {seat}")
-        if in_hand:
-            return InHand(name, self.cards[seat][card], seat, call(self.play, seat, card))
-        return self._in_play(seat, card)
+        return self.rules_of(seat, card)[0 if in_hand else 1]
+
+    def rules_of(self, seat: int, card: str) -> tuple[InHand, EvolutionRule]:
+        """What a card is in the hand, and what it is once played."""
+        name, play = f"{self.name}/{seat}/{card}/in-hand", call(self.play, seat, card)
+        return InHand(name, self.cards[seat][card], seat, play), self._in_play(seat, card)
 
     def _in_play(self, seat: int, card_id: str) -> EvolutionRule:
         card = self.cards[seat][card_id]
@@ -227,8 +231,9 @@ class Evolutions(Plugin[State]):
 
     def _piles(self, seat: int, given: Mapping[str, Any]) -> Piles:
         """A deck that is not given is all the other cards, shuffled."""
+        deck = given.get("evolution_deck", ())
         piles = Piles(
-            deck=Deck(top=given.get("evolution_deck", ())),
+            deck=Deck(pool=deck) if given.get("evolution_deck_shuffled") else Deck(top=deck),
             hand=given.get("hand", ()),
             in_play=given.get("evolutions", ()),
             discards=given.get("evolution_discards", ()),
@@ -243,7 +248,7 @@ class Evolutions(Plugin[State]):
             cards = self.cards[monster.seat]
             for card in dict.fromkeys(piles.cards):
                 if card not in cards:
-                    yield f"{player.id}: {card} is not an evolution of {player.monster}"
+                    yield f"{player.id}: {card} is not an evolution of {player.monster or 'it'}"
                 elif piles.cards.count(card) > 1:
                     yield f"{player.id}: {card} is in two places"
                 elif card in piles.in_play and cards[card].kind == "temporary":
@@ -257,5 +262,6 @@ class Evolutions(Plugin[State]):
             "hand": [*piles.hand],
             "evolutions": [*piles.in_play],
             "evolution_deck": [*piles.deck.cards],
+            "evolution_deck_shuffled": bool(piles.deck.pool),
             "evolution_discards": [*piles.discards],
         }

@@ -63,11 +63,13 @@ def _land(game: Game[Table], losses: Sequence[Loss]) -> None:
                 rescues += (AtZero(seat),)
     table.losses += landed
     if rescues or OnDamage.hook in table.listeners:
-        game.push(*rescues, _Settle(landed))
+        game.push(*rescues, Settle(landed))
 
 
 @step("settle")
-class _Settle(Step):
+class Settle(Step):
+    """Eliminate those that no rescue saved, and let the rules react."""
+
     losses: tuple[Loss, ...]
 
     def run(self, game: Game[Table]) -> None:

@@ -25,7 +25,7 @@ class Effect(Step):
             raise PluginError(f"{game.answered} gave {self}, but there is no such seat")
         game.rules.carry_out(game, self)
 
-    def applies(self, monster: Monster) -> bool:
+    def applies(self, table: Table, monster: Monster) -> bool:
         return monster.alive
 
     def apply(self, game: Game[Table], monster: Monster) -> None:
@@ -77,9 +77,11 @@ class Damage(Effect):
     source: int | None = None
     why: str = ""
 
+    def applies(self, table: Table, monster: Monster) -> bool:
+        return monster.alive and self.amount > 0
+
     def apply(self, game: Game[Table], monster: Monster) -> None:
-        if self.amount > 0:
-            hurt(game, [Loss(self.seat, self.amount, self.source, False, self.why)])
+        hurt(game, [Loss(self.seat, self.amount, self.source, False, self.why)])
 
 
 @step("revive")
@@ -90,7 +92,7 @@ class Revive(Effect):
     health: int
     why: str = ""
 
-    def applies(self, monster: Monster) -> bool:
+    def applies(self, table: Table, monster: Monster) -> bool:
         return monster.alive and not monster.health
 
     def apply(self, game: Game[Table], monster: Monster) -> None:
@@ -118,10 +120,12 @@ class Enter(Effect):
     seat: int
     why: str = ""
 
+    def applies(self, table: Table, monster: Monster) -> bool:
+        return monster.alive and table.vacant() and not table.inside(self.seat)
+
     def apply(self, game: Game[Table], monster: Monster) -> None:
-        if game.table.vacant() and not game.table.inside(self.seat):
-            game.table.notes += (DISPLACED,)
-            game.rules.enter(game, monster)
+        game.table.notes += (DISPLACED,)
+        game.rules.enter(game, monster)
 
 
 @step("leave")
@@ -131,9 +135,11 @@ class Leave(Effect):
     seat: int
     why: str = ""
 
+    def applies(self, table: Table, monster: Monster) -> bool:
+        return table.inside(self.seat)
+
     def apply(self, game: Game[Table], monster: Monster) -> None:
-        if game.table.inside(self.seat):
-            game.rules.leave(game, monster)
+        game.rules.leave(game, monster)
 
 
 @step("skip-turn")
@@ -155,7 +161,7 @@ class Win(Effect):
     reason: str
     why: str = ""
 
-    def applies(self, monster: Monster) -> bool:
+    def applies(self, table: Table, monster: Monster) -> bool:
         return True
 
     def apply(self, game: Game[Table], monster: Monster) -> None:

@@ -81,7 +81,7 @@ class Rules(core.Rules[Table]):
 
     def carry_out(self, game: Game[Table], effect: Effect) -> None:
         monster = game.table.monsters[effect.seat]
-        if effect.applies(monster):
+        if effect.applies(game.table, monster):
             effect.apply(game, monster)
 
     # What each game says for itself.

@@ -1,5 +1,6 @@
 """The table of a monster game."""
 
+from collections.abc import Iterator, Sequence
 from typing import Self
 
 import attrs
@@ -28,6 +29,15 @@ class City:
     inside: tuple[str, ...]
     """The places that count as the centre."""
     outside: tuple[str, ...]
+    main: tuple[str, ...]
+    """The places of the centre's first occupant. The centre is vacant while they are empty."""
+
+    def crowding(self, places: Sequence[str]) -> Iterator[str]:
+        """What is impossible about monsters in these places of the centre, whoever is alive."""
+        if len(places) > 2:
+            yield f"{self.centre} holds at most two monsters, not {len(places)}"
+        elif len(self.main) == 1 and len(set(places)) < len(places):
+            yield f"the {places[0]} holds one monster; move the other out first"
 
 
 @attrs.define(weakref_slot=False)
@@ -93,5 +103,9 @@ class Table(core.Table):
         return self.value("max_health", seat, HEALTH)
 
     def vacant(self) -> bool:
-        """Whether the first place in the centre is there for the taking."""
-        return self.occupant(self.city.inside[0]) is None
+        """Whether the centre's main place is there for the taking."""
+        main = self.city.main
+        for monster in self.monsters:  # noqa: SIM110 - thrice as fast as any()
+            if monster.place in main:
+                return False
+        return True

@@ -21,6 +21,7 @@ TOKYO = City(
     heal="heart",
     inside=(CITY, BAY),
     outside=(OUTSIDE,),
+    main=(CITY,),
 )
 
 

@@ -1,0 +1,40 @@
+"""The King Kong pack, for an engine with its own state and turn loop. See docs/embedding.md."""
+
+from kotx.embed.moments import MOMENTS, OutOfOrder
+from kotx.embed.pack import Pack
+from kotx.embed.requests import Choose, Draw, Policy, Request, Roll
+from kotx.kaiju.effects import (
+    AddFaces,
+    Damage,
+    Effect,
+    Enter,
+    GainEnergy,
+    GainStars,
+    Heal,
+    Leave,
+    Revive,
+    SkipTurn,
+    Win,
+)
+
+__all__ = [
+    "MOMENTS",
+    "AddFaces",
+    "Choose",
+    "Damage",
+    "Draw",
+    "Effect",
+    "Enter",
+    "GainEnergy",
+    "GainStars",
+    "Heal",
+    "Leave",
+    "OutOfOrder",
+    "Pack",
+    "Policy",
+    "Request",
+    "Revive",
+    "Roll",
+    "SkipTurn",
+    "Win",
+]

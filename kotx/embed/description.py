@@ -1,0 +1,117 @@
+"""Reading a host's description of its table."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from operator import index
+from typing import Any
+
+from kotx.core.chance import Dice
+from kotx.core.errors import BadInput, brief, refuse, unknown
+from kotx.core.reading import Reader
+from kotx.core.words import slug
+from kotx.embed.shadow import Shadow
+from kotx.kaiju.abilities import Face
+from kotx.kaiju.table import HEALTH, OUTSIDE, City, Monster
+from kotx.setups import seat_named
+
+Described = Mapping[str, Any] | None
+Description = Sequence[Described] | Mapping[Any, Described]
+"""Each monster as a dict, in seat order or by seat. One that is None or left out is gone."""
+
+
+def read_table(shadow: Shadow, description: Description) -> tuple[list[Monster], tuple[int, ...]]:
+    """The monsters and their maximum health. `alive` is False for those described as gone."""
+    if type(description) is not list:
+        description = _in_seat_order(shadow, description)
+    if len(description) != len(shadow.monsters):
+        cause = f"describe all {len(shadow.monsters)} seats, with None for a monster that is gone"
+        raise BadInput(f"{cause}, or pass a dict by seat", source="table")
+    monsters, maxima = [], []
+    taken: list[str] = []
+    city = shadow.city
+    for seat, given in enumerate(description):
+        try:
+            if given is None or given.get("eliminated"):
+                monsters.append(Monster(seat, 0, shadow.monsters[seat].stars, alive=False))
+                maxima.append(HEALTH)
+                continue
+            health, most = index(given["health"]), index(given.get("max_health", HEALTH))
+            stars, energy = index(given.get("stars", 0)), index(given.get("energy", 0))
+            place = given.get("place") or _some_place(city, given["inside"], taken)
+            if place not in city.inside and place not in city.outside:
+                place = _tidy_place(city, place, health)
+        except (AttributeError, KeyError, TypeError):
+            raise _fault(shadow, seat, _what_is_wrong(given)) from None
+        except ValueError as error:
+            raise _fault(shadow, seat, str(error)) from None
+        if health > most:
+            raise _fault(shadow, seat, f"health {health} is above {most}; give its max_health")
+        if health <= 0:
+            health = 0
+        elif not shadow.monsters[seat].alive:
+            cause = "it was eliminated, but has health again; rescue it before you report the blow"
+            raise _fault(shadow, seat, cause)
+        elif place in city.inside:
+            taken.append(place)
+        monsters.append(Monster(seat, health, stars, energy, place))
+        maxima.append(most)
+    if len(taken) > 1:
+        refuse(city.crowding(taken), "table")
+    return monsters, tuple(maxima)
+
+
+def _in_seat_order(shadow: Shadow, description: Any) -> Sequence[Described]:
+    if isinstance(description, Mapping):
+        seats = {seat_named(key, shadow.players, "table"): m for key, m in description.items()}
+        return [seats.get(seat) for seat in range(len(shadow.players))]
+    if not isinstance(description, Sequence) or isinstance(description, str):
+        cause = f"expected a list with a dict for each monster, not {brief(description)}"
+        raise BadInput(cause, source="table")
+    return description
+
+
+def _some_place(city: City, inside: object, taken: list[str]) -> str:
+    if not inside:
+        return city.outside[0]
+    return city.inside[1] if city.inside[0] in taken else city.inside[0]
+
+
+def _tidy_place(city: City, place: object, health: int) -> str:
+    if health <= 0:
+        return OUTSIDE
+    places = (*city.inside, *city.outside)
+    if not isinstance(place, str) or slug(place) not in places:
+        raise ValueError(f"{unknown('place', place, places)} (or give inside=True or False)")
+    return slug(place)
+
+
+def _what_is_wrong(given: object) -> str:
+    if not isinstance(given, Mapping):
+        return f"expected a dict such as {{'health': 10, 'inside': False}}, not {brief(given)}"
+    if "health" not in given:
+        return "give its 'health'"
+    for key in ("health", "max_health", "stars", "energy"):
+        if not hasattr(given.get(key, 0), "__index__"):
+            return f"{key} should be a whole number, not {brief(given[key])}"
+    return "give its 'place', or 'inside' as True or False"
+
+
+def _fault(shadow: Shadow, seat: int, cause: str) -> BadInput:
+    return BadInput(f"seat {seat} ({shadow.players[seat].id}): {cause}", source="table")
+
+
+def read_dice(city: City, dice: Any) -> Dice:
+    try:
+        return _dice(city.faces, *(dice.split() if isinstance(dice, str) else dice))
+    except TypeError:
+        raise BadInput(f"dice: expected a list of faces, not {brief(dice)}") from None
+
+
+@lru_cache(maxsize=65536)
+def _dice(faces: tuple[str, ...], *dice: object) -> Dice:
+    if all(face in faces for face in dice):
+        return tuple(sorted(map(str, dice)))
+    reader = Reader(face=faces)
+    read = reader.read(dice, tuple[Face, ...], "dice")
+    refuse(reader.faults)
+    return tuple(sorted(read))

@@ -1,0 +1,45 @@
+"""From a host's declaration to the rules that serve it."""
+
+from functools import lru_cache
+from typing import Any
+
+import attrs
+
+from kotx.core.errors import BadInput, refuse, unknown
+from kotx.core.plugins import Plugin
+from kotx.embed.moments import MOMENTS, shortfalls
+from kotx.embed.shadow import HostRules
+from kotx.pack import CITIES, PackFile
+from kotx.setups import Setup, pack_of, pack_plugins, players_of
+
+
+@attrs.frozen
+class HostSetup:
+    game: Setup
+    moments: tuple[str, ...]
+    leave_out: tuple[str, ...]
+
+
+@lru_cache(maxsize=64)
+def host_rules(setup: HostSetup, plugins: tuple[Plugin[Any], ...]) -> HostRules:
+    game = setup.game
+    if game.game not in CITIES:
+        raise BadInput(unknown("game", game.game, CITIES))
+    refuse(f"moments: {unknown('moment', m, MOMENTS)}" for m in setup.moments if m not in MOMENTS)
+    pack = _without(pack_of(game), game.game, setup.leave_out)
+    players = players_of(game, pack)
+    parts = [*pack_plugins(game, pack, players), *plugins]
+    rules = HostRules(CITIES[game.game], players, parts, setup)
+    refuse(shortfalls(rules, setup.moments), "moments")
+    return rules
+
+
+def _without(pack: PackFile, game: str, left_out: tuple[str, ...]) -> PackFile:
+    half = pack.games[game]
+    ids = [card.id for deck in half.evolutions.values() for card in deck]
+    refuse(f"leave_out: {unknown('evolution', card, ids)}" for card in left_out if card not in ids)
+    decks = {
+        monster: tuple(card for card in deck if card.id not in left_out)
+        for monster, deck in half.evolutions.items()
+    }
+    return attrs.evolve(pack, games={game: attrs.evolve(half, evolutions=decks)})

@@ -1,0 +1,168 @@
+"""The pack's state for one of a host's games: setting it up, reading, copying and saving it."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal, Self
+
+from kotx.core import saves
+from kotx.core.chance import Luck
+from kotx.core.errors import BadInput, brief, refuse
+from kotx.core.events import Event
+from kotx.core.files import FilePath
+from kotx.core.game import Game
+from kotx.core.reading import Reader
+from kotx.core.words import slug
+from kotx.discovery import PluginLike, find_plugins
+from kotx.embed.hosting import HostSetup, host_rules
+from kotx.embed.moments import MOMENTS, OutOfOrder
+from kotx.embed.requests import Policy, Request, as_action, request_at
+from kotx.embed.shadow import IDLE, Return, Shadow
+from kotx.games import Players, is_manual, make_setup
+from kotx.kaiju.effects import Effect
+from kotx.setups import seat_named
+from kotx.storage import outside_plugins
+
+Answer = list[Effect | Request]
+"""Effects to apply in order. A request, if there is one, comes last."""
+
+
+class Keeper:
+    """The half of Pack that is no hook."""
+
+    def __init__(
+        self,
+        game: str,
+        players: Players,
+        *,
+        moments: Iterable[str] = MOMENTS,
+        tower: bool = True,
+        evolutions: bool = True,
+        beauty: bool | int | str = False,
+        leave_out: Iterable[str] = (),
+        tower_face: str | None = None,
+        pack: FilePath | None = None,
+        plugins: Iterable[PluginLike] = (),
+        position: Mapping[str, Any] | None = None,
+        seed: int | None = None,
+        chance: Literal["seeded", "manual"] = "seeded",
+        policy: Policy | None = None,
+    ) -> None:
+        """Set the pack up. The options that `new_game` also has mean the same here.
+
+        Args:
+            players: the monsters in seat order, with None for any that kotx need not know.
+            moments: the hooks that the host will call. What cannot work with those is refused.
+            leave_out: evolutions to play without.
+            chance: with `"manual"`, throws and draws come to the host as requests.
+            policy: answers requests as they arise, so that the host sees only effects.
+        """
+        outside = find_plugins(plugins)
+        options = {"tower": tower, "evolutions": evolutions, "beauty": beauty}
+        setup = HostSetup(
+            make_setup(game, players, pack, outside, tower_face=tower_face, **options),
+            tuple(name.replace("-", "_") for name in _ids(moments, "moments")),
+            _ids(leave_out, "leave_out"),
+        )
+        rules = host_rules(setup, outside)
+        table: Any
+        if position is None:
+            table = rules.blank_table.copy()
+            table.stage = "set-up"
+        else:
+            table = rules.table_at(rules.reader().position(position))
+            table.stage = "rolling" if "active" in position else "between-turns"
+        self._adopt(Game(rules, table, [Return()], Luck.seeded(seed, is_manual(chance))), policy)
+        self._game.run()
+
+    def _adopt(self, game: Game[Any], policy: Policy | None) -> Self:
+        self._game: Game[Shadow] = game
+        self._moments = frozenset(game.rules.setup.moments)
+        self.policy = policy
+        self.events: list[Event] = []
+        """What the last call made happen, as sentences for a log."""
+        return self
+
+    @property
+    def request(self) -> Request | None:
+        """The request that waits for an answer, if any."""
+        return request_at(self._game.pending)
+
+    def answer(self, answer: object) -> Answer:
+        """Answer the open request with one of its options, the dice thrown or the card drawn."""
+        if (request := self.request) is None:
+            raise OutOfOrder("there is no request to answer")
+        return self._hand_over(self._game.apply(as_action(request, answer)))
+
+    def _hand_over(self, events: list[Event]) -> Answer:
+        game = self._game
+        self.events = events
+        while (request := request_at(game.pending)) and self.policy:
+            if (answer := self.policy(request)) is None:
+                break
+            events += game.apply(as_action(request, answer))
+        if game.pending is IDLE and type(game.agenda[-1]) is Return and len(game.agenda) > 1:
+            game.agenda.pop()
+        effects, game.table.outbox = game.table.outbox, ()
+        return [*effects, request] if request else [*effects]
+
+    def position(self) -> dict[str, Any]:
+        """The levels, Beauty, hands and decks, secrets included, as `position=` takes them."""
+        return {"seats": self._game.position()["seats"]}
+
+    def view(self, seat: int | str) -> Mapping[str, Any]:
+        """What a seat may know of each part, by the part's name."""
+        parts: Mapping[str, Any] = self._game.view(self._seat(seat))
+        return parts
+
+    def copy(self, seed: int | None = None, *, seen_by: int | str | None = None) -> Self:
+        """An independent copy with the same policy. The options are those of `Game.clone`."""
+        game = self._game.clone(seed, seen_by=None if seen_by is None else self._seat(seen_by))
+        return object.__new__(type(self))._adopt(game, self.policy)
+
+    def dumps(self) -> str:
+        """The pack's state as versioned JSON, an open request included."""
+        game = self._game
+        return saves.write("pack-state", **saves.freeze(game, saves.plain(game.rules.setup)))
+
+    @classmethod
+    def loads(
+        cls, text: str, *, policy: Policy | None = None, plugins: Iterable[PluginLike] = ()
+    ) -> Self:
+        """The pack that `dumps` wrote."""
+        source = "pack state"
+        _, fields = saves.read(text, ("pack-state",), source)
+        reader = Reader()
+        setup = reader.read(fields.get("setup"), HostSetup, "setup")
+        refuse(reader.faults, source)
+        rules = host_rules(setup, outside_plugins(setup.game, plugins))
+        return object.__new__(cls)._adopt(saves.thaw(rules, fields, source), policy)
+
+    def _seat(self, seat: object) -> int:
+        players = self._game.table.players
+        if type(seat) is int and 0 <= seat < len(players):
+            return seat
+        return seat_named(seat, players, "seat")
+
+    def __copy__(self) -> Self:
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.copy()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        rules = self._game.rules
+        plugins = [rules.plugins[name] for name in rules.setup.game.plugins]
+        return _unpickle, (type(self), self.dumps(), self.policy, plugins)
+
+    def __repr__(self) -> str:
+        rules, waiting = self._game.rules, f", waiting for {self.request}" if self.request else ""
+        return f"<Pack for {rules.city.game} with {', '.join(rules.plugins) or 'nothing'}{waiting}>"
+
+
+def _ids(names: Iterable[str], option: str) -> tuple[str, ...]:
+    if isinstance(names, str) or not isinstance(names, Iterable):
+        raise BadInput(f"{option}: expected a list of names, not {brief(names)}")
+    return tuple([slug(str(name)) for name in names])
+
+
+def _unpickle(cls: type[Keeper], text: str, policy: Policy | None, plugins: Any) -> Keeper:
+    return cls.loads(text, policy=policy, plugins=plugins)

@@ -1,0 +1,61 @@
+"""The moments that a host may have, and which of them each part and card needs."""
+
+from collections.abc import Collection, Iterator
+
+from kotx.core.errors import KotxError
+from kotx.core.plugins import Rule
+from kotx.core.words import listed
+from kotx.embed.shadow import HostRules
+from kotx.evolutions import Beauty, Evolutions, HuntForBeauty
+
+MOMENTS = (
+    *("start_of_game", "start_of_turn", "before_roll", "dice_count", "locked_faces", "after_roll"),
+    *("before_resolve", "attack_targets", "before_loss", "at_zero", "on_damage", "on_elimination"),
+    *("after_resolve", "after_yield", "before_enter", "buy", "end_of_turn", "max_health"),
+)
+"""Each is a method of Pack. They are listed in the order of a turn."""
+
+
+class OutOfOrder(KotxError):
+    """A call that the pack cannot take now. Nothing has changed."""
+
+
+def shortfalls(rules: HostRules, moments: Collection[str]) -> Iterator[str]:
+    """What cannot work in a host with only these moments, and what to do about it."""
+    evolutions = rules.plugins.get(Evolutions.name)
+    for name, plugin in rules.plugins.items():
+        waits_for_its_card = name == Beauty.name and rules.setup.game.beauty is False
+        idle = isinstance(plugin, Evolutions) and not plugin.seats
+        if not waits_for_its_card and not idle and (missing := _missing(moments, plugin)):
+            yield f"{name} cannot work without {listed(missing)}"
+    if not isinstance(evolutions, Evolutions):
+        return
+    if stuck := dict(_stuck_cards(rules, evolutions, moments)):
+        yield from (f"{card} cannot work without {needs}" for card, needs in stuck.items())
+        yield f"add those moments, or play without the cards: leave_out={[*stuck]}"
+
+
+def _stuck_cards(
+    rules: HostRules, evolutions: Evolutions, moments: Collection[str]
+) -> Iterator[tuple[str, str]]:
+    for seat, cards in enumerate(evolutions.cards):
+        for card in cards.values():
+            in_hand, in_play = evolutions.rules_of(seat, card.id)
+            company = [rules.plugins[Beauty.name]] if isinstance(in_play, HuntForBeauty) else []
+            missing = _missing(moments, in_play, *company)
+            if any(ability.damage for ability in card.effects):
+                missing += [] if "on_damage" in {*moments, *missing} else ["on_damage"]
+            windows = [hook for hook, _, _ in in_hand.listening()]
+            if not any(window in moments for window in windows):
+                missing.append(windows[0] if len(windows) == 1 else f"one of {', '.join(windows)}")
+            if missing:
+                yield card.id, listed(missing)
+
+
+def _missing(moments: Collection[str], *rules: Rule) -> list[str]:
+    hooks = {hook for rule in rules for hook, _, _ in rule.listening()}
+    hooks.add("start_of_turn")
+    hooks.discard("on_elimination")  # the described table tells of it too
+    if "after_resolve" in hooks:
+        hooks.add("before_resolve")  # which says where the roller stood
+    return [moment for moment in MOMENTS if moment in hooks and moment not in moments]

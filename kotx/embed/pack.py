@@ -1,0 +1,269 @@
+"""The hooks that a host calls. Each takes a description of the host's table as it is now."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from kotx.core.chance import Dice
+from kotx.core.errors import BadInput, brief
+from kotx.core.hooks import Moment, StartOfGame, Trigger
+from kotx.core.steps import Step
+from kotx.embed.description import Description, read_dice, read_table
+from kotx.embed.keeper import Answer, Keeper
+from kotx.embed.moments import OutOfOrder
+from kotx.embed.shadow import IDLE, AwaitDamage, Return, Shadow, Stage
+from kotx.evolutions import Evolutions
+from kotx.kaiju import hooks
+from kotx.kaiju.damage import Settle
+from kotx.kaiju.rolling import dice_count
+from kotx.kaiju.table import DICE, HEALTH, Loss, Monster
+
+Seat = int | str
+_IN_A_TURN: tuple[Stage, ...] = ("rolling", "resolving", "resolved")
+_IN_A_BLOW = ("before_loss", "at_zero", "on_damage", "on_elimination", "max_health")
+_INSTEAD = {
+    "set-up": "call start_of_turn first",
+    "between-turns": "call start_of_turn first",
+    "rolling": "call before_resolve first, with the final dice",
+    "resolving": "the dice are resolving; call after_resolve first, even if the roller is out",
+    "resolved": "this turn's dice have resolved; call start_of_turn to begin the next",
+}
+
+
+class Pack(Keeper):
+    """The King Kong pack in one game of somebody else's engine."""
+
+    def start_of_game(self, table: Description) -> Answer:
+        """Once, before the first turn: the opening draw."""
+        shadow = self._game.table
+        if shadow.stage != "set-up":
+            raise OutOfOrder("start_of_game comes once, first, and not in a game from a position")
+        fallen = self._look("start_of_game", table, ("set-up",))
+        shadow.stage = "between-turns"
+        return self._run(fallen, StartOfGame())
+
+    def start_of_turn(self, table: Description, seat: Seat) -> Answer:
+        """As a turn starts, after the centre's income. Not for a turn that is skipped."""
+        game, seat = self._game, self._seat(seat)
+        shadow = game.table
+        if game.over:
+            raise OutOfOrder("the game ended with the Win effect; no turn follows it")
+        if shadow.stage == "set-up" and self._seats_with_decks():
+            raise OutOfOrder("call start_of_game before the first turn, for the opening draw")
+        stages: tuple[Stage, ...] = ("set-up", "between-turns", "rolling", "resolved")
+        if "after_resolve" not in self._moments:
+            stages += ("resolving",)
+        fallen = self._look("start_of_turn", table, stages, living=seat)
+        shadow.begin_turn(seat)
+        shadow.stage = "rolling"
+        return self._run(fallen, hooks.StartOfTurn(seat))
+
+    def before_roll(self, table: Description) -> Answer:
+        """Before the dice are counted: the roller may play evolutions."""
+        return self._on_turn(hooks.BeforeRoll, table, ("rolling",))
+
+    def dice_count(self, table: Description, dice: int = DICE) -> int:
+        """How many dice the roller throws, given how many it would without the pack."""
+        shadow = self._consult("dice_count", table, ("rolling",))
+        return dice_count(shadow, shadow.active, _number(dice, "dice"))
+
+    def locked_faces(self, table: Description) -> Dice:
+        """The faces that the roller may not reroll."""
+        shadow = self._consult("locked_faces", table, ("rolling",))
+        return shadow.value("locked_faces", shadow.active, ())
+
+    def after_roll(self, table: Description, dice: Iterable[Any]) -> Answer:
+        """After the last roll: the roller may play evolutions."""
+        shadow = self._game.table
+        final = read_dice(shadow.city, dice)
+        fallen = self._look("after_roll", table, ("rolling",))
+        shadow.dice = final
+        return self._run(fallen, hooks.AfterRoll(shadow.active))
+
+    def before_resolve(self, table: Description, dice: Iterable[Any]) -> Answer:
+        """With the final dice, before any resolves or anyone moves. It may add faces."""
+        shadow = self._game.table
+        final = read_dice(shadow.city, dice)
+        fallen = self._look("before_resolve", table, ("rolling",))
+        shadow.dice, shadow.stage = final, "resolving"
+        shadow.roller_place = shadow.monsters[shadow.active].place
+        return self._run(fallen, hooks.BeforeResolve(shadow.active))
+
+    def attack_targets(self, table: Description, targets: Iterable[Seat]) -> list[int]:
+        """The seats that the roller's attack hits, given those that it would without the pack."""
+        shadow = self._consult("attack_targets", table, _IN_A_TURN)
+        usual = tuple(map(self._seat, targets))
+        return [*shadow.value("attack_targets", shadow.active, usual)]
+
+    def before_loss(
+        self, table: Description, seat: Seat, amount: int, *, source: Seat | None, attack: bool
+    ) -> Answer:
+        """Before a monster loses health: it may play evolutions."""
+        loss = self._loss(seat, amount, source, attack)
+        fallen = self._look("before_loss", table, attack=attack)
+        moment = hooks.BeforeLoss(loss.seat, loss.amount, loss.source, loss.attack)
+        return self._run(fallen, moment if loss.amount else None)
+
+    def at_zero(self, table: Description, seat: Seat) -> Answer:
+        """At 0 health or less, before the monster is removed. It may be revived."""
+        seat = self._seat(seat)
+        fallen = self._look("at_zero", table, attack=True)
+        self._game.table.offered_rescue += (seat,)
+        return self._run(fallen, hooks.AtZero(seat))
+
+    def on_damage(
+        self, table: Description, seat: Seat, amount: int, *, source: Seat | None, attack: bool
+    ) -> Answer:
+        """After a loss and any rescue. A monster still at 0 or less, or gone, is eliminated."""
+        game, loss = self._game, self._loss(seat, amount, source, attack)
+        fallen = self._look("on_damage", table, attack=attack, victim=loss.seat)
+        shadow = game.table
+        resumes = not attack and game.agenda[-1] == AwaitDamage(loss.seat)
+        report: Step | None = None
+        if loss.amount:
+            shadow.losses += (loss,)
+            report = Settle((loss,)) if hooks.OnDamage.hook in shadow.listeners else None
+        if resumes:
+            game.agenda.pop()
+            game.push(*fallen, *([report] if report else []))
+            return self._hand_over(game.run())
+        return self._run(fallen, report)
+
+    def on_elimination(self, table: Description, seat: Seat, *, attack: bool = True) -> Answer:
+        """A monster is out. Optional: any later description of the table says as much."""
+        seat = self._seat(seat)
+        return self._run(self._look("on_elimination", table, attack=attack, out=seat), None)
+
+    def after_resolve(self, table: Description) -> Answer:
+        """Once the dice have resolved, even if they knocked the roller out."""
+        shadow = self._game.table
+        fallen = self._look("after_resolve", table, ("resolving",))
+        shadow.stage = "resolved"
+        event = hooks.AfterResolve(shadow.active, shadow.dice, shadow.roller_place)
+        return self._run(fallen, event)
+
+    def after_yield(self, table: Description, seat: Seat) -> Answer:
+        """Once a wounded monster has chosen to leave the centre, and has left."""
+        seat = self._seat(seat)
+        return self._run(self._look("after_yield", table), hooks.AfterYield(seat))
+
+    def before_enter(self, table: Description) -> Answer:
+        """Before the roller would enter the centre. Another monster may enter in its place."""
+        return self._on_turn(hooks.BeforeEnter, table)
+
+    def buy(self, table: Description) -> Answer:
+        """In the buy phase: the active monster may play evolutions."""
+        return self._on_turn(hooks.Buy, table)
+
+    def end_of_turn(self, table: Description) -> Answer:
+        """Before victory is checked. No card of the bundled pack needs it."""
+        return self._on_turn(hooks.EndOfTurn, table)
+
+    def max_health(self, table: Description, seat: Seat, health: int = HEALTH) -> int:
+        """A monster's maximum health, given the usual. No card of the bundled pack needs it."""
+        shadow = self._consult("max_health", table, None)
+        return shadow.value("max_health", self._seat(seat), _number(health, "health"))
+
+    def _on_turn(
+        self, hook: Any, table: Description, stages: Sequence[Stage] = _IN_A_TURN
+    ) -> Answer:
+        return self._run(self._look(hook.hook, table, stages), hook(self._game.table.active))
+
+    def _run(self, fallen: Sequence[Step], hook: Step | None) -> Answer:
+        game = self._game
+        unheard = isinstance(hook, Trigger | Moment) and hook.hook not in game.table.listeners
+        steps = [*fallen] if hook is None or unheard else [*fallen, hook]
+        if not steps or game.over:
+            self.events = []
+            return []
+        game.push(*steps, Return())
+        return self._hand_over(game.run())
+
+    def _check_order(self, call: str, stages: Sequence[Stage] | None) -> None:
+        game = self._game
+        if call not in self._moments:
+            raise OutOfOrder(f"{call} is not among the moments that were declared; add it to them")
+        if game.over:  # a host may play out the turn in which it was won
+            return
+        if game.pending is not IDLE:
+            raise OutOfOrder(f"{call} cannot come yet: answer {self.request} first")
+        if len(game.agenda) > 1 and call not in _IN_A_BLOW:
+            raise OutOfOrder(f"{call} cannot come yet: report the Damage with on_damage, even if 0")
+        if stages is not None and game.table.stage not in stages:
+            raise OutOfOrder(f"{call} cannot come now: {_INSTEAD[game.table.stage]}")
+
+    def _consult(self, call: str, table: Description, stages: Sequence[Stage] | None) -> Shadow:
+        """The described table, for a question. Eliminations wait for a call that gives effects."""
+        self._check_order(call, stages)
+        shadow = self._game.table
+        monsters, shadow.maxima = read_table(shadow, table)
+        for monster, known in zip(monsters, shadow.monsters, strict=True):
+            monster.alive = known.alive
+        shadow.monsters = monsters
+        return shadow
+
+    def _look(
+        self,
+        call: str,
+        table: Description,
+        stages: Sequence[Stage] | None = None,
+        *,
+        attack: bool = False,
+        living: int | None = None,
+        victim: int | None = None,
+        out: int | None = None,
+    ) -> list[Step]:
+        """Take in the described table. Returns word of each monster that is newly out.
+
+        In the middle of a blow, one at 0 health may yet be rescued, unless it is the `victim`.
+        """
+        self._check_order(call, stages)
+        shadow = self._game.table
+        monsters, maxima = read_table(shadow, table)
+        if living is not None and not monsters[living].health:
+            raise BadInput(f"seat {living} is eliminated and takes no turn", source="table")
+        fallen: list[Step] = []
+        for seat, monster in enumerate(monsters):
+            if monster.health and seat != out:
+                continue
+            was_alive = shadow.monsters[seat].alive
+            if was_alive and monster.alive and call in _IN_A_BLOW and seat not in (victim, out):
+                continue
+            monsters[seat] = Monster(seat, 0, monster.stars, alive=False)
+            if was_alive:
+                if not monster.health:
+                    self._check_rescue_was_offered(seat)
+                fallen.append(hooks.OnElimination(seat, attack))
+        shadow.monsters, shadow.maxima = monsters, maxima
+        if shadow.offered_rescue:
+            shadow.offered_rescue = tuple(
+                s for s in shadow.offered_rescue if not monsters[s].health
+            )
+        return fallen
+
+    def _check_rescue_was_offered(self, seat: int) -> None:
+        game = self._game
+        if game.over or seat in game.table.offered_rescue or "at_zero" not in self._moments:
+            return
+        if seat in self._seats_with_decks():
+            raise OutOfOrder(
+                f"call at_zero for seat {seat} before you remove it or report the blow"
+            )
+
+    def _seats_with_decks(self) -> Sequence[int]:
+        evolutions = self._game.rules.plugins.get(Evolutions.name)
+        return evolutions.seats if isinstance(evolutions, Evolutions) else ()
+
+    def _loss(self, seat: Seat, amount: int, source: Seat | None, attack: bool) -> Loss:
+        if attack and source is None:
+            raise BadInput("source: an attack has one; give the attacker's seat")
+        if (amount := _number(amount, "amount")) < 0:
+            raise BadInput(f"amount: give the health lost as 0 or more, not {amount}")
+        return Loss(
+            self._seat(seat), amount, None if source is None else self._seat(source), attack
+        )
+
+
+def _number(value: Any, name: str) -> int:
+    if not hasattr(value, "__index__"):
+        raise BadInput(f"{name}: expected a whole number, not {brief(value)}")
+    return int(value)

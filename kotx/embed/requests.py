@@ -1,0 +1,62 @@
+"""What the pack asks of its host, as data."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, ClassVar
+
+import attrs
+
+from kotx.core.actions import Action
+from kotx.core.chance import Pick, Throw
+from kotx.core.errors import MalformedAction, brief
+from kotx.core.steps import Decision, Pause, Step
+
+
+@attrs.frozen
+class Choose:
+    """A seat must take one of `options`. If it may decline, `pass` is the first."""
+
+    tag: ClassVar = "choose"
+    seat: int
+    moment: str
+    options: tuple[Action, ...]
+    about: Step | None = None
+
+
+@attrs.frozen
+class Roll:
+    """Throw `count` dice, and answer with their faces."""
+
+    tag: ClassVar = "roll"
+    seat: int
+    count: int
+    why: str
+
+
+@attrs.frozen
+class Draw:
+    """Pick one of `cards` at random, and answer with it."""
+
+    tag: ClassVar = "draw"
+    seat: int
+    cards: tuple[str, ...]
+
+
+Request = Choose | Roll | Draw
+Policy = Callable[[Any], Any]
+"""Given a request, returns its answer, or None to leave it open."""
+
+
+def request_at(pause: Pause) -> Request | None:
+    if isinstance(pause, Decision):
+        return Choose(pause.seat, pause.moment, pause.actions, pause.about)
+    if isinstance(pause, Throw):
+        return Roll(pause.seat, pause.count, pause.why)
+    return Draw(pause.seat, pause.cards) if isinstance(pause, Pick) else None
+
+
+def as_action(request: Request, answer: object) -> str:
+    if isinstance(request, Roll) and isinstance(answer, Iterable) and not isinstance(answer, str):
+        answer = " ".join(map(str, answer))
+    if not isinstance(answer, str):
+        raise MalformedAction(f"{brief(answer)} is no answer to {request}")
+    return answer if isinstance(request, Choose) else f"{request.tag} {answer}"
