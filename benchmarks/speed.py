@@ -10,6 +10,7 @@ import random
 import time
 
 import kotx
+from kotx.embed import Pack
 from kotx.roster import usual_monsters
 
 GAMES = {
@@ -63,12 +64,28 @@ def on_each(function, things):
     return work
 
 
+def idle_hooks():
+    """Calls that a host makes all the time, at a table where the pack has nothing to do."""
+    table = [{"health": 7, "stars": 5, "inside": True}, {"health": 9, "stars": 3, "inside": False}]
+    pack = Pack("tokyo", usual_monsters("tokyo", 2), position={"active": 0})
+    calls = {
+        "buy": pack.buy,
+        "dice_count": pack.dice_count,
+        "start_of_turn": lambda table: pack.start_of_turn(table, 0),
+    }
+    return {
+        f"Embedded, 2 seats, idle `{name}`": (on_each(call, [table] * 100), None)
+        for name, call in calls.items()
+    }
+
+
 def kotx_work():
     games = mid_games(*GAMES[MID_GAME])
     return {name: (whole_games(*setup), "actions") for name, setup in GAMES.items()} | {
         "Clone": (on_each(kotx.Game.clone, games), "copy"),
         "Save and load": (on_each(lambda game: kotx.loads(kotx.dumps(game)), games), "pickle"),
         "View": (on_each(lambda game: game.view(0), games), "copy"),
+        **idle_hooks(),
     }
 
 

@@ -46,14 +46,17 @@ def read_table(shadow: Shadow, description: Description) -> tuple[list[Monster],
             raise _fault(shadow, seat, str(error)) from None
         if health > most:
             raise _fault(shadow, seat, f"health {health} is above {most}; give its max_health")
-        if health <= 0:
-            health = 0
-        elif not shadow.monsters[seat].alive:
+        if stars < 0 or energy < 0:
+            stars, energy = max(stars, 0), max(energy, 0)
+        if shadow.monsters[seat].alive:
+            monsters.append(Monster(seat, health if health > 0 else 0, stars, energy, place))
+            if health > 0 and place in city.inside:
+                taken.append(place)
+        elif health > 0:
             cause = "it was eliminated, but has health again; rescue it before you report the blow"
             raise _fault(shadow, seat, cause)
-        elif place in city.inside:
-            taken.append(place)
-        monsters.append(Monster(seat, health, stars, energy, place))
+        else:
+            monsters.append(Monster(seat, 0, stars, alive=False))
         maxima.append(most)
     if len(taken) > 1:
         refuse(city.crowding(taken), "table")
@@ -63,6 +66,8 @@ def read_table(shadow: Shadow, description: Description) -> tuple[list[Monster],
 def _in_seat_order(shadow: Shadow, description: Any) -> Sequence[Described]:
     if isinstance(description, Mapping):
         seats = {seat_named(key, shadow.players, "table"): m for key, m in description.items()}
+        if len(seats) < len(description):
+            raise BadInput("a seat is described twice; give each once", source="table")
         return [seats.get(seat) for seat in range(len(shadow.players))]
     if not isinstance(description, Sequence) or isinstance(description, str):
         cause = f"expected a list with a dict for each monster, not {brief(description)}"
@@ -71,6 +76,8 @@ def _in_seat_order(shadow: Shadow, description: Any) -> Sequence[Described]:
 
 
 def _some_place(city: City, inside: object, taken: list[str]) -> str:
+    if inside not in (True, False, None):
+        raise ValueError(f"'inside' should be True or False, not {brief(inside)}")
     if not inside:
         return city.outside[0]
     return city.inside[1] if city.inside[0] in taken else city.inside[0]
@@ -101,6 +108,8 @@ def _fault(shadow: Shadow, seat: int, cause: str) -> BadInput:
 
 
 def read_dice(city: City, dice: Any) -> Dice:
+    if isinstance(dice, dict):  # a count of each face would read as one of each
+        raise BadInput(f"dice: expected a list with a face for each die, not {brief(dice)}")
     try:
         return _dice(city.faces, *(dice.split() if isinstance(dice, str) else dice))
     except TypeError:

@@ -1,6 +1,7 @@
 """The pack's state for one of a host's games: setting it up, reading, copying and saving it."""
 
 from collections.abc import Iterable, Mapping
+from copy import deepcopy
 from typing import Any, Literal, Self
 
 from kotx.core import saves
@@ -15,7 +16,7 @@ from kotx.discovery import PluginLike, find_plugins
 from kotx.embed.hosting import HostSetup, host_rules
 from kotx.embed.moments import MOMENTS, OutOfOrder
 from kotx.embed.requests import Policy, Request, as_action, request_at
-from kotx.embed.shadow import IDLE, Return, Shadow
+from kotx.embed.shadow import Return, Shadow
 from kotx.games import Players, is_manual, make_setup
 from kotx.kaiju.effects import Effect
 from kotx.setups import seat_named
@@ -53,7 +54,9 @@ class Keeper:
             moments: the hooks that the host will call. What cannot work with those is refused.
             leave_out: evolutions to play without.
             chance: with `"manual"`, throws and draws come to the host as requests.
-            policy: answers requests as they arise, so that the host sees only effects.
+            position: start with no set-up. With `active`, that seat's turn has already begun.
+            policy: answers requests as they arise, so that the host sees only effects. If it
+                fails, the request stays open, and `answer` gives the effects that were held up.
         """
         outside = find_plugins(plugins)
         options = {"tower": tower, "evolutions": evolutions, "beauty": beauty}
@@ -69,11 +72,15 @@ class Keeper:
             table.stage = "set-up"
         else:
             table = rules.table_at(rules.reader().position(position))
-            table.stage = "rolling" if "active" in position else "between-turns"
+            rules.check(table, "position")
+            if "active" in position:
+                table.join_turn()
         self._adopt(Game(rules, table, [Return()], Luck.seeded(seed, is_manual(chance))), policy)
         self._game.run()
 
     def _adopt(self, game: Game[Any], policy: Policy | None) -> Self:
+        if policy is not None and not callable(policy):
+            raise BadInput(f"policy: expected a function of one request, not {brief(policy)}")
         self._game: Game[Shadow] = game
         self._moments = frozenset(game.rules.setup.moments)
         self.policy = policy
@@ -99,8 +106,6 @@ class Keeper:
             if (answer := self.policy(request)) is None:
                 break
             events += game.apply(as_action(request, answer))
-        if game.pending is IDLE and type(game.agenda[-1]) is Return and len(game.agenda) > 1:
-            game.agenda.pop()
         effects, game.table.outbox = game.table.outbox, ()
         return [*effects, request] if request else [*effects]
 
@@ -145,13 +150,15 @@ class Keeper:
     def __copy__(self) -> Self:
         return self.copy()
 
-    def __deepcopy__(self, memo: object) -> Self:
-        return self.copy()
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        twin = memo[id(self)] = self.copy()
+        twin.policy = deepcopy(self.policy, memo)  # a copied host's method serves the copy
+        return twin
 
     def __reduce__(self) -> tuple[Any, ...]:
         rules = self._game.rules
         plugins = [rules.plugins[name] for name in rules.setup.game.plugins]
-        return _unpickle, (type(self), self.dumps(), self.policy, plugins)
+        return _unpickle, (type(self), self.dumps(), plugins), {"policy": self.policy}
 
     def __repr__(self) -> str:
         rules, waiting = self._game.rules, f", waiting for {self.request}" if self.request else ""
@@ -164,5 +171,5 @@ def _ids(names: Iterable[str], option: str) -> tuple[str, ...]:
     return tuple([slug(str(name)) for name in names])
 
 
-def _unpickle(cls: type[Keeper], text: str, policy: Policy | None, plugins: Any) -> Keeper:
-    return cls.loads(text, policy=policy, plugins=plugins)
+def _unpickle(cls: type[Keeper], text: str, plugins: Any) -> Keeper:
+    return cls.loads(text, plugins=plugins)

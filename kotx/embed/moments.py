@@ -25,14 +25,29 @@ def shortfalls(rules: HostRules, moments: Collection[str]) -> Iterator[str]:
     evolutions = rules.plugins.get(Evolutions.name)
     for name, plugin in rules.plugins.items():
         waits_for_its_card = name == Beauty.name and rules.setup.game.beauty is False
-        idle = isinstance(plugin, Evolutions) and not plugin.seats
-        if not waits_for_its_card and not idle and (missing := _missing(moments, plugin)):
+        if not waits_for_its_card and not _idle(plugin) and (missing := _missing(moments, plugin)):
             yield f"{name} cannot work without {listed(missing)}"
     if not isinstance(evolutions, Evolutions):
         return
     if stuck := dict(_stuck_cards(rules, evolutions, moments)):
         yield from (f"{card} cannot work without {needs}" for card, needs in stuck.items())
         yield f"add those moments, or play without the cards: leave_out={[*stuck]}"
+
+
+def needs_opening(rules: HostRules) -> bool:
+    """Whether any part has something to do as a game is set up."""
+    return any("start_of_game" in _missing((), p) for p in rules.plugins.values() if not _idle(p))
+
+
+def may_be_rescued(rules: HostRules, seat: int) -> bool:
+    """Whether a seat's deck has a rescue. Its hand is not looked at, since that is secret."""
+    evolutions = rules.plugins.get(Evolutions.name)
+    cards = evolutions.cards[seat].values() if isinstance(evolutions, Evolutions) else ()
+    return any(card.play == "at-zero" for card in cards)
+
+
+def _idle(plugin: Rule) -> bool:
+    return isinstance(plugin, Evolutions) and not plugin.seats
 
 
 def _stuck_cards(

@@ -4,14 +4,13 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from kotx.core.chance import Dice
-from kotx.core.errors import BadInput, brief
+from kotx.core.errors import BadInput, KotxError, brief
 from kotx.core.hooks import Moment, StartOfGame, Trigger
 from kotx.core.steps import Step
 from kotx.embed.description import Description, read_dice, read_table
 from kotx.embed.keeper import Answer, Keeper
-from kotx.embed.moments import OutOfOrder
-from kotx.embed.shadow import IDLE, AwaitDamage, Return, Shadow, Stage
-from kotx.evolutions import Evolutions
+from kotx.embed.moments import OutOfOrder, may_be_rescued, needs_opening
+from kotx.embed.shadow import IDLE, AwaitDamage, MarkPlace, Shadow, Stage
 from kotx.kaiju import hooks
 from kotx.kaiju.damage import Settle
 from kotx.kaiju.rolling import dice_count
@@ -20,8 +19,9 @@ from kotx.kaiju.table import DICE, HEALTH, Loss, Monster
 Seat = int | str
 _IN_A_TURN: tuple[Stage, ...] = ("rolling", "resolving", "resolved")
 _IN_A_BLOW = ("before_loss", "at_zero", "on_damage", "on_elimination", "max_health")
+_BEFORE_ALL_HAVE_FALLEN = (*_IN_A_BLOW, "after_yield")
 _INSTEAD = {
-    "set-up": "call start_of_turn first",
+    "set-up": "call start_of_game if you have it, and then start_of_turn",
     "between-turns": "call start_of_turn first",
     "rolling": "call before_resolve first, with the final dice",
     "resolving": "the dice are resolving; call after_resolve first, even if the roller is out",
@@ -47,7 +47,7 @@ class Pack(Keeper):
         shadow = game.table
         if game.over:
             raise OutOfOrder("the game ended with the Win effect; no turn follows it")
-        if shadow.stage == "set-up" and self._seats_with_decks():
+        if shadow.stage == "set-up" and needs_opening(game.rules):
             raise OutOfOrder("call start_of_game before the first turn, for the opening draw")
         stages: tuple[Stage, ...] = ("set-up", "between-turns", "rolling", "resolved")
         if "after_resolve" not in self._moments:
@@ -63,8 +63,9 @@ class Pack(Keeper):
 
     def dice_count(self, table: Description, dice: int = DICE) -> int:
         """How many dice the roller throws, given how many it would without the pack."""
+        usual = _number(dice, "dice")
         shadow = self._consult("dice_count", table, ("rolling",))
-        return dice_count(shadow, shadow.active, _number(dice, "dice"))
+        return dice_count(shadow, shadow.active, usual)
 
     def locked_faces(self, table: Description) -> Dice:
         """The faces that the roller may not reroll."""
@@ -86,12 +87,14 @@ class Pack(Keeper):
         fallen = self._look("before_resolve", table, ("rolling",))
         shadow.dice, shadow.stage = final, "resolving"
         shadow.roller_place = shadow.monsters[shadow.active].place
-        return self._run(fallen, hooks.BeforeResolve(shadow.active))
+        return self._run(fallen, hooks.BeforeResolve(shadow.active), MarkPlace())
 
     def attack_targets(self, table: Description, targets: Iterable[Seat]) -> list[int]:
         """The seats that the roller's attack hits, given those that it would without the pack."""
-        shadow = self._consult("attack_targets", table, _IN_A_TURN)
+        if isinstance(targets, str) or not hasattr(targets, "__iter__"):
+            raise BadInput(f"targets: expected a list of seats, not {brief(targets)}")
         usual = tuple(map(self._seat, targets))
+        shadow = self._consult("attack_targets", table, _IN_A_TURN)
         return [*shadow.value("attack_targets", shadow.active, usual)]
 
     def before_loss(
@@ -99,9 +102,9 @@ class Pack(Keeper):
     ) -> Answer:
         """Before a monster loses health: it may play evolutions."""
         loss = self._loss(seat, amount, source, attack)
-        fallen = self._look("before_loss", table, attack=attack)
+        fallen = self._look("before_loss", table, attack=loss.attack)
         moment = hooks.BeforeLoss(loss.seat, loss.amount, loss.source, loss.attack)
-        return self._run(fallen, moment if loss.amount else None)
+        return self._run(fallen, moment) if loss.amount else self._play(fallen)
 
     def at_zero(self, table: Description, seat: Seat) -> Answer:
         """At 0 health or less, before the monster is removed. It may be revived."""
@@ -115,23 +118,20 @@ class Pack(Keeper):
     ) -> Answer:
         """After a loss and any rescue. A monster still at 0 or less, or gone, is eliminated."""
         game, loss = self._game, self._loss(seat, amount, source, attack)
-        fallen = self._look("on_damage", table, attack=attack, victim=loss.seat)
-        shadow = game.table
-        resumes = not attack and game.agenda[-1] == AwaitDamage(loss.seat)
-        report: Step | None = None
+        steps = self._look("on_damage", table, attack=loss.attack, victim=loss.seat)
         if loss.amount:
-            shadow.losses += (loss,)
-            report = Settle((loss,)) if hooks.OnDamage.hook in shadow.listeners else None
-        if resumes:
-            game.agenda.pop()
-            game.push(*fallen, *([report] if report else []))
+            game.table.losses += (loss,)
+            if hooks.OnDamage.hook in game.table.listeners:
+                steps.append(Settle((loss,)))
+        if not loss.attack and game.agenda[-1] == AwaitDamage(loss.seat):
+            game.agenda[-1:] = steps[::-1]
             return self._hand_over(game.run())
-        return self._run(fallen, report)
+        return self._play(steps)
 
     def on_elimination(self, table: Description, seat: Seat, *, attack: bool = True) -> Answer:
         """A monster is out. Optional: any later description of the table says as much."""
         seat = self._seat(seat)
-        return self._run(self._look("on_elimination", table, attack=attack, out=seat), None)
+        return self._play(self._look("on_elimination", table, attack=bool(attack), out=seat))
 
     def after_resolve(self, table: Description) -> Answer:
         """Once the dice have resolved, even if they knocked the roller out."""
@@ -144,7 +144,7 @@ class Pack(Keeper):
     def after_yield(self, table: Description, seat: Seat) -> Answer:
         """Once a wounded monster has chosen to leave the centre, and has left."""
         seat = self._seat(seat)
-        return self._run(self._look("after_yield", table), hooks.AfterYield(seat))
+        return self._run(self._look("after_yield", table, attack=True), hooks.AfterYield(seat))
 
     def before_enter(self, table: Description) -> Answer:
         """Before the roller would enter the centre. Another monster may enter in its place."""
@@ -160,22 +160,25 @@ class Pack(Keeper):
 
     def max_health(self, table: Description, seat: Seat, health: int = HEALTH) -> int:
         """A monster's maximum health, given the usual. No card of the bundled pack needs it."""
-        shadow = self._consult("max_health", table, None)
-        return shadow.value("max_health", self._seat(seat), _number(health, "health"))
+        seat, usual = self._seat(seat), _number(health, "health")
+        return self._consult("max_health", table, None).value("max_health", seat, usual)
 
     def _on_turn(
         self, hook: Any, table: Description, stages: Sequence[Stage] = _IN_A_TURN
     ) -> Answer:
         return self._run(self._look(hook.hook, table, stages), hook(self._game.table.active))
 
-    def _run(self, fallen: Sequence[Step], hook: Step | None) -> Answer:
+    def _run(self, fallen: list[Step], hook: Trigger | Moment, *then: Step) -> Answer:
+        if hook.hook in self._game.table.listeners:
+            fallen += (hook, *then)
+        return self._play(fallen)
+
+    def _play(self, steps: Sequence[Step]) -> Answer:
         game = self._game
-        unheard = isinstance(hook, Trigger | Moment) and hook.hook not in game.table.listeners
-        steps = [*fallen] if hook is None or unheard else [*fallen, hook]
         if not steps or game.over:
             self.events = []
             return []
-        game.push(*steps, Return())
+        game.push(*steps)
         return self._hand_over(game.run())
 
     def _check_order(self, call: str, stages: Sequence[Stage] | None) -> None:
@@ -185,9 +188,12 @@ class Pack(Keeper):
         if game.over:  # a host may play out the turn in which it was won
             return
         if game.pending is not IDLE:
+            if game.broken:
+                raise KotxError("an error in a plugin stopped the pack; go back to a copy or save")
             raise OutOfOrder(f"{call} cannot come yet: answer {self.request} first")
-        if len(game.agenda) > 1 and call not in _IN_A_BLOW:
-            raise OutOfOrder(f"{call} cannot come yet: report the Damage with on_damage, even if 0")
+        if type(awaited := game.agenda[-1]) is AwaitDamage and call not in _IN_A_BLOW:
+            report = f"report the Damage to seat {awaited.seat} with on_damage and attack=False"
+            raise OutOfOrder(f"{call} cannot come yet: {report}, even if it lost 0")
         if stages is not None and game.table.stage not in stages:
             raise OutOfOrder(f"{call} cannot come now: {_INSTEAD[game.table.stage]}")
 
@@ -222,48 +228,36 @@ class Pack(Keeper):
         if living is not None and not monsters[living].health:
             raise BadInput(f"seat {living} is eliminated and takes no turn", source="table")
         fallen: list[Step] = []
-        for seat, monster in enumerate(monsters):
-            if monster.health and seat != out:
+        for monster in monsters:
+            seat = monster.seat
+            if (monster.health and seat != out) or not shadow.monsters[seat].alive:
                 continue
-            was_alive = shadow.monsters[seat].alive
-            if was_alive and monster.alive and call in _IN_A_BLOW and seat not in (victim, out):
+            if monster.alive and call in _BEFORE_ALL_HAVE_FALLEN and seat not in (victim, out):
                 continue
+            if not monster.health:
+                self._check_rescue_was_offered(seat)
             monsters[seat] = Monster(seat, 0, monster.stars, alive=False)
-            if was_alive:
-                if not monster.health:
-                    self._check_rescue_was_offered(seat)
-                fallen.append(hooks.OnElimination(seat, attack))
+            to_a_card = AwaitDamage(seat) in self._game.agenda
+            fallen.append(hooks.OnElimination(seat, attack and not to_a_card))
         shadow.monsters, shadow.maxima = monsters, maxima
-        if shadow.offered_rescue:
-            shadow.offered_rescue = tuple(
-                s for s in shadow.offered_rescue if not monsters[s].health
-            )
+        if offered := shadow.offered_rescue:
+            shadow.offered_rescue = tuple(seat for seat in offered if not monsters[seat].health)
         return fallen
 
     def _check_rescue_was_offered(self, seat: int) -> None:
         game = self._game
-        if game.over or seat in game.table.offered_rescue or "at_zero" not in self._moments:
+        if game.over or seat in game.table.offered_rescue or not may_be_rescued(game.rules, seat):
             return
-        if seat in self._seats_with_decks():
-            raise OutOfOrder(
-                f"call at_zero for seat {seat} before you remove it or report the blow"
-            )
-
-    def _seats_with_decks(self) -> Sequence[int]:
-        evolutions = self._game.rules.plugins.get(Evolutions.name)
-        return evolutions.seats if isinstance(evolutions, Evolutions) else ()
+        raise OutOfOrder(f"call at_zero for seat {seat} before you remove it or report the blow")
 
     def _loss(self, seat: Seat, amount: int, source: Seat | None, attack: bool) -> Loss:
         if attack and source is None:
             raise BadInput("source: an attack has one; give the attacker's seat")
-        if (amount := _number(amount, "amount")) < 0:
-            raise BadInput(f"amount: give the health lost as 0 or more, not {amount}")
-        return Loss(
-            self._seat(seat), amount, None if source is None else self._seat(source), attack
-        )
+        source = None if source is None else self._seat(source)
+        return Loss(self._seat(seat), _number(amount, "amount"), source, bool(attack))
 
 
 def _number(value: Any, name: str) -> int:
-    if not hasattr(value, "__index__"):
-        raise BadInput(f"{name}: expected a whole number, not {brief(value)}")
+    if not hasattr(value, "__index__") or value < 0:
+        raise BadInput(f"{name}: expected a whole number, 0 or more, not {brief(value)}")
     return int(value)

@@ -5,12 +5,14 @@ from typing import Any, Literal
 
 import attrs
 
+from kotx.core.effects import Remember
 from kotx.core.game import Game
 from kotx.core.plugins import Plugin
 from kotx.core.position import Keys
 from kotx.core.steps import Pause, Step, step
 from kotx.core.table import Player
 from kotx.kaiju import effects
+from kotx.kaiju.hooks import StartOfTurn
 from kotx.kaiju.rules import Rules
 from kotx.kaiju.table import HEALTH, OUTSIDE, City, Monster, Table
 
@@ -30,12 +32,22 @@ class Shadow(Table):
     outbox: tuple[effects.Effect, ...] = ()
 
     def max_health(self, seat: int) -> int:
-        return self.maxima[seat] if self.maxima else HEALTH
+        described = self.maxima[seat] if self.maxima else HEALTH
+        if "max_health" in self.listeners:  # a card just played is in no description yet
+            return max(described, super().max_health(seat))
+        return described
+
+    def join_turn(self) -> None:
+        """Take up a turn that has begun: its start pays nothing again, but rules remember it."""
+        self.stage = "rolling"
+        for listener in self.listeners.get(StartOfTurn.hook, ()):
+            steps = listener.call(self, StartOfTurn(self.active)) or ()
+            self.notes += tuple(step.note for step in steps if isinstance(step, Remember))
 
 
 @step("embed.return")
 class Return(Step):
-    """The end of one of the host's calls."""
+    """The foot of the agenda, at which each of the host's calls ends."""
 
     def run(self, game: Game[Shadow]) -> Pause:
         return IDLE
@@ -49,6 +61,14 @@ class AwaitDamage(Step):
 
     def run(self, game: Game[Shadow]) -> Pause:
         return IDLE
+
+
+@step("embed.mark-place")
+class MarkPlace(Step):
+    """R-2: a claim goes by where the roller stands as the dice begin to resolve."""
+
+    def run(self, game: Game[Shadow]) -> None:
+        game.table.roller_place = game.table.monsters[game.table.active].place
 
 
 class HostRules(Rules):
@@ -71,7 +91,8 @@ class HostRules(Rules):
         if not effect.applies(table, monster):
             return
         if isinstance(effect, effects.Damage):
-            game.push(AwaitDamage(effect.seat))
+            if "on_damage" in self.setup.moments:
+                game.push(AwaitDamage(effect.seat))
         elif counter := _AMOUNTS.get(type(effect)):
             before = getattr(monster, counter)
             effect.apply(game, monster)
@@ -94,7 +115,8 @@ class HostRules(Rules):
     def describe_seat(self, table: Table, seat: int) -> Keys:
         return {"eliminated": not table.monsters[seat].alive}
 
-    def start_faults(self, table: Table) -> Iterator[str]:
+    def faults(self, table: Table) -> Iterator[str]:
+        """The monsters are the host's, and are checked as it describes them."""
         return iter(())
 
     def view(self, table: Table, *common: Any) -> Any:
