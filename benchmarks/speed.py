@@ -68,13 +68,15 @@ def idle_hooks():
     """Calls that a host makes all the time, at a table where the pack has nothing to do."""
     table = [{"health": 7, "stars": 5, "inside": True}, {"health": 9, "stars": 3, "inside": False}]
     pack = Pack("tokyo", usual_monsters("tokyo", 2), position={"active": 0})
-    calls = {
-        "buy": pack.buy,
-        "dice_count": pack.dice_count,
-        "start_of_turn": lambda table: pack.start_of_turn(table, 0),
-    }
+
+    def turn(table):
+        pack.before_resolve(table, ("1", "1", "2", "2", "3", "3"))
+        pack.after_resolve(table)
+        pack.start_of_turn(table, 0)
+
+    calls = {"`buy`": pack.buy, "`dice_count`": pack.dice_count, "turn of three calls": turn}
     return {
-        f"Embedded, 2 seats, idle `{name}`": (on_each(call, [table] * 100), None)
+        f"Embedded, 2 seats, idle {name}": (on_each(call, [table] * 100), None)
         for name, call in calls.items()
     }
 

@@ -198,8 +198,7 @@ def arrange_evolutions(draw, setup, position):
 
 def check_evolutions(game, seats):
     for number, keys in enumerate(seats):
-        drawn = game.view(number).plugins["evolutions"].drawn
-        cards = [*drawn, *(card for pile in PILES for card in keys[pile])]
+        cards = [card for pile in PILES for card in keys[pile]]
         deck = KONG_CARDS[game.rules.setup.game] if number in kongs(monsters_of(game)) else ()
         assert sorted(cards) == sorted(deck)
         assert not set(keys["evolutions"]) & set(TEMPORARY)

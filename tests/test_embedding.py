@@ -643,3 +643,12 @@ def test_the_import_loads_no_command_line_library():
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "kotx.embed" in loaded
     assert not {"typer", "click", "rich"} & set(loaded)
+
+
+def test_a_turn_whose_dice_were_never_reported_cannot_be_followed_by_another():
+    pack = Pack("tokyo", ["king-kong", None], evolutions=False)
+    table = [{"health": 10, "place": "city"}, {"health": 10, "place": None}]
+    pack.start_of_turn(table, 0)
+    with pytest.raises(OutOfOrder, match="call before_resolve first"):
+        pack.start_of_turn(table, 1)
+    assert pack.start_of_turn([None, table[1]], 1) == []  # the roller fell before its dice

@@ -37,7 +37,7 @@ def read_table(shadow: Shadow, description: Description) -> tuple[list[Monster],
                 continue
             health, most = index(given["health"]), index(given.get("max_health", HEALTH))
             stars, energy = index(given.get("stars", 0)), index(given.get("energy", 0))
-            place = given.get("place") or _some_place(city, given["inside"], taken)
+            place = given.get("place") or _some_place(city, given, taken)
             if place not in city.inside and place not in city.outside:
                 place = _tidy_place(city, place, health)
         except (AttributeError, KeyError, TypeError):
@@ -75,7 +75,8 @@ def _in_seat_order(shadow: Shadow, description: Any) -> Sequence[Described]:
     return description
 
 
-def _some_place(city: City, inside: object, taken: list[str]) -> str:
+def _some_place(city: City, given: Mapping[str, Any], taken: list[str]) -> str:
+    inside = given.get("inside") if "place" in given else given["inside"]  # no place is outside
     if inside not in (True, False, None):
         raise ValueError(f"'inside' should be True or False, not {brief(inside)}")
     if not inside:

@@ -27,7 +27,7 @@ def shortfalls(rules: HostRules, moments: Collection[str]) -> Iterator[str]:
         waits_for_its_card = name == Beauty.name and rules.setup.game.beauty is False
         if not waits_for_its_card and not _idle(plugin) and (missing := _missing(moments, plugin)):
             yield f"{name} cannot work without {listed(missing)}"
-    if not isinstance(evolutions, Evolutions):
+    if not isinstance(evolutions, Evolutions) or "start_of_turn" not in moments:
         return
     if stuck := dict(_stuck_cards(rules, evolutions, moments)):
         yield from (f"{card} cannot work without {needs}" for card, needs in stuck.items())

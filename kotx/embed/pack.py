@@ -49,9 +49,9 @@ class Pack(Keeper):
             raise OutOfOrder("the game ended with the Win effect; no turn follows it")
         if shadow.stage == "set-up" and needs_opening(game.rules):
             raise OutOfOrder("call start_of_game before the first turn, for the opening draw")
-        stages: tuple[Stage, ...] = ("set-up", "between-turns", "rolling", "resolved")
-        if "after_resolve" not in self._moments:
-            stages += ("resolving",)
+        stages: tuple[Stage, ...] = ("set-up", "between-turns", "resolved")
+        if shadow.stage not in stages and self._dice_are_moot(table):
+            stages += (shadow.stage,)
         fallen = self._look("start_of_turn", table, stages, living=seat)
         shadow.begin_turn(seat)
         shadow.stage = "rolling"
@@ -162,6 +162,16 @@ class Pack(Keeper):
         """A monster's maximum health, given the usual. No card of the bundled pack needs it."""
         seat, usual = self._seat(seat), _number(health, "health")
         return self._consult("max_health", table, None).value("max_health", seat, usual)
+
+    def _dice_are_moot(self, table: Description) -> bool:
+        """Whether a turn may end unresolved: nothing reads its dice, or it never got to them."""
+        shadow = self._game.table
+        if not self._moments >= {"before_resolve", "after_resolve"}:
+            return True
+        if shadow.stage == "resolving":
+            return False
+        unread = hooks.AfterResolve.hook not in shadow.listeners
+        return unread or not shadow.turn or not read_table(shadow, table)[0][shadow.active].health
 
     def _on_turn(
         self, hook: Any, table: Description, stages: Sequence[Stage] = _IN_A_TURN

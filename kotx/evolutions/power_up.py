@@ -261,7 +261,7 @@ class Evolutions(Plugin[State]):
         return {
             "hand": [*piles.hand],
             "evolutions": [*piles.in_play],
-            "evolution_deck": [*piles.deck.cards],
+            "evolution_deck": [*piles.drawn, *piles.deck.cards],
             "evolution_deck_shuffled": bool(piles.deck.pool),
             "evolution_discards": [*piles.discards],
         }
