@@ -44,7 +44,7 @@ def new_game(
     """Begin a game, and play it up to its first decision.
 
     Args:
-        game: `"tokyo"`.
+        game: `"tokyo"` or `"new-york"`.
         players: the monsters, clockwise, or a dict from players' names to their monsters.
             None is a monster that is not on the roster, and has no evolutions.
         seed: the same seed and actions always give the same game.

@@ -11,6 +11,7 @@ from kotx.core.files import bundled_text, check_version, parse_toml
 from kotx.core.reading import Name, Reader, known, label
 from kotx.evolutions import BEHAVIOURS, BeautyCard, Evolution, PowerUp
 from kotx.kaiju import City
+from kotx.new_york import NEW_YORK
 from kotx.roster import roster
 from kotx.tokyo import TOKYO
 from kotx.towers import Tower
@@ -18,7 +19,7 @@ from kotx.towers import Tower
 VERSION = 1
 BUNDLED = "kingkong_pack.toml"
 MOST_EVOLUTIONS = 200
-CITIES = {city.game: city for city in (TOKYO,)}
+CITIES = {city.game: city for city in (TOKYO, NEW_YORK)}
 
 
 @attrs.frozen

@@ -15,12 +15,13 @@ from kotx.core.words import slug
 from kotx.evolutions import Beauty, Evolutions
 from kotx.kaiju import City
 from kotx.kaiju.abilities import Face
+from kotx.new_york import NewYork
 from kotx.pack import CITIES, PackFile, bundled_pack, read_pack
 from kotx.roster import seat_monsters
 from kotx.tokyo import Tokyo, TokyoForTwo
 from kotx.towers import Towers
 
-GAMES = ("tokyo",)
+GAMES = ("tokyo", "new-york")
 SEATS = range(2, 7)
 
 
@@ -50,7 +51,10 @@ def rules_for(setup: Setup, plugins: tuple[Plugin[Any], ...] = ()) -> Rules[Any]
     players = players_of(setup, pack)
     if setup.two_player_variant and len(players) != 2:
         raise BadInput(f"two_player_variant: it is for 2 monsters, not {len(players)}")
-    rules = TokyoForTwo if setup.two_player_variant else Tokyo
+    if setup.two_player_variant and setup.game != "tokyo":
+        raise BadInput("two_player_variant: only Tokyo has one")
+    tokyo = TokyoForTwo if setup.two_player_variant else Tokyo
+    rules = tokyo if setup.game == "tokyo" else NewYork
     return rules(players, [*pack_plugins(setup, pack, players), *plugins], setup)
 
 

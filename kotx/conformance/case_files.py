@@ -18,6 +18,7 @@ from kotx.core.words import slug
 from kotx.evolutions import Beauty, Evolutions
 from kotx.games import make_setup
 from kotx.kaiju.abilities import Face
+from kotx.new_york import NewYork
 from kotx.setups import GAMES, Setup, rules_for
 from kotx.towers import Towers
 
@@ -39,8 +40,12 @@ _HEAD = {
     "turn": tuple[Any, ...],
 }
 _OPTIONS = {"tower_face": Any, "two_player_variant": bool, "pack": str}
-_WORDS_AFTER = {"reroll": "face", "play": "evolution", "keep": "evolution"}
-_EMPTY_UNLESS_GIVEN = ("evolution_deck",)
+_WORDS_AFTER = {
+    "reroll": "face", "resolve": "face", "destroy": "tile", "flee": "borough",
+    "move": "borough", "play": "evolution", "keep": "evolution",
+}
+_TABLE_KEYS = {key: Any for part in (NewYork, *PARTS.values()) for key in part.table_keys}
+_EMPTY_UNLESS_GIVEN: dict[str, Any] = {"evolution_deck": (), "stacks": {}}
 
 
 @cache
@@ -85,8 +90,7 @@ def _distinct(cases: Iterable[Case]) -> tuple[Case, ...]:
 
 def _case(raw: object, source: str) -> Case:
     first = Reader(game=GAMES, part=[*PARTS])
-    table_keys = {key: Any for part in PARTS.values() for key in part.table_keys}
-    head = first.keys(raw, _HEAD | table_keys, "")
+    head = first.keys(raw, _HEAD | _TABLE_KEYS, "")
     options = first.keys(head.get("options", {}), _OPTIONS, "options")
     refuse(first.faults)
     refuse(f"the key {key!r} is missing" for key in _REQUIRED if key not in head)
@@ -94,7 +98,7 @@ def _case(raw: object, source: str) -> Case:
     rules = rules_for(setup)
     reader = _CaseReader(rules)
     turns = [reader.turn(turn, f"turn[{n}]") for n, turn in enumerate(head.get("turn", ()), 1)]
-    table = {key: head[key] for key in table_keys if key in head}
+    table = {key: head[key] for key in _TABLE_KEYS if key in head}
     if "setup" in head:
         turns.insert(0, reader.turn(head["setup"], "setup"))
         if table or "given" in head:
@@ -151,11 +155,14 @@ class _CaseReader(PositionReader):
         if not turns or (turns[0].by is None and not self.faults):
             self.fault("turn", "a case needs a first turn, whose `by` says who starts")
         seats = self.seats(given, "given")
-        empty = {key: () for key in _EMPTY_UNLESS_GIVEN if key in self.seat_keys}
+        empty, bare = (
+            {key: none for key, none in _EMPTY_UNLESS_GIVEN.items() if key in keys}
+            for keys in (self.seat_keys, self.table_keys)
+        )
         return {
             "active": turns[0].by if turns else None,
             "seats": {name: empty | seats.get(seat, {}) for seat, name in enumerate(self.ids)},
-            **self.keys(table, self.table_keys, ""),
+            **self.keys(bare | table, self.table_keys, ""),
         }
 
     def turn(self, raw: object, place: str) -> Turn:
@@ -205,9 +212,12 @@ class _CaseReader(PositionReader):
         elif kind is None and chosen.args:
             raise ValueError(f"{chosen.verb} takes no more words")
         elif kind is not None:
-            if len(chosen.args) > 1 and chosen.verb != "reroll":
+            words = chosen.args
+            if chosen.verb == "destroy" and len(words) > 1 and words[-1].isdigit():
+                words = words[:-1]  # the number of a stack
+            if len(words) > 1 and chosen.verb != "reroll":
                 raise ValueError(f"{chosen.verb} takes one {kind}, written with hyphens")
-            for word in chosen.args:
+            for word in words:
                 if word not in self.words.get(kind, ()):
                     raise ValueError(unknown(kind, word, self.words.get(kind, ())))
 

@@ -8,7 +8,8 @@ from kotx.core.words import slug
 PASSIVE_VERBS = ("stop", "stay", "pass")
 CHANCE_VERBS = ("roll", "draw")
 VERBS = (
-    *("begin", "reroll", "yield", "play", "keep", "use", "choose"),
+    *("begin", "reroll", "resolve", "destroy", "yield", "flee", "move"),
+    *("play", "keep", "use", "choose"),
     *PASSIVE_VERBS,
     *CHANCE_VERBS,
 )

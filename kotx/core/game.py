@@ -1,7 +1,7 @@
 """A game in progress: a table, an agenda of steps, and the pause at which it stands."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, ClassVar, Generic, Self
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from kotx.core.actions import Action, action
 from kotx.core.chance import CHANCE, Chance, Luck, Pick, Unanswered
@@ -9,17 +9,18 @@ from kotx.core.errors import BadInput, IllegalAction, KotxError, MalformedAction
 from kotx.core.events import Event, GameEnded
 from kotx.core.hooks import as_all_know_it
 from kotx.core.record import Record
-from kotx.core.rules import Rules, T
+from kotx.core.rules import Rules
 from kotx.core.steps import Decision, Options, Outcome, Pause, Step
-from kotx.core.table import Player
+from kotx.core.table import Player, Table
 from kotx.core.turns import Over
 from kotx.core.words import listed, slug
 
+T_co = TypeVar("T_co", bound=Table, covariant=True)
 _PATIENCE = range(20_000)  # steps between two pauses; a busy turn takes about a hundred
 _BROKEN = Pause()
 
 
-class Game(Generic[T]):
+class Game(Generic[T_co]):
     """One game, always paused at a decision, at chance, or at its end. Made by `new_game`."""
 
     __slots__ = (
@@ -30,7 +31,7 @@ class Game(Generic[T]):
     pickler: ClassVar[Callable[[Any], tuple[Any, ...]]]
 
     def __init__(
-        self, rules: Rules[T], table: T, agenda: list[Step], luck: Luck, stepwise: bool = False
+        self, rules: Rules[Any], table: T_co, agenda: list[Step], luck: Luck, stepwise: bool = False
     ) -> None:
         self.rules = rules
         self.table = table
@@ -180,6 +181,7 @@ class Game(Generic[T]):
         self._check_seat(seat)
         if isinstance(self.pending, Pick):
             raise KotxError("cards cannot be dealt anew in the middle of a draw: answer it first")
+        self.rules.redeal(self.table, self.luck)
         for name, plugin in self.rules.plugins.items():
             self.rules.store(self.table, name, plugin.redeal(self.table, seat, self.luck))
         if isinstance(self.pending, Decision):

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
+from kotx.core.chance import Luck
 from kotx.core.errors import PluginError, brief, refuse, unknown
 from kotx.core.hooks import Kind, StartOfGame
 from kotx.core.plugins import Plugin, Rule
@@ -53,6 +54,13 @@ class Rules(Part, Generic[T]):
     def contend(self, game: "Game[T]", seat: int) -> int:
         """Throw for the first turn. The highest score starts."""
         raise NotImplementedError
+
+    def arrival(self, table: T) -> Sequence[Step]:
+        """What chance must settle on a new table before anyone decides anything."""
+        return ()
+
+    def redeal(self, table: T, luck: Luck) -> None:
+        """Forget whatever no seat can see, so that it is drawn anew."""
 
     def opening(self, first: int) -> Sequence[Step]:
         """What remains of the set-up once the first player is known."""

@@ -33,6 +33,7 @@ def begin(rules: Rules[T], start: Start, record: bool = False) -> Game[T]:
         agenda = [NextTurn(table.active)]
         if record:
             start = attrs.evolve(start, position=reader.plain(position))
+    agenda += rules.arrival(table)[::-1]
     supplied = tuple(action(f"roll {throw}") for throw in start.dice)
     luck = Luck(start.key, 0, start.chance == "manual", supplied)
     game = Game(rules, table, agenda, luck, start.stepwise)

@@ -76,9 +76,9 @@ class Decision(Pause):
 
     @property
     def passive(self) -> Action | None:
-        """The action that does nothing, if there is one. It is always listed first."""
+        """The action that does nothing or takes the usual order, if any. It is listed first."""
         first = self.actions[0]
-        return first if first.verb in PASSIVE_VERBS else None
+        return first if first.verb in (*PASSIVE_VERBS, "resolve") else None
 
     def __repr__(self) -> str:
         return f"Decision(seat={self.seat}, moment={self.moment!r}, actions={self.actions})"

@@ -71,7 +71,7 @@ class MarkPlace(Step):
         game.table.roller_place = game.table.monsters[game.table.active].place
 
 
-class HostRules(Rules):
+class HostRules(Rules[Any]):
     title = "the King Kong pack"
     table_type = Shadow
 

@@ -150,6 +150,7 @@ _VALUES = (
     "dice_count",  # seat, number of dice
     "locked_faces",  # seat, faces that it may not reroll
     "attack_targets",  # attacker's seat, the seats that it hits
+    "contested_faces",  # seat, faces whose order of resolving is worth asking about
     "max_health",  # seat, health
 )
 HOOKS: dict[str, Kind] = {

@@ -1,7 +1,7 @@
 """The rules that the monster games share, and what each must say for itself."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, TypeVar
 
 from kotx.core import rules as core
 from kotx.core.errors import BadInput
@@ -20,10 +20,11 @@ from kotx.kaiju.table import DICE, HEALTH, OUTSIDE, City, Monster, Table
 from kotx.kaiju.turn import BeginTurn, EndTurn
 from kotx.kaiju.view import View, monster_views
 
+T = TypeVar("T", bound=Table)
 Amount = Annotated[int, between(0, 9999)]
 
 
-class Rules(core.Rules[Table]):
+class Rules(core.Rules[T]):
     hooks: ClassVar = hooks.HOOKS
     seat_keys: ClassVar[Keys] = {
         "health": Amount,
@@ -33,11 +34,11 @@ class Rules(core.Rules[Table]):
         "eliminated": bool,
         "skips": Annotated[int, between(0, 99)],
     }
-    moments: ClassVar = (
+    moments: ClassVar[Sequence[str]] = (
         *("before-roll", "roll", "after-roll", "before-loss", "at-zero", "keep"),
         *("yield", "after-yield", "before-enter", "buy", "choice"),
     )
-    table_type = Table
+    view_type: type[View] = View
     city: City
     opening_dice = DICE
 
@@ -73,13 +74,13 @@ class Rules(core.Rules[Table]):
     def turn(self, seat: int) -> Step:
         return self.turns[seat]
 
-    def contend(self, game: Game[Table], seat: int) -> int:
+    def contend(self, game: Game[T], seat: int) -> int:
         why = "the first turn"
         dice = tuple(sorted(game.luck.throw(self.city.faces, self.opening_dice, seat, why)))
         game.events.append(Rolled(seat, dice, why))
         return dice.count(self.city.attack)
 
-    def carry_out(self, game: Game[Table], effect: Effect) -> None:
+    def carry_out(self, game: Game[T], effect: Effect) -> None:
         monster = game.table.monsters[effect.seat]
         if effect.applies(game.table, monster):
             effect.apply(game, monster)
@@ -94,19 +95,19 @@ class Rules(core.Rules[Table]):
         """The steps in which the active monster moves."""
         raise NotImplementedError
 
-    def pay_income(self, game: Game[Table], monster: Monster) -> None:
+    def pay_income(self, game: Game[T], monster: Monster) -> None:
         """Reward a monster that starts its turn in the centre."""
         raise NotImplementedError
 
-    def enter(self, game: Game[Table], monster: Monster) -> None:
+    def enter(self, game: Game[T], monster: Monster) -> None:
         """Move a monster into the centre, which has room, and reward it."""
         raise NotImplementedError
 
-    def leave(self, game: Game[Table], monster: Monster) -> None:
+    def leave(self, game: Game[T], monster: Monster) -> None:
         """Move a monster out of the centre."""
         raise NotImplementedError
 
-    def shrink(self, game: Game[Table]) -> None:
+    def shrink(self, game: Game[T]) -> None:
         """After an elimination, close the centre's second place if too few monsters remain."""
         raise NotImplementedError
 
@@ -116,15 +117,15 @@ class Rules(core.Rules[Table]):
         places = (OUTSIDE, *self.city.inside, *self.city.outside)
         return {"place": tuple(dict.fromkeys(places)), "face": self.city.faces}
 
-    def lay_out(self, position: Position) -> Table:
+    def lay_out(self, position: Position) -> T:
         monsters = [_monster(seat, given) for seat, given in enumerate(position.seats)]
         return self.table_type(monsters=monsters)
 
-    def furnish(self, table: Table, states: Mapping[str, Any]) -> None:
+    def furnish(self, table: T, states: Mapping[str, Any]) -> None:
         table.city = self.city
         super().furnish(table, states)
 
-    def describe_seat(self, table: Table, seat: int) -> Keys:
+    def describe_seat(self, table: T, seat: int) -> Keys:
         monster = table.monsters[seat]
         return {
             "health": monster.health,
@@ -135,7 +136,7 @@ class Rules(core.Rules[Table]):
             "skips": monster.skips,
         }
 
-    def faults(self, table: Table) -> Iterator[str]:
+    def faults(self, table: T) -> Iterator[str]:
         seats = range(len(self.players))
         if [monster.seat for monster in table.monsters] != [*seats] or table.active not in seats:
             yield f"the monsters do not fit {len(seats)} seats"
@@ -147,12 +148,12 @@ class Rules(core.Rules[Table]):
             if not monster.alive and left != (0, 0, 0, OUTSIDE):
                 yield f"{player.id}: an eliminated monster has no health, energy, place or turn"
 
-    def check_start(self, table: Table) -> None:
+    def check_start(self, table: T) -> None:
         super().check_start(table)
         if faults := [*self.start_faults(table)]:
             raise BadInput(*faults, source="position")
 
-    def start_faults(self, table: Table) -> Iterator[str]:
+    def start_faults(self, table: T) -> Iterator[str]:
         """What may be so in the middle of a turn, but not between two."""
         for monster, player in zip(table.monsters, self.players, strict=True):
             if monster.alive and not monster.health:
@@ -162,15 +163,12 @@ class Rules(core.Rules[Table]):
         if sum(monster.alive for monster in table.monsters) < 2:
             yield "fewer than two monsters are alive, so the game is already over"
 
-    def view(self, table: Table, *common: Any) -> View:
-        shown: tuple[Any, ...] = (
-            *common,
-            self.city,
-            monster_views(table),
-            table.dice,
-            table.rolls_left,
-        )
-        return View(*shown)
+    def view(self, table: T, *common: Any) -> View:
+        return self.view_type(*common, *self.shown(table))
+
+    def shown(self, table: T) -> tuple[Any, ...]:
+        """The fields of a view that every seat sees alike."""
+        return (self.city, monster_views(table), table.dice, table.rolls_left)
 
 
 def _monster(seat: int, given: Keys) -> Monster:

@@ -13,6 +13,7 @@ MOST_DICE = 20
 ROLLS = 3
 HEALTH = 10
 STARS_TO_WIN = 20
+MONSTERS_FOR_TWO_INSIDE = 5
 OUTSIDE = "outside"
 
 
@@ -109,3 +110,8 @@ class Table(core.Table):
             if monster.place in main:
                 return False
         return True
+
+    def holds_two(self) -> bool:
+        """Whether so many monsters live that the centre has a second place."""
+        monsters, enough = self.monsters, MONSTERS_FOR_TWO_INSIDE
+        return len(monsters) >= enough and sum(monster.alive for monster in monsters) >= enough

@@ -6,12 +6,11 @@ from kotx.core.actions import action
 from kotx.core.game import Game
 from kotx.core.steps import Decision, Step, step
 from kotx.kaiju.effects import DISPLACED
-from kotx.kaiju.events import Moved
 from kotx.kaiju.hooks import AfterYield
-from kotx.kaiju.table import OUTSIDE, City, Monster, Table
+from kotx.kaiju.moves import move, wounded_inside
+from kotx.kaiju.table import OUTSIDE, City, Table
 
 CITY, BAY = "city", "bay"
-MONSTERS_FOR_BAY = 5
 NAMES = {CITY: "Tokyo City", BAY: "Tokyo Bay"}
 TOKYO = City(
     game="tokyo",
@@ -25,27 +24,15 @@ TOKYO = City(
 )
 
 
-def bay_is_open(table: Table) -> bool:
-    monsters = table.monsters
-    return len(monsters) >= MONSTERS_FOR_BAY and sum(m.alive for m in monsters) >= MONSTERS_FOR_BAY
-
-
-def free_place(table: Table) -> str | None:
-    if table.occupant(CITY) is None:
-        return CITY
-    return BAY if bay_is_open(table) and table.occupant(BAY) is None else None
-
-
-def move(game: Game[Table], monster: Monster, place: str, how: str) -> None:
-    game.events.append(Moved(monster.seat, monster.place, place, how))
-    monster.place = place
+def has_room(table: Table) -> bool:
+    return table.vacant() or (table.holds_two() and table.occupant(BAY) is None)
 
 
 def close_bay(game: Game[Table]) -> None:
     """KOT-21: its occupant goes to an empty City, or else outside, with no reward."""
     table = game.table
     seat = table.occupant(BAY)
-    if seat is None or bay_is_open(table):
+    if seat is None or table.holds_two():
         return
     if table.vacant():
         move(game, table.monsters[seat], CITY, "moves to Tokyo City as the Bay closes")
@@ -62,7 +49,7 @@ class EnterPhase(Step):
         monster = table.monsters[table.active]
         if monster.place != OUTSIDE or not monster.alive or DISPLACED in table.notes:
             return
-        if free_place(table):
+        if has_room(table):
             game.rules.enter(game, monster)
 
 
@@ -71,10 +58,8 @@ class Yields(Step):
     """KOT-15: those whom the attack wounded in Tokyo may leave, clockwise from the attacker."""
 
     def run(self, game: Game[Table]) -> None:
-        table = game.table
-        for loss in table.losses[::-1]:
-            if loss.attack and table.monsters[loss.seat].place != OUTSIDE:
-                game.agenda.append(_AskYield(loss.seat))
+        if game.table.losses:
+            game.agenda += map(_AskYield, wounded_inside(game.table)[::-1])
 
 
 @step("tokyo.ask-yield")

@@ -6,19 +6,20 @@ from kotx.core.game import Game
 from kotx.core.steps import Step
 from kotx.core.words import listed
 from kotx.kaiju.gains import gain_energy, gain_stars
+from kotx.kaiju.moves import ENTRY_STARS, move
 from kotx.kaiju.rules import Rules
-from kotx.kaiju.table import OUTSIDE, Monster, Table
+from kotx.kaiju.table import MONSTERS_FOR_TWO_INSIDE, OUTSIDE, Monster, Table
 from kotx.tokyo import places
 from kotx.tokyo.dice import Resolve
 from kotx.tokyo.places import BAY, CITY, NAMES, TOKYO
 
-ENTRY_STARS = 1
 INCOME_STARS = 2
 
 
-class Tokyo(Rules):
+class Tokyo(Rules[Table]):
     title = "King of Tokyo"
     city = TOKYO
+    table_type = Table
 
     def resolving(self) -> tuple[Step, ...]:
         return (Resolve(), places.Yields())
@@ -34,11 +35,11 @@ class Tokyo(Rules):
 
     def enter(self, game: Game[Table], monster: Monster) -> None:
         place = CITY if game.table.vacant() else BAY
-        places.move(game, monster, place, f"enters {NAMES[place]}")
+        move(game, monster, place, f"enters {NAMES[place]}")
         self.reward(game, monster, ENTRY_STARS)
 
     def leave(self, game: Game[Table], monster: Monster) -> None:
-        places.move(game, monster, OUTSIDE, f"leaves {NAMES[monster.place]}")
+        move(game, monster, OUTSIDE, f"leaves {NAMES[monster.place]}")
 
     def shrink(self, game: Game[Table]) -> None:
         places.close_bay(game)
@@ -52,8 +53,8 @@ class Tokyo(Rules):
 
     def start_faults(self, table: Table) -> Iterator[str]:
         yield from super().start_faults(table)
-        if table.occupant(BAY) is not None and not places.bay_is_open(table):
-            yield f"place: Tokyo Bay is open only while {places.MONSTERS_FOR_BAY} monsters live"
+        if table.occupant(BAY) is not None and not table.holds_two():
+            yield f"place: Tokyo Bay is open only while {MONSTERS_FOR_TWO_INSIDE} monsters live"
 
 
 class TokyoForTwo(Tokyo):

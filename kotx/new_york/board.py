@@ -1,0 +1,61 @@
+"""The boroughs, Manhattan's zones and the tiles, from data/new_york.toml."""
+
+import attrs
+
+from kotx.core.files import bundled_text, parse_toml
+from kotx.core.words import slug
+from kotx.kaiju.table import City
+
+MANHATTAN = "manhattan"
+
+
+@attrs.frozen
+class Zone:
+    id: str
+    name: str
+    stars: int
+    energy: int
+
+
+@attrs.frozen
+class Tile:
+    """One side of a tile: a building, which has a unit on its `back`, or a unit."""
+
+    id: str
+    name: str
+    durability: int
+    stars: int = 0
+    energy: int = 0
+    heal: int = 0
+    copies: int = 0
+    back: str | None = None
+
+
+_DATA = parse_toml(bundled_text("new_york.toml"), "new_york.toml")
+ROOM: int = _DATA["monsters_per_borough"]
+STACKS: int = _DATA["stacks_per_borough"]
+HEIGHT: int = _DATA["stack_height"]
+ZONES = {zone["id"]: Zone(**zone) for zone in _DATA["zones"]}
+BUILDINGS = {tile["id"]: Tile(**tile) for tile in _DATA["buildings"]}
+UNITS = {tile["id"]: Tile(**tile) for tile in _DATA["units"]}
+TILES = BUILDINGS | UNITS
+BOX = tuple(tile.id for tile in BUILDINGS.values() for _ in range(tile.copies))
+
+OUTER = {
+    slug(name.removeprefix("The ")): name.replace("The ", "the ")
+    for name in _DATA["outer_boroughs"]
+}
+BOROUGHS = (MANHATTAN, *OUTER)
+BOROUGH_OF = dict.fromkeys(ZONES, MANHATTAN) | {borough: borough for borough in OUTER}
+NAMES = {MANHATTAN: "Manhattan"} | OUTER | {zone.id: zone.name for zone in ZONES.values()}
+
+NEW_YORK = City(
+    game="new-york",
+    centre="Manhattan",
+    faces=("energy", "heal", "attack", "destruction", "celebrity", "ouch"),
+    attack="attack",
+    heal="heal",
+    inside=tuple(ZONES),
+    outside=tuple(OUTER),
+    main=tuple(ZONES),
+)

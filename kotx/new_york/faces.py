@@ -1,0 +1,93 @@
+"""What each of New York's six faces does."""
+
+from collections.abc import Callable
+
+from kotx.core.game import Game
+from kotx.core.steps import Step, step
+from kotx.kaiju import damage, gains
+from kotx.kaiju.table import Loss, Monster
+from kotx.new_york.board import ZONES
+from kotx.new_york.destruction import Destroy
+from kotx.new_york.events import TitleTaken
+from kotx.new_york.moving import Flights
+from kotx.new_york.table import Table
+
+FACES_FOR_SUPERSTAR = 3
+FACES_FOR_BOROUGH_FIRE = 2
+FACES_FOR_CITY_FIRE = 3
+STATUE_STARS = 3
+SUPERSTAR, STATUE = "Superstar", "the Statue of Liberty"
+UNIT_FIRE = "the army's fire"
+
+
+def energy(game: Game[Table], monster: Monster, faces: int) -> None:
+    gains.gain_energy(game, monster, faces, "the dice")
+
+
+def heal(game: Game[Table], monster: Monster, faces: int) -> None:
+    if monster.place not in ZONES:
+        gains.heal(game, monster, faces, "the dice")
+
+
+def attack(game: Game[Table], monster: Monster, faces: int) -> None:
+    game.agenda.append(_FLIGHTS)
+    damage.attack(game, monster.seat, faces)
+
+
+def destruction(game: Game[Table], monster: Monster, faces: int) -> None:
+    game.agenda.append(Destroy(faces))
+
+
+def celebrity(game: Game[Table], monster: Monster, faces: int) -> None:
+    """NY-27, NY-28: its holder scores every face. Taking it scores the third and those after."""
+    table = game.table
+    if table.superstar == monster.seat:
+        gains.gain_stars(game, monster, faces, SUPERSTAR)
+    elif faces >= FACES_FOR_SUPERSTAR:
+        game.events.append(TitleTaken(monster.seat, SUPERSTAR, table.superstar))
+        table.superstar = monster.seat
+        gains.gain_stars(game, monster, faces - FACES_FOR_SUPERSTAR + 1, SUPERSTAR)
+
+
+def ouch(game: Game[Table], monster: Monster, faces: int) -> None:
+    """NY-30: each monster under fire loses a health for each unit in its own borough."""
+    table = game.table
+    if faces >= FACES_FOR_CITY_FIRE:
+        game.agenda.append(_TakeStatue())
+    losses = [
+        Loss(seat, len(units), None, False, UNIT_FIRE)
+        for seat in under_fire(table, monster.seat, faces)
+        if (units := table.units[table.borough(seat)])
+    ]
+    if losses:
+        damage.hurt(game, losses)
+
+
+def under_fire(table: Table, roller: int, faces: int) -> list[int]:
+    if faces < FACES_FOR_BOROUGH_FIRE:
+        return [roller]
+    seats = [*table.others(roller), roller]
+    if faces >= FACES_FOR_CITY_FIRE:
+        return seats
+    return [seat for seat in seats if table.borough(seat) == table.borough(roller)]
+
+
+@step("new-york.take-statue")
+class _TakeStatue(Step):
+    """NY-31, NY-77: after the fire, if the roller lives."""
+
+    def run(self, game: Game[Table]) -> None:
+        table = game.table
+        monster, holder = table.monsters[table.active], table.statue
+        if monster.alive and holder != monster.seat:
+            table.statue = monster.seat
+            game.events.append(TitleTaken(monster.seat, STATUE, holder))
+            if holder is not None:
+                gains.gain_stars(game, table.monsters[holder], -STATUE_STARS, STATUE)
+            gains.gain_stars(game, monster, STATUE_STARS, STATUE)
+
+
+_FLIGHTS = Flights()
+EFFECTS: dict[str, Callable[[Game[Table], Monster, int], None]] = {
+    face.__name__: face for face in (energy, heal, attack, destruction, celebrity, ouch)
+}

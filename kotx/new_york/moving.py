@@ -1,0 +1,110 @@
+"""Starting boroughs, the move phase, and the ways out of Manhattan."""
+
+from functools import cache
+from itertools import pairwise
+from typing import Literal
+
+from kotx.core.actions import Action, action
+from kotx.core.game import Game
+from kotx.core.steps import Decision, Step, step
+from kotx.kaiju.effects import DISPLACED
+from kotx.kaiju.gains import gain_stars
+from kotx.kaiju.hooks import AfterYield
+from kotx.kaiju.moves import ENTRY_STARS, move, wounded_inside
+from kotx.kaiju.table import Monster
+from kotx.new_york.board import MANHATTAN, NAMES, ZONES
+from kotx.new_york.table import Table
+
+Reason = Literal["start", "move", "yield", "leave"]
+_SENTENCES = {"start": "starts in", "move": "moves to", "yield": "flees to", "leave": "leaves for"}
+_NEXT_ZONE = dict(pairwise(ZONES))
+
+
+def enter(game: Game[Table], monster: Monster) -> None:
+    """NY-36, NY-41: always at the lowest zone, on the second track if the first is taken."""
+    if not game.table.vacant():
+        game.table.second = monster.seat
+    lowest = next(iter(ZONES))
+    move(game, monster, lowest, f"enters {NAMES[lowest]}")
+    gain_stars(game, monster, ENTRY_STARS, NAMES[MANHATTAN])
+
+
+@step("new-york.move")
+class MovePhase(Step):
+    """NY-33: advance in Manhattan, or enter it if there is room, or else roam at will."""
+
+    def run(self, game: Game[Table]) -> None:
+        table = game.table
+        monster = table.monsters[table.active]
+        if not monster.alive:
+            return
+        if monster.place in ZONES:
+            if zone := _NEXT_ZONE.get(monster.place):
+                move(game, monster, zone, f"advances to {NAMES[zone]}")
+        elif DISPLACED not in table.notes and _has_room(table):
+            enter(game, monster)
+        else:
+            game.agenda.append(PickBorough(monster.seat, "move"))
+
+
+def _has_room(table: Table) -> bool:
+    return table.vacant() or (table.second is None and table.holds_two())
+
+
+@step("new-york.flights")
+class Flights(Step):
+    """NY-38: those whom the attack wounded in Manhattan may flee, clockwise from the attacker."""
+
+    def run(self, game: Game[Table]) -> None:
+        game.push(*[PickBorough(seat, "yield") for seat in wounded_inside(game.table)])
+
+
+@step("new-york.pick-borough")
+class PickBorough(Step):
+    seat: int
+    reason: Reason
+
+    def run(self, game: Game[Table]) -> Decision | None:
+        table = game.table
+        if self.reason in ("yield", "leave") and not table.inside(self.seat):
+            return None
+        options = _options(self.seat, self.reason, tuple(table.open_boroughs(self.seat)))
+        return game.ask(self.seat, self.reason, options)
+
+
+@cache
+def _options(
+    seat: int, reason: Reason, boroughs: tuple[str, ...]
+) -> dict[Action, tuple[Step, ...]]:
+    options: dict[Action, tuple[Step, ...]] = {}
+    if reason in ("move", "yield"):
+        options[action("stay")] = ()
+    for borough in boroughs:
+        going = _Go(seat, borough, reason)
+        if reason == "yield":
+            options[action(f"flee {borough}")] = (going, AfterYield(seat))
+        else:
+            options[action(f"move {borough}")] = (going,)
+    return options
+
+
+@step("new-york.go")
+class _Go(Step):
+    seat: int
+    borough: str
+    reason: Reason
+
+    def run(self, game: Game[Table]) -> None:
+        monster = game.table.monsters[self.seat]
+        if monster.place in ZONES:
+            game.table.second = None  # NY-43: whoever stays is on the first track
+        move(game, monster, self.borough, f"{_SENTENCES[self.reason]} {NAMES[self.borough]}")
+
+
+def close_second_track(game: Game[Table]) -> None:
+    """NY-44: with too few monsters left, the one on the second track must go."""
+    table = game.table
+    if len(table.living_in(MANHATTAN)) < 2:
+        table.second = None
+    elif table.second is not None and not table.holds_two():
+        game.push(PickBorough(table.second, "leave"))

@@ -1,0 +1,111 @@
+"""King of New York's rules."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, ClassVar
+
+from kotx.core.chance import Luck
+from kotx.core.game import Game
+from kotx.core.position import Keys, Position
+from kotx.core.steps import Step
+from kotx.kaiju.gains import gain_energy, gain_stars
+from kotx.kaiju.rules import Rules
+from kotx.kaiju.table import Monster
+from kotx.new_york import moving, positions
+from kotx.new_york.board import BOROUGHS, BUILDINGS, NEW_YORK, TILES, UNITS, ZONES
+from kotx.new_york.destruction import Uncover
+from kotx.new_york.resolving import Resolve
+from kotx.new_york.table import HIDDEN, Table
+from kotx.new_york.view import View, from_above
+
+
+class NewYork(Rules[Table]):
+    title = "King of New York"
+    city = NEW_YORK
+    table_type = Table
+    view_type = View
+    opening_dice = 8
+    moments: ClassVar = (*Rules.moments, "start", "resolve", "destroy", "move", "leave")
+    seat_keys: ClassVar = {**Rules.seat_keys, **positions.SEAT_KEYS}
+    table_keys: ClassVar = positions.TABLE_KEYS
+
+    def arrival(self, table: Table) -> Sequence[Step]:
+        return [
+            Uncover(borough, number)
+            for borough, stacks in table.stacks.items()
+            for number, stack in enumerate(stacks)
+            if stack[:1] == (HIDDEN,)
+        ]
+
+    def opening(self, first: int) -> Sequence[Step]:
+        return [moving.PickBorough(seat, "start") for seat in self.blank_table.clockwise(first)]
+
+    def resolving(self) -> tuple[Step, ...]:
+        return (Resolve(),)
+
+    def moving(self) -> tuple[Step, ...]:
+        return (moving.MovePhase(),)
+
+    def pay_income(self, game: Game[Table], monster: Monster) -> None:
+        zone = ZONES[monster.place]
+        gain_stars(game, monster, zone.stars, zone.name)
+        gain_energy(game, monster, zone.energy, zone.name)
+
+    def enter(self, game: Game[Table], monster: Monster) -> None:
+        moving.enter(game, monster)
+
+    def leave(self, game: Game[Table], monster: Monster) -> None:
+        game.push(moving.PickBorough(monster.seat, "leave"))
+
+    def shrink(self, game: Game[Table]) -> None:
+        """NY-79: the fallen also give up Superstar and the Statue."""
+        table = game.table
+        if table.superstar is not None and not table.monsters[table.superstar].alive:
+            table.superstar = None
+        if table.statue is not None and not table.monsters[table.statue].alive:
+            table.statue = None
+        moving.close_second_track(game)
+
+    # Secrets, views and positions.
+
+    def redeal(self, table: Table, luck: Luck) -> None:
+        under = [tile for stacks in table.stacks.values() for s in stacks for tile in s[1:]]
+        table.buried = tuple(sorted(t for t in (*table.buried, *under) if t != HIDDEN))
+        table.stacks = {
+            borough: tuple(stack[:1] + (HIDDEN,) * (len(stack) - 1) for stack in stacks)
+            for borough, stacks in table.stacks.items()
+        }
+
+    def shown(self, table: Table) -> tuple[Any, ...]:
+        stacks = {borough: from_above(stacks) for borough, stacks in table.stacks.items()}
+        titles = (table.superstar, table.statue, table.second)
+        return (*super().shown(table), stacks, dict(table.units), *titles, table.unresolved)
+
+    def words(self) -> Mapping[str, Sequence[str]]:
+        return {
+            **super().words(),
+            "borough": BOROUGHS,
+            "tile": [*TILES],
+            "unit": [*UNITS],
+            "building": [*BUILDINGS],
+            "stacked tile": [*BUILDINGS, HIDDEN],
+        }
+
+    def lay_out(self, position: Position) -> Table:
+        table = super().lay_out(position)
+        positions.lay_out_city(table, position, self.players)
+        return table
+
+    def describe_seat(self, table: Table, seat: int) -> Keys:
+        return {**super().describe_seat(table, seat), **positions.describe_seat(table, seat)}
+
+    def describe_table(self, table: Table) -> Keys:
+        return positions.describe_city(table)
+
+    def faults(self, table: Table) -> Iterator[str]:
+        yield from super().faults(table)
+        yield from positions.monster_faults(table)
+
+    def start_faults(self, table: Table) -> Iterator[str]:
+        yield from super().start_faults(table)
+        yield from positions.start_faults(table)
+        yield from positions.tile_faults(table)

@@ -1,0 +1,46 @@
+"""New York's table: the monsters, and the city that they wreck."""
+
+from collections.abc import Iterator
+
+import attrs
+
+from kotx.core.chance import Dice
+from kotx.kaiju import table as kaiju
+from kotx.new_york.board import BOROUGH_OF, OUTER, ROOM
+
+HIDDEN = "hidden"
+Stack = tuple[str, ...]
+"""Buildings, top first. A HIDDEN one is drawn from the buried tiles when it is uncovered."""
+
+
+@attrs.define(weakref_slot=False)
+class Table(kaiju.Table):
+    """`stacks` and `units` are by borough. Clones share them, so they are replaced, not edited."""
+
+    stacks: dict[str, tuple[Stack, ...]] = attrs.field(factory=dict)
+    units: dict[str, tuple[str, ...]] = attrs.field(factory=dict)
+    buried: tuple[str, ...] = ()
+    destroyed: tuple[str, ...] = ()
+    """The units that have left the board."""
+    superstar: int | None = None
+    statue: int | None = None
+    second: int | None = None
+    """The monster on Manhattan's second track."""
+    unresolved: Dice = ()
+    wrecked: tuple[tuple[str, str], ...] = ()
+    """Each borough and tile destroyed in this turn."""
+
+    def begin_turn(self, seat: int) -> None:
+        kaiju.Table.begin_turn(self, seat)
+        self.unresolved = self.wrecked = ()
+
+    def borough(self, seat: int) -> str:
+        return BOROUGH_OF[self.monsters[seat].place]
+
+    def living_in(self, borough: str) -> list[int]:
+        return [m.seat for m in self.monsters if BOROUGH_OF.get(m.place) == borough]
+
+    def open_boroughs(self, seat: int) -> Iterator[str]:
+        """The outer boroughs, other than its own, that have room for a monster."""
+        places = [monster.place for monster in self.monsters]
+        return (b for b in OUTER if places.count(b) < ROOM and b != places[seat])

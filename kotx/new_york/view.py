@@ -1,0 +1,31 @@
+"""What a seat sees of New York. Of a stack it sees the top and the height."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+import attrs
+
+from kotx.core.chance import Dice
+from kotx.kaiju import view as kaiju
+from kotx.new_york.table import Stack
+
+
+class StackView(NamedTuple):
+    top: str | None
+    height: int
+
+
+@attrs.define(weakref_slot=False)
+class View(kaiju.View):
+    stacks: Mapping[str, tuple[StackView, ...]]
+    units: Mapping[str, tuple[str, ...]]
+    superstar: int | None
+    statue: int | None
+    second_track: int | None
+    unresolved: Dice
+
+
+@lru_cache(maxsize=4096)
+def from_above(stacks: tuple[Stack, ...]) -> tuple[StackView, ...]:
+    return tuple(StackView(stack[0] if stack else None, len(stack)) for stack in stacks)
