@@ -2,6 +2,7 @@ import pytest
 
 import kotx
 from kotx.bots import for_each_seat, make_bot
+from kotx.simulation import simulate
 
 SEATS = {"kong": "king-kong", "ann": "gigazaur"}
 BLANK = "1 2 3 3 energy energy"
@@ -90,6 +91,70 @@ def test_the_brawler_does_not_stall_on_a_card_that_comes_back():
     game = game_at(BLANK, kong={"health": 4, "hand": ["islander-sacrifice"]})
     bot = make_bot("brawler")
     assert [bot.choose(game.view(0)) for _ in range(2)] == ["play islander-sacrifice", "pass"]
+
+
+def new_york_at(dice, kong, ann="lower", active="kong", **city):
+    """The dice are filled up with energy. King Kong is in Queens, unless he is put elsewhere."""
+    seats = {"kong": {"place": "queens", **kong}, "ann": {"place": ann}}
+    position = {"active": active, "seats": seats, "stacks": {}, **city}
+    throw = dice + " energy" * (6 - len(dice.split()))
+    return kotx.new_game("new-york", SEATS, seed=1, position=position, dice=[throw])
+
+
+ARMY = {"bronx": ["jet"], "queens": ["jet", "tank"], "staten-island": ["tank"]}
+
+
+@pytest.mark.parametrize(
+    ("place", "choice"),
+    [("queens", "reroll energy heal ouch ouch"), ("lower", "reroll energy heal heal ouch ouch")],
+)
+def test_in_new_york_the_brawler_keeps_attacks_and_usable_heals(place, choice):
+    game = new_york_at("attack heal heal ouch ouch", {"health": 9, "place": place}, "bronx")
+    assert brawler_choice(game) == choice
+
+
+@pytest.mark.parametrize(("health", "choice"), [(7, "stay"), (6, "flee brooklyn")])
+def test_the_brawler_flees_at_5_health_or_less_to_the_fewest_units(health, choice):
+    game = new_york_at("attack", {"health": health, "place": "upper"}, "bronx", "ann", units=ARMY)
+    assert brawler_choice(pass_until(game, "yield")) == choice
+
+
+@pytest.mark.parametrize(("units", "choice"), [(ARMY, "move brooklyn"), ({}, "stay")])
+def test_the_brawler_moves_away_from_units(units, choice):
+    assert brawler_choice(pass_until(new_york_at("", {}, units=units), "move")) == choice
+
+
+@pytest.mark.parametrize(
+    ("health", "target"), [(10, "high-rise-2"), (9, "high-rise-2"), (5, "hospital-2")]
+)
+def test_the_brawler_destroys_for_stars_unless_it_needs_health(health, target):
+    stacks = {"queens": [["power-plant-2"], ["hospital-2"], ["high-rise-2"]]}
+    game = new_york_at("destruction destruction", {"health": health}, stacks=stacks)
+    assert brawler_choice(pass_until(game, "destroy")) == f"destroy {target}"
+
+
+@pytest.mark.parametrize(
+    ("dice", "health", "unit", "left"),
+    [
+        ("ouch destruction destruction", 10, "tank", 9),  # the new jet comes after the fire
+        ("ouch destruction destruction", 10, "infantry", 10),  # the unit falls before it fires
+        ("ouch heal", 10, "tank", 10),  # no healing is wasted
+        ("ouch heal", 1, "tank", 1),  # or it would be too late
+    ],
+)
+def test_the_brawler_orders_its_faces_to_save_health(dice, health, unit, left):
+    city = {"stacks": {"queens": [["high-rise-2"]]}, "units": {"queens": [unit]}}
+    game = pass_until(new_york_at(dice, {"health": health}, **city), "resolve")
+    while game.view(0).moment in ("resolve", "destroy"):
+        game.apply(brawler_choice(game))
+    assert game.view(0).me.health == left
+
+
+@pytest.mark.parametrize("seat", [0, 1])
+def test_the_brawler_clearly_beats_the_random_bot_in_new_york(seat):
+    bots = ["random", "random"]
+    bots[seat] = "brawler"
+    assert simulate("new-york", ["king-kong", "rob"], bots, 100, seed=1).wins[seat] >= 75
 
 
 def test_the_random_bot_follows_its_seed_and_reaches_every_action():

@@ -3,18 +3,20 @@
 from collections import Counter
 from functools import lru_cache
 
+from kotx.bots import new_york
 from kotx.core.actions import Action, action
 from kotx.core.chance import Dice
 from kotx.evolutions import Evolution, Evolutions
 from kotx.kaiju.abilities import Ability
 from kotx.kaiju.view import MonsterView, View
+from kotx.new_york.view import View as NewYorkView
 
 LOW_HEALTH = 5
 _YIELD, _STAY = action("yield"), action("stay")
 
 
 class Brawler:
-    """Keeps attacks and the hearts that it can use, and yields at 5 health or less."""
+    """Keeps attacks and the hearts that it can use, and yields or flees at 5 health or less."""
 
     def __init__(self) -> None:
         self.last_tried: dict[str, int] = {}  # the turn, by card
@@ -22,6 +24,8 @@ class Brawler:
     def choose(self, view: View) -> Action:
         if view.moment == "roll":
             return _reroll(view.actions, _unwanted(view))
+        if isinstance(view, NewYorkView) and (choice := _in_new_york(view)):
+            return choice
         if view.moment == "yield":
             return _YIELD if view.me.health <= LOW_HEALTH else _STAY
         cards = _offered(view)
@@ -33,6 +37,21 @@ class Brawler:
                 self.last_tried[card.id] = view.turn
                 return play
         return view.actions[0]
+
+
+def _in_new_york(view: NewYorkView) -> Action | None:
+    low = view.me.health <= LOW_HEALTH
+    match view.moment:
+        case "start" | "move" | "leave":
+            return new_york.safest_borough(view, view.actions)
+        case "yield":
+            flights = tuple(flight for flight in view.actions if flight != _STAY)
+            return new_york.safest_borough(view, flights) if low else _STAY
+        case "destroy":
+            return new_york.best_target(view, low)
+        case "resolve":
+            return new_york.next_face(view)
+    return None
 
 
 def _unwanted(view: View) -> Dice:
