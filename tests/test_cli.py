@@ -159,6 +159,114 @@ def test_simulate_reports_what_the_library_counts(run):
     assert f"Rob random {summary.wins[0]} " in " ".join(run(line).out.split())
 
 
+NOTICE = "King Kong's New York evolutions are our adaptation, not the printed cards."
+QUIET = "energy energy energy energy celebrity celebrity"
+
+
+def save_new_york(kong, rob, dice=QUIET, active=0, **city):
+    position = {"active": active, "seats": {"king-kong": kong, "rob": rob}, **city}
+    game = kotx.new_game("new-york", ["king-kong", "rob"], seed=1, position=position, dice=[dice])
+    if active:
+        game.apply("stop")
+    kotx.save(game, "game.json")
+
+
+def squeezed(text):
+    return " ".join(text.split())
+
+
+def test_new_york_is_played_and_replayed_with_one_notice_of_the_adaptation(run):
+    monsters = "--monsters king-kong,rob,king-kong"
+    played = run(f"play new-york {monsters} --bots brawler --seed 1 --record game.json").out
+    story = [NOTICE, *map(str, kotx.load("game.json").events)]
+    assert [line for line in played.splitlines() if line][1:] == story
+    assert [line for line in run("replay game.json").out.splitlines() if line] == story
+
+
+def test_simulate_gives_the_notice_and_keeps_it_out_of_the_json(run):
+    assert run("simulate new-york --games 2").out.startswith(NOTICE)
+    result = run("simulate new-york --games 2 --json")
+    assert (json.loads(result.out)["games"], result.err) == (2, NOTICE + "\n")
+
+
+@pytest.mark.parametrize(
+    "game", ["tokyo", "new-york --no-evolutions", "new-york --monsters rob,mantis"]
+)
+def test_there_is_no_notice_without_an_adapted_card(run, game):
+    assert "adaptation" not in run(f"play {game} --bots brawler --seed 1").out
+
+
+def test_the_notice_follows_the_pack_file(run):
+    Path("pack.toml").write_text('basis = "rulebook"'.join(PACK.rsplit('basis = "adapted"', 1)))
+    assert run("simulate new-york --games 1 --pack pack.toml").out.startswith(f"Some of {NOTICE}")
+
+
+def test_new_yorks_board_shows_the_boroughs_but_no_buried_tile(run):
+    kong = {"place": "midtown", "superstar": True, "hand": ["climb-manhattan"]}
+    city = {
+        "stacks": {"queens": [["power-plant-2", "hospital-3"], ["high-rise-1"]]},
+        "units": {"queens": ["jet", "tank", "jet"]},
+    }
+    save_new_york(kong, {"place": "queens", "statue": True, "stars": 3}, **city)
+    out = squeezed(run("play --resume game.json").out)
+    assert "Queens power-plant-2 (2) high-rise-1 (1) Rob; 2 jets, 1 tank" in out
+    assert "Superstar: King Kong. Statue of Liberty: Rob." in out
+    assert "Midtown" in out
+    assert "Climb Manhattan (our adaptation), permanent." in out
+    assert "hospital" not in out
+
+
+def test_a_person_plays_new_york_to_the_end_in_80_columns(run, monkeypatch):
+    monkeypatch.setattr("kotx.cli.screen.console.width", 80)
+    monkeypatch.setattr("kotx.cli.screen.console._force_terminal", True)
+    monkeypatch.setattr("kotx.cli.screen.console._color_system", None)
+    out = run("play new-york --bots human,random,random,random,random,random --seed 1", "1\n" * 999)
+    assert "In which borough do you start?" in out.out
+    assert "Saved to" not in out.out
+    assert "What do you do?" not in out.out
+    assert "…" not in out.out
+    assert max(map(len, out.out.splitlines())) <= 80
+
+
+@pytest.mark.parametrize(
+    ("dice", "prompt"),
+    [
+        (QUIET, "Stay, or move to another borough? 1 stay King Kong; 1 jet 2 move bronx no mon"),
+        (
+            "destruction destruction destruction energy energy energy",
+            "What do you destroy? 1 destroy hospital-2 2 faces for 2 health; brings 1 jet"
+            " 2 destroy jet 3 faces for 2 energy",
+        ),
+        (
+            "destruction destruction ouch energy energy energy",
+            "resolve next? 1 resolve destruction 2 dice 2 resolve ouch 1 die",
+        ),
+    ],
+)
+def test_new_yorks_choices_are_explained(run, dice, prompt):
+    city = {"stacks": {"queens": [["hospital-2"]]}, "units": {"queens": ["jet"]}}
+    save_new_york({"place": "queens"}, {"place": "lower"}, dice, **city)
+    assert prompt in squeezed(run("play --resume game.json", "stop\n").out)
+
+
+@pytest.mark.parametrize(
+    ("kong", "typed", "prompt"),
+    [
+        ({}, "flee staten island", "Stay in Manhattan, or flee to another borough?"),
+        (
+            {"health": 1, "hand": ["son-of-kong-kiko"]},
+            "play son of kong kiko\nmove staten island",
+            "You must leave Manhattan. For which borough?",
+        ),
+    ],
+)
+def test_a_person_picks_the_way_out_of_manhattan(run, kong, typed, prompt):
+    dice = "attack energy energy energy energy energy"
+    save_new_york({"place": "upper", **kong}, {"place": "queens"}, dice, active=1)
+    assert prompt in run("play --resume game.json", typed + "\n").out
+    assert kotx.load("game.json").view(0).me.place == "staten-island"
+
+
 def test_conform_prints_each_failure_and_the_count(run):
     Path("good.toml").write_text(CASE.format(stars=2))
     Path("bad.toml").write_text(CASE.format(stars=3))
@@ -178,7 +286,7 @@ def test_check_knows_each_kind_of_file_by_its_content(run):
     Path("b").write_text(CASE.format(stars=2))
     run("play tokyo --bots random --record c")
     save_position({})
-    assert run("check a").out == "a: a valid pack with 1 tower, 8 evolutions and Beauty\n"
+    assert run("check a").out == "a: a valid pack with 2 towers, 16 evolutions and Beauty\n"
     assert run("check b").out == "b: a valid case file with 1 case\n"
     assert run("check c").out.startswith("c: a valid record of King of Tokyo, finished")
     assert run("check game.json").out.startswith("game.json: a valid save")

@@ -35,7 +35,7 @@ def _kotx(
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
 ) -> None:
-    """King of Tokyo with the King Kong Monster Pack. An unofficial fan work."""
+    """King of Tokyo and King of New York, with the King Kong pack. An unofficial fan work."""
 
 
 def main(args: Sequence[str] | None = None) -> None:

@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterator
 from textwrap import fill
 from typing import Any
 
-from kotx.cli.screen import console, say, table
+from kotx.cli.boroughs import place_name, show_boroughs
+from kotx.cli.screen import capitalised, console, say, table
 from kotx.core.words import counted
 from kotx.evolutions import Beauty, BeautyView, Evolution, Evolutions, EvolutionsView
 from kotx.kaiju.view import MonsterView, View
+from kotx.new_york.view import View as NewYorkView
 from kotx.towers import Tower, Towers, TowerView
 
 _SIDES = {"king-kong": "King Kong", "other-monsters": "Other Monsters"}
@@ -23,6 +25,8 @@ def show_board(view: View) -> None:
         monsters.add_row(name, *figures, _place(view, m), style=style)
     say()
     console.print(monsters)
+    if isinstance(view, NewYorkView):
+        show_boroughs(view)
     for plugin, describe in _PLUGINS.items():
         if plugin in view.plugins:
             for line in describe(view, view.plugins[plugin]):
@@ -50,14 +54,18 @@ def _marked(name: str, basis: str) -> str:
 def _place(view: View, monster: MonsterView) -> str:
     if not monster.alive:
         return "eliminated"
-    place = f"{view.city.centre} ({monster.place})" if monster.inside else monster.place
+    if isinstance(view, NewYorkView):
+        track = " (second track)" if monster.seat == view.second_track else ""
+        place = place_name(monster.place) + track
+    else:
+        place = f"{view.city.centre} ({monster.place})" if monster.inside else monster.place
     return place + (f", misses {counted(monster.skips, 'turn')}" if monster.skips else "")
 
 
 def _tower(view: View, seen: TowerView) -> Iterator[str]:
     tower = seen.tower
     claim = f"{counted(tower.count, 'die', 'dice')} showing {tower.face} in {view.city.centre}"
-    yield f"{_name(tower)}, claimed level by level with {claim}:"
+    yield f"{capitalised(_name(tower))}, claimed with {claim}:"
     yield "  " + ", ".join(
         f"{level}: {'free' if seat is None else view.monsters[seat].name}"
         for level, seat in seen.holders.items()

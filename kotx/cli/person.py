@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Iterator, Mapping
 
 from kotx.cli.board import card_text, show_board, show_line
+from kotx.cli.boroughs import meaning
 from kotx.cli.screen import say
 from kotx.core.actions import Action
 from kotx.core.errors import IllegalAction, brief, unknown
@@ -11,6 +12,7 @@ from kotx.core.words import counted, listed, slug
 from kotx.evolutions import Evolutions
 from kotx.kaiju import BeforeLoss
 from kotx.kaiju.view import View
+from kotx.new_york.view import View as NewYorkView
 
 _QUESTIONS = {
     "roll": "Roll again?",
@@ -22,6 +24,16 @@ _QUESTIONS = {
     "after-yield": "You have yielded.",
     "before-enter": "Another monster is about to move, and the centre is empty.",
     "buy": "Your turn is about to end.",
+}
+_NEW_YORK_QUESTIONS = _QUESTIONS | {
+    "start": "In which borough do you start?",
+    "resolve": "The order of these faces can matter. Which do you resolve next?",
+    "destroy": "Your Destruction faces must be spent. What do you destroy?",
+    "move": "You cannot enter Manhattan. Stay, or move to another borough?",
+    "leave": "You must leave Manhattan. For which borough?",
+    "yield": "You were attacked. Stay in Manhattan, or flee to another borough?",
+    "after-yield": "You have fled.",
+    "before-enter": "Another monster is about to move, and Manhattan is empty.",
 }
 
 
@@ -68,13 +80,14 @@ def _read(prompt: str) -> str:
 
 def _ask(view: View, menu: Mapping[str, Action]) -> None:
     say()
-    if view.dice and view.moment in ("roll", "after-roll"):
+    if view.dice and view.moment in ("roll", "after-roll", "resolve", "destroy"):
         left = f"   ({counted(view.rolls_left, 'reroll')} left)" if view.moment == "roll" else ""
         say(f"Dice: {' '.join(view.dice)}{left}", "bold cyan")
     if isinstance(view.about, BeforeLoss):
         say(f"You have {view.me.health} health, and are about to lose {view.about.amount}.")
     else:
-        say(_QUESTIONS.get(view.moment or "", "What do you do?"))
+        questions = _NEW_YORK_QUESTIONS if isinstance(view, NewYorkView) else _QUESTIONS
+        say(questions.get(view.moment or "", "What do you do?"))
     for line in _choices(view, menu):
         show_line(line)
 
@@ -82,8 +95,10 @@ def _ask(view: View, menu: Mapping[str, Action]) -> None:
 def _choices(view: View, menu: Mapping[str, Action]) -> Iterator[str]:
     evolutions = view.plugins.get(Evolutions.name)
     cards = evolutions.cards[view.seat] if evolutions else {}
+    width = max(map(len, menu.values()), default=0)
     for number, action in menu.items():
-        yield f"  {number}  {action}"
+        note = meaning(view, action) if isinstance(view, NewYorkView) else ""
+        yield f"  {number}  {action:{width}}   {note}".rstrip()
         yield from (f"       {card_text(cards[word])}" for word in action.args if word in cards)
     if free := _rerollable(view):
         yield f"  or reroll FACES, naming each die to throw again: reroll {' '.join(free[:2])}"

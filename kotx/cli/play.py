@@ -10,6 +10,7 @@ from typer import Option, echo
 import kotx
 from kotx import BadInput, Game
 from kotx.bots import BOTS, Bot, derived_seed, for_each_seat, make_bot
+from kotx.cli.notice import adaptations
 from kotx.cli.options import GameOptions, comma_separated, with_game_options
 from kotx.cli.saving import holds_unfinished_game, put_away, snapshot
 from kotx.core.errors import refuse, unknown
@@ -64,6 +65,8 @@ def play(
     try:
         seated = (f"{p.name} ({name})" for p, name in zip(game.players, names, strict=True))
         say(f"{game.rules.title}: {', '.join(seated)}", "bold")
+        for sentence in adaptations(game):
+            say(sentence)
         if HUMAN in names:
             say("Type a choice or its number, ? to see the table, or quit to save and stop.")
         narrate(game.events)

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument
 
 import kotx
+from kotx.cli.notice import adaptations
 
 
 def replay(file: Annotated[Path, Argument(help="A record, as `play --record` writes.")]) -> None:
@@ -16,6 +17,8 @@ def replay(file: Annotated[Path, Argument(help="A record, as `play --record` wri
     if game.record is None:
         cause = "this is a save, which holds no history; `kotx play --record FILE` writes a record"
         raise kotx.BadInput(cause, source=str(file))
+    for sentence in adaptations(game):
+        say(sentence)
     narrate(game.events)
     if not game.over:
         say("\nThe record ends here, with the game unfinished.")

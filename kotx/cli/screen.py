@@ -16,6 +16,10 @@ def say(line: str = "", style: str | None = None) -> None:
     console.print(line, style=style, soft_wrap=not console.is_terminal)
 
 
+def capitalised(name: str) -> str:
+    return name[:1].upper() + name[1:]
+
+
 def narrate(events: Iterable[Event]) -> None:
     for event in events:
         if isinstance(event, TurnStarted | GameEnded):

@@ -10,6 +10,7 @@ from typer import Option, echo
 import kotx
 from kotx import simulation
 from kotx.bots import BOTS, for_each_seat
+from kotx.cli.notice import adaptations
 from kotx.cli.options import GameOptions, comma_separated, with_game_options
 from kotx.core.table import Player
 from kotx.core.words import counted
@@ -30,11 +31,13 @@ def simulate(
     names = comma_separated(bots)
     monsters, keywords = options.seating(len(names)), options.keywords()
     summary = simulation.simulate(options.game, monsters, names, games, seed, **keywords)
+    game = kotx.new_game(options.game, monsters, **keywords)
+    for sentence in adaptations(game):
+        echo(sentence, err=as_json)
     if as_json:
         echo(json.dumps(attrs.asdict(summary)))
     else:
-        players = kotx.new_game(options.game, monsters, **keywords).players
-        _report(summary, players, for_each_seat(names, len(players)))
+        _report(summary, game.players, for_each_seat(names, len(game.players)))
 
 
 def _report(summary: simulation.Summary, players: Sequence[Player], bots: Sequence[str]) -> None:
