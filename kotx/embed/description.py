@@ -12,11 +12,18 @@ from kotx.core.words import slug
 from kotx.embed.shadow import Shadow
 from kotx.kaiju.abilities import Face
 from kotx.kaiju.table import HEALTH, OUTSIDE, City, Monster
+from kotx.new_york.board import MANHATTAN, NAMES, NEW_YORK
 from kotx.setups import seat_named
 
 Described = Mapping[str, Any] | None
 Description = Sequence[Described] | Mapping[Any, Described]
 """Each monster as a dict, in seat order or by seat. One that is None or left out is gone."""
+
+_ALSO_KNOWN_AS = {
+    NEW_YORK.game: {slug(name): place for place, name in NAMES.items()}
+    | {MANHATTAN: NEW_YORK.inside[0], OUTSIDE: NEW_YORK.outside[0]}
+}
+"""The pack asks only who is in Manhattan, so any zone or outer borough can stand for another."""
 
 
 def read_table(shadow: Shadow, description: Description) -> tuple[list[Monster], tuple[int, ...]]:
@@ -87,10 +94,11 @@ def _some_place(city: City, given: Mapping[str, Any], taken: list[str]) -> str:
 def _tidy_place(city: City, place: object, health: int) -> str:
     if health <= 0:
         return OUTSIDE
-    places = (*city.inside, *city.outside)
+    places = {name: name for name in (*city.inside, *city.outside)}
+    places |= _ALSO_KNOWN_AS.get(city.game, {})
     if not isinstance(place, str) or slug(place) not in places:
         raise ValueError(f"{unknown('place', place, places)} (or give inside=True or False)")
-    return slug(place)
+    return places[slug(place)]
 
 
 def _what_is_wrong(given: object) -> str:

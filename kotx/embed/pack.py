@@ -109,7 +109,7 @@ class Pack(Keeper):
     def at_zero(self, table: Description, seat: Seat) -> Answer:
         """At 0 health or less, before the monster is removed. It may be revived."""
         seat = self._seat(seat)
-        fallen = self._look("at_zero", table, attack=True)
+        fallen = self._look("at_zero", table, attack=True, dying=seat)
         self._game.table.offered_rescue += (seat,)
         return self._run(fallen, hooks.AtZero(seat))
 
@@ -227,10 +227,12 @@ class Pack(Keeper):
         living: int | None = None,
         victim: int | None = None,
         out: int | None = None,
+        dying: int | None = None,
     ) -> list[Step]:
         """Take in the described table. Returns word of each monster that is newly out.
 
         In the middle of a blow, one at 0 health may yet be rescued, unless it is the `victim`.
+        While one is `dying`, word of the others waits for a call that says what struck them.
         """
         self._check_order(call, stages)
         shadow = self._game.table
@@ -246,6 +248,9 @@ class Pack(Keeper):
                 continue
             if not monster.health:
                 self._check_rescue_was_offered(seat)
+            if dying not in (None, seat):
+                monster.alive = True
+                continue
             monsters[seat] = Monster(seat, 0, monster.stars, alive=False)
             to_a_card = AwaitDamage(seat) in self._game.agenda
             fallen.append(hooks.OnElimination(seat, attack and not to_a_card))

@@ -110,7 +110,7 @@ class HostRules(Rules[Any]):
         monster.place = OUTSIDE
 
     def shrink(self, game: Game[Table]) -> None:
-        """The host closes its own Bay."""
+        """The host closes its own Bay, or second track."""
 
     def describe_seat(self, table: Table, seat: int) -> Keys:
         return {"eliminated": not table.monsters[seat].alive}
