@@ -16,6 +16,7 @@ from kotx.roster import usual_monsters
 GAMES = {
     "Tokyo, 2 seats, tower only": ("tokyo", usual_monsters("tokyo", 2), {"evolutions": False}),
     "Tokyo, 4 seats, everything on": ("tokyo", usual_monsters("tokyo", 4), {}),
+    "New York, 4 seats, everything on": ("new-york", usual_monsters("new-york", 4), {}),
 }
 MID_GAME = "Tokyo, 4 seats, everything on"
 seeds = itertools.count(random.randrange(10**9))  # no run is tuned to its games
