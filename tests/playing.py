@@ -14,12 +14,25 @@ import kotx
 
 LONGEST_GAME = 5000  # decisions; random play needs a few hundred
 RIVALS = ("gigazaur", "alienoid", "cyber-kitty", "the-king", "rob", "kong")
-FACES = {"tokyo": ("1", "2", "3", "heart", "energy", "smash")}
+FACES = {
+    "tokyo": ("1", "2", "3", "heart", "energy", "smash"),
+    "new-york": ("energy", "heal", "attack", "destruction", "celebrity", "ouch"),
+}
 TEMPORARY = ("son-of-kong-kiko", "king-of-skull-island", "islander-sacrifice", "monkey-leap")
 HUNT = "it-was-beauty-killed-the-beast"
 KONG_CARDS = {
     "tokyo": (*TEMPORARY, HUNT, "jet-club", "8th-wonder-of-the-world", "climb-tokyo-tower"),
+    "new-york": (*TEMPORARY, HUNT, "jet-club", "8th-wonder-of-the-world", "climb-manhattan"),
 }
+ZONES = ("lower", "midtown", "upper")
+OUTER = ("bronx", "queens", "brooklyn", "staten-island")
+BOROUGHS = ("manhattan", *OUTER)
+BOX = Counter(  # NY-26
+    {"high-rise-1": 22, "high-rise-2": 8, "high-rise-3": 3}
+    | dict.fromkeys(("power-plant-2", "power-plant-3", "hospital-2", "hospital-3"), 3)
+)
+BACKS = {tile: {"1": "infantry", "2": "jet", "3": "tank"}[tile[-1]] for tile in BOX}
+ARMY = Counter(infantry=22, jet=14, tank=9)
 PILES = ("hand", "evolutions", "evolution_deck", "evolution_discards")
 NOTHING = "1 1 2 2 3 3"
 """A roll that does nothing."""
@@ -156,6 +169,72 @@ def check_tokyo(game, seats):
     assert crowd["bay"] <= (1 if len(living(seats)) >= 5 else 0)
 
 
+def arrange_boroughs(draw, setup, position):
+    alive = draw(st.permutations(living(position["seats"])))
+    room = 2 if len(alive) >= 5 else 1
+    inside = draw(st.sampled_from([room, room, 1, 0]))
+    spaces = draw(st.permutations(OUTER * 2))
+    for number, keys in enumerate(alive):
+        keys["place"] = draw(st.sampled_from(ZONES)) if number < inside else spaces[number]
+    if inside == 2:
+        alive[draw(st.integers(0, 1))]["second_track"] = True
+    for title in ("superstar", "statue"):
+        if holder := draw(st.sampled_from([*alive, None])):
+            holder[title] = True
+
+
+def check_boroughs(game, seats):
+    view = game.view(0)
+    crowd = Counter(keys["place"] for keys in living(seats))
+    assert crowd.keys() <= {*ZONES, *OUTER, *(() if game.turn else ["outside"])}
+    assert all(crowd[borough] <= 2 for borough in OUTER)
+    inside = [number for number, keys in enumerate(seats) if keys["place"] in ZONES]
+    leaving = not game.over and not game.chance and game.view(game.decider).moment == "leave"
+    assert len(inside) <= (2 if len(living(seats)) >= 5 or leaving else 1)
+    assert view.second_track in (inside if len(inside) == 2 else [None])
+    for title in ("superstar", "statue", "second_track"):
+        holders = [number for number, keys in enumerate(seats) if keys[title]]
+        assert holders == ([] if getattr(view, title) is None else [getattr(view, title)])
+        assert not any(seats[holder]["eliminated"] for holder in holders)
+
+
+def wrecked_city(rng, ruin, secrecy):
+    """Each top is destroyed with the chance `ruin`, and each tile below hidden with `secrecy`."""
+    tiles = rng.sample([*BOX.elements()], 45)
+    city = {"stacks": {}, "units": {}, "buried": [], "destroyed": []}
+    for borough in BOROUGHS:
+        stacks, units = city["stacks"][borough], city["units"][borough] = [], []
+        for _ in range(3):
+            stack = [tiles.pop() for _ in range(3)]
+            while stack and rng.random() < ruin:
+                rng.choice([units, units, city["destroyed"]]).append(BACKS[stack.pop(0)])
+            for depth in range(1, len(stack)):
+                if rng.random() < secrecy:
+                    city["buried"].append(stack[depth])
+                    stack[depth] = "hidden"
+            stacks.append(stack)
+    return city
+
+
+def arrange_tiles(draw, setup, position):
+    ruin, secrecy = draw(st.sampled_from([0.5, 0.2, 0.9])), draw(st.sampled_from([1, 0.5, 0]))
+    position |= wrecked_city(random.Random(draw(seeds)), ruin, secrecy)
+    for key in draw(st.sampled_from([(), (), ("buried",), ("buried", "stacks")])):
+        del position[key]
+
+
+def check_tiles(game, seats):
+    city = game.position()
+    stacked = [tile for stacks in city["stacks"].values() for stack in stacks for tile in stack]
+    buildings = [tile for tile in stacked if tile != "hidden"] + city["buried"]
+    units = [unit for units in city["units"].values() for unit in units] + city["destroyed"]
+    assert len(stacked) + len(units) == 45
+    assert Counter(buildings) <= BOX
+    assert Counter(units + [BACKS[tile] for tile in buildings]) == ARMY
+    for stacks in game.view(0).stacks.values():
+        assert game.chance or all(stack.top != "hidden" for stack in stacks)
+
+
 # The pack.
 
 
@@ -237,7 +316,7 @@ class Part(NamedTuple):
     games: tuple[str, ...]
     plugin: str | None
     """If it names a plugin, `arrange` and `check` apply only while that is switched on."""
-    choose: Callable
+    choose: Callable | None
     """Adds its arguments to those of `new_game`."""
     arrange: Callable | None
     """Adds its keys to a valid position."""
@@ -248,11 +327,13 @@ class Part(NamedTuple):
         return game.rules.setup.game in self.games and self.plugin in (None, *game.rules.plugins)
 
 
-GAMES = MONSTER_GAMES = ("tokyo",)
+GAMES = MONSTER_GAMES = ("tokyo", "new-york")
 PARTS = (
     Part(GAMES, None, choose_pace, None, check_pause),
     Part(MONSTER_GAMES, None, choose_monsters, arrange_monsters, check_monsters),
     Part(("tokyo",), None, choose_variant, arrange_tokyo, check_tokyo),
+    Part(("new-york",), None, None, arrange_boroughs, check_boroughs),
+    Part(("new-york",), None, None, arrange_tiles, check_tiles),
     Part(MONSTER_GAMES, "tower", choose_tower, arrange_tower, check_tower),
     Part(MONSTER_GAMES, "evolutions", choose_evolutions, arrange_evolutions, check_evolutions),
     Part(MONSTER_GAMES, "beauty", choose_beauty, arrange_beauty, check_beauty),
@@ -262,9 +343,9 @@ PARTS = (
 @st.composite
 def openings(draw, **fixed):
     """Arguments for `new_game`, with any mix of options."""
-    setup = {"game": draw(st.sampled_from(GAMES))}
+    setup = {"game": fixed.get("game") or draw(st.sampled_from(GAMES))}
     for part in PARTS:
-        if setup["game"] in part.games:
+        if part.choose and setup["game"] in part.games:
             part.choose(draw, setup)
     return setup | fixed
 

@@ -1,11 +1,25 @@
 """Nothing that a seat is shown depends on what it cannot know."""
 
 import random
+from itertools import takewhile
 
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-from playing import KONG_CARDS, NOTHING, check, duel, positions, random_actions, seat, seeds, setups
+from playing import (
+    BOX,
+    GAMES,
+    KONG_CARDS,
+    NOTHING,
+    check,
+    duel,
+    positions,
+    random_actions,
+    seat,
+    seeds,
+    setups,
+    views,
+)
 
 import kotx
 
@@ -42,7 +56,7 @@ def experience(game, observer, seed):
     return [*met, game.view(observer)]
 
 
-@settings(max_examples=60)
+@settings(max_examples=100)
 @given(lookalikes(), seeds)
 def test_games_that_differ_only_in_secrets_are_the_same_to_a_seat(lookalikes, seed):
     observer, (one, other) = lookalikes
@@ -78,9 +92,15 @@ def test_a_view_does_not_say_that_another_seat_is_deciding_or_what_it_holds():
     assert view == duel({"hand": ["climb-tokyo-tower"]}).view(1)
 
 
-def test_the_opening_draw_is_secret():
-    games = [kotx.new_game("tokyo", ["king-kong", "rob"], seed=n, first=1) for n in (1, 2)]
-    one, other = games
+@pytest.mark.parametrize("name", GAMES)
+def test_the_opening_draw_is_secret(name):
+    game = kotx.new_game(name, ["king-kong", "rob"], first=1, chance="manual")
+    while game.chance.why != "an evolution":
+        game.apply(game.legal_actions()[0])
+    one, other = game, game.clone()
+    for _ in range(2):
+        one.apply(one.legal_actions()[0])
+        other.apply(other.legal_actions()[-1])
     assert set(one.legal_actions()) != set(other.legal_actions())
     assert (one.view(1), one.events) == (other.view(1), other.events)
 
@@ -92,7 +112,7 @@ def test_not_even_its_owner_sees_the_order_of_a_deck_or_the_luck_to_come():
     assert kotx.dumps(one.clone(3, seen_by=0)) == kotx.dumps(other.clone(3, seen_by=0))
 
 
-@settings(max_examples=40)
+@settings(max_examples=60)
 @given(setups(evolutions=True), seeds)
 def test_dealing_anew_keeps_the_view_of_the_seat_that_decides(setup, seed):
     game = kotx.new_game(**setup)
@@ -136,3 +156,58 @@ def test_dealing_anew_does_not_betray_whether_an_earlier_seat_passed_up_an_offer
         one, other = passed.clone(seed, seen_by=2), never_asked.clone(seed, seen_by=2)
         assert one.view(2) == other.view(2) == passed.view(2)
         assert kotx.dumps(one) == kotx.dumps(other)
+
+
+# New York's buried tiles.
+
+
+@st.composite
+def reburied(draw):
+    """Two games whose stacks look alike from above, with other tiles under their tops."""
+    setup = draw(positions(game="new-york", chance="seeded"))
+    table = kotx.new_game(**setup | {"stepwise": True}).position()
+    under = [tile for stacks in table["stacks"].values() for stack in stacks for tile in stack[1:]]
+    pool = [tile for tile in under + table["buried"] if tile != "hidden"]
+    random.Random(draw(seeds)).shuffle(pool)
+    stacks = {
+        borough: [[top, *(pool.pop() for _ in rest)] for top, *rest in stacks]
+        for borough, stacks in table["stacks"].items()
+    }
+    tables = (table, table | {"stacks": stacks, "buried": pool})
+    return [kotx.new_game(**setup | {"position": table}) for table in tables]
+
+
+def covered(events):
+    """The events before a building is uncovered."""
+    return [*takewhile(lambda event: event.tag != "event.building-uncovered", events)]
+
+
+@settings(max_examples=40)
+@given(reburied(), seeds)
+def test_nothing_depends_on_a_buried_tile_until_it_is_uncovered(games, seed):
+    one, other = games
+    for action in random_actions(one, seed):
+        assert views(one) == views(other)
+        assert (one.decider, one.legal_actions()) == (other.decider, other.legal_actions())
+        imagined = [kotx.dumps(game.clone(seed, seen_by=one.decider)) for game in games]
+        assert imagined[0] == imagined[1]
+        assert covered(one.apply(action)) == covered(other.apply(action))
+        if covered(one.events) != one.events:
+            break
+
+
+def test_dealing_anew_can_put_any_unseen_building_under_a_top():
+    hospitals = [["hospital-3"]] * 3
+    position = {
+        "seats": [{"place": "queens"}, {"place": "lower"}],
+        "stacks": {"queens": [["high-rise-1", "high-rise-2"]], "bronx": hospitals},
+    }
+    dice = ["destruction energy energy energy energy energy"]
+    game = kotx.new_game("new-york", ["rob", "kong"], position=position, dice=dice, seed=1)
+
+    def uncovered(game):
+        game.apply("stop")
+        return game.view(0).stacks["queens"][0].top
+
+    assert {uncovered(game.clone(n, seen_by=0)) for n in range(200)} == {*BOX} - {"hospital-3"}
+    assert {uncovered(game.clone(n)) for n in range(20)} == {"high-rise-2"}

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from playing import NOTHING, duel, play, random_actions, seeds, setups, views
+from playing import GAMES, NOTHING, duel, play, random_actions, seeds, setups, views
 
 import kotx
 
@@ -23,7 +23,7 @@ COPIES = {
 
 
 @pytest.mark.parametrize("copied", COPIES.values(), ids=COPIES)
-@settings(max_examples=25)
+@settings(max_examples=30)
 @given(setup=setups(), seed=seeds)
 def test_a_game_copied_after_every_decision_keeps_step_with_its_twin(copied, setup, seed):
     twin, game = kotx.new_game(**setup), kotx.new_game(**setup)
@@ -35,7 +35,7 @@ def test_a_game_copied_after_every_decision_keeps_step_with_its_twin(copied, set
     assert kotx.dumps(game) == kotx.dumps(twin)
 
 
-@settings(max_examples=15)
+@settings(max_examples=20)
 @given(setups(record=True), seeds)
 def test_playing_on_a_clone_never_touches_the_original(setup, seed):
     game, twin = kotx.new_game(**setup), kotx.new_game(**setup)
@@ -57,9 +57,9 @@ def test_a_clone_has_the_same_luck_unless_it_is_given_a_seed():
 
 def test_the_same_seed_gives_the_same_game_in_another_process():
     script = """
-import random, kotx
-for seed in range(10):
-    game = kotx.new_game("tokyo", ["king-kong", "rob", "king-kong", "kong", "mantis"], seed=seed)
+import itertools, random, sys, kotx
+for name, seed in itertools.product(sys.argv[1:], range(10)):
+    game = kotx.new_game(name, ["king-kong", "rob", "king-kong", "kong", "mantis"], seed=seed)
     rng = random.Random(seed)
     while not game.over:
         if game.turn == 9:
@@ -69,7 +69,7 @@ for seed in range(10):
 """
     first, second = (
         subprocess.run(
-            [sys.executable, "-c", script],
+            [sys.executable, "-c", script, *GAMES],
             env=os.environ | {"PYTHONHASHSEED": hash_seed},
             cwd=Path(__file__).parent,
             capture_output=True,
@@ -78,7 +78,7 @@ for seed in range(10):
         ).stdout
         for hash_seed in ("1", "2")
     )
-    assert first.count("kotx-save") == 10
+    assert first.count("kotx-save") == 10 * len(GAMES)
     assert first == second
 
 
@@ -95,6 +95,7 @@ def assert_replays(game, seed, decisions):
         assert kotx.dumps(again.record) == kotx.dumps(game.record)
 
 
+@settings(max_examples=50)
 @given(setups(record=True), seeds, st.sampled_from([0, 3, 20, 5000]))
 def test_a_record_replays_exactly_and_goes_on_with_the_same_luck(setup, seed, decisions):
     assert_replays(kotx.new_game(**setup), seed, decisions)

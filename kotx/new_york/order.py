@@ -1,0 +1,96 @@
+"""When the order of the faces can matter. In doubt it does, so that no choice is lost."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from kotx.kaiju.table import MONSTERS_FOR_TWO_INSIDE
+from kotx.new_york import faces
+from kotx.new_york.destruction import targets
+from kotx.new_york.table import Table
+
+
+def contested_faces(table: Table) -> tuple[str, ...]:
+    """The unresolved faces whose order can change what happens. It rests on nothing secret."""
+    tangled: tuple[str, ...] = ()
+    if table.second == table.active and _second_track_may_close(table):
+        tangled = _faces_that_depend_on_place(table)
+    elif "ouch" in table.unresolved and (others := [*_tangled_with_ouch(table)]):
+        tangled = (*others, "ouch")
+    return table.value("contested_faces", table.active, tangled)
+
+
+def _second_track_may_close(table: Table) -> bool:
+    """NY-44: a roller on it would then resolve its other faces in another borough."""
+    living = sum(monster.alive for monster in table.monsters)
+    return living - len(_may_fall(table)) < MONSTERS_FOR_TWO_INSIDE
+
+
+def _faces_that_depend_on_place(table: Table) -> tuple[str, ...]:
+    """Celebrity is one if the roller may not live through the fire in its new borough."""
+    fame = ("celebrity",) if "ouch" in table.unresolved and _scores_fame(table) else ()
+    return ("heal", "attack", "destruction", "ouch", *fame)
+
+
+def _tangled_with_ouch(table: Table) -> Iterator[str]:
+    """NY-16, NY-39: the faces that may do otherwise before the army's fire than after it."""
+    count, seat, falling = table.unresolved.count, table.active, _may_fall(table)
+    inside, wrecks = table.inside(seat), _wrecks(table)
+    lethal = seat in falling  # and a rescue may take the roller out of Manhattan
+    if wrecks or (count("destruction") and lethal and inside):
+        yield "destruction"
+    healed = table.monsters[seat].health + count("heal") + wrecks  # no tile heals above its cost
+    overflows = not inside and healed > table.max_health(seat)
+    if count("heal") and (lethal or (overflows and _most_fire(table, seat))):
+        yield "heal"
+    if lethal and _scores_fame(table):
+        yield "celebrity"
+    if _victims(table) and (lethal or _fire_meets_attack(table, falling)):
+        yield "attack"
+
+
+def _fire_meets_attack(table: Table, falling: list[int]) -> bool:
+    """Whether a monster may flee into the fire or out of it, or fall to the one or the other."""
+    ouches = table.unresolved.count("ouch")
+    if ouches >= faces.FACES_FOR_CITY_FIRE:
+        if table.statue in falling:
+            return True
+        fire = _wrecks(table) or any(table.units.values())
+    else:
+        fire = ouches >= faces.FACES_FOR_BOROUGH_FIRE and _most_fire(table, table.active)
+    return bool(fire and (falling or any(map(table.inside, _victims(table)))))
+
+
+def _may_fall(table: Table) -> list[int]:
+    """The monsters that the unresolved faces could bring to no health where they stand."""
+    count = table.unresolved.count
+    losses = Counter(dict.fromkeys(_victims(table), count("attack")))
+    if count("ouch"):
+        for seat in faces.under_fire(table, table.active, count("ouch")):
+            losses[seat] += _most_fire(table, seat)
+    return [seat for seat, loss in losses.items() if loss >= table.monsters[seat].health]
+
+
+def _victims(table: Table) -> tuple[int, ...]:
+    seat = table.active
+    if "attack" not in table.unresolved:
+        return ()
+    across = [other for other in table.others(seat) if table.inside(other) != table.inside(seat)]
+    return table.value("attack_targets", seat, tuple(across))
+
+
+def _most_fire(table: Table, seat: int) -> int:
+    """The units in a monster's borough, and one for each face that may be spent there."""
+    borough = table.borough(seat)
+    arriving = _wrecks(table) if borough == table.borough(table.active) else 0
+    return len(table.units[borough]) + arriving
+
+
+def _wrecks(table: Table) -> int:
+    """The unresolved Destruction faces, if they can destroy anything."""
+    count = table.unresolved.count("destruction")
+    return count if any(targets(table, table.borough(table.active), count)) else 0
+
+
+def _scores_fame(table: Table) -> bool:
+    needed = 1 if table.superstar == table.active else faces.FACES_FOR_SUPERSTAR
+    return table.unresolved.count("celebrity") >= needed
