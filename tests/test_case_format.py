@@ -8,7 +8,7 @@ import pytest
 from kotx.conformance import check, load_cases, read_cases
 from kotx.core.actions import VERBS
 from kotx.core.errors import BadInput
-from kotx.kaiju.rules import Rules
+from kotx.new_york import NewYork
 
 MANUAL = (Path(__file__).parent.parent / "docs" / "cases.md").read_text("utf-8")
 HEAD = '[[case]]\nid = "x"\nsays = "A test."\ngame = "tokyo"\nseats = ["kong", "b"]\n'
@@ -246,6 +246,53 @@ def test_a_file_reads_the_same_as_people_save_it(tmp_path):
     assert [*map(check, load_cases(path))] == [None]
 
 
+# New York.
+
+
+def new_york(*lines, dice="destruction ouch energy energy heal heal"):
+    city = 'stacks.queens = [["high-rise-1", "hospital-2", "high-rise-3"], ["high-rise-2"]]'
+    given = 'given.kong.place = "queens"\ngiven.b.place = "lower"'
+    return case(city, given, turn(*lines, dice=dice)).replace("tokyo", "new-york")
+
+
+def run_new_york(*lines, **dice):
+    return check(*read_cases(new_york(*lines, **dice)))
+
+
+def test_stacks_compare_in_any_order_but_their_tiles_do_not():
+    stacks = 'expect.table.stacks.queens = [["high-rise-2"], {}]'
+    assert run_new_york(stacks.format(["hospital-2", "high-rise-3"])) is None
+    assert "table.stacks" in run_new_york(stacks.format(["high-rise-3", "hospital-2"]))
+
+
+def test_expected_units_cover_the_whole_city():
+    assert run_new_york('expect.table.units.queens = ["infantry"]') is None
+    assert "table.units" in run_new_york("expect.table.units = {}")
+
+
+def test_faces_resolve_in_the_listed_order_unless_a_choice_says_otherwise():
+    assert run_new_york("expect.kong.health = 9") is None
+    assert run_new_york('choices = ["kong resolve ouch"]', "expect.kong.health = 10") is None
+
+
+def test_a_choice_of_tiles_must_be_listed():
+    failure = run_new_york(dice="destruction destruction energy energy heal heal")
+    assert failure == "turn 1: kong must choose one of: destroy high-rise-1, destroy high-rise-2"
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ('never = ["b flee queen"]', "did you mean 'queens'?"),
+        ('never = ["kong destroy tnak"]', "did you mean 'tank'?"),
+        ('never = ["kong resolve smash"]', "unknown face 'smash'"),
+        ('expect.table.units.queens = ["high-rise-1"]', "unknown unit 'high-rise-1'"),
+    ],
+)
+def test_a_wrong_word_of_new_york_is_refused(line, cause):
+    assert cause in refusal(new_york(line))
+
+
 # The manual.
 
 
@@ -255,5 +302,5 @@ def test_the_case_files_in_the_manual_pass():
 
 
 def test_the_manual_lists_every_verb_and_moment():
-    words = [*VERBS, *(f"@{moment}" for moment in Rules.moments)]
+    words = [*VERBS, *(f"@{moment}" for moment in NewYork.moments)]
     assert [word for word in words if f"`{word}`" not in MANUAL] == []
