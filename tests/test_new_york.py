@@ -328,3 +328,26 @@ basis = "rulebook"
     game.apply("stop")
     assert seat(game, 0)["energy"] == 2 * 2 + 4
     assert {*seat(game, 0)["evolution_deck"]} == {*KONG_CARDS["new-york"]} - {"climb-manhattan"}
+
+
+def test_a_card_that_reacts_to_a_wound_makes_the_order_of_faces_a_choice(tmp_path):
+    pack = tmp_path / "pack.toml"
+    pack.write_text("""
+        power_up = { hearts = 3, draw = 2, basis = "ruling" }
+        [[new-york.evolutions.rob]]
+        name = "Thorns"
+        kind = "permanent"
+        effects = [{ when = "wounded", to = "others", damage = 1 }]
+        basis = "adapted"
+    """)
+    seats = {"mantis": {"place": "queens"}, "rob": {"place": "lower", "evolutions": ["thorns"]}}
+    game = kotx.new_game(
+        "new-york",
+        ["mantis", "rob"],
+        tower=False,
+        pack=pack,
+        position={"seats": seats},
+        dice=["attack heal heal heal heal heal"],
+    )
+    game.apply("stop")
+    assert game.legal_actions() == ("resolve heal", "resolve attack")

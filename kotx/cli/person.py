@@ -12,6 +12,7 @@ from kotx.core.words import counted, listed, slug
 from kotx.evolutions import Evolutions
 from kotx.kaiju import BeforeLoss
 from kotx.kaiju.view import View
+from kotx.new_york.destruction import Destroy
 from kotx.new_york.view import View as NewYorkView
 
 _QUESTIONS = {
@@ -28,7 +29,6 @@ _QUESTIONS = {
 _NEW_YORK_QUESTIONS = _QUESTIONS | {
     "start": "In which borough do you start?",
     "resolve": "The order of these faces can matter. Which do you resolve next?",
-    "destroy": "Your Destruction faces must be spent. What do you destroy?",
     "move": "You cannot enter Manhattan. Stay, or move to another borough?",
     "leave": "You must leave Manhattan. For which borough?",
     "yield": "You were attacked. Stay in Manhattan, or flee to another borough?",
@@ -85,6 +85,8 @@ def _ask(view: View, menu: Mapping[str, Action]) -> None:
         say(f"Dice: {' '.join(view.dice)}{left}", "bold cyan")
     if isinstance(view.about, BeforeLoss):
         say(f"You have {view.me.health} health, and are about to lose {view.about.amount}.")
+    elif isinstance(view.about, Destroy):
+        say(f"What do you destroy? You have {counted(view.about.faces, 'face')} left to spend.")
     else:
         questions = _NEW_YORK_QUESTIONS if isinstance(view, NewYorkView) else _QUESTIONS
         say(questions.get(view.moment or "", "What do you do?"))

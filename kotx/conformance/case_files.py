@@ -41,8 +41,13 @@ _HEAD = {
 }
 _OPTIONS = {"tower_face": Any, "two_player_variant": bool, "pack": str}
 _WORDS_AFTER = {
-    "reroll": "face", "resolve": "face", "destroy": "tile", "flee": "borough",
-    "move": "borough", "play": "evolution", "keep": "evolution",
+    "reroll": "face",
+    "resolve": "face",
+    "destroy": "tile",
+    "flee": "borough",
+    "move": "borough",
+    "play": "evolution",
+    "keep": "evolution",
 }
 _TABLE_KEYS = {key: Any for part in (NewYork, *PARTS.values()) for key in part.table_keys}
 _EMPTY_UNLESS_GIVEN: dict[str, Any] = {"evolution_deck": (), "stacks": {}}

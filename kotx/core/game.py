@@ -251,10 +251,12 @@ class Game(Generic[T_co]):
         """Do these steps next, in this order."""
         self.agenda += steps[::-1]
 
-    def ask(self, seat: int, moment: str, options: Options) -> Decision | None:
+    def ask(
+        self, seat: int, moment: str, options: Options, about: Step | None = None
+    ) -> Decision | None:
         """A decision to pause at. With one option, only a stepwise game asks."""
         if len(options) > 1 or self.stepwise:
-            return Decision(seat, moment, options)
+            return Decision(seat, moment, options, about)
         self.push(*next(iter(options.values())))
         return None
 

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 import attrs
 
+from kotx.core.chance import Dice
 from kotx.core.effects import Call, call
 from kotx.core.errors import unknown
 from kotx.core.hooks import Effects
@@ -94,6 +95,7 @@ class CardRule(Rule):
                 yield _OWN_TURN[ability.when], self._order(ability), partial(self._react, ability)
             if ability.when in ("wounded", "wounding"):
                 yield OnDamage.hook, 0, partial(self._react_to_wound, ability)
+                yield "contested_faces", 0, self._contest_attack
 
     def act(self, table: Table, ability: Ability) -> Effects:
         return ability.effects(table, self.seat, self.card.name, self.reason)
@@ -111,6 +113,10 @@ class CardRule(Rule):
 
     def _react(self, ability: Ability, table: Table, event: Any) -> Effects:
         return self.act(table, ability) if event.seat == self.seat else ()
+
+    def _contest_attack(self, table: Any, seat: int, faces: Dice) -> Dice:
+        """What a wound sets off may change what any other face does."""
+        return table.unresolved if self.city.attack in table.unresolved else faces
 
     def _react_to_wound(self, ability: Ability, table: Table, event: OnDamage) -> Effects:
         seat = event.seat if ability.when == "wounded" else event.source

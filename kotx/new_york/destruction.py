@@ -52,7 +52,7 @@ class Destroy(Step):
             left = self.faces - TILES[tile].durability
             wreck = _Wreck(borough, tile, number)
             options[name] = (wreck, Destroy(left)) if left else (wreck,)
-        return game.ask(table.active, "destroy", options) if options else None
+        return game.ask(table.active, "destroy", options, self) if options else None
 
 
 @step("new-york.wreck")
