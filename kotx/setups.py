@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import attrs
 
 from kotx.core.errors import BadInput, brief, refuse, unknown
+from kotx.core.files import parse_json
 from kotx.core.plugins import Plugin
 from kotx.core.reading import Id, Name, Reader
 from kotx.core.rules import Rules
@@ -17,12 +18,15 @@ from kotx.kaiju import City
 from kotx.kaiju.abilities import Face
 from kotx.new_york import NewYork
 from kotx.pack import CITIES, PackFile, bundled_pack, read_pack
+from kotx.race import Board, Race, bundled_board, read_board
 from kotx.roster import seat_monsters
 from kotx.tokyo import Tokyo, TokyoForTwo
 from kotx.towers import Towers
 
-GAMES = ("tokyo", "new-york")
+RACE = "race"
+GAMES = ("tokyo", "new-york", RACE)
 SEATS = range(2, 7)
+RACE_SEATS = range(2, 5)
 
 
 @attrs.frozen(kw_only=True)
@@ -39,6 +43,8 @@ class Setup:
     two_player_variant: bool = False
     pack: str | None = None
     """The text of a user's pack file."""
+    board: str | None = None
+    """A user's race board, as JSON."""
     plugins: tuple[str, ...] = ()
     """The names of plugins from outside kotx."""
 
@@ -47,6 +53,10 @@ class Setup:
 def rules_for(setup: Setup, plugins: tuple[Plugin[Any], ...] = ()) -> Rules[Any]:
     if setup.game not in GAMES:
         raise BadInput(unknown("game", setup.game, GAMES))
+    if setup.game == RACE:
+        return _race(setup, plugins)
+    if setup.board is not None:
+        raise BadInput("board: only the race has one")
     pack = pack_of(setup)
     players = players_of(setup, pack)
     if setup.two_player_variant and len(players) != 2:
@@ -62,13 +72,35 @@ def pack_of(setup: Setup) -> PackFile:
     return bundled_pack() if setup.pack is None else read_pack(setup.pack, "pack")
 
 
+def _race(setup: Setup, plugins: tuple[Plugin[Any], ...]) -> Race:
+    plain = Setup(game=RACE, seats=setup.seats)
+    options = ("beauty", "tower_face", "two_player_variant", "pack")
+    stray = (name for name in options if getattr(setup, name) is not getattr(plain, name))
+    refuse(f"{name}: the race has no such option" for name in stray)
+    if any(name is None or monster is not None for name, monster in setup.seats):
+        raise BadInput("players: the race takes a list of names, such as ['ann', 'bob']")
+    players = tuple(Player(slug(name or ""), name or "") for name, _ in setup.seats)
+    board = bundled_board() if setup.board is None else board_of(setup.board, "board")
+    return Race(board, _seated(setup, players, RACE_SEATS, "players"), plugins, setup)
+
+
+@lru_cache(maxsize=64)
+def board_of(text: str, source: str) -> Board:
+    return read_board(parse_json(text, source), source)
+
+
 def players_of(setup: Setup, pack: PackFile) -> tuple[Player, ...]:
-    if len(setup.seats) not in SEATS:
-        limits = f"{SEATS[0]} to {SEATS[-1]}"
-        raise BadInput(f"{setup.game} is for {limits} monsters, not {len(setup.seats)}")
-    players = seat_monsters(setup.seats, pack.monsters)
+    return _seated(setup, seat_monsters(setup.seats[:50], pack.monsters), SEATS, "monsters")
+
+
+def _seated(
+    setup: Setup, players: tuple[Player, ...], seats: range, what: str
+) -> tuple[Player, ...]:
+    if len(players) not in seats:
+        limits = f"{seats[0]} to {seats[-1]}"
+        raise BadInput(f"{setup.game} is for {limits} {what}, not {len(setup.seats)}")
     ids = [player.id for player in players]
-    refuse(f"two players are named {name!r}" for name in set(ids) if ids.count(name) > 1)
+    refuse(f"two players are named {name!r}" for name in dict.fromkeys(ids) if ids.count(name) > 1)
     return players
 
 

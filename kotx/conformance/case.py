@@ -44,6 +44,7 @@ class Turn:
     by: str | None = None
     dice: Dice | None = None
     throws: tuple[Dice, ...] = ()
+    spins: tuple[str, ...] = ()
     draws: tuple[str, ...] = ()
     choices: tuple[Choice, ...] = ()
     never: tuple[Choice, ...] = ()

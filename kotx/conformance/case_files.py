@@ -19,7 +19,8 @@ from kotx.evolutions import Beauty, Evolutions
 from kotx.games import make_setup
 from kotx.kaiju.abilities import Face
 from kotx.new_york import NewYork
-from kotx.setups import GAMES, Setup, rules_for
+from kotx.race import Race
+from kotx.setups import GAMES, RACE, Setup, rules_for
 from kotx.towers import Towers
 
 VERSION = 1
@@ -35,6 +36,7 @@ _HEAD = {
     "uses": tuple[Annotated[str, known("part")], ...],
     "seats": tuple[Id, ...],
     "options": Any,
+    "board": Any,
     "given": Any,
     "setup": Any,
     "turn": tuple[Any, ...],
@@ -45,11 +47,11 @@ _WORDS_AFTER = {
     "resolve": "face",
     "destroy": "tile",
     "flee": "borough",
-    "move": "borough",
+    "attack": "seat",
     "play": "evolution",
     "keep": "evolution",
 }
-_TABLE_KEYS = {key: Any for part in (NewYork, *PARTS.values()) for key in part.table_keys}
+_TABLE_KEYS = {key: Any for part in (NewYork, Race, *PARTS.values()) for key in part.table_keys}
 _EMPTY_UNLESS_GIVEN: dict[str, Any] = {"evolution_deck": (), "stacks": {}}
 
 
@@ -134,12 +136,21 @@ def _setup(head: dict[str, Any], options: dict[str, Any], source: str) -> Setup:
     seats, uses = head["seats"], head.get("uses", ())
     if _TABLE in seats or max(Counter(seats).values(), default=0) > 1:
         raise BadInput(f"seats: each needs a name of its own, other than {_TABLE!r}")
+    folder, board = Path(source).parent, head.get("board")
+    if head["game"] == RACE:
+        if uses or options:
+            raise BadInput("a race has neither uses nor options")
+        return make_setup(
+            RACE, seats, None, (), folder / board if isinstance(board, str) else board
+        )
+    if board is not None:
+        raise BadInput("board: only the race has one")
     monsters = {seat: "king-kong" if seat == "kong" else None for seat in seats}
     switches: dict[str, Any] = {part: part in uses for part in PARTS} | options
     if "tower_face" in options:
         switches["tower_face"] = str(options["tower_face"])
     pack = switches.pop("pack", None)
-    return make_setup(head["game"], monsters, pack and Path(source).parent / pack, **switches)
+    return make_setup(head["game"], monsters, pack and folder / pack, **switches)
 
 
 class _CaseReader(PositionReader):
@@ -180,6 +191,8 @@ class _CaseReader(PositionReader):
         if "dice" in keys:
             keys["dice"] = self._dice(keys["dice"], f"{place}.dice")
         keys["throws"] = tuple(self._dice(t, f"{place}.throws") for t in keys.get("throws", ()))
+        spins = (*([keys.pop("spin")] if "spin" in keys else []), *keys.get("spins", ()))
+        keys["spins"] = tuple(self.read(spin, _Sector, f"{place}.spin") for spin in spins)
         return Turn(**keys, expect=seats | ({_TABLE: table} if table else {}))
 
     def _dice(self, text: str, place: str) -> tuple[str, ...]:
@@ -209,6 +222,8 @@ class _CaseReader(PositionReader):
 
     def _check_words(self, chosen: Action) -> None:
         kind = _WORDS_AFTER.get(chosen.verb)
+        if chosen.verb == "move":
+            kind = "space" if "space" in self.words else "borough"
         if chosen.verb in ("use", "choose"):
             anything = [word for words in self.words.values() for word in words]
             for word in chosen.args:
@@ -228,10 +243,13 @@ class _CaseReader(PositionReader):
 
 
 _Seat = Annotated[str, known("seat")]
+_Sector = Annotated[str, lambda raw: known("sector")(" ".join(raw.replace(",", " ").split()))]
 _TURN = {
     "by": _Seat,
     "dice": str,
     "throws": tuple[str, ...],
+    "spin": str,
+    "spins": tuple[str, ...],
     "draws": tuple[Id, ...],
     "choices": tuple[str, ...],
     "never": tuple[str, ...],

@@ -62,6 +62,7 @@ class _Script:
     def __init__(self, turn: Turn) -> None:
         self.dice = deque([] if turn.dice is None else [turn.dice])
         self.throws = deque(turn.throws)
+        self.spins = deque(turn.spins)
         self.draws = deque(turn.draws)
         self.choices = deque(turn.choices)
         self.never = turn.never
@@ -80,10 +81,16 @@ class _Script:
         for throw in (*self.dice, *self.throws):
             if throw:
                 raise OffScript(f"the dice '{' '.join(throw)}' were never thrown")
+        if self.spins:
+            raise OffScript(f"'{self.spins[0]}' was never spun")
         if self.draws:
             raise OffScript(f"'{self.draws[0]}' was never drawn")
 
     def _answer(self, chance: Chance) -> str:
+        if chance.verb == "spin":
+            if not self.spins:
+                raise OffScript("no spin is given")
+            return f"spin {self.spins.popleft()}"
         if isinstance(chance, Pick):  # discards that go back into a deck keep their order
             return f"draw {self.draws.popleft() if self.draws else chance.cards[0]}"
         assert isinstance(chance, Throw)

@@ -30,6 +30,7 @@ class Chance(Pause):
     """A throw or a draw that waits for the caller."""
 
     __slots__ = ()
+    verb: str
 
     def outcomes(self) -> dict[Action, float]:
         """Every answer, with its probability."""
@@ -51,6 +52,7 @@ class Throw(Chance):
     count: int
     faces: tuple[str, ...]
     why: str
+    verb = "roll"
 
     def outcomes(self) -> dict[Action, float]:
         each = factorial(self.count) / len(self.faces) ** self.count
@@ -70,19 +72,23 @@ class Throw(Chance):
 
 @attrs.frozen
 class Pick(Chance):
-    """One of `cards` is drawn for a seat, each as likely as the next. Answer with `draw CARD`."""
+    """One of `cards` comes up for a seat, each as likely as the next.
+
+    Answer with `draw CARD`, or for a spinner, whose cards are its sectors, `spin OUTER INNER`.
+    """
 
     seat: int
     cards: tuple[str, ...]
     why: str
+    verb: str = "draw"
 
     def outcomes(self) -> dict[Action, float]:
         copies = Counter(self.cards)
-        return {action(f"draw {card}"): n / len(self.cards) for card, n in copies.items()}
+        return {action(f"{self.verb} {card}"): n / len(self.cards) for card, n in copies.items()}
 
     def check(self, answer: Action) -> None:
         if answer not in self.outcomes():
-            raise IllegalAction(unknown("draw", str(answer), map(str, self.actions)))
+            raise IllegalAction(unknown(self.verb, str(answer), map(str, self.actions)))
 
 
 class Unanswered(Exception):  # control flow between Luck and the game's loop
@@ -135,14 +141,15 @@ class Luck:
             self.log.append(f"roll {' '.join(sorted(thrown))}")
         return thrown
 
-    def draw(self, cards: tuple[str, ...], seat: int, why: str) -> str:
+    def draw(self, cards: tuple[str, ...], seat: int, why: str, verb: str = "draw") -> str:
         if len(cards) == 1:
             return cards[0]
-        if self.manual or (self.supplied and self.supplied[0].verb == "draw"):
-            return self._answer(Pick(seat, cards, why))[0]
-        card = cards[self.below(len(cards))]
+        if self.manual or (self.supplied and self.supplied[0].verb == verb):
+            return " ".join(self._answer(Pick(seat, cards, why, verb)))
+        self.counter += 1
+        card = cards[_number(self.key, self.counter) % len(cards)]
         if self.log is not None:
-            self.log.append(f"draw {card}")
+            self.log.append(f"{verb} {card}")
         return card
 
     def below(self, limit: int) -> int:
@@ -154,8 +161,7 @@ class Luck:
         return [left.pop(self.below(size)) for size in range(len(left), 0, -1)]
 
     def _answer(self, chance: Chance) -> tuple[str, ...]:
-        verb = "roll" if isinstance(chance, Throw) else "draw"
-        if not self.supplied or self.supplied[0].verb != verb:
+        if not self.supplied or self.supplied[0].verb != chance.verb:
             raise Unanswered(chance)
         answer = self.supplied[0]
         chance.check(answer)

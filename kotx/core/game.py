@@ -179,7 +179,7 @@ class Game(Generic[T_co]):
 
     def _redeal(self, seat: int) -> None:
         self._check_seat(seat)
-        if isinstance(self.pending, Pick):
+        if isinstance(self.pending, Pick) and self.pending.verb == "draw":
             raise KotxError("cards cannot be dealt anew in the middle of a draw: answer it first")
         self.rules.redeal(self.table, self.luck)
         for name, plugin in self.rules.plugins.items():

@@ -1,6 +1,6 @@
 """A game's fixed rules, players and plugins: everything that its clones share."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
@@ -28,6 +28,8 @@ class Rules(Part, Generic[T]):
     """The kinds of decision that the game has."""
     table_type: type[T]
     title: str
+    throw_verb = "roll"
+    """How a caller supplies the chance that every turn has."""
 
     def __init__(
         self, players: tuple[Player, ...], plugins: Sequence[Plugin[Any]], setup: Any
@@ -103,6 +105,11 @@ class Rules(Part, Generic[T]):
     def check_start(self, table: T) -> None:
         """Refuse a position at which no turn could begin."""
         self.check(table, "position")
+        refuse(self.start_faults(table), "position")
+
+    def start_faults(self, table: T) -> Iterable[str]:
+        """What may be so in the middle of a turn, but not between two."""
+        return ()
 
     def describe(self, table: T) -> dict[str, Any]:
         seats: dict[str, dict[str, Any]] = {player.id: {} for player in self.players}

@@ -34,7 +34,7 @@ def begin(rules: Rules[T], start: Start, record: bool = False) -> Game[T]:
         if record:
             start = attrs.evolve(start, position=reader.plain(position))
     agenda += rules.arrival(table)[::-1]
-    supplied = tuple(action(f"roll {throw}") for throw in start.dice)
+    supplied = tuple(action(f"{rules.throw_verb} {throw}") for throw in start.dice)
     luck = Luck(start.key, 0, start.chance == "manual", supplied)
     game = Game(rules, table, agenda, luck, start.stepwise)
     if record:
@@ -60,10 +60,12 @@ def replay(rules: Rules[Any], record: Record, source: str) -> Game[Any]:
         except IllegalAction as error:
             raise BadInput(f"moves[{number}]: {error}", source=source) from None
     moves = game.luck.log or []
-    throws = sum(move.startswith("roll ") for move in moves)
+    throws = sum(move.startswith(f"{rules.throw_verb} ") for move in moves)
     game.record = Record(rules.setup, start, moves)
     game.luck.log = moves
     game.luck.manual = start.chance == "manual"
-    game.luck.supplied = tuple(action(f"roll {throw}") for throw in start.dice[throws:])
+    game.luck.supplied = tuple(
+        action(f"{rules.throw_verb} {throw}") for throw in start.dice[throws:]
+    )
     game.events = events + game.run()
     return game

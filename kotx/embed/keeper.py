@@ -59,7 +59,7 @@ class Keeper:
                 fails, the request stays open, and `answer` gives the effects that were held up.
         """
         outside = find_plugins(plugins)
-        options = {"tower": tower, "evolutions": evolutions, "beauty": beauty}
+        options: dict[str, Any] = {"tower": tower, "evolutions": evolutions, "beauty": beauty}
         setup = HostSetup(
             make_setup(game, players, pack, outside, tower_face=tower_face, **options),
             tuple(name.replace("-", "_") for name in _ids(moments, "moments")),

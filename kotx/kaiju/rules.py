@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Any, ClassVar, TypeVar
 
 from kotx.core import rules as core
-from kotx.core.errors import BadInput
 from kotx.core.game import Game
 from kotx.core.hooks import Moment, Trigger
 from kotx.core.plugins import Plugin
@@ -148,13 +147,7 @@ class Rules(core.Rules[T]):
             if not monster.alive and left != (0, 0, 0, OUTSIDE):
                 yield f"{player.id}: an eliminated monster has no health, energy, place or turn"
 
-    def check_start(self, table: T) -> None:
-        super().check_start(table)
-        if faults := [*self.start_faults(table)]:
-            raise BadInput(*faults, source="position")
-
     def start_faults(self, table: T) -> Iterator[str]:
-        """What may be so in the middle of a turn, but not between two."""
         for monster, player in zip(table.monsters, self.players, strict=True):
             if monster.alive and not monster.health:
                 yield f"{player.id}.health: a monster with no health is eliminated; say so"

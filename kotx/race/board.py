@@ -1,0 +1,102 @@
+"""A board's geometry: where a spin leads a marker or Kong, and how far the Building is."""
+
+from functools import cache, cached_property
+from graphlib import TopologicalSorter
+from itertools import pairwise
+
+from kotx.race.plan import (
+    BUILDING,
+    HOSPITAL,
+    RED_CROSS,
+    START,
+    TRAIL,
+    TUNNEL,
+    Card,
+    Kind,
+    Plan,
+    numbered,
+)
+
+
+class Board:
+    """Made by `read_board`, from a plan whose names all lead somewhere."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.cards = {card.id: card for card in plan.cards}
+        self.deck = tuple(card.id for card in plan.cards for _ in range(card.copies))
+        self.sectors = {f"{s.outer} {s.inner}": (s.outer, s.inner) for s in plan.spinner}
+        self.dial = tuple(f"{s.outer} {s.inner}" for s in plan.spinner for _ in range(s.size))
+        self.reach = max(outer for outer, _ in self.sectors.values())
+
+        self.kinds: dict[str, Kind] = dict.fromkeys((START, HOSPITAL, RED_CROSS), "plain")
+        self.names = {START: "Start", HOSPITAL: "the Hospital", RED_CROSS: "the Red Cross"}
+        self.names[BUILDING] = "the Empire State Building"
+        self.ahead: dict[str, str] = {}
+        """The next space on a space's own path."""
+        self.behind = {START: START}
+        for path in plan.paths:
+            ids = path.ids
+            self.kinds.update(zip(ids, path.spaces, strict=True))
+            self.names.update((space, f"{path.name} {n}") for n, space in enumerate(ids, start=1))
+            self.ahead.update(pairwise([*ids, path.joins]))
+            self.behind.update(zip(ids, [path.leaves, *ids], strict=False))
+        self.exits = {space: [ahead] for space, ahead in self.ahead.items()}
+        self.exits |= {START: [], HOSPITAL: [], BUILDING: [], RED_CROSS: [*plan.red_cross]}
+        for path in plan.paths:
+            self.exits[path.leaves].append(path.ids[0])
+
+        trail = [TUNNEL, *numbered(TRAIL, plan.kong.footprints), BUILDING]
+        self.trail = dict(pairwise(trail))
+        """The next footprint, if no arrow is followed."""
+        for detour in plan.kong.detours:
+            self.trail.update(pairwise([*numbered(detour.name, detour.footprints), detour.joins]))
+
+        self.destinations = cache(self._destinations)
+        self.kong_after = cache(self._kong_after)
+
+    def _destinations(self, space: str, count: int, kong_is_home: bool) -> tuple[str, ...]:
+        """RACE-30, RACE-33: the ends of the routes that use the whole count."""
+        ends = [space] if count else []
+        for _ in range(count):
+            ends = [*dict.fromkeys(exit for end in ends for exit in self.exits[end])]
+        return tuple(end for end in ends if end != BUILDING or kong_is_home)
+
+    def _kong_after(self, footprint: str, count: int) -> str:
+        """RACE-19, RACE-22: from an X he takes the arrow, and he needs no exact count."""
+        if count and footprint in self.plan.kong.arrows:
+            footprint, count = self.plan.kong.arrows[footprint], count - 1
+        for _ in range(count):
+            footprint = self.trail.get(footprint, BUILDING)
+        return footprint
+
+    def after_card(self, space: str, card: Card) -> str:
+        """RACE-26: backward moves stop at Start, and one that reaches the Building is void."""
+        if card.go_to:
+            return card.go_to
+        end = space
+        for _ in range(abs(card.move)):
+            end = self.ahead[end] if card.move > 0 else self.behind.get(end, end)
+            if end == BUILDING:
+                return space
+        return end
+
+    def away(self, space: str, count: int) -> bool:
+        """Whether some route from a space to the Building is exactly this long."""
+        return BUILDING in self.destinations(space, count, True)
+
+    @cached_property
+    def distance(self) -> dict[str, int]:
+        """The shortest way from each space to the Building. The Hospital's is by the Red Cross."""
+        distance = {BUILDING: 0}
+        for space in self.from_the_building():
+            if exits := self.exits[space]:
+                distance[space] = 1 + min(distance[exit] for exit in exits)
+        return distance | {HOSPITAL: distance[RED_CROSS] + 1}
+
+    def from_the_building(self) -> list[str]:
+        """Each space after those that it leads to. Raises CycleError if the paths go round."""
+        return [*TopologicalSorter(self.exits).static_order()]
+
+    def __repr__(self) -> str:
+        return f"<Board {self.plan.name!r}>"

@@ -1,0 +1,125 @@
+"""Reading a board, and refusing one that cannot be played to its end."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
+from functools import cache
+from graphlib import CycleError
+from typing import Any
+
+from kotx.core.errors import BadInput, refuse, unknown
+from kotx.core.files import bundled_text, check_version, parse_toml
+from kotx.core.reading import Reader
+from kotx.race.board import Board
+from kotx.race.deadlocks import deadlocks
+from kotx.race.plan import (
+    BUILDING,
+    HOSPITAL,
+    MOST_SPACES,
+    START,
+    TRAIL,
+    TUNNEL,
+    Plan,
+    numbered,
+)
+
+VERSION = 1
+BUNDLED = "race_board.toml"
+MOST_SECTORS = MOST_CARDS = 200
+
+
+@cache
+def bundled_board() -> Board:
+    return read_board(parse_toml(bundled_text(BUNDLED), BUNDLED), BUNDLED)
+
+
+def read_board(raw: Mapping[str, Any], source: str) -> Board:
+    """The board in a parsed file. BadInput names the space, sector or card at fault."""
+    check_version(raw.get("version", VERSION), VERSION, source)
+    reader = Reader()
+    plan = reader.read(raw, Plan, "")
+    refuse(reader.faults, source)
+    refuse(_too_much_or_too_little(plan), source)
+    refuse([*_path_faults(plan), *_trail_faults(plan), *_card_faults(plan)], source)
+    board = Board(plan)
+    try:
+        board.from_the_building()
+    except CycleError as error:
+        cause = f"{error.args[1][0]} leads back to itself; paths go only toward the Building"
+        raise BadInput(f"paths: {cause}", source=source) from None
+    refuse(deadlocks(board), source)
+    return board
+
+
+def _too_much_or_too_little(plan: Plan) -> Iterator[str]:
+    footprints = plan.kong.footprints + sum(detour.footprints for detour in plan.kong.detours)
+    sizes = {
+        "paths": (sum(len(path.spaces) for path in plan.paths), 1, MOST_SPACES, "spaces"),
+        "kong": (footprints, 1, MOST_SPACES, "footprints"),
+        "spinner": (len(plan.spinner), 2, MOST_SECTORS, "sectors"),
+        "cards": (sum(card.copies for card in plan.cards), 0, MOST_CARDS, "cards"),
+        "red_cross": (len(plan.red_cross), 1, MOST_SPACES, "exits"),
+    }
+    for key, (size, least, most, things) in sizes.items():
+        if not least <= size <= most:
+            yield f"{key}: a board has {least} to {most} {things}, not {size}"
+    if len(plan.spinner) > 1 and len(outers := {sector.outer for sector in plan.spinner}) == 1:
+        yield f"spinner: every sector's outer number is {outers.pop()}, so the opening tie lasts"
+
+
+def _spaces(plan: Plan) -> dict[str, str]:
+    return {s: kind for path in plan.paths for s, kind in zip(path.ids, path.spaces, strict=True)}
+
+
+def _missing(place: str, kind: str, name: str, names: Collection[str]) -> Iterator[str]:
+    if name not in names:
+        yield f"{place}: {unknown(kind, name, names)}"
+
+
+def _twice(place: str, names: list[str]) -> Iterator[str]:
+    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+        yield f"{place}: two have the same name, so {repeated[0]!r} is unclear"
+
+
+def _path_faults(plan: Plan) -> Iterator[str]:
+    spaces = _spaces(plan).keys()
+    yield from _twice("paths", [path.ids[0] for path in plan.paths])
+    leavable, joinable = spaces | {START}, spaces | {BUILDING}
+    for path in plan.paths:
+        yield from _missing(f"paths[{path.name!r}].leaves", "space", path.leaves, leavable)
+        yield from _missing(f"paths[{path.name!r}].joins", "space", path.joins, joinable)
+    if all(path.leaves != START for path in plan.paths):
+        yield "paths: none leaves from start"
+    for space in plan.red_cross:
+        yield from _missing("red_cross", "space", space, spaces)
+
+
+def _trail_faults(plan: Plan) -> Iterator[str]:
+    kong, spaces = plan.kong, _spaces(plan)
+    prints = numbered(TRAIL, kong.footprints)
+    prints += [name for d in kong.detours for name in numbered(d.name, d.footprints)]
+    yield from _twice("kong.detours", prints)
+    footprints = {*prints, TUNNEL}
+    ends = footprints | {BUILDING}
+    for detour in kong.detours:
+        yield from _missing(f"kong.detours[{detour.name!r}].joins", "footprint", detour.joins, ends)
+    for footprint, target in kong.arrows.items():
+        yield from _missing("kong.arrows", "footprint", footprint, footprints)
+        yield from _missing(f"kong.arrows.{footprint}", "footprint", target, ends)
+    for footprint, space in kong.crossings.items():
+        yield from _missing("kong.crossings", "footprint", footprint, footprints)
+        yield from _missing(f"kong.crossings.{footprint}", "space", space, spaces)
+        if spaces.get(space, "footprint") != "footprint":
+            yield f"kong.crossings.{footprint}: {space} must be a footprint (P) on its path"
+
+
+def _card_faults(plan: Plan) -> Iterator[str]:
+    spaces = _spaces(plan)
+    yield from _twice("cards", [card.id for card in plan.cards])
+    targets = spaces.keys() | {START, HOSPITAL}
+    for card in plan.cards:
+        if card.go_to is not None:
+            yield from _missing(f"cards[{card.name!r}].go_to", "space", card.go_to, targets)
+            if card.move:
+                yield f"cards[{card.name!r}]: give move or go_to, not both"
+    if not plan.cards and (faces := [space for space, kind in spaces.items() if kind == "face"]):
+        yield f"cards: {faces[0]} is a Face, but the deck is empty"

@@ -1,0 +1,109 @@
+"""A board, its spinner and its deck, as a board file describes them."""
+
+from typing import Annotated, Literal
+
+import attrs
+
+from kotx.core.errors import brief
+from kotx.core.reading import Basis, Id, Name, between
+from kotx.core.words import slug
+
+START, BUILDING, HOSPITAL, RED_CROSS = "start", "building", "hospital", "red-cross"
+TUNNEL, TRAIL = "tunnel", "trail"
+MOST_SPACES = 2000
+HIGHEST_SPIN = 30
+
+Kind = Literal["plain", "face", "footprint"]
+SYMBOLS: dict[str, Kind] = {".": "plain", "F": "face", "P": "footprint"}
+
+
+def _kinds(raw: object) -> tuple[Kind, ...]:
+    if not isinstance(raw, str):
+        raise ValueError(f"expected text such as '. . F . P', not {brief(raw)}")
+    symbols = "".join(raw.upper().split())
+    for number, symbol in enumerate(symbols, start=1):
+        if symbol not in SYMBOLS:
+            raise ValueError(f"space {number} is {symbol!r}; use . (plain), F (Face) or P (print)")
+    if not 1 <= len(symbols) <= MOST_SPACES:
+        raise ValueError(f"a path has 1 to {MOST_SPACES} spaces, not {len(symbols)}")
+    return tuple(SYMBOLS[symbol] for symbol in symbols)
+
+
+Spun = Annotated[int, between(0, HIGHEST_SPIN)]
+Length = Annotated[int, between(1, MOST_SPACES)]
+
+
+@attrs.frozen
+class Sector:
+    """One spin gives both numbers. `size` is how many shares of the dial it has."""
+
+    outer: Spun
+    inner: Spun
+    size: Annotated[int, between(1, 100)] = 1
+
+
+@attrs.frozen
+class Path:
+    """Its spaces are named after it, from `broadway-1` on."""
+
+    name: Name
+    spaces: Annotated[tuple[Kind, ...], _kinds]
+    leaves: Id = START
+    joins: Id = BUILDING
+
+    @property
+    def ids(self) -> list[str]:
+        return numbered(self.name, len(self.spaces))
+
+
+@attrs.frozen
+class Detour:
+    """Footprints that Kong reaches only by an arrow."""
+
+    name: Name
+    footprints: Length
+    joins: Id
+
+
+@attrs.frozen
+class Trail:
+    """Kong goes from `tunnel` along `trail-1` and on. An arrow is on a footprint with an X."""
+
+    footprints: Length
+    arrows: dict[Id, Id] = attrs.field(factory=dict)
+    crossings: dict[Id, Id] = attrs.field(factory=dict)
+    """The space of a player's path that a footprint lies on."""
+    detours: tuple[Detour, ...] = ()
+
+
+@attrs.frozen
+class Card:
+    """A Danger card. It moves a marker along its path or to a named space, or costs a turn."""
+
+    name: Name
+    text: str = ""
+    move: Annotated[int, between(-99, 99)] = 0
+    go_to: Id | None = None
+    lose_turn: bool = False
+    copies: Annotated[int, between(1, 20)] = 1
+
+    @property
+    def id(self) -> str:
+        return slug(self.name)
+
+
+@attrs.frozen(kw_only=True)
+class Plan:
+    version: int = 1
+    name: Name = "a board"
+    basis: Basis = "adapted"
+    spinner: tuple[Sector, ...]
+    paths: tuple[Path, ...]
+    red_cross: tuple[Id, ...]
+    """The spaces that the Red Cross leads to."""
+    kong: Trail
+    cards: tuple[Card, ...] = ()
+
+
+def numbered(name: str, count: int) -> list[str]:
+    return [f"{slug(name)}-{number}" for number in range(1, count + 1)]

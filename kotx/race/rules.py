@@ -1,0 +1,105 @@
+"""The race's rules on one board."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Annotated, Any, ClassVar
+
+from kotx.core.chance import Deck, Luck
+from kotx.core.game import Game
+from kotx.core.plugins import Plugin
+from kotx.core.position import Keys, Position
+from kotx.core.reading import between, known
+from kotx.core.rules import Rules
+from kotx.core.steps import Step
+from kotx.core.table import Player
+from kotx.race.board import Board
+from kotx.race.plan import BUILDING, START, TUNNEL
+from kotx.race.table import Table, View
+from kotx.race.turn import BeginTurn, spin
+
+_Cards = tuple[Annotated[str, known("Danger card")], ...]
+
+
+class Race(Rules[Table]):
+    title = "King Kong (1963)"
+    table_type = Table
+    throw_verb = "spin"
+    moments: ClassVar = ("spin", "move", "attack")
+    seat_keys: ClassVar = {
+        "space": Annotated[str, known("space")],
+        "skips": Annotated[int, between(0, 99)],
+    }
+    table_keys: ClassVar = {
+        "kong": Annotated[str, known("footprint")],
+        "danger": _Cards,
+        "returned": _Cards,
+    }
+
+    def __init__(
+        self, board: Board, players: tuple[Player, ...], plugins: Sequence[Plugin[Any]], setup: Any
+    ) -> None:
+        super().__init__(players, plugins, setup)
+        self.board = board
+        self.turns = [BeginTurn(seat) for seat in range(len(players))]
+
+    def contend(self, game: Game[Table], seat: int) -> int:
+        return spin(game, seat)[0]
+
+    def turn(self, seat: int) -> Step:
+        return self.turns[seat]
+
+    def view(self, table: Table, *common: Any) -> View:
+        deck = table.deck
+        shown: tuple[Any, ...] = (
+            *(*common, self.board, self.players, tuple(table.markers), table.skips),
+            *(table.kong, table.spin, len(deck.top) + len(deck.pool), deck.bottom),
+        )
+        return View(*shown)
+
+    def redeal(self, table: Table, luck: Luck) -> None:
+        deck = table.deck
+        table.deck = Deck((), tuple(sorted(deck.top + deck.pool)), deck.bottom)
+
+    def words(self) -> Mapping[str, Sequence[str]]:
+        return {
+            "space": [*self.board.kinds, BUILDING],
+            "footprint": [*self.board.trail, BUILDING],
+            "sector": [*self.board.sectors],
+            "Danger card": [*self.board.cards],
+        }
+
+    def lay_out(self, position: Position) -> Table:
+        """The cards that are not given lie shuffled between `danger` and `returned`."""
+        top, bottom = position.table.get("danger", ()), position.table.get("returned", ())
+        pool = tuple((Counter(self.board.deck) - Counter(top + bottom)).elements())
+        return Table(
+            markers=[given.get("space", START) for given in position.seats],
+            skips=tuple(given.get("skips", 0) for given in position.seats),
+            kong=position.table.get("kong", TUNNEL),
+            deck=Deck(top, pool, bottom),
+        )
+
+    def furnish(self, table: Table, states: Mapping[str, Any]) -> None:
+        table.board = self.board
+        super().furnish(table, states)
+
+    def describe_seat(self, table: Table, seat: int) -> Keys:
+        return {"space": table.markers[seat], "skips": table.skips[seat]}
+
+    def describe_table(self, table: Table) -> Keys:
+        return {"kong": table.kong, "danger": [*table.deck.top], "returned": [*table.deck.bottom]}
+
+    def faults(self, table: Table) -> Iterator[str]:
+        if not len(table.markers) == len(table.skips) == len(self.players) > table.active >= 0:
+            yield f"the markers do not fit {len(self.players)} seats"
+        for space in {*table.markers} - self.board.names.keys():
+            yield f"space: the board has no {space!r}"
+        if Counter(table.deck.cards) != Counter(self.board.deck):
+            yield "danger: the deck does not hold the board's cards, each as often as it has it"
+
+    def start_faults(self, table: Table) -> Iterator[str]:
+        for player, space in zip(self.players, table.markers, strict=True):
+            if space == BUILDING:
+                yield f"{player.id}.space: whoever is in the Building has already won"
+            elif self.board.kinds[space] == "footprint":
+                yield f"{player.id}.space: {space} is a footprint, on which no marker stays"

@@ -1,0 +1,42 @@
+"""The race's table, and what a seat sees of it."""
+
+from typing import Self
+
+import attrs
+
+from kotx.core import table as core
+from kotx.core import view as views
+from kotx.core.chance import Deck
+from kotx.race.board import Board
+from kotx.race.plan import TUNNEL
+
+
+@attrs.define(weakref_slot=False)
+class Table(core.Table):
+    markers: list[str] = attrs.field(factory=list)
+    """Each seat's space."""
+    skips: tuple[int, ...] = ()
+    """The turns that each seat has lost to cards. It still spins for Kong in them."""
+    kong: str = TUNNEL
+    deck: Deck = attrs.field(factory=Deck)
+    spin: tuple[int, ...] = ()
+    """The latest outer and inner number."""
+    board: Board = attrs.field(init=False, repr=False, eq=False)
+
+    def copy(self) -> Self:
+        twin = core.Table.copy(self)
+        twin.markers, twin.board = self.markers.copy(), self.board
+        return twin
+
+
+@attrs.define(weakref_slot=False)
+class View(views.View):
+    board: Board = attrs.field(repr=False, eq=False)
+    players: tuple[core.Player, ...] = attrs.field(repr=False)
+    markers: tuple[str, ...]
+    skips: tuple[int, ...]
+    kong: str
+    spin: tuple[int, ...]
+    unseen_cards: int
+    returned_cards: tuple[str, ...]
+    """Those under the unseen ones, in the order in which they will come again."""

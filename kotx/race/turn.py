@@ -1,0 +1,174 @@
+"""A turn of the race: spin, move, meet what is there, and then Kong moves or fights back."""
+
+from functools import cache
+
+from kotx.core.actions import PASS, Action, action
+from kotx.core.chance import Deck
+from kotx.core.events import TurnStarted
+from kotx.core.game import Game
+from kotx.core.steps import Decision, Step, step
+from kotx.core.turns import NextTurn
+from kotx.race.events import DangerDrawn, KongAttacked, KongMoved, MarkerMoved, Spun
+from kotx.race.plan import BUILDING, HOSPITAL, RED_CROSS, START
+from kotx.race.table import Table
+
+
+def spin(game: Game[Table], seat: int) -> tuple[int, int]:
+    board = game.table.board
+    outer, inner = numbers = board.sectors[game.luck.draw(board.dial, seat, "the spinner", "spin")]
+    game.events.append(Spun(seat, outer, inner))
+    return numbers
+
+
+@step("race.begin-turn")
+class BeginTurn(Step):
+    seat: int
+
+    def run(self, game: Game[Table]) -> None:
+        table = game.table
+        table.active = self.seat
+        table.turn += 1
+        game.events.append(TurnStarted(self.seat, table.turn))
+        game.agenda.append(_ASK_SPIN)
+
+
+@step("race.ask-spin")
+class _AskSpin(Step):
+    """Always asked, or whole rounds would pass without a pause."""
+
+    def run(self, game: Game[Table]) -> Decision:
+        return _to_spin(game.table.active)
+
+
+@cache
+def _to_spin(seat: int) -> Decision:
+    return Decision(seat, "spin", {action("spin"): (_Spin(),)})
+
+
+@step("race.spin")
+class _Spin(Step):
+    def run(self, game: Game[Table]) -> None:
+        table = game.table
+        seat, board = table.active, table.board
+        outer, _ = table.spin = spin(game, seat)
+        space, home = table.markers[seat], table.kong == BUILDING
+        if table.skips[seat]:  # RACE-29
+            game.agenda.append(_KONG_WALKS)
+            _add_skips(table, seat, -1)
+            _put(game, seat, space, "loses this turn at")
+        elif space == HOSPITAL:  # RACE-16
+            game.agenda.append(_KONG_WALKS)
+            _put(game, seat, RED_CROSS, "steps out to")
+        else:
+            provoked = home and board.distance[space] <= board.reach  # RACE-34, RACE-35
+            game.agenda.append(_KONG_FIGHTS if provoked else _KONG_WALKS)
+            ends = board.destinations(space, outer, home)
+            if not ends:
+                _put(game, seat, space, "waits at")
+            elif len(ends) == 1 and not game.stepwise:
+                _land(game, ends[0])
+            else:
+                game.agenda.append(_PickRoute(ends))
+
+
+@step("race.pick-route")
+class _PickRoute(Step):
+    ends: tuple[str, ...]
+
+    def run(self, game: Game[Table]) -> Decision | None:
+        options = {action(f"move {end}"): (_Land(end),) for end in self.ends}
+        return game.ask(game.table.active, "move", options)
+
+
+@step("race.land")
+class _Land(Step):
+    space: str
+
+    def run(self, game: Game[Table]) -> None:
+        _land(game, self.space)
+
+
+def _land(game: Game[Table], space: str) -> None:
+    seat = game.table.active
+    _put(game, seat, space, "moves to")
+    if space == BUILDING:
+        game.finish([seat], "capture", "by capturing King Kong")
+    elif (kind := game.table.board.kinds[space]) == "face":
+        game.agenda.append(_DrawDanger())
+    elif kind == "footprint":
+        _trample(game, seat)
+
+
+def _trample(game: Game[Table], seat: int) -> None:
+    """RACE-13: a footprint means the Hospital, or Start if Kong is standing in it."""
+    table = game.table
+    if table.board.plan.kong.crossings.get(table.kong) == table.markers[seat]:
+        _put(game, seat, START, "runs into Kong and goes back to")
+    else:
+        _put(game, seat, HOSPITAL, "falls into a footprint and goes to")
+
+
+@step("race.draw")
+class _DrawDanger(Step):
+    """RACE-23 to RACE-28: the card goes under the deck, and leads to no second card."""
+
+    def run(self, game: Game[Table]) -> None:
+        table = game.table
+        seat, board = table.active, table.board
+        card = board.cards[drawn := game.luck.draw(table.deck.next, seat, "a Danger card")]
+        rest = table.deck.after_drawing(drawn)
+        table.deck = Deck(rest.top, rest.pool, (*rest.bottom, drawn))
+        game.events.append(DangerDrawn(seat, drawn, card.name, card.text))
+        if card.lose_turn:
+            _add_skips(table, seat, 1)
+        if (space := board.after_card(table.markers[seat], card)) != table.markers[seat]:
+            _put(game, seat, space, "goes to")
+            if board.kinds[space] == "footprint":
+                _trample(game, seat)
+
+
+@step("race.kong-walks")
+class _KongWalks(Step):
+    """The end of every turn."""
+
+    def run(self, game: Game[Table]) -> None:
+        table = game.table
+        if (footprint := table.board.kong_after(table.kong, table.spin[1])) != table.kong:
+            table.kong = footprint
+            game.events.append(KongMoved(footprint, footprint in table.board.plan.kong.arrows))
+        seat = (table.active + 1) % len(table.markers)
+        game.agenda.append(NextTurn(seat) if game.stepwise else game.rules.turns[seat])
+
+
+@step("race.kong-fights")
+class _KongFights(Step):
+    """RACE-37 to RACE-39, R-13: the spinning player may pick one at exactly the inner number."""
+
+    def run(self, game: Game[Table]) -> Decision | None:
+        table = game.table
+        options: dict[Action, tuple[Step, ...]] = {PASS: (_KONG_WALKS,)}
+        for seat, space in enumerate(table.markers):
+            if space != START and table.board.away(space, table.spin[1]):
+                options[action(f"attack {table.players[seat].id}")] = (_Strike(seat), _KONG_WALKS)
+        return game.ask(table.active, "attack", options)
+
+
+@step("race.strike")
+class _Strike(Step):
+    seat: int
+
+    def run(self, game: Game[Table]) -> None:
+        game.table.markers[self.seat] = HOSPITAL
+        game.events.append(KongAttacked(self.seat))
+
+
+def _put(game: Game[Table], seat: int, space: str, how: str) -> None:
+    game.table.markers[seat] = space
+    game.events.append(MarkerMoved(seat, space, game.table.board.names[space], how))
+
+
+def _add_skips(table: Table, seat: int, turns: int) -> None:
+    table.skips = (*table.skips[:seat], table.skips[seat] + turns, *table.skips[seat + 1 :])
+
+
+_ASK_SPIN, _KONG_WALKS, _KONG_FIGHTS = _AskSpin(), _KongWalks(), _KongFights()
