@@ -27,7 +27,8 @@ class Board:
         self.deck = tuple(card.id for card in plan.cards for _ in range(card.copies))
         self.sectors = {f"{s.outer} {s.inner}": (s.outer, s.inner) for s in plan.spinner}
         self.dial = tuple(f"{s.outer} {s.inner}" for s in plan.spinner for _ in range(s.size))
-        self.reach = max(outer for outer, _ in self.sectors.values())
+        self.outers = sorted({sector.outer for sector in plan.spinner})
+        self.reach = self.outers[-1]
 
         self.kinds: dict[str, Kind] = dict.fromkeys((START, HOSPITAL, RED_CROSS), "plain")
         self.names = {START: "Start", HOSPITAL: "the Hospital", RED_CROSS: "the Red Cross"}

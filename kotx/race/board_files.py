@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from functools import cache
 from graphlib import CycleError
+from itertools import chain, islice
 from typing import Any
 
 from kotx.core.errors import BadInput, refuse, unknown
@@ -24,7 +25,9 @@ from kotx.race.plan import (
 
 VERSION = 1
 BUNDLED = "race_board.toml"
-MOST_SECTORS = MOST_CARDS = 200
+MOST_SECTORS = MOST_CARDS = 100
+MOST_PATHS = MOST_EXITS = 20
+_MOST_FAULTS = 20  # each suggestion searches all of the board's names
 
 
 @cache
@@ -38,8 +41,10 @@ def read_board(raw: Mapping[str, Any], source: str) -> Board:
     reader = Reader()
     plan = reader.read(raw, Plan, "")
     refuse(reader.faults, source)
+    check_version(plan.version, VERSION, source)  # the key may be spelled another way
     refuse(_too_much_or_too_little(plan), source)
-    refuse([*_path_faults(plan), *_trail_faults(plan), *_card_faults(plan)], source)
+    faults = chain(_path_faults(plan), _trail_faults(plan), _card_faults(plan))
+    refuse(islice(faults, _MOST_FAULTS), source)
     board = Board(plan)
     try:
         board.from_the_building()
@@ -52,14 +57,15 @@ def read_board(raw: Mapping[str, Any], source: str) -> Board:
 
 def _too_much_or_too_little(plan: Plan) -> Iterator[str]:
     footprints = plan.kong.footprints + sum(detour.footprints for detour in plan.kong.detours)
-    sizes = {
-        "paths": (sum(len(path.spaces) for path in plan.paths), 1, MOST_SPACES, "spaces"),
-        "kong": (footprints, 1, MOST_SPACES, "footprints"),
-        "spinner": (len(plan.spinner), 2, MOST_SECTORS, "sectors"),
-        "cards": (sum(card.copies for card in plan.cards), 0, MOST_CARDS, "cards"),
-        "red_cross": (len(plan.red_cross), 1, MOST_SPACES, "exits"),
-    }
-    for key, (size, least, most, things) in sizes.items():
+    sizes = [
+        ("paths", len(plan.paths), 1, MOST_PATHS, "paths"),
+        ("paths", sum(len(path.spaces) for path in plan.paths), 1, MOST_SPACES, "spaces"),
+        ("kong", footprints, 1, MOST_SPACES, "footprints"),
+        ("spinner", len(plan.spinner), 2, MOST_SECTORS, "sectors"),
+        ("cards", sum(card.copies for card in plan.cards), 0, MOST_CARDS, "cards"),
+        ("red_cross", len(plan.red_cross), 1, MOST_EXITS, "exits"),
+    ]
+    for key, size, least, most, things in sizes:
         if not least <= size <= most:
             yield f"{key}: a board has {least} to {most} {things}, not {size}"
     if len(plan.spinner) > 1 and len(outers := {sector.outer for sector in plan.spinner}) == 1:

@@ -5,7 +5,7 @@ An attack may be declined, so no way out that needs one is counted.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
@@ -13,7 +13,7 @@ from kotx.race.board import Board
 from kotx.race.plan import BUILDING, HOSPITAL, RED_CROSS, START, TUNNEL, Card
 
 N = TypeVar("N", bound=Hashable)
-_MOST_STATES = 100_000  # searched, over all orders of the deck
+_MOST_MOVES = 300_000  # searched, over all orders of the deck
 
 
 def deadlocks(board: Board) -> Iterator[str]:
@@ -23,9 +23,10 @@ def deadlocks(board: Board) -> Iterator[str]:
 
 def _kong_never_arrives(board: Board) -> Iterator[str]:
     inners = sorted({inner for _, inner in board.sectors.values()})
+    trail = _explore([TUNNEL], lambda at: [board.kong_after(at, n) for n in inners])
     if inners == [0]:
         yield "spinner: every sector's inner number is 0, so Kong never leaves the tunnel"
-    elif lost := _lost([TUNNEL], lambda at: [board.kong_after(at, n) for n in inners], BUILDING):
+    elif lost := _lost(trail, BUILDING):
         yield f"kong: from {lost[-1]} no spins bring him to the Building; see its arrows and joins"
 
 
@@ -35,26 +36,28 @@ class _State(NamedTuple):
     next_card: int = 0
 
 
+_Moves = Mapping[_State, Sequence[_State]]
 _WON = _State(BUILDING)
 
 
 def _nobody_captures_him(board: Board) -> Iterator[str]:
-    """A board that can be won whatever the cards say is sound. Else try the deck's orders."""
-    if not (at_worst := _stuck(board, None)):
-        return
-    orders = _MOST_STATES // (len(board.kinds) * max(len(board.deck), 1))
-    effects = [
-        Card("any", move=c.move, go_to=c.go_to) for c in map(board.cards.__getitem__, board.deck)
-    ]
-    tried = [*islice(_orders(effects[:1], Counter(effects[1:])), orders + 1)]
-    for order in tried:
-        if stuck := _stuck(board, order):
-            yield _explain(board, stuck)
-            return
-    if len(tried) > orders:
-        face = next(state.space for state in at_worst if state.drawing)
-        cause = "every way to the Building needs a lucky card, so some order of the deck may bar it"
-        yield f"{face}: {cause}; let a spin pass this Face"
+    """Most boards are lost with the best of cards or won with the worst. Else the order decides."""
+    cards = [board.cards[name] for name in board.deck]
+    deck = [Card("any", move=card.move, go_to=card.go_to) for card in cards]
+    moves = _moves(board, [dict.fromkeys(deck)])
+    if stuck := _lost(moves, _WON):
+        yield _explain(board, stuck)
+    elif at_worst := _lost(_without_retries(moves), _WON, lambda state: state.drawing):
+        affordable = _MOST_MOVES // (len(deck) * sum(map(len, moves.values())))
+        orders = _orders(deck[:1], Counter(deck[1:]))
+        for order in islice(orders, affordable):
+            if stuck := _lost(_moves(board, [[card] for card in order]), _WON):
+                yield _explain(board, stuck)
+                return
+        if next(orders, None):
+            face = [state.space for state in at_worst if state.drawing][-1]
+            cause = "the way on needs lucky cards, and the deck has too many orders to try"
+            yield f"{face}: {cause}; let a spin pass this Face"
 
 
 def _orders(first: list[Card], left: Counter[Card]) -> Iterator[list[Card]]:
@@ -64,9 +67,8 @@ def _orders(first: list[Card], left: Counter[Card]) -> Iterator[list[Card]]:
         yield from _orders([*first, card], left - Counter([card]))
 
 
-def _stuck(board: Board, order: Sequence[Card] | None) -> list[_State]:
-    """The states with no way to win, given the deck's order, or with None the worst of cards."""
-    outers = sorted({outer for outer, _ in board.sectors.values()})
+def _moves(board: Board, draws: Sequence[Iterable[Card]]) -> _Moves:
+    """Where a marker can get to. `draws` has the cards that each draw may bring, in a cycle."""
 
     def rest(space: str, next_card: int) -> _State:
         hurt = space == HOSPITAL or board.kinds[space] == "footprint"
@@ -74,20 +76,28 @@ def _stuck(board: Board, order: Sequence[Card] | None) -> list[_State]:
 
     def moves(state: _State) -> Iterator[_State]:
         space, drawing, top = state
-        if drawing and order is None:
-            yield from (rest(board.after_card(space, card), 0) for card in board.cards.values())
-        elif drawing and order:
-            yield rest(board.after_card(space, order[top]), (top + 1) % len(order))
-        else:
-            for end in (end for n in outers for end in board.destinations(space, n, True)):
-                if end == BUILDING:
-                    yield _WON
-                else:
-                    yield _State(end, True, top) if board.kinds[end] == "face" else rest(end, top)
+        if drawing:
+            for card in draws[top]:
+                yield rest(board.after_card(space, card), (top + 1) % len(draws))
+            return
+        for end in (end for n in board.outers for end in board.destinations(space, n, True)):
+            if end == BUILDING:
+                yield _WON
+            else:
+                yield _State(end, True, top) if board.kinds[end] == "face" else rest(end, top)
 
-    tops = range(len(order or "1"))
-    starts = [_State(space, False, top) for space in (START, RED_CROSS) for top in tops]
-    return _lost(starts, moves, _WON, lambda state: state.drawing)
+    tops = range(len(draws))
+    return _explore([_State(at, False, top) for at in (START, RED_CROSS) for top in tops], moves)
+
+
+def _without_retries(moves: _Moves) -> _Moves:
+    """A card bars nothing if the marker can walk back to the same Face and draw the next one."""
+    walks = _sources({state: ends for state, ends in moves.items() if not state.drawing})
+    decisive = dict(moves)
+    for draw in (state for state in moves if state.drawing):
+        retries = _explore([draw], walks.__getitem__)
+        decisive[draw] = [end for end in moves[draw] if end not in retries] or moves[draw]
+    return decisive
 
 
 def _explain(board: Board, stuck: list[_State]) -> str:
@@ -96,36 +106,41 @@ def _explain(board: Board, stuck: list[_State]) -> str:
     if nearest.drawing:
         cause = "this Face cannot be passed, and its cards can send a marker back for ever"
     elif board.distance[space] <= board.reach:
-        outers = sorted({outer for outer, _ in board.sectors.values()})
-        cause = f"no spins of the outer numbers {outers} lead from here to an exact finish"
+        cause = f"no spins of the outer numbers {board.outers} lead from here to an exact finish"
     else:
         cause = "no spins lead from here past the footprints ahead, or to an exact finish"
     return f"{space}: {cause}"
 
 
-def _lost(
-    starts: Iterable[N],
-    moves: Callable[[N], Iterable[N]],
-    goal: N,
-    needs_all: Callable[[N], bool] = lambda _: False,
-) -> list[N]:
-    """The reachable states that do not lead to the goal by one move, or by all where needed."""
+def _explore(starts: Iterable[N], moves: Callable[[N], Iterable[N]]) -> dict[N, list[N]]:
+    """Each state that can be reached, with those that follow it."""
     found = [*starts]
-    seen = {goal, *found}
-    sources: dict[N, list[N]] = defaultdict(list)
-    missing: dict[N, int] = {}
+    graph: dict[N, list[N]] = {}
     for state in found:
-        ends = [*dict.fromkeys(moves(state))]
-        missing[state] = len(ends) if needs_all(state) else 1
+        if state not in graph:
+            graph[state] = [*dict.fromkeys(moves(state))]
+            found += graph[state]
+    return graph
+
+
+def _sources(graph: Mapping[N, Sequence[N]]) -> defaultdict[N, list[N]]:
+    sources = defaultdict(list)
+    for state, ends in graph.items():
         for end in ends:
             sources[end].append(state)
-            if end not in seen:
-                seen.add(end)
-                found.append(end)
-    won = [goal]
+    return sources
+
+
+def _lost(
+    graph: Mapping[N, Sequence[N]], goal: N, needs_all: Callable[[N], bool] = lambda _: False
+) -> list[N]:
+    """The states that do not lead to the goal by one of their moves, or by all where needed."""
+    missing = {state: len(ends) if needs_all(state) else 1 for state, ends in graph.items()}
+    missing[goal] = 0
+    sources, won = _sources(graph), [goal]
     for state in won:
         for source in sources[state]:
             missing[source] -= 1
             if not missing[source]:
                 won.append(source)
-    return [state for state in found if missing[state] > 0]
+    return [state for state in graph if missing[state] > 0]

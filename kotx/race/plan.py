@@ -10,8 +10,8 @@ from kotx.core.words import slug
 
 START, BUILDING, HOSPITAL, RED_CROSS = "start", "building", "hospital", "red-cross"
 TUNNEL, TRAIL = "tunnel", "trail"
-MOST_SPACES = 2000
-HIGHEST_SPIN = 30
+MOST_SPACES = 500
+HIGHEST_SPIN = 20
 
 Kind = Literal["plain", "face", "footprint"]
 SYMBOLS: dict[str, Kind] = {".": "plain", "F": "face", "P": "footprint"}
