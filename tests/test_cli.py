@@ -234,7 +234,7 @@ def test_a_person_plays_new_york_to_the_end_in_80_columns(run, monkeypatch):
         (QUIET, "Stay, or move to another borough? 1 stay King Kong; 1 jet 2 move bronx no mon"),
         (
             "destruction destruction destruction energy energy energy",
-            "What do you destroy? 1 destroy hospital-2 2 faces for 2 health; brings 1 jet"
+            "What do you destroy? You have 3 faces left to spend. 1 destroy hospital-2 2 faces for 2 health; brings 1 jet"
             " 2 destroy jet 3 faces for 2 energy",
         ),
         (
