@@ -77,7 +77,7 @@ class Board:
             return card.go_to
         end = space
         for _ in range(abs(card.move)):
-            end = self.ahead[end] if card.move > 0 else self.behind.get(end, end)
+            end = self.ahead[end] if card.move > 0 else self.behind[end]
             if end == BUILDING:
                 return space
         return end

@@ -52,13 +52,13 @@ class _Spin(Step):
         seat, board = table.active, table.board
         outer, _ = table.spin = spin(game, seat)
         space, home = table.markers[seat], table.kong == BUILDING
-        if table.skips[seat]:  # RACE-29
+        if space == HOSPITAL:  # RACE-16, DANGER-2
+            game.agenda.append(_KONG_WALKS)
+            _put(game, seat, RED_CROSS, "steps out to")
+        elif table.skips[seat]:  # RACE-29
             game.agenda.append(_KONG_WALKS)
             _add_skips(table, seat, -1)
             _put(game, seat, space, "loses this turn at")
-        elif space == HOSPITAL:  # RACE-16
-            game.agenda.append(_KONG_WALKS)
-            _put(game, seat, RED_CROSS, "steps out to")
         else:
             provoked = home and board.distance[space] <= board.reach  # RACE-34, RACE-35
             game.agenda.append(_KONG_FIGHTS if provoked else _KONG_WALKS)
