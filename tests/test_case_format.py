@@ -9,6 +9,7 @@ from kotx.conformance import check, load_cases, read_cases
 from kotx.core.actions import VERBS
 from kotx.core.errors import BadInput
 from kotx.new_york import NewYork
+from kotx.race import Race
 
 MANUAL = (Path(__file__).parent.parent / "docs" / "cases.md").read_text("utf-8")
 HEAD = '[[case]]\nid = "x"\nsays = "A test."\ngame = "tokyo"\nseats = ["kong", "b"]\n'
@@ -293,6 +294,114 @@ def test_a_wrong_word_of_new_york_is_refused(line, cause):
     assert cause in refusal(new_york(line))
 
 
+# The race.
+
+BOARD = """
+spinner = [{ outer = 1, inner = 1 }, { outer = 2, inner = 1 }]
+paths = [{ name = "East", spaces = ". F . ." }, { name = "West", spaces = ". . . ." }]
+red_cross = ["east-1"]
+kong.footprints = 3
+cards = [{ name = "Taxi", move = 1 }, { name = "Puddle", move = -1 }, { name = "Dud" }]
+"""
+ON_EAST = 'given.a.space = "east-1"\n'
+
+
+def race(*lines, given=ON_EAST, board="[case.board]" + BOARD, step='[[case.turn]]\nby = "a"'):
+    head = HEAD.replace("tokyo", "race").replace("kong", "a")
+    return "\n".join([head, given, board, step, *lines])
+
+
+def run_race(*lines, **parts):
+    return check(*read_cases(race(*lines, **parts)))
+
+
+def test_a_spin_moves_the_marker_and_kong():
+    spin = 'spin = " 2,  1"'
+    assert run_race(spin, 'expect.a.space = "East 3"', 'expect.table.kong = "trail-1"') is None
+    assert "a.space should be 'east-2'" in run_race(spin, 'expect.a.space = "east-2"')
+    assert "table.kong should be 'tunnel'" in run_race(spin, 'expect.table.kong = "tunnel"')
+
+
+def test_a_turn_needs_its_spin():
+    assert run_race() == "turn 1: no spin is given"
+
+
+def test_a_choice_of_paths_must_be_listed():
+    failure = run_race('spin = "1 1"', given="")
+    assert failure == "turn 1: a must choose one of: move east-1, move west-1"
+
+
+def test_an_attack_is_declined_unless_it_is_listed():
+    near = 'kong = "building"\ngiven.a.space = "east-4"\ngiven.b.space = "west-4"'
+    spin = 'spin = "2 1"'
+    assert run_race(spin, 'expect.b.space = "west-4"', given=near) is None
+    attack = 'choices = ["a attack b"]\nexpect.b.space = "hospital"'
+    assert run_race(spin, attack, given=near) is None
+    assert "at @attack" in run_race(spin, 'never = ["a attack"]', given=near)
+
+
+@pytest.mark.parametrize(
+    ("key", "before", "cards"),
+    [
+        ("danger", ["taxi", "puddle", "dud"], ["puddle", "dud"]),
+        ("returned", ["puddle", "dud"], ["puddle", "dud", "taxi"]),
+    ],
+)
+def test_the_danger_deck_compares_in_order(key, before, cards):
+    given = f"{ON_EAST}{key} = {before}"
+    assert run_race('spin = "1 1"', f"expect.table.{key} = {cards}", given=given) is None
+    assert key in run_race('spin = "1 1"', f"expect.table.{key} = {cards[::-1]}", given=given)
+
+
+@pytest.mark.parametrize(
+    ("spins", "failure"),
+    [
+        (["1 1", "2 1"], None),
+        (["2 1", "1 1"], "set-up: it should be b who plays, but it is a"),
+        (["1 1", "1 1"], "set-up: no spin is given"),
+        (["1 1", "2 1", "1 1"], "set-up: '1 1' was never spun"),
+    ],
+)
+def test_the_opening_spins_must_fit(spins, failure):
+    assert run_race(f"spins = {spins}", given="", step='[case.setup]\nby = "b"') == failure
+
+
+def test_a_board_is_found_beside_the_case_file(tmp_path):
+    (tmp_path / "board.toml").write_text(BOARD)
+    text = race('spin = "2 1"', 'expect.a.space = "east-3"', board='board = "board.toml"')
+    (tmp_path / "mine.toml").write_text(text)
+    assert [*map(check, load_cases(tmp_path / "mine.toml"))] == [None]
+
+
+def test_a_race_without_a_board_plays_on_the_bundled_one():
+    script = 'spin = "3 2"\nchoices = ["a move broadway-3"]'
+    assert run_race(script, given="", board="") is None
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (race('spin = "2 2"'), "unknown sector '2 2'"),
+        (race('never = ["a move eaast-1"]'), "did you mean 'east-1'?"),
+        (race('never = ["a attack c"]'), "unknown seat 'c'"),
+        (race('never = ["a attack @buy"]'), "unknown moment 'buy'"),
+        (race("expect.a.health = 9"), "unknown key 'health'"),
+        (race(given='kong = "trail-4"'), "unknown footprint 'trail-4'"),
+        (race(given='danger = ["taxi", "taxi"]'), "danger: "),
+        (race(given='given.a.space = "building"'), "already won"),
+        (race(given='uses = ["tower"]'), "neither uses nor options"),
+        (race(board='board = "absent.toml"'), "absent.toml"),
+        (race().replace("inner = 1", "inner = 0"), "Kong never leaves"),
+        (case('board = "board.toml"', turn()), "only the race"),
+    ],
+    ids=lambda value: "" if "\n" in value else value,
+)
+def test_a_faulty_race_is_refused(text, cause):
+    message = refusal(text)
+    assert message.startswith("mine.toml: case['x']: ")
+    assert cause in message
+
+
 # The manual.
 
 
@@ -302,5 +411,5 @@ def test_the_case_files_in_the_manual_pass():
 
 
 def test_the_manual_lists_every_verb_and_moment():
-    words = [*VERBS, *(f"@{moment}" for moment in NewYork.moments)]
+    words = [*VERBS, *(f"@{moment}" for moment in (*NewYork.moments, *Race.moments))]
     assert [word for word in words if f"`{word}`" not in MANUAL] == []

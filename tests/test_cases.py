@@ -7,6 +7,8 @@ import pytest
 
 from kotx.conformance import bundled_cases, check
 from kotx.pack import bundled_pack
+from kotx.race.board_files import bundled_board
+from kotx.setups import rules_for
 
 RULES = (Path(__file__).parent.parent / "docs" / "rules.md").read_text("utf-8")
 ROWS = re.findall(r"^\| *([A-Z]+-\d+) *\|.*\| *(.*?) *\|$", RULES, re.M)
@@ -35,6 +37,12 @@ def test_every_case_cites_clauses_and_only_known_ones():
 def test_a_case_that_claims_the_rulebook_cites_a_clause_of_it():
     printed = [case for case in CASES if case.basis == "rulebook"]
     assert [c.id for c in printed if "rulebook" not in map(BASIS.get, c.rules)] == []
+
+
+def test_no_race_case_rests_on_the_invented_board():
+    races = [case for case in CASES if case.game == "race"]
+    assert races
+    assert [c.id for c in races if rules_for(c.setup).board.plan == bundled_board().plan] == []
 
 
 def evolutions_at_work(case):
