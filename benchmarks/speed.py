@@ -17,6 +17,7 @@ GAMES = {
     "Tokyo, 2 seats, tower only": ("tokyo", usual_monsters("tokyo", 2), {"evolutions": False}),
     "Tokyo, 4 seats, everything on": ("tokyo", usual_monsters("tokyo", 4), {}),
     "New York, 4 seats, everything on": ("new-york", usual_monsters("new-york", 4), {}),
+    "The race, 4 players": ("race", ["ann", "bob", "cy", "dee"], {}),
 }
 MID_GAME = "Tokyo, 4 seats, everything on"
 seeds = itertools.count(random.randrange(10**9))  # no run is tuned to its games

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from hypothesis import strategies as st
+from race_boards import sound_boards
 
 import kotx
 
@@ -33,6 +34,7 @@ BOX = Counter(  # NY-26
 )
 BACKS = {tile: {"1": "infantry", "2": "jet", "3": "tank"}[tile[-1]] for tile in BOX}
 ARMY = Counter(infantry=22, jet=14, tank=9)
+RACERS = ("Ann", "Bob", "Cy", "Dee")
 PILES = ("hand", "evolutions", "evolution_deck", "evolution_discards")
 NOTHING = "1 1 2 2 3 3"
 """A roll that does nothing."""
@@ -309,6 +311,70 @@ def check_beauty(game, seats):
         assert beauty.side == ("king-kong" if beauty.holder in his else "other-monsters")
 
 
+# The race.
+
+
+def trial_race(board, players, seed=0):
+    """A view at each pause of a race of up to 200 decisions, and the last."""
+    game = kotx.new_game("race", players, board=board, seed=seed)
+    seen = [game.view(0)]
+    for action in random_actions(game, seed, most=200):
+        game.apply(action)
+        seen.append(game.view(0))
+    return seen
+
+
+def is_brisk(board):
+    """A sound board has no longest game, and these tests must reach the end of each."""
+    return all(trial_race(board, RACERS[:2], seed)[-1].outcome for seed in range(3))
+
+
+def choose_race(draw, setup):
+    setup["players"] = RACERS[: draw(st.integers(2, 4))]
+    setup["first"] = draw(st.none() | st.integers(0, len(setup["players"]) - 1))
+    setup["board"] = draw(st.none() | sound_boards().filter(is_brisk))
+
+
+def arrange_race(draw, setup, position):
+    """Pieces stand where play can bring them: loading vouches for no other space."""
+    seen = trial_race(setup["board"], setup["players"], draw(seeds))
+    spaces = sorted({space for view in seen for space in view.markers} - {"building"})
+    position["active"], setup["first"] = draw(st.integers(0, len(setup["players"]) - 1)), None
+    position["kong"] = draw(st.sampled_from(sorted({view.kong for view in seen})))
+    for keys in position["seats"]:
+        keys["space"] = draw(st.sampled_from(spaces))
+        keys["skips"] = draw(st.sampled_from([0, 0, 1, 2]))
+
+
+def check_race(game, seats):
+    view = game.view(0)
+    arrived = [number for number, keys in enumerate(seats) if keys["space"] == "building"]
+    assert arrived == game.winners
+    assert not game.over or (len(arrived), view.kong, game.outcome.reason) == (
+        1,
+        "building",
+        "capture",
+    )
+    assert view.kong in (*view.board.trail, "building")
+    for keys in seats:
+        assert keys["space"] == "building" or view.board.kinds[keys["space"]] != "footprint"
+        assert keys["skips"] >= 0
+
+
+def arrange_danger(draw, setup, position):
+    deck = [*kotx.new_game(**setup).view(0).board.deck]
+    random.Random(draw(seeds)).shuffle(deck)
+    top, bottom = sorted(draw(st.integers(0, len(deck))) for _ in range(2))
+    position |= {"danger": deck[:top], "returned": deck[bottom:]}
+
+
+def check_danger(game, seats):
+    view = game.view(0)
+    printed = Counter({card.id: card.copies for card in view.board.plan.cards})
+    assert Counter(game.table.deck.cards) == printed
+    assert view.unseen_cards + len(view.returned_cards) == printed.total()
+
+
 # The table.
 
 
@@ -327,7 +393,8 @@ class Part(NamedTuple):
         return game.rules.setup.game in self.games and self.plugin in (None, *game.rules.plugins)
 
 
-GAMES = MONSTER_GAMES = ("tokyo", "new-york")
+MONSTER_GAMES = ("tokyo", "new-york")
+GAMES = (*MONSTER_GAMES, "race")
 PARTS = (
     Part(GAMES, None, choose_pace, None, check_pause),
     Part(MONSTER_GAMES, None, choose_monsters, arrange_monsters, check_monsters),
@@ -337,13 +404,16 @@ PARTS = (
     Part(MONSTER_GAMES, "tower", choose_tower, arrange_tower, check_tower),
     Part(MONSTER_GAMES, "evolutions", choose_evolutions, arrange_evolutions, check_evolutions),
     Part(MONSTER_GAMES, "beauty", choose_beauty, arrange_beauty, check_beauty),
+    Part(("race",), None, choose_race, arrange_race, check_race),
+    Part(("race",), None, None, arrange_danger, check_danger),
 )
 
 
 @st.composite
 def openings(draw, **fixed):
     """Arguments for `new_game`, with any mix of options."""
-    setup = {"game": fixed.get("game") or draw(st.sampled_from(GAMES))}
+    games = st.sampled_from(GAMES + MONSTER_GAMES)  # which have more options to mix
+    setup = {"game": fixed.get("game") or draw(games)}
     for part in PARTS:
         if part.choose and setup["game"] in part.games:
             part.choose(draw, setup)

@@ -177,3 +177,51 @@ def test_bots_are_named_once_for_all_or_once_for_each():
     assert for_each_seat("random", 2) == for_each_seat(["random"], 2) == ["random", "random"]
     with pytest.raises(kotx.BadInput, match="3 seats, not 2"):
         for_each_seat(["random", "brawler"], 3)
+
+
+def race_after(spin, position, board=None):
+    game = kotx.new_game("race", ["ann", "bob"], position=position, dice=[spin], board=board)
+    game.apply("spin")
+    return make_bot("racer").choose(game.view(0))
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "choice"),
+    [
+        ("......", "...", "right"),  # shorter
+        ("......", "P...", "left"),  # no footprint to land on
+        ("......", ".P.P.", "left"),  # nor any ahead
+        ("......", "F...", "left"),  # the only card leads back to Start
+    ],
+)
+def test_the_racer_weighs_a_routes_length_against_its_dangers(left, right, choice):
+    board = {
+        "spinner": [{"outer": 1, "inner": 1}, {"outer": 2, "inner": 1}],
+        "paths": [{"name": "left", "spaces": left}, {"name": "right", "spaces": right}],
+        "red_cross": ["left-1"],
+        "kong": {"footprints": 1},
+        "cards": [{"name": "Back", "go_to": "start"}],
+    }
+    assert race_after("1 1", {}, board) == f"move {choice}-1"
+
+
+@pytest.mark.parametrize(("bob", "choice"), [("broadway-50", "attack bob"), ("start", "pass")])
+def test_the_racer_attacks_a_rival_and_never_itself(bob, choice):
+    seats = [{"space": "west-street-60"}, {"space": bob}]
+    assert race_after("4 1", {"kong": "building", "seats": seats}) == choice
+
+
+@pytest.mark.parametrize("seat", [0, 1])
+def test_the_racer_beats_the_random_bot(seat):
+    bots = ["random", "random"]
+    bots[seat] = "racer"
+    assert simulate("race", ["ann", "bob"], bots, 300, seed=1).wins[seat] > 165
+
+
+@pytest.mark.parametrize(
+    ("bot", "game", "better"),
+    [("brawler", "race", "racer"), ("racer", "tokyo", "brawler"), ("Racer", "new-york", "brawler")],
+)
+def test_a_bot_that_cannot_play_a_game_is_refused(bot, game, better):
+    with pytest.raises(kotx.BadInput, match=f"cannot play {game}; use {better} or random"):
+        simulate(game, ["rob", "kong"], bot)

@@ -8,6 +8,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from rich.cells import cell_len
 
 import kotx
 from kotx import conformance
@@ -234,7 +235,8 @@ def test_a_person_plays_new_york_to_the_end_in_80_columns(run, monkeypatch):
         (QUIET, "Stay, or move to another borough? 1 stay King Kong; 1 jet 2 move bronx no mon"),
         (
             "destruction destruction destruction energy energy energy",
-            "What do you destroy? You have 3 faces left to spend. 1 destroy hospital-2 2 faces for 2 health; brings 1 jet"
+            "What do you destroy? You have 3 faces left to spend."
+            " 1 destroy hospital-2 2 faces for 2 health; brings 1 jet"
             " 2 destroy jet 3 faces for 2 energy",
         ),
         (
@@ -265,6 +267,114 @@ def test_a_person_picks_the_way_out_of_manhattan(run, kong, typed, prompt):
     save_new_york({"place": "upper", **kong}, {"place": "queens"}, dice, active=1)
     assert prompt in run("play --resume game.json", typed + "\n").out
     assert kotx.load("game.json").view(0).me.place == "staten-island"
+
+
+OUR_BOARD = "This board, its spinner and its cards are our invention, not the printed ones."
+BOARD = """
+Spinner = [{ outer = 1, inner = 1 }, { outer = 2, inner = 1 }]
+Red_Cross = ["lane-1"]
+Cards = [{ name = "Puddle", move = -1 }]
+Paths = [
+  { name = "Lane", spaces = ". . F . P . . . . . . F" },
+  { name = "[b]Alley", spaces = "F", leaves = "lane-2", joins = "lane-6" },
+]
+Kong = { footprints = 4, arrows = { trail-2 = "trail-4" }, crossings = { trail-3 = "lane-5" } }
+"""
+
+
+def save_race(spaces, spin="1 1", kong="trail-3", board=BOARD):
+    Path("board.toml").write_text(board, "utf-8")
+    position = {"kong": kong, "seats": [{"space": space} for space in spaces]}
+    players = ["ann", "bob", "cy", "dee"][: len(spaces)]
+    game = kotx.new_game(
+        "race", players, board="board.toml", position=position, dice=[spin], seed=1
+    )
+    kotx.save(game, "game.json")
+
+
+def test_a_race_is_played_and_replayed_with_one_notice_of_the_invention(run):
+    played = run("play race --players ann,bob,cy --bots racer --seed 1 --record game.json").out
+    story = [OUR_BOARD, *map(str, kotx.load("game.json").events)]
+    assert [line for line in played.splitlines() if line][1:] == story
+    assert [line for line in run("replay game.json").out.splitlines() if line] == story
+    assert "capturing King Kong" in story[-1]
+
+
+def test_a_race_on_a_users_board_is_resumed_without_the_file(run):
+    Path("board.toml").write_text(BOARD)
+    line, keys = "play race --board board.toml --seed 2", "\n1\n" * 300
+    whole, stopped = run(line, keys), run(line, "quit\n")
+    Path("board.toml").unlink()
+    resumed = run("play --resume kotx-race-1.json", keys)
+    assert "Ann (human), Bob (racer)" in resumed.out
+    assert "invention" not in stopped.out
+    assert "capturing King Kong" in whole.out.splitlines()[-1]
+    assert resumed.out.splitlines()[-20:] == whole.out.splitlines()[-20:]
+
+
+def test_the_race_is_drawn_with_each_piece_under_its_space(run):
+    save_race(["lane-12", "hospital", "lane-12", "lane-2"])
+    out = run("play --resume game.json").out
+    drawing = [
+        "Lane",
+        "  1 ..F.P..... .F",
+        "     4          1",
+        "                3",
+        "[b]Alley, from Lane 2, to Lane 6",
+        "  1 F",
+        "Kong's trail",
+        "  1 .X..",
+        "      K",
+        "F Face: draw a card",
+    ]
+    assert "\n".join(drawing) in out
+    assert "Arrows: trail-2 > trail-4" in out
+    assert "Start [ ]   Hospital [2]   Red Cross [ ]" in out
+    assert "1 ann (you): Lane 12, 1 to go" in out
+    assert "K Kong: trail-3; landing on Lane 5 means Start" in out
+
+
+def test_an_odd_board_is_drawn_whole_in_80_columns(run, monkeypatch):
+    monkeypatch.setattr("kotx.cli.screen.console.width", 200)
+    board = BOARD.replace('. . F" }', f'. . F{"." * 486}F" }}').replace("[b]Alley", "街" * 40)
+    save_race(["lane-499", "start"], board=board.replace("footprints = 4", "footprints = 500"))
+    lines = run("play --resume game.json").out.splitlines()
+    assert max(map(cell_len, lines)) <= 80
+    assert lines[lines.index("491 ........F") + 1] == "            1"
+    assert "491 .........." in lines
+
+
+@pytest.mark.parametrize(
+    ("ann", "spin", "prompt"),
+    [
+        ("lane-2", "1 1", "You spun 1. Where do you move? 1 move lane-3 10 to go, a Face"),
+        ("lane-12", "2 1", "attack? 1 pass 2 attack ann your own marker 3 attack bob ann>"),
+    ],
+)
+def test_enter_spins_and_the_races_choices_are_explained(run, ann, spin, prompt):
+    save_race([ann, "lane-12"], spin, "building")
+    assert prompt in squeezed(run("play --resume game.json", "\n").out)
+
+
+def test_simulate_races_and_says_which_games_it_cut_short(run, monkeypatch):
+    report = json.loads(run("simulate race --games 5 --json").out)
+    assert (report["reasons"], report["truncated"]) == ({"capture": 5}, 0)
+    monkeypatch.setattr("kotx.simulation.MOST_TURNS", 3)
+    out = squeezed(run("simulate race --games 5").out)
+    assert f"{OUR_BOARD} 5 games Player Bot" in out
+    assert "nobody: 0. Truncated, with no result after 3 turns or 200,000 decisions: 5." in out
+
+
+def test_check_accepts_a_sound_board_and_lists_the_faults_of_another(run):
+    Path("a").write_text(BOARD)
+    Path("b").write_text(BOARD.replace('"lane-1"', '"lain-1"').replace('"trail-4"', '"trail-9"'))
+    Path("c").write_text(BOARD.replace("inner = 1", "inner = 0"))
+    assert run("check a").out == "a: a valid race board with 2 paths, 13 spaces and 1 Danger card\n"
+    typos, endless = run("check b"), run("check c")
+    assert (typos.status, endless.status) == (2, 2)
+    assert "did you mean 'lane-1'" in typos.err
+    assert "kong.arrows.trail-2" in typos.err
+    assert "Kong" in endless.err
 
 
 def test_conform_prints_each_failure_and_the_count(run):
@@ -319,6 +429,12 @@ def test_check_lists_every_fault(run):
         ("simulate tokyo --games many", "--games"),
         ("simulate tokyo --bots human", "unknown bot"),
         ("simulate tokyo --pack missing.toml", "missing.toml: cannot be read"),
+        ("play race --bots human,brawler", "brawler cannot play race; use racer or random"),
+        ("play --resume game.json --bots racer", "racer cannot play tokyo"),
+        ("play race --players ann", "2 to 4 players, not 1"),
+        ("play race --board missing.toml", "missing.toml: cannot be read"),
+        ("play race --resume game.json", "a game of tokyo"),
+        ("simulate race --bots a,b,c,d,e", "at most 4 seats, not 5"),
         ("replay game.json", "this is a save"),
         ("conform game.json", "not valid TOML"),
         ("check [/bold]", "[/bold]: cannot be read"),

@@ -63,12 +63,12 @@ class FromAPosition(RandomPlay):
 
 
 TestFromTheStart = FromTheStart.TestCase
-TestFromTheStart.settings = settings(max_examples=50, stateful_step_count=12)
+TestFromTheStart.settings = settings(max_examples=60, stateful_step_count=12)
 TestFromAPosition = FromAPosition.TestCase
-TestFromAPosition.settings = settings(max_examples=180, stateful_step_count=8)
+TestFromAPosition.settings = settings(max_examples=210, stateful_step_count=8)
 
 
-@settings(max_examples=30)
+@settings(max_examples=36)
 @given(setups(stepwise=True, chance="seeded"), seeds)
 def test_the_table_between_any_two_turns_is_a_position_to_start_from(setup, seed):
     game = kotx.new_game(**setup)

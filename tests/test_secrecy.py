@@ -1,6 +1,7 @@
 """Nothing that a seat is shown depends on what it cannot know."""
 
 import random
+from collections import Counter
 from itertools import takewhile
 
 import pytest
@@ -8,11 +9,12 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from playing import (
     BOX,
-    GAMES,
     KONG_CARDS,
+    MONSTER_GAMES,
     NOTHING,
     check,
     duel,
+    play,
     positions,
     random_actions,
     seat,
@@ -30,7 +32,8 @@ HIDDEN = ("hand", "evolution_discards", "evolution_deck")
 @st.composite
 def lookalikes(draw):
     """Two games in which the others' hidden cards, and every deck, are dealt differently."""
-    setup = draw(positions(evolutions=True, chance="seeded"))
+    game = draw(st.sampled_from(MONSTER_GAMES))
+    setup = draw(positions(game=game, evolutions=True, chance="seeded"))
     observer = draw(st.integers(0, len(setup["players"]) - 1))
     table = kotx.new_game(**setup | {"stepwise": True}).position()
     seats = list(table["seats"].values())
@@ -92,7 +95,7 @@ def test_a_view_does_not_say_that_another_seat_is_deciding_or_what_it_holds():
     assert view == duel({"hand": ["climb-tokyo-tower"]}).view(1)
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", MONSTER_GAMES)
 def test_the_opening_draw_is_secret(name):
     game = kotx.new_game(name, ["king-kong", "rob"], first=1, chance="manual")
     while game.chance.why != "an evolution":
@@ -112,7 +115,7 @@ def test_not_even_its_owner_sees_the_order_of_a_deck_or_the_luck_to_come():
     assert kotx.dumps(one.clone(3, seen_by=0)) == kotx.dumps(other.clone(3, seen_by=0))
 
 
-@settings(max_examples=60)
+@settings(max_examples=72)
 @given(setups(evolutions=True), seeds)
 def test_dealing_anew_keeps_the_view_of_the_seat_that_decides(setup, seed):
     game = kotx.new_game(**setup)
@@ -158,7 +161,7 @@ def test_dealing_anew_does_not_betray_whether_an_earlier_seat_passed_up_an_offer
         assert kotx.dumps(one) == kotx.dumps(other)
 
 
-# New York's buried tiles.
+# New York's buried tiles, and the race's Danger cards.
 
 
 @st.composite
@@ -177,15 +180,27 @@ def reburied(draw):
     return [kotx.new_game(**setup | {"position": table}) for table in tables]
 
 
+@st.composite
+def reshuffled(draw):
+    """Two races whose unseen Danger cards lie in different orders."""
+    setup = draw(positions(game="race", chance="seeded"))
+    table, board = setup["position"], kotx.new_game(**setup).view(0).board
+    unseen = [*(Counter(board.deck) - Counter(table["returned"])).elements()]
+    tables = (table, table | {"danger": draw(st.permutations(unseen))})
+    return [kotx.new_game(**setup | {"position": table}) for table in tables]
+
+
 def covered(events):
-    """The events before a building is uncovered."""
-    return [*takewhile(lambda event: event.tag != "event.building-uncovered", events)]
+    """The events before a building is uncovered or a Danger card is drawn."""
+    reveals = ("event.building-uncovered", "event.danger-drawn")
+    return [*takewhile(lambda event: event.tag not in reveals, events)]
 
 
+@pytest.mark.parametrize("pairs", [reburied(), reshuffled()], ids=["tiles", "danger-cards"])
 @settings(max_examples=40)
-@given(reburied(), seeds)
-def test_nothing_depends_on_a_buried_tile_until_it_is_uncovered(games, seed):
-    one, other = games
+@given(data=st.data(), seed=seeds)
+def test_nothing_depends_on_what_is_face_down_until_it_is_turned_up(pairs, data, seed):
+    one, other = games = data.draw(pairs)
     for action in random_actions(one, seed):
         assert views(one) == views(other)
         assert (one.decider, one.legal_actions()) == (other.decider, other.legal_actions())
@@ -211,3 +226,16 @@ def test_dealing_anew_can_put_any_unseen_building_under_a_top():
 
     assert {uncovered(game.clone(n, seen_by=0)) for n in range(200)} == {*BOX} - {"hospital-3"}
     assert {uncovered(game.clone(n)) for n in range(20)} == {"high-rise-2"}
+
+
+def test_dealing_anew_can_bring_up_any_unseen_danger_card_and_never_a_returned_one():
+    position = {"danger": ["tugboat"], "returned": ["blackout"]}
+    game = kotx.new_game("race", ["ann", "bob"], position=position, seed=1)
+
+    def first_cards(games):
+        draws = ([e.card for e in play(g, most=30) if e.tag == "event.danger-drawn"] for g in games)
+        return {cards[0] for cards in draws if cards}
+
+    unseen = {*game.view(0).board.deck} - {"blackout"}
+    assert first_cards(game.clone(n, seen_by=0) for n in range(200)) == unseen
+    assert first_cards(game.clone(n) for n in range(20)) == {"tugboat"}

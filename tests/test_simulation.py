@@ -3,7 +3,7 @@ import pytest
 import kotx
 from kotx.kaiju import Damage
 from kotx.roster import usual_monsters
-from kotx.simulation import play_game, simulate
+from kotx.simulation import MOST_TURNS, play_game, simulate
 
 PAIR = ["king-kong", "gigazaur"]
 
@@ -54,3 +54,32 @@ def test_games_that_nobody_wins_are_counted_apart():
 def test_the_number_of_games_is_a_whole_number_from_one(games):
     with pytest.raises(kotx.BadInput, match="games"):
         simulate("tokyo", PAIR, games=games)
+
+
+def test_racers_race_by_default():
+    summary = simulate("race", ["ann", "bob", "cy"], games=20)
+    assert summary == simulate("race", ["ann", "bob", "cy"], "racer", 20)
+    assert (sum(summary.wins), summary.reasons, summary.truncated) == (20, {"capture": 20}, 0)
+
+
+def test_a_game_past_the_limit_of_turns_is_truncated_and_is_no_result():
+    board = {  # it takes some forty lucky spins in a row
+        "spinner": [{"outer": 1, "inner": 1}, {"outer": 2, "inner": 1}],
+        "paths": [{"name": "gauntlet", "spaces": ".P" * 40 + "."}],
+        "red_cross": ["gauntlet-1"],
+        "kong": {"footprints": 1},
+    }
+    summary = simulate("race", ["ann", "bob"], games=1, board=board)
+    assert (summary.truncated, summary.nobody_won, summary.mean_turns) == (1, 0, None)
+    assert (summary.wins, summary.reasons) == ((0, 0), {})
+    assert play_game("race", ["ann", "bob"], "random", 0, 0, board=board).turn == MOST_TURNS + 1
+
+
+@pytest.mark.parametrize("limit", ["MOST_TURNS", "MOST_DECISIONS"])
+def test_truncated_games_are_left_out_of_the_other_figures(monkeypatch, limit):
+    monkeypatch.setattr(f"kotx.simulation.{limit}", 45)
+    games = [play_game("race", ["ann", "bob"], None, 0, number) for number in range(20)]
+    turns = [game.turn for game in games if game.over]
+    summary = simulate("race", ["ann", "bob"], games=20)
+    assert 0 < summary.truncated == 20 - len(turns) == 20 - sum(summary.wins)
+    assert (summary.mean_turns, summary.nobody_won) == (sum(turns) / len(turns), 0)

@@ -23,7 +23,7 @@ COPIES = {
 
 
 @pytest.mark.parametrize("copied", COPIES.values(), ids=COPIES)
-@settings(max_examples=30)
+@settings(max_examples=36)
 @given(setup=setups(), seed=seeds)
 def test_a_game_copied_after_every_decision_keeps_step_with_its_twin(copied, setup, seed):
     twin, game = kotx.new_game(**setup), kotx.new_game(**setup)
@@ -35,7 +35,7 @@ def test_a_game_copied_after_every_decision_keeps_step_with_its_twin(copied, set
     assert kotx.dumps(game) == kotx.dumps(twin)
 
 
-@settings(max_examples=20)
+@settings(max_examples=24)
 @given(setups(record=True), seeds)
 def test_playing_on_a_clone_never_touches_the_original(setup, seed):
     game, twin = kotx.new_game(**setup), kotx.new_game(**setup)
@@ -59,7 +59,8 @@ def test_the_same_seed_gives_the_same_game_in_another_process():
     script = """
 import itertools, random, sys, kotx
 for name, seed in itertools.product(sys.argv[1:], range(10)):
-    game = kotx.new_game(name, ["king-kong", "rob", "king-kong", "kong", "mantis"], seed=seed)
+    monsters = ["king-kong", "rob", "king-kong", "kong", "mantis"]
+    game = kotx.new_game(name, ["ann", "bob", "cy"] if name == "race" else monsters, seed=seed)
     rng = random.Random(seed)
     while not game.over:
         if game.turn == 9:
@@ -95,7 +96,7 @@ def assert_replays(game, seed, decisions):
         assert kotx.dumps(again.record) == kotx.dumps(game.record)
 
 
-@settings(max_examples=50)
+@settings(max_examples=60)
 @given(setups(record=True), seeds, st.sampled_from([0, 3, 20, 5000]))
 def test_a_record_replays_exactly_and_goes_on_with_the_same_luck(setup, seed, decisions):
     assert_replays(kotx.new_game(**setup), seed, decisions)

@@ -5,21 +5,44 @@ from random import Random
 
 from kotx.bots.bot import Bot, RandomBot
 from kotx.bots.brawler import Brawler
+from kotx.bots.racer import Racer
 from kotx.core.errors import BadInput, unknown
 from kotx.core.words import slug
+from kotx.setups import RACE
 
-__all__ = ["BOTS", "Bot", "Brawler", "RandomBot", "derived_seed", "for_each_seat", "make_bot"]
+__all__ = [
+    "BOTS",
+    "Bot",
+    "Brawler",
+    "Racer",
+    "RandomBot",
+    "derived_seed",
+    "for_each_seat",
+    "make_bot",
+    "usual_bot",
+]
 
 BOTS: Mapping[str, Callable[[int | None], Bot]] = {
     "random": RandomBot,
     "brawler": lambda seed: Brawler(),
+    "racer": lambda seed: Racer(),
 }
 
 
-def make_bot(name: str, seed: int | None = None) -> Bot:
-    """A new bot, for one seat of one game. The same seed always makes the same choices."""
+def usual_bot(game: str) -> str:
+    """The bot that knows this game. Only `random` can play it too."""
+    return "racer" if game == RACE else "brawler"
+
+
+def make_bot(name: str, seed: int | None = None, game: str | None = None) -> Bot:
+    """A new bot, for one seat of one game. The same seed always makes the same choices.
+
+    Given the game's name, it refuses a bot that cannot play it.
+    """
     if (make := BOTS.get(slug(str(name)))) is None:
         raise BadInput(unknown("bot", name, BOTS))
+    if game is not None and slug(name) not in (usual := usual_bot(slug(game)), "random"):
+        raise BadInput(f"bots: {slug(name)} cannot play {game}; use {usual} or random")
     return make(seed)
 
 

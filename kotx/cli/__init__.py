@@ -35,7 +35,7 @@ def _kotx(
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
 ) -> None:
-    """King of Tokyo and King of New York, with the King Kong pack. An unofficial fan work."""
+    """King of Tokyo, King of New York, the King Kong pack and the 1963 race. Unofficial."""
 
 
 def main(args: Sequence[str] | None = None) -> None:

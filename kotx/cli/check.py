@@ -7,19 +7,26 @@ from typer import Argument, echo
 
 import kotx
 from kotx.core.files import parse_toml, read_text
-from kotx.core.words import counted, listed
+from kotx.core.words import counted, listed, slug
 from kotx.pack import PackFile, read_pack
+from kotx.race import Board, read_board
+
+_BOARD_KEYS = {"spinner", "paths", "red-cross", "kong"}
 
 
-def check(file: Annotated[Path, Argument(help="A pack, cases, a save or a record.")]) -> None:
+def check(
+    file: Annotated[Path, Argument(help="A pack, a board, cases, a save or a record.")],
+) -> None:
     """Validate a file, and list every fault in it."""
     from kotx.conformance import read_cases
 
     text, source = read_text(file), str(file)
     if text.lstrip().startswith("{"):  # which TOML never does
         summary = _game(kotx.load(file))
-    elif "case" in parse_toml(text, source):
+    elif "case" in (raw := parse_toml(text, source)):
         summary = f"a valid case file with {counted(len(read_cases(text, source)), 'case')}"
+    elif not _BOARD_KEYS.isdisjoint(map(slug, raw)):
+        summary = _board(read_board(raw, source))
     else:
         summary = _pack(read_pack(text, source))
     echo(f"{source}: {summary}")
@@ -29,6 +36,11 @@ def _game(game: kotx.Game[Any]) -> str:
     kind = "record" if game.record else "save"
     state = "finished" if game.over else "unfinished"
     return f"a valid {kind} of {game.rules.title}, {state} at turn {game.turn}"
+
+
+def _board(board: Board) -> str:
+    sizes = {"path": board.plan.paths, "space": board.ahead, "Danger card": board.deck}
+    return f"a valid race board with {listed(counted(len(v), k) for k, v in sizes.items())}"
 
 
 def _pack(pack: PackFile) -> str:

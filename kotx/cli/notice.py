@@ -1,14 +1,19 @@
-"""Saying which of a game's cards are not the printed ones."""
+"""Saying which of a game's parts are not the printed ones."""
 
 from typing import Any
 
 from kotx import Game
 from kotx.evolutions import Evolutions
+from kotx.race import Race, bundled_board
 from kotx.roster import roster
+
+_OUR_BOARD = "This board, its spinner and its cards are our invention, not the printed ones."
 
 
 def adaptations(game: Game[Any]) -> list[str]:
-    """A sentence for each monster in this game whose deck has adapted evolutions."""
+    """A sentence for the bundled race board, or for each deck with adapted evolutions."""
+    if isinstance(game.rules, Race):
+        return [_OUR_BOARD] if game.rules.board.plan == bundled_board().plan else []
     evolutions = game.view(0).plugins.get(Evolutions.name)
     if evolutions is None:
         return []

@@ -12,9 +12,10 @@ from typer import Argument, Option
 from kotx.core.errors import BadInput, unknown
 from kotx.core.words import slug
 from kotx.roster import usual_monsters
-from kotx.setups import GAMES, SEATS
+from kotx.setups import GAMES, RACE, RACE_SEATS, SEATS
 
 _SEAT_NUMBERS = {str(seat): seat for seat in range(SEATS.stop)}
+_RACERS = ["Ann", "Bob", "Cy", "Dee"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,7 +23,13 @@ class GameOptions:
     game: Annotated[str, Argument(help=f"One of: {', '.join(GAMES)}.")] = GAMES[0]
     monsters: Annotated[
         str | None,
-        Option(metavar="A,B", help="The monsters, clockwise. By default King Kong and others."),
+        Option(
+            "--monsters",
+            "--players",
+            metavar="A,B",
+            help="The monsters, clockwise, or the players' names in the race. "
+            "By default King Kong and others.",
+        ),
     ] = None
     tower: Annotated[bool, Option(help="Play with the tower.")] = True
     evolutions: Annotated[bool, Option(help="Play with evolutions.")] = True
@@ -37,19 +44,24 @@ class GameOptions:
         bool, Option("--two-player-variant", help="Tokyo pays energy in place of stars.")
     ] = False
     pack: Annotated[Path | None, Option(metavar="FILE", help="A pack file of your own.")] = None
+    board: Annotated[
+        Path | None, Option(metavar="FILE", help="A board file of your own, for the race.")
+    ] = None
     plugin: Annotated[
         list[str] | None, Option(metavar="NAME", help="An installed plugin. May be repeated.")
     ] = None
 
     def seating(self, bots: int) -> list[str]:
-        """The monsters that were named, or else the usual ones, enough for so many bots."""
+        """The players that were named, or else the usual ones, enough for so many bots."""
         if self.monsters is not None:
             return comma_separated(self.monsters)
-        if slug(self.game) not in GAMES:
+        if (game := slug(self.game)) not in GAMES:
             raise BadInput(unknown("game", self.game, GAMES))
-        if bots > SEATS[-1]:
-            raise BadInput(f"bots: there are at most {SEATS[-1]} seats, not {bots}")
-        return usual_monsters(slug(self.game), max(bots, SEATS.start))
+        seats = RACE_SEATS if game == RACE else SEATS
+        if bots > seats[-1]:
+            raise BadInput(f"bots: there are at most {seats[-1]} seats, not {bots}")
+        size = max(bots, seats.start)
+        return _RACERS[:size] if game == RACE else usual_monsters(game, size)
 
     def keywords(self) -> dict[str, Any]:
         """As `new_game` takes them."""
@@ -60,6 +72,7 @@ class GameOptions:
             "tower_face": self.tower_face,
             "two_player_variant": self.two_player_variant,
             "pack": self.pack,
+            "board": self.board,
             "plugins": self.plugin or (),
         }
 

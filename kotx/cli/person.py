@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator, Mapping
 
+from kotx.cli import race
 from kotx.cli.board import card_text, show_board, show_line
 from kotx.cli.boroughs import meaning
 from kotx.cli.screen import say
@@ -14,6 +15,7 @@ from kotx.kaiju import BeforeLoss
 from kotx.kaiju.view import View
 from kotx.new_york.destruction import Destroy
 from kotx.new_york.view import View as NewYorkView
+from kotx.race.table import View as RaceView
 
 _QUESTIONS = {
     "roll": "Roll again?",
@@ -48,19 +50,22 @@ class Person:
         self.understand = understand
         self.board_turn: int | None = None
 
-    def choose(self, view: View) -> Action:
+    def choose(self, view: View | RaceView) -> Action:
         if view.turn != self.board_turn or view.moment == "yield":
             self.board_turn = view.turn
-            show_board(view)
+            _show(view)
         listable = (action for action in view.actions if action.verb != "reroll")
         menu = {str(number): action for number, action in enumerate(listable, start=1)}
         _ask(view, menu)
+        me = view.players[view.seat] if isinstance(view, RaceView) else view.me
         while True:
-            typed = _read(f"{view.me.name}> ")
+            typed = _read(f"{me.name}> ")
+            if not typed and view.moment == "spin":
+                return view.actions[0]
             if typed.lower() in ("quit", "q", "exit"):
                 raise Quit
             if typed.lower() in ("", "?", "help"):
-                show_board(view)
+                _show(view)
                 _ask(view, menu)
                 continue
             try:
@@ -78,8 +83,24 @@ def _read(prompt: str) -> str:
     return typed.strip()
 
 
-def _ask(view: View, menu: Mapping[str, Action]) -> None:
+def _show(view: View | RaceView) -> None:
+    if isinstance(view, RaceView):
+        race.show_race(view)
+    else:
+        show_board(view)
+
+
+def _ask(view: View | RaceView, menu: Mapping[str, Action]) -> None:
     say()
+    if isinstance(view, RaceView):
+        say(race.question(view))
+    else:
+        _ask_a_monster(view)
+    for line in _choices(view, menu):
+        show_line(line)
+
+
+def _ask_a_monster(view: View) -> None:
     if view.dice and view.moment in ("roll", "after-roll", "resolve", "destroy"):
         left = f"   ({counted(view.rolls_left, 'reroll')} left)" if view.moment == "roll" else ""
         say(f"Dice: {' '.join(view.dice)}{left}", "bold cyan")
@@ -90,31 +111,34 @@ def _ask(view: View, menu: Mapping[str, Action]) -> None:
     else:
         questions = _NEW_YORK_QUESTIONS if isinstance(view, NewYorkView) else _QUESTIONS
         say(questions.get(view.moment or "", "What do you do?"))
-    for line in _choices(view, menu):
-        show_line(line)
 
 
-def _choices(view: View, menu: Mapping[str, Action]) -> Iterator[str]:
+def _choices(view: View | RaceView, menu: Mapping[str, Action]) -> Iterator[str]:
     evolutions = view.plugins.get(Evolutions.name)
     cards = evolutions.cards[view.seat] if evolutions else {}
     width = max(map(len, menu.values()), default=0)
     for number, action in menu.items():
-        note = meaning(view, action) if isinstance(view, NewYorkView) else ""
-        yield f"  {number}  {action:{width}}   {note}".rstrip()
+        yield f"  {number}  {action:{width}}   {_meaning(view, action)}".rstrip()
         yield from (f"       {card_text(cards[word])}" for word in action.args if word in cards)
-    if free := _rerollable(view):
+    if isinstance(view, View) and (free := _rerollable(view)):
         yield f"  or reroll FACES, naming each die to throw again: reroll {' '.join(free[:2])}"
         if locked := sorted({*view.dice} - {*free}):
             yield f"  ({listed(locked)} cannot be rerolled this turn)"
+
+
+def _meaning(view: View | RaceView, choice: Action) -> str:
+    if isinstance(view, RaceView):
+        return race.meaning(view, choice)
+    return meaning(view, choice) if isinstance(view, NewYorkView) else ""
 
 
 def _rerollable(view: View) -> tuple[str, ...]:
     return max((a.args for a in view.actions if a.verb == "reroll"), key=len, default=())
 
 
-def _why_not(typed: str, view: View) -> str:
+def _why_not(typed: str, view: View | RaceView) -> str:
     verb, *faces = map(slug, typed.replace(",", " ").split() or [""])
-    if verb == "reroll" and (free := _rerollable(view)):
+    if verb == "reroll" and isinstance(view, View) and (free := _rerollable(view)):
         for face in faces:
             if face not in view.city.faces:
                 return unknown("face", face, view.city.faces)

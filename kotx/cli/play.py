@@ -9,7 +9,7 @@ from typer import Option, echo
 
 import kotx
 from kotx import BadInput, Game
-from kotx.bots import BOTS, Bot, derived_seed, for_each_seat, make_bot
+from kotx.bots import BOTS, Bot, derived_seed, for_each_seat, make_bot, usual_bot
 from kotx.cli.notice import adaptations
 from kotx.cli.options import GameOptions, comma_separated, with_game_options
 from kotx.cli.saving import holds_unfinished_game, put_away, snapshot
@@ -28,7 +28,7 @@ def play(
         Option(
             metavar="A,B",
             help=f"Who plays each seat, or all of them: {', '.join(PLAYERS)}. "
-            "By default a human has the first, and brawlers the rest.",
+            "By default a human has the first, and brawlers or racers the rest.",
         ),
     ] = None,
     seed: Annotated[int | None, Option(help="The same seed gives the same luck.")] = None,
@@ -48,10 +48,10 @@ def play(
     else:
         monsters, keywords = options.seating(len(named)), options.keywords()
         game = kotx.new_game(options.game, monsters, seed=seed, record=bool(record), **keywords)
-    seats = len(game.players)
-    names = for_each_seat(named or [HUMAN, *["brawler"] * (seats - 1)], seats)
+    seats, kind = len(game.players), game.rules.setup.game
+    names = for_each_seat(named or [HUMAN, *[usual_bot(kind)] * (seats - 1)], seats)
     players = [
-        Person(game.understand) if name == HUMAN else _bot(name, seed, seat)
+        Person(game.understand) if name == HUMAN else _bot(name, kind, seed, seat)
         for seat, name in enumerate(names)
     ]
 
@@ -78,20 +78,20 @@ def play(
         stopped = True
     finally:  # also after a closed pipe or a plugin's error
         if not game.over and (stopped or HUMAN in names):
-            path = put_away(safe, game.rules.setup.game, record or resume)
+            path = put_away(safe, kind, record or resume)
             farewell = _how_to_resume(game, path, names, recording=bool(record))
             echo(farewell, err=not stopped)
         elif record:
             kotx.save(safe, record)
 
 
-def _bot(name: str, seed: int | None, seat: int) -> Bot:
-    return make_bot(name, None if seed is None else derived_seed(seed, seat))
+def _bot(name: str, game: str, seed: int | None, seat: int) -> Bot:
+    return make_bot(name, None if seed is None else derived_seed(seed, seat), game)
 
 
 def _resumed(path: Path, options: GameOptions, recording: bool) -> Game[Any]:
     if options != GameOptions(game=options.game):
-        raise BadInput("--resume: the file sets the monsters and the rules, so leave those out")
+        raise BadInput("--resume: the file sets the players and the rules, so leave those out")
     game = kotx.load(path)
     if slug(options.game) not in (game.rules.setup.game, GameOptions.game):
         raise BadInput(f"this is a game of {game.rules.setup.game}", source=str(path))

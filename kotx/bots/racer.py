@@ -1,0 +1,55 @@
+"""A player of the race."""
+
+from collections import Counter
+from functools import lru_cache
+from statistics import fmean
+
+from kotx.core.actions import PASS, Action
+from kotx.race.board import Board
+from kotx.race.plan import BUILDING, HOSPITAL, RED_CROSS
+from kotx.race.table import View
+
+_SWEEPS = 30  # each one looks a further setback ahead
+
+
+class Racer:
+    """Takes the move that leaves the fewest turns to go, and sets Kong on any rival."""
+
+    def choose(self, view: View) -> Action:
+        if view.moment == "move":
+            turns = _turns_after_landing(view.board)
+            return min(view.actions, key=lambda move: turns[move.args[0]])
+        if view.moment == "attack":
+            me = view.players[view.seat].id
+            return next((a for a in view.actions if a.verb == "attack" and me not in a.args), PASS)
+        return view.actions[0]
+
+
+@lru_cache(maxsize=16)
+def _turns_after_landing(board: Board) -> dict[str, float]:
+    """The mean turns to the Building, by value iteration, with Kong there and any card to come."""
+    outers = Counter(board.sectors[sector][0] for sector in board.dial)
+    cards = [board.cards[card] for card in board.deck]
+    draws = {
+        space: [(card.lose_turn, board.after_card(space, card)) for card in cards]
+        for space, kind in board.kinds.items()
+        if kind == "face"
+    }
+    standing = {space: steps / board.reach for space, steps in board.distance.items()}
+    landing = standing.copy()
+    spaces = [space for space in board.from_the_building() if space != BUILDING]
+
+    def after_spin(space: str, outer: int) -> float:
+        ends = board.destinations(space, outer, True)
+        return min((landing[end] for end in ends), default=standing[space])
+
+    for space in spaces * _SWEEPS:
+        if space == HOSPITAL:
+            standing[space] = 1 + standing[RED_CROSS]
+        elif board.kinds[space] == "footprint":
+            standing[space] = standing[HOSPITAL]
+        else:
+            standing[space] = 1 + fmean([after_spin(space, n) for n in outers], [*outers.values()])
+        outcomes = draws.get(space, [(False, space)])
+        landing[space] = fmean([lost + standing[end] for lost, end in outcomes])
+    return landing
