@@ -335,3 +335,14 @@ def test_an_accepted_board_is_won_after_kong_arrives_with_the_deck_whole(sound, 
         assert Counter(game.table.deck.cards) == deck
     (winner,) = game.winners
     assert kong == game.table.markers[winner] == "building"
+
+
+def test_a_position_from_which_nobody_can_finish_is_refused():
+    board = {
+        "spinner": [{"outer": 2, "inner": 2}, {"outer": 4, "inner": 2}],
+        "paths": [{"name": "a", "spaces": "....."}],
+        "red_cross": ["a-1"],
+        "kong": {"footprints": 1},
+    }
+    with pytest.raises(kotx.BadInput, match="position: a-5: no spins"):
+        kotx.new_game("race", ["ann", "bob"], board=board, position={"seats": [{"space": "a-5"}]})

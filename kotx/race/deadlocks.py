@@ -16,14 +16,16 @@ N = TypeVar("N", bound=Hashable)
 _MOST_MOVES = 300_000  # searched, over all orders of the deck
 
 
-def deadlocks(board: Board) -> Iterator[str]:
-    yield from _kong_never_arrives(board)
-    yield from _nobody_captures_him(board)
+def deadlocks(board: Board, markers: Sequence[str] = (), kong: str = TUNNEL) -> Iterator[str]:
+    """From the start, or from a position, whose spaces play may never reach by itself."""
+    yield from _kong_never_arrives(board, kong)
+    resting = (RED_CROSS if space == HOSPITAL else space for space in markers)
+    yield from _nobody_captures_him(board, (START, RED_CROSS, *resting))
 
 
-def _kong_never_arrives(board: Board) -> Iterator[str]:
+def _kong_never_arrives(board: Board, kong: str) -> Iterator[str]:
     inners = sorted({inner for _, inner in board.sectors.values()})
-    trail = _explore([TUNNEL], lambda at: [board.kong_after(at, n) for n in inners])
+    trail = _explore([kong], lambda at: [board.kong_after(at, n) for n in inners])
     if inners == [0]:
         yield "spinner: every sector's inner number is 0, so Kong never leaves the tunnel"
     elif lost := _lost(trail, BUILDING):
@@ -40,18 +42,18 @@ _Moves = Mapping[_State, Sequence[_State]]
 _WON = _State(BUILDING)
 
 
-def _nobody_captures_him(board: Board) -> Iterator[str]:
+def _nobody_captures_him(board: Board, starts: Sequence[str]) -> Iterator[str]:
     """Most boards are lost with the best of cards or won with the worst. Else the order decides."""
     cards = [board.cards[name] for name in board.deck]
     deck = [Card("any", move=card.move, go_to=card.go_to) for card in cards]
-    moves = _moves(board, [dict.fromkeys(deck)])
+    moves = _moves(board, starts, [dict.fromkeys(deck)])
     if stuck := _lost(moves, _WON):
         yield _explain(board, stuck)
     elif at_worst := _lost(_without_retries(moves), _WON, lambda state: state.drawing):
         affordable = _MOST_MOVES // (len(deck) * sum(map(len, moves.values())))
         orders = _orders(deck[:1], Counter(deck[1:]))
         for order in islice(orders, affordable):
-            if stuck := _lost(_moves(board, [[card] for card in order]), _WON):
+            if stuck := _lost(_moves(board, starts, [[card] for card in order]), _WON):
                 yield _explain(board, stuck)
                 return
         if next(orders, None):
@@ -67,7 +69,7 @@ def _orders(first: list[Card], left: Counter[Card]) -> Iterator[list[Card]]:
         yield from _orders([*first, card], left - Counter([card]))
 
 
-def _moves(board: Board, draws: Sequence[Iterable[Card]]) -> _Moves:
+def _moves(board: Board, starts: Sequence[str], draws: Sequence[Iterable[Card]]) -> _Moves:
     """Where a marker can get to. `draws` has the cards that each draw may bring, in a cycle."""
 
     def rest(space: str, next_card: int) -> _State:
@@ -87,7 +89,7 @@ def _moves(board: Board, draws: Sequence[Iterable[Card]]) -> _Moves:
                 yield _State(end, True, top) if board.kinds[end] == "face" else rest(end, top)
 
     tops = range(len(draws))
-    return _explore([_State(at, False, top) for at in (START, RED_CROSS) for top in tops], moves)
+    return _explore([_State(at, False, top) for at in starts for top in tops], moves)
 
 
 def _without_retries(moves: _Moves) -> _Moves:

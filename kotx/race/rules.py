@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Any, ClassVar
 
 from kotx.core.chance import Deck, Luck
+from kotx.core.errors import refuse
 from kotx.core.game import Game
 from kotx.core.plugins import Plugin
 from kotx.core.position import Keys, Position
@@ -13,6 +14,7 @@ from kotx.core.rules import Rules
 from kotx.core.steps import Step
 from kotx.core.table import Player
 from kotx.race.board import Board
+from kotx.race.deadlocks import deadlocks
 from kotx.race.plan import BUILDING, START, TUNNEL
 from kotx.race.table import Table, View
 from kotx.race.turn import BeginTurn, spin
@@ -103,3 +105,7 @@ class Race(Rules[Table]):
                 yield f"{player.id}.space: whoever is in the Building has already won"
             elif self.board.kinds[space] == "footprint":
                 yield f"{player.id}.space: {space} is a footprint, on which no marker stays"
+
+    def check_start(self, table: Table) -> None:
+        super().check_start(table)
+        refuse(deadlocks(self.board, table.markers, table.kong), "position")
