@@ -1,27 +1,141 @@
 """`kotx conform`."""
 
+import shlex
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Exit, echo
+from typer import Argument, Exit, Option, echo
+
+from kotx.core.errors import BadInput, refuse
+from kotx.core.files import write_text
+from kotx.core.words import counted
+
+if TYPE_CHECKING:
+    from kotx.conformance import Case, Run
+    from kotx.conformance.selection import Selection
 
 CASES_FAIL = 1
+MOST_GAMES = 100_000
+
+
+def _option(name: str, metavar: str, about: str, **limits: Any) -> Any:
+    return Option(name, metavar=metavar, help=about, show_default=False, **limits)
 
 
 def conform(
     files: Annotated[
         list[Path] | None, Argument(help="Case files. With none, the bundled cases.")
     ] = None,
+    engine: Annotated[
+        str | None, _option("--engine", "COMMAND", "Certify this program, not kotx's engine.")
+    ] = None,
+    strict: Annotated[
+        bool, Option("--strict", help="Also fail it on our rulings and adaptations.")
+    ] = False,
+    games: Annotated[
+        list[str] | None, _option("--game", "GAME", "Only this game. May be repeated.")
+    ] = None,
+    parts: Annotated[
+        list[str] | None, _option("--part", "PART", "Only with this part. May be repeated.")
+    ] = None,
+    ids: Annotated[
+        list[str] | None, _option("--id", "ID", "Only this case; * is a wildcard. May be repeated.")
+    ] = None,
+    timeout: Annotated[
+        float | None, _option("--timeout", "SECONDS", "The wait for each reply; 5 by default.")
+    ] = None,
+    restarts: Annotated[
+        int | None, _option("--restarts", "N", "Give up after so many; 10 by default.", min=0)
+    ] = None,
+    known: Annotated[
+        Path | None, _option("--known-failures", "FILE", "Ids of the cases that should fail.")
+    ] = None,
+    failures: Annotated[
+        Path | None, _option("--save-failures", "FILE", "Write a file for --known-failures.")
+    ] = None,
+    junit: Annotated[Path | None, _option("--junit", "FILE", "Write a JUnit XML report.")] = None,
+    json: Annotated[Path | None, _option("--json", "FILE", "Write a JSON report.")] = None,
+    random: Annotated[
+        int | None,
+        _option("--random", "N", "Deal N games in place of cases.", min=1, max=MOST_GAMES),
+    ] = None,
+    seed: Annotated[int, _option("--seed", "N", "For --random; 0 by default.")] = 0,
+    folder: Annotated[
+        Path,
+        _option("--save-to", "FOLDER", "For --random's case files.", exists=True, file_okay=False),
+    ] = Path(),
+    export: Annotated[
+        Path | None, _option("--export", "FILE", "Write the cases as JSON, and run nothing.")
+    ] = None,
+    schema: Annotated[
+        Path | None, _option("--schema", "FILE", "Write the JSON Schema of --export.")
+    ] = None,
 ) -> None:
-    """Run rules cases against kotx's engine."""
+    """Run rules cases against kotx's engine, or against your own."""
     from kotx import conformance
+    from kotx.conformance import known_failures, reports
+    from kotx.conformance.selection import select
 
-    cases = conformance.load_cases(*files) if files else conformance.bundled_cases()
-    failed = 0
-    for case in cases:
-        if difference := conformance.check(case):
-            failed += 1
-            echo(f"FAILED {case.id} ({case.source})\n  {case.says}\n  {difference}\n")
-    echo(f"{len(cases) - failed} passed, {failed} failed")
-    if failed:
+    if random and engine is None:
+        raise BadInput("--random needs --engine")
+    if random and (files or ids or known or failures):
+        raise BadInput("--random deals its own cases: it takes no files, ids or known failures")
+    if (export or schema) and (engine is not None or known or failures or junit or json):
+        raise BadInput("--export and --schema run nothing: they take no engine and write no report")
+    read = [path.resolve() for path in files or ()]
+    written = filter(None, (failures, junit, json, export, schema))
+    refuse(f"{path}: it is a case file of this run" for path in written if path.resolve() in read)
+
+    selection = select(games or (), parts or (), ids or ())
+    loaded = conformance.load_cases(*files) if files else conformance.bundled_cases()
+    if export or schema:
+        _export(selection.of(loaded), export, schema)
+        return
+
+    excused = known_failures.load_known_failures(known, loaded) if known else ()
+    limits = {k: v for k, v in {"timeout": timeout, "restarts": restarts}.items() if v is not None}
+    if random and engine is not None:
+        run = _random(engine, limits, random, seed, selection, folder)
+    else:
+        run = conformance.certify(engine, selection.of(loaded), strict=strict, **limits)
+    run = conformance.Run(run.engine, tuple(known_failures.excuse(r, excused) for r in run.results))
+
+    def rerun(case: "Case") -> str:
+        which = [*([case.source] if files or random else []), "--id", case.id]
+        how = [] if engine is None else ["--engine", engine]
+        how += ["--strict"] if strict or random else []
+        how += [] if timeout is None else ["--timeout", f"{timeout:g}"]
+        return shlex.join(["kotx", "conform", *which, *how])
+
+    echo(reports.as_text(run, rerun))
+    for path, report in ((junit, reports.as_junit), (json, reports.as_json)):
+        if path:
+            write_text(path, report(run, rerun))
+    if not run.judged:
+        raise BadInput("no case passed or failed, so nothing is certified")
+    if failures:
+        write_text(failures, known_failures.known_failures_text(run))
+    if not run.ok:
         raise Exit(CASES_FAIL)
+
+
+def _export(cases: list["Case"], cases_path: Path | None, schema_path: Path | None) -> None:
+    from kotx.conformance.export import export, schema
+
+    if cases_path:
+        write_text(cases_path, export(cases))
+        echo(f"{cases_path}: {counted(len(cases), 'case')}")
+    if schema_path:
+        write_text(schema_path, schema())
+
+
+def _random(
+    engine: str, limits: dict[str, Any], count: int, seed: int, selection: "Selection", folder: Path
+) -> "Run":
+    from kotx.conformance import Run
+    from kotx.conformance.disagreements import random_games
+    from kotx.conformance.runner import Runner
+
+    with Runner(engine, strict=True, **limits) as runner:
+        results = tuple(random_games(runner, count, seed, selection, folder))
+        return Run(runner.capabilities.name, results)

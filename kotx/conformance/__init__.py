@@ -1,7 +1,29 @@
 """Cases that say what the rules are, and the runner that holds an engine to them."""
 
+from kotx.conformance.adapter import Adapter
 from kotx.conformance.case import Case, Choice, Turn
 from kotx.conformance.case_files import bundled_cases, load_cases, read_cases
 from kotx.conformance.judge import check
+from kotx.conformance.needs import Unsupported
+from kotx.conformance.reports import explain
+from kotx.conformance.results import Result, Run, Verdict
+from kotx.conformance.runner import certify
+from kotx.conformance.script import Script
 
-__all__ = ["Case", "Choice", "Turn", "bundled_cases", "check", "load_cases", "read_cases"]
+__all__ = [
+    "Adapter",
+    "Case",
+    "Choice",
+    "Result",
+    "Run",
+    "Script",
+    "Turn",
+    "Unsupported",
+    "Verdict",
+    "bundled_cases",
+    "certify",
+    "check",
+    "explain",
+    "load_cases",
+    "read_cases",
+]

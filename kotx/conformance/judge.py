@@ -2,21 +2,35 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
+import attrs
+
 from kotx.conformance.case import Case, Turn
 from kotx.conformance.referee import Report, play
 
 _IN_ORDER = ("evolution_deck", "danger", "returned")
 
 
+@attrs.frozen
+class Difference:
+    turn: int
+    """An index into the case's `turns`."""
+    text: str
+
+
+def is_ordered(key: str) -> bool:
+    return key in _IN_ORDER
+
+
 def check(case: Case) -> str | None:
     """Run a case on kotx's own engine. Returns the first difference, or None if it passes."""
-    return first_difference(case, play(case))
+    difference = first_difference(case, play(case))
+    return difference.text if difference else None
 
 
-def first_difference(case: Case, reports: Iterable[Report]) -> str | None:
+def first_difference(case: Case, reports: Iterable[Report]) -> Difference | None:
     for index, (turn, report) in enumerate(zip(case.turns, reports, strict=True)):
         for difference in _differences(turn, report):
-            return f"{case.name_of(index)}: {difference}"
+            return Difference(index, f"{case.name_of(index)}: {difference}")
     return None
 
 
@@ -30,6 +44,9 @@ def _differences(turn: Turn, report: Report) -> Iterator[str]:
     for seat, keys in turn.expect.items():
         for key, value in keys.items():
             expected = _comparable(value, key in _IN_ORDER)
+            if key not in report.state.get(seat, ()):
+                yield f"{seat}.{key} should be {expected!r}, but is not reported"
+                continue
             found = _comparable(report.state[seat][key], key in _IN_ORDER)
             if expected != found:
                 yield f"{seat}.{key} should be {expected!r}, but is {found!r}"

@@ -1,0 +1,42 @@
+"""The file of cases that an engine is known to fail: one id a line, with `#` comments."""
+
+import re
+from collections.abc import Collection, Iterable
+
+import attrs
+
+from kotx.conformance.case import Case
+from kotx.conformance.case_files import bundled_cases
+from kotx.conformance.results import WRONG, Result, Run, Verdict
+from kotx.core.errors import BadInput, unknown
+from kotx.core.files import FilePath, read_text
+
+_COMMENT = re.compile(r"(^|\s)#.*")
+
+
+def load_known_failures(path: FilePath, cases: Iterable[Case]) -> set[str]:
+    """The ids in a file, in lower case. Each must be of one of these cases, or a bundled one."""
+    ids = dict.fromkeys(case.id.casefold() for case in (*bundled_cases(), *cases))
+    known = set()
+    for number, line in enumerate(read_text(path).casefold().splitlines(), start=1):
+        name = line.strip() if line.strip() in ids else _COMMENT.sub("", line).strip()
+        if name and name not in ids:
+            raise BadInput(f"line {number}: {unknown('case', name, ids)}", source=str(path))
+        known.add(name)
+    return known - {""}
+
+
+def excuse(result: Result, known: Collection[str]) -> Result:
+    if result.case.id.casefold() not in known:
+        return result
+    if result.verdict in WRONG:
+        return attrs.evolve(result, verdict=Verdict.KNOWN)
+    if result.verdict == Verdict.PASS:
+        reason = "it passes now, so take it out of the known failures"
+        return attrs.evolve(result, verdict=Verdict.UNEXPECTED, reason=reason)
+    return result
+
+
+def known_failures_text(run: Run) -> str:
+    ids = (result.case.id for result in run.results if result.verdict in (*WRONG, Verdict.KNOWN))
+    return "\n".join(["# Cases that the engine is known to fail, for --known-failures.", *ids, ""])

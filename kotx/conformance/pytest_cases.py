@@ -1,0 +1,45 @@
+"""The cases as tests in an engine's own pytest run."""
+
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import Any
+
+import pytest
+
+from kotx.conformance.case import Case
+from kotx.conformance.case_files import bundled_cases
+from kotx.conformance.known_failures import excuse, load_known_failures
+from kotx.conformance.protocol import Message
+from kotx.conformance.reports import explain
+from kotx.conformance.results import BAD, Verdict
+from kotx.conformance.runner import Runner
+from kotx.core.files import FilePath
+
+
+def case_tests(
+    engine: Callable[[Message], Any],
+    cases: Iterable[Case] | None = None,
+    *,
+    strict: bool = False,
+    known_failures: FilePath | None = None,
+) -> Callable[[Case], None]:
+    """A test for each case: assign it to a name that starts with `test_`.
+
+    An unsupported case is skipped. A known failure is an xfail, and so is a difference from our
+    rulings unless the run is strict.
+    """
+    cases = bundled_cases() if cases is None else tuple(cases)
+    known = load_known_failures(known_failures, cases) if known_failures else ()
+    runner = cache(lambda: Runner(engine, strict=strict))
+
+    @pytest.mark.parametrize("case", cases, ids=str)
+    def test(case: Case) -> None:
+        result = excuse(runner().run(case), known)
+        if result.verdict in BAD:
+            pytest.fail(explain(result), pytrace=False)
+        if result.verdict == Verdict.UNSUPPORTED:
+            pytest.skip(result.reason)
+        if result.verdict != Verdict.PASS:
+            pytest.xfail(result.reason)
+
+    return test

@@ -1,0 +1,162 @@
+"""A run as text, as JSON and as JUnit XML."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Iterator
+from textwrap import indent, shorten
+from xml.etree import ElementTree
+
+from kotx.conformance.case import Case, Turn
+from kotx.conformance.referee import play, start
+from kotx.conformance.requests import state_of
+from kotx.conformance.results import BAD, BROKEN, Result, Run, Verdict
+from kotx.core.position import Keys
+
+VERSION = 1
+Rerun = Callable[[Case], str]
+"""Gives the command that runs one case again."""
+
+_HEADINGS = {
+    Verdict.DIFFERS: "DIFFERS",
+    Verdict.FAIL: "FAILED",
+    Verdict.CRASH: "CRASHED",
+    Verdict.TIMEOUT: "TIMED OUT",
+    Verdict.UNEXPECTED: "UNEXPECTED PASS",
+}
+_ALWAYS_COUNTED = {
+    Verdict.UNSUPPORTED: "unsupported",
+    Verdict.DIFFERS: "differing from our rulings",
+    Verdict.CRASH: "crashed",
+    Verdict.TIMEOUT: "timed out",
+}
+_COUNTED_IF_ANY = {
+    Verdict.NOT_RUN: "not run",
+    Verdict.KNOWN: "known to fail",
+    Verdict.UNEXPECTED: "unexpectedly passed",
+}
+_BASES = {"rulebook": "the rulebook", "ruling": "our ruling", "adapted": "our adaptation"}
+_OURS = "These rest on our rulings or adaptations, and fail an engine only with --strict:"
+_LABEL = 10
+_LONGEST_REASON = 2_000
+
+
+def printable(text: str) -> str:
+    """With escapes for the control characters, which neither a terminal nor XML may be given."""
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+
+
+def as_text(run: Run, rerun: Rerun) -> str:
+    blocks = []
+    for verdict in _HEADINGS:
+        found = [explain(r, rerun(r.case)) for r in run.results if r.verdict == verdict]
+        blocks += [_OURS, *found] if found and verdict == Verdict.DIFFERS else found
+    for verdict, heading in ((Verdict.UNSUPPORTED, "Unsupported:"), (Verdict.NOT_RUN, "Not run:")):
+        reasons = Counter(shorten(r.reason, 200) for r in run.results if r.verdict == verdict)
+        if lines := [f"{count:5} {reason}" for reason, count in reasons.most_common()]:
+            blocks.append(printable("\n".join([heading, *lines])))
+    return "\n\n".join([*blocks, "\n".join(_totals(run))])
+
+
+def _totals(run: Run) -> Iterator[str]:
+    counts = run.counts
+    others = [f"{counts[v]} {words}" for v, words in _ALWAYS_COUNTED.items() if run.engine]
+    others += [f"{counts[v]} {words}" for v, words in _COUNTED_IF_ANY.items() if counts[v]]
+    if others:
+        yield f"{run.engine or 'kotx'}: {', '.join(others)}"
+    yield f"{counts[Verdict.PASS]} passed, {counts[Verdict.FAIL]} failed"
+
+
+def explain(result: Result, rerun: str = "") -> str:
+    """The rule, the position, the script, what went wrong and how to see it again."""
+    case = result.case
+    rows = [("rule", f"{case.says} ({', '.join([*case.rules, _BASES[case.basis]])})")]
+    if result.verdict != Verdict.UNEXPECTED:
+        rows.append(("position", "\n".join(_position(case))))
+        turns = case.turns if result.turn is None else case.turns[: result.turn + 1]
+        rows += [(case.name_of(n), "; ".join(_script(turn))) for n, turn in enumerate(turns)]
+    if result.turn is not None:
+        for report in [*play(case)][result.turn :][:1]:
+            rows.append(("in kotx", "\n".join(map(str, report.trace.events))))
+    rows += [("found", _cut(result.reason)), ("stderr", result.stderr), ("rerun", rerun)]
+    lines = [f"{_HEADINGS.get(result.verdict, result.verdict)} {case.id} ({case.source})"]
+    for label, text in rows:
+        if text.strip():
+            lines.append(f"  {label:{_LABEL}}{indent(text, ' ' * (_LABEL + 2)).strip()}")
+    return printable("\n".join(lines))
+
+
+def _cut(reason: str) -> str:
+    half = _LONGEST_REASON // 2
+    return reason if len(reason) <= _LONGEST_REASON else f"{reason[:half]} ... {reason[-half:]}"
+
+
+def _position(case: Case) -> Iterator[str]:
+    options = [f"{name} = {value}" for name, value in case.options.items()]
+    yield ", ".join([case.game, *case.uses, *options])
+    if case.position is None:
+        yield f"the set-up, for {', '.join(case.seats)}"
+        return
+    state = state_of(start(case).position())
+    table = {key: value for key, value in state["table"].items() if key in case.position}
+    for name, keys in (*state["seats"].items(), ("table", table)):
+        if shown := _keys(keys):
+            yield f"{name}: {shown}"
+
+
+def _keys(keys: Keys) -> str:
+    texts = {key: json.dumps(value, ensure_ascii=False) for key, value in keys.items() if value}
+    return ", ".join(f"{key} {text}".replace('"', "") for key, text in texts.items())
+
+
+def _script(turn: Turn) -> Iterator[str]:
+    if turn.by:
+        yield f"by {turn.by}"
+    rows = {
+        "dice": [" ".join(turn.dice)] if turn.dice else [],
+        "throws": [" ".join(throw) for throw in turn.throws],
+        "spins": turn.spins,
+        "draws": turn.draws,
+        "choices": [*map(str, turn.choices)],
+        "never": [*map(str, turn.never)],
+    }
+    yield from (f"{key} {', '.join(items)}" for key, items in rows.items() if items)
+
+
+def as_json(run: Run, rerun: Rerun) -> str:
+    results = [
+        {
+            "id": result.case.id,
+            "verdict": result.verdict,
+            "says": result.case.says,
+            "rules": result.case.rules,
+            "basis": result.case.basis,
+            "source": result.case.source,
+            "reason": _cut(result.reason),
+            "stderr": result.stderr,
+            "rerun": rerun(result.case) if result.verdict in _HEADINGS else None,
+        }
+        for result in run.results
+    ]
+    counts = dict.fromkeys(Verdict, 0) | run.counts
+    head = {"format": "kotx-report", "version": VERSION, "engine": run.engine or "kotx"}
+    return json.dumps({**head, "ok": run.ok, "counts": counts, "results": results}, indent=1) + "\n"
+
+
+def as_junit(run: Run, rerun: Rerun) -> str:
+    suites = ElementTree.Element("testsuites")
+    suite = ElementTree.SubElement(suites, "testsuite", name=printable(run.engine or "kotx"))
+    for result in run.results:
+        case, verdict = result.case, result.verdict
+        names = {"classname": f"{case.game}.{case.basis}", "name": printable(case.id)}
+        test = ElementTree.SubElement(suite, "testcase", names)
+        if verdict != Verdict.PASS:
+            broken = verdict in (*BROKEN, Verdict.NOT_RUN)
+            tag = "error" if broken else "failure" if verdict in BAD else "skipped"
+            message = printable(_cut(result.reason))
+            note = ElementTree.SubElement(test, tag, type=str(verdict), message=message)
+            note.text = explain(result, rerun(case)) if verdict in _HEADINGS else None
+    suite.set("tests", str(len(suite)))
+    for count, tag in {"failures": "failure", "errors": "error", "skipped": "skipped"}.items():
+        suite.set(count, str(len(suite.findall(f"*/{tag}"))))
+    ElementTree.indent(suites)
+    return ElementTree.tostring(suites, "unicode") + "\n"

@@ -1,0 +1,111 @@
+"""Holding an engine to cases, one at a time, and keeping it alive between them."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, Self
+
+from kotx.conformance.case import Case
+from kotx.conformance.case_files import bundled_cases
+from kotx.conformance.engines import TIMEOUT, Function, Program
+from kotx.conformance.judge import Difference, first_difference
+from kotx.conformance.needs import Unsupported, fit
+from kotx.conformance.protocol import (
+    HELLO,
+    Crash,
+    Message,
+    Reply,
+    Timeout,
+    as_report,
+    read_capabilities,
+    read_reply,
+)
+from kotx.conformance.referee import play
+from kotx.conformance.reports import printable
+from kotx.conformance.results import Result, Run, Verdict
+from kotx.core.errors import BadInput
+from kotx.core.words import counted
+
+RESTARTS = 10
+EngineLike = str | Callable[[Message], Any]
+"""A command, or a function from a message to its reply."""
+
+
+def certify(engine: EngineLike | None, cases: Iterable[Case] | None = None, **options: Any) -> Run:
+    """Run cases, by default the bundled ones, on an engine. None is kotx's own.
+
+    The options are those of `Runner`.
+    """
+    cases = bundled_cases() if cases is None else cases
+    if engine is None:
+        return Run(None, tuple(_judged(c, first_difference(c, play(c)), True) for c in cases))
+    with Runner(engine, **options) as runner:
+        return Run(runner.capabilities.name, tuple(map(runner.run, cases)))
+
+
+class Runner:
+    """A foreign engine that has shaken hands. One that will not is bad input."""
+
+    def __init__(
+        self,
+        engine: EngineLike,
+        *,
+        strict: bool = False,
+        timeout: float = TIMEOUT,
+        restarts: int = RESTARTS,
+    ) -> None:
+        self.strict = strict
+        self._engine = Program(engine, timeout) if isinstance(engine, str) else Function(engine)
+        self._restarts = restarts if isinstance(engine, str) else None
+        self._seq = self._stops = 0
+        self._greeted = True
+        try:
+            self.capabilities = read_capabilities(self._engine.ask(HELLO))
+        except BaseException as error:
+            self._engine.stop()
+            if not isinstance(error, Crash):
+                raise
+            lines = f"no handshake: {error}\n{self._engine.stderr}".splitlines()
+            raise BadInput(*map(printable, lines), source="engine") from None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._engine.stop(gently=True)
+
+    def run(self, case: Case) -> Result:
+        try:
+            fitted, request = fit(case, self.capabilities)
+        except Unsupported as lack:
+            return Result(case, Verdict.UNSUPPORTED, str(lack))
+        if self._restarts is not None and self._stops > self._restarts:
+            reason = f"the engine was given up on after {counted(self._restarts, 'restart')}"
+            return Result(case, Verdict.NOT_RUN, reason)
+        try:
+            reply = self._ask(fitted, request)
+        except Crash as crash:
+            self._engine.stop()  # so that a late or stray line cannot spoil the next case
+            self._greeted, self._stops = False, self._stops + 1
+            verdict = Verdict.TIMEOUT if isinstance(crash, Timeout) else Verdict.CRASH
+            return Result(case, verdict, str(crash), stderr=self._engine.stderr)
+        if reply.unsupported is not None:
+            return Result(case, Verdict.UNSUPPORTED, f"the engine says: {reply.unsupported}")
+        if reply.turns is None:
+            reason = f"the engine says: {reply.error}"
+            return Result(case, Verdict.CRASH, reason, stderr=self._engine.stderr)
+        reports = map(as_report, reply.turns, (turn.never for turn in fitted.turns))
+        return _judged(case, first_difference(fitted, reports), self.strict, self._engine.stderr)
+
+    def _ask(self, case: Case, request: Message) -> Reply:
+        if not self._greeted:
+            read_capabilities(self._engine.ask(HELLO))
+            self._greeted = True
+        self._seq += 1
+        raw = self._engine.ask({"type": "run", "seq": self._seq, "case": request})
+        return read_reply(raw, self._seq, [turn.never for turn in case.turns])
+
+
+def _judged(case: Case, difference: Difference | None, strict: bool, stderr: str = "") -> Result:
+    if difference is None:
+        return Result(case, Verdict.PASS)
+    verdict = Verdict.FAIL if strict or case.basis == "rulebook" else Verdict.DIFFERS
+    return Result(case, verdict, difference.text, difference.turn, stderr)

@@ -1,0 +1,51 @@
+"""Picking cases by game, part and id."""
+
+from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
+from typing import Annotated
+
+import attrs
+
+from kotx.conformance.case import Case
+from kotx.conformance.case_files import PARTS
+from kotx.core.errors import BadInput, refuse, unknown
+from kotx.core.reading import Reader, known
+from kotx.setups import GAMES
+
+
+@attrs.frozen
+class Selection:
+    """A case must be of one of the games, use all of the parts and match one of the ids."""
+
+    games: tuple[str, ...] = ()
+    parts: tuple[str, ...] = ()
+    ids: tuple[str, ...] = ()
+
+    def of(self, cases: Sequence[Case]) -> list[Case]:
+        ids = [case.id for case in cases]
+        idle = (pattern for pattern in self.ids if not any(_matches(i, pattern) for i in ids))
+        refuse(f"id: {unknown('case', pattern, ids)}" for pattern in idle)
+        if picked := [case for case in cases if self._takes(case)]:
+            return picked
+        raise BadInput("no case fits all of the filters")
+
+    def _takes(self, case: Case) -> bool:
+        named = not self.ids or any(_matches(case.id, pattern) for pattern in self.ids)
+        return named and case.game in (self.games or GAMES) and {*self.parts} <= {*case.uses}
+
+
+def select(
+    games: Iterable[str] = (), parts: Iterable[str] = (), ids: Iterable[str] = ()
+) -> Selection:
+    reader = Reader(game=GAMES, part=[*PARTS])
+    selection = Selection(
+        tuple(reader.read(game, Annotated[str, known("game")], "game") for game in games),
+        tuple(reader.read(part, Annotated[str, known("part")], "part") for part in parts),
+        tuple(ids),
+    )
+    refuse(reader.faults)
+    return selection
+
+
+def _matches(name: str, pattern: str) -> bool:
+    return name == pattern or fnmatchcase(name.casefold(), pattern.strip().casefold())
