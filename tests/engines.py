@@ -6,9 +6,11 @@ import shlex
 import shutil
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 
 import pytest
+import tomli_w
 
 import kotx
 from kotx.cli import main
@@ -64,6 +66,7 @@ def play_on_kotx(case, script):
     options = {"chance": "manual", "stepwise": True}
     if case["game"] == "race":
         players = case["seats"]
+        options["board"] = board_file(case["board"])
     else:
         players = {
             seat: "king-kong" if seat == case["king_kong"] else None for seat in case["seats"]
@@ -72,8 +75,12 @@ def play_on_kotx(case, script):
     if given := case["position"]:
         options["position"] = {"active": case["turns"][0]["by"], "seats": given["seats"]}
         options["position"] |= given["table"]
-    game, ids = kotx.new_game(case["game"], players, **options), case["seats"]
-    by = None
+    with TemporaryDirectory() as folder:
+        if "pack" in options:
+            Path(folder, "pack.toml").write_text(tomli_w.dumps(options["pack"]), "utf-8")
+            options["pack"] = Path(folder, "pack.toml")
+        game = kotx.new_game(case["game"], players, **options)
+    ids, by = case["seats"], None
     while True:
         if given or by:
             by = ids[game.table.active]
@@ -84,6 +91,18 @@ def play_on_kotx(case, script):
         table = game.position()
         winners = [ids[seat] for seat in game.winners] if game.over else None
         yield {"by": by, "state": {"seats": table.pop("seats"), "table": table}, "winners": winners}
+
+
+def board_file(board):
+    def written(table):
+        return {k: v for k, v in table.items() if k not in ("id", "ids") and v is not None}
+
+    symbols = {"plain": ".", "face": "F", "footprint": "P"}
+    paths = [
+        written(p) | {"spaces": "".join(map(symbols.get, p["spaces"]))} for p in board["paths"]
+    ]
+    kong = board["kong"] | {"detours": [*map(written, board["kong"]["detours"])]}
+    return board | {"paths": paths, "kong": kong, "cards": [*map(written, board["cards"])]}
 
 
 def answer(game, ids, script):
@@ -103,11 +122,11 @@ class Twin(Adapter):
 
     def __init__(self, **limits):
         can = {"games": GAMES, "parts": [*PARTS], "refuses": True, "setup": True}
-        can["options"] = ["tower_face", "two_player_variant"]
+        can["options"] = ["tower_face", "two_player_variant", "pack"]
         super().__init__(play_on_kotx, **can | limits)
         self.sent = []
 
     def __call__(self, message):
         if "case" in message:
             self.sent.append(json.loads(json.dumps(message["case"])))
-        return super().__call__(message)
+        return super().__call__(json.loads(json.dumps(message)))

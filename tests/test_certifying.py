@@ -58,8 +58,8 @@ def passed(report):
 
 
 def test_a_request_is_all_that_an_engine_needs_for_any_case():
-    results = certify(Twin(), [c for c in CASES if not c.setup.board], strict=True).results
-    assert [(r.case.id, r.reason) for r in results if r.verdict != Verdict.PASS] == []
+    results = certify(Twin(), CASES, strict=True).results
+    assert [(r.case.id, r.reason) for r in results if r.verdict != Verdict.PASS or r.reason] == []
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -256,7 +256,7 @@ def test_the_pytest_helper_fails_skips_and_xfails(tmp_path):
 
     plain = [c for c in CASES if c.id in tokyo_cases() and c.turns[0].expect]
     printed, ruled = (next(c for c in plain if c.basis == b) for b in ("rulebook", "ruling"))
-    with pytest.raises(pytest.fail.Exception, match=r"(?s)FAILED.*no idea"):
+    with pytest.raises(pytest.fail.Exception, match=r"(?s)FAILED.*the engine is stuck: no idea"):
         case_tests(stuck)(printed)
     with pytest.raises(pytest.xfail.Exception):
         case_tests(stuck)(ruled)

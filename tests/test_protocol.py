@@ -6,12 +6,23 @@ from pathlib import Path
 
 import attrs
 import pytest
-from engines import Twin
+import tomli_w
+from engines import Twin, play_on_kotx
 
-from kotx.conformance import Adapter, Script, Unsupported, Verdict, certify, read_cases
+from kotx.conformance import (
+    Adapter,
+    Script,
+    Unsupported,
+    Verdict,
+    certify,
+    explain,
+    load_cases,
+    read_cases,
+)
 from kotx.conformance.disagreements import random_games
 from kotx.conformance.protocol import Capabilities, Played, Reply
 from kotx.conformance.referee import OffScript
+from kotx.conformance.reports import as_text
 from kotx.conformance.runner import Runner
 from kotx.conformance.selection import select
 
@@ -108,6 +119,56 @@ def test_a_race_carries_its_board():
     assert next(c for turn in race["turns"] for c in turn["choices"])["args"][0] in spaces
 
 
+RACE = """
+[[case]]
+id = "x"
+says = "A card carries a marker back."
+game = "race"
+seats = ["a", "b"]
+[case.board]
+spinner = [{ outer = 1, inner = 1 }, { outer = 2, inner = 1 }]
+paths = [{ name = "Mott Street", spaces = ". F . P ." }]
+red_cross = ["mott-street-1"]
+kong.footprints = 3
+kong.arrows = { trail-1 = "city-hall-1" }
+kong.detours = [{ name = "City Hall", footprints = 2, joins = "trail-3" }]
+cards = [{ name = "Deep Puddle", move = -1 }]
+[[case.turn]]
+by = "a"
+spin = "2 1"
+expect.a.space = "mott-street-1"
+"""
+
+
+def test_a_case_carries_its_own_board_with_every_id():
+    board = sent(read_cases(RACE))["board"]
+    (path,), (detour,), (card,) = board["paths"], board["kong"]["detours"], board["cards"]
+    assert path["spaces"] == ["plain", "face", "plain", "footprint", "plain"]
+    assert path["ids"] == [f"mott-street-{number}" for number in range(1, 6)]
+    assert detour["ids"] == ["city-hall-1", "city-hall-2"]
+    assert (card["id"], card["move"]) == ("deep-puddle", -1)
+
+
+def test_a_failed_race_shows_its_board():
+    wrong = RACE.replace('space = "mott-street-1"', 'space = "start"')
+    text = explain(result_of(Twin(), read_cases(wrong)))
+    for row in ("spinner: 1 1, 2 1", "start . F . P . building", "card deep-puddle: move -1"):
+        assert row in text
+
+
+def test_a_case_carries_its_pack(tmp_path):
+    tower = {"name": "Stump", "face": "2", "count": 3, "basis": "adapted"}
+    pack = {"version": 1, "tokyo": {"tower": tower | {"levels": [{"name": "top"}]}}}
+    (tmp_path / "pack.toml").write_text(tomli_w.dumps(pack))
+    turn = {"by": "a", "dice": "2 2 2 1 1 3", "winners": ["a"]}
+    head = {"id": "x", "says": "Three 2s win.", "game": "tokyo", "seats": ["a", "b"]}
+    given = {"uses": ["tower"], "options": {"pack": "pack.toml"}, "given": {"a": {"place": "city"}}}
+    (tmp_path / "x.toml").write_text(tomli_w.dumps({"case": [head | given | {"turn": [turn]}]}))
+    cases = load_cases(tmp_path / "x.toml")
+    assert sent(cases)["options"] == {"pack": pack}
+    assert result_of(Twin(options=[]), cases).reason == "needs the option pack"
+
+
 # Needs.
 
 FIVE = ("kong", "b", "c", "d", "e")
@@ -158,6 +219,29 @@ def test_a_need_that_is_not_met_is_unsupported(limits, cases, need):
 )
 def test_a_limit_that_does_not_matter_is_no_obstacle(limits, cases):
     assert result_of(Twin(**limits), cases).verdict == Verdict.PASS
+
+
+def test_a_pass_says_what_was_left_out():
+    cases = case(B_INSIDE, 'never = ["b yield"]', "expect.b = { energy = 0, health = 10 }")
+    run = certify(Twin(energy=False, refuses=False), cases)
+    assert run.ok
+    assert "Passed in part:\n    1 the rest needs energy and refusing an attempt" in as_text(
+        run, str
+    )
+    assert "in part" not in as_text(certify(Twin(), cases), str)
+
+
+def test_dealt_games_compare_skips_only_if_a_card_could_cause_one(tmp_path):
+    def without_skips(case, script):
+        for turn in play_on_kotx(case, script):
+            for seat in turn["state"]["seats"].values():
+                del seat["skips"]
+            yield turn
+
+    for part, verdict in [("tower", Verdict.PASS), ("evolutions", Verdict.FAIL)]:
+        runner = Runner(Adapter(without_skips, games=["tokyo"], parts=[part]), strict=True)
+        (result,) = random_games(runner, 1, 0, select(parts=[part]), tmp_path)
+        assert result.verdict == verdict
 
 
 def test_dealt_games_keep_within_an_engines_limits(tmp_path):

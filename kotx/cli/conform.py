@@ -62,7 +62,13 @@ def conform(
     seed: Annotated[int, _option("--seed", "N", "For --random; 0 by default.")] = 0,
     folder: Annotated[
         Path,
-        _option("--save-to", "FOLDER", "For --random's case files.", exists=True, file_okay=False),
+        _option(
+            "--save-to",
+            "FOLDER",
+            "An existing one, for --random's case files.",
+            exists=True,
+            file_okay=False,
+        ),
     ] = Path(),
     export: Annotated[
         Path | None, _option("--export", "FILE", "Write the cases as JSON, and run nothing.")

@@ -1,6 +1,6 @@
 """Dealing seeded games that suit an engine, with kotx as the referee."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from random import Random
 from typing import Any
 
@@ -10,7 +10,7 @@ import tomli_w
 from kotx.conformance.case import Case, Choice
 from kotx.conformance.case_files import read_cases
 from kotx.conformance.judge import is_ordered
-from kotx.conformance.needs import cards_of
+from kotx.conformance.needs import cards_of, only
 from kotx.conformance.protocol import Capabilities
 from kotx.conformance.referee import Asked, start
 from kotx.conformance.requests import state_of, worth_listing
@@ -51,12 +51,19 @@ class Deal:
 
 def deal(engine: Capabilities, selection: Selection, rng: Random) -> Deal:
     head = _head(engine, selection, rng)
+    skipping = head["game"] == RACE or "evolutions" in head["uses"]
+
+    def compared(key: str) -> bool:
+        """Not the decks, which each engine keeps in its own way, nor skips that nothing causes."""
+        deck = is_ordered(key.removesuffix("_shuffled"))
+        return engine.has_key(key) and not deck and (skipping or key != "skips")
+
     game = _opening(head, engine, rng)
     positions: list[Raw] = []
     turns: list[Raw] = []
     while not game.over and len(turns) < MOST_TURNS:
         after = game.clone()
-        turn = _turn(after, engine, rng)
+        turn = _turn(after, engine, compared, rng)
         if engine.enter == "always" or not _entered_without_smash(game, after):
             positions.append(game.position())
             turns.append(turn)
@@ -113,7 +120,9 @@ def _opening(head: Raw, engine: Capabilities, rng: Random) -> Game[Any]:
     return start(attrs.evolve(case, position=position))
 
 
-def _turn(game: Game[Any], engine: Capabilities, rng: Random) -> Raw:
+def _turn(
+    game: Game[Any], engine: Capabilities, compared: Callable[[str], bool], rng: Random
+) -> Raw:
     ids = [player.id for player in game.players]
     turn: Raw = {"by": ids[game.table.active]}
     game.apply("begin")
@@ -121,14 +130,8 @@ def _turn(game: Game[Any], engine: Capabilities, rng: Random) -> Raw:
     if game.over:
         turn["winners"] = [ids[seat] for seat in game.winners]
     state = state_of(game.position())
-    shown = {name: _shown(keys, engine) for name, keys in state["seats"].items()}
-    return turn | {"expect": shown | {"table": _shown(state["table"], engine) or None}}
-
-
-def _shown(keys: Raw, engine: Capabilities) -> Raw:
-    """Not the decks: each engine keeps a shuffled one in its own way."""
-    known = (key for key in keys if engine.has_key(key))
-    return {key: keys[key] for key in known if not is_ordered(key.removesuffix("_shuffled"))}
+    shown = {name: only(keys, compared) for name, keys in state["seats"].items()}
+    return turn | {"expect": shown | {"table": only(state["table"], compared) or None}}
 
 
 def _improvise(game: Game[Any], engine: Capabilities, rng: Random) -> Raw:

@@ -94,12 +94,12 @@ def rehearse(case: Case) -> list[Report]:
     return reports
 
 
-def fit(case: Case, engine: Capabilities) -> tuple[Case, Message]:
-    """The case less what the engine cannot be asked, and the request for it."""
+def fit(case: Case, engine: Capabilities) -> tuple[Case, Message, list[str]]:
+    """The case less what the engine cannot be asked, its request, and the lacks that cut it."""
     whole = needs_of(case, rehearse(case))
     for lack in _lacks(whole, engine):
         raise Unsupported(f"needs {lack}")
-    case = _trimmed(case, engine)
+    case, lacks = _trimmed(case, engine)
     rehearsal = rehearse(case)
 
     case, dropped = _without_given(case, engine.has_key)
@@ -112,7 +112,7 @@ def fit(case: Case, engine: Capabilities) -> tuple[Case, Message]:
     plugins = _ON_SMASH if engine.enter == "on-smash" and case.game == TOKYO.game else ()
     if plugins and not _as_good(case, rehearsal, plugins, skipping):
         raise Unsupported("needs a monster to enter Tokyo without a smash")
-    return case, request(case, [*play(case, plugins, skipping)])
+    return case, request(case, [*play(case, plugins, skipping)]), lacks
 
 
 def _lacks(needs: Needs, engine: Capabilities) -> Iterator[str]:
@@ -133,13 +133,13 @@ def _lacks(needs: Needs, engine: Capabilities) -> Iterator[str]:
         yield from (f"the card {card}" for card in needs.cards if card not in engine.cards)
 
 
-def _trimmed(case: Case, engine: Capabilities) -> Case:
+def _trimmed(case: Case, engine: Capabilities) -> tuple[Case, list[str]]:
     """Without the energy that the engine lacks, and the attempts that it cannot answer."""
     turns, lacks = [], []
     for turn in case.turns:
         attempts = attempts_of(case, turn)
         never = tuple(a for a in attempts if engine.refuses and engine.has_moment(a.moment))
-        expect = {seat: _only(keys, engine.has_key) for seat, keys in turn.expect.items()}
+        expect = {seat: only(keys, engine.has_key) for seat, keys in turn.expect.items()}
         turns.append(attrs.evolve(turn, never=never, expect=expect))
         if expect != turn.expect:
             lacks.append("energy")
@@ -149,7 +149,7 @@ def _trimmed(case: Case, engine: Capabilities) -> Case:
     checks = any(t.never or t.winners is not None or any(t.expect.values()) for t in turns)
     if lacks and not (order or checks):
         raise Unsupported(f"needs {lacks[0]}")
-    return attrs.evolve(case, turns=tuple(turns))
+    return attrs.evolve(case, turns=tuple(turns)), sorted({*lacks})
 
 
 def _without_given(case: Case, has_key: Callable[[str], bool]) -> tuple[Case, list[str]]:
@@ -161,7 +161,7 @@ def _without_given(case: Case, has_key: Callable[[str], bool]) -> tuple[Case, li
     dropped = sorted(key for key in given - {"active", "seats"} if not has_key(key))
 
     def rest(keys: Keys) -> dict[str, Any]:
-        return _only(keys, lambda key: key not in dropped)
+        return only(keys, lambda key: key not in dropped)
 
     position = rest(case.position) | {"seats": {seat: rest(keys) for seat, keys in seats.items()}}
     return attrs.evolve(case, position=position), dropped
@@ -182,7 +182,7 @@ def _as_good(
     return same and not limited[-1].fault
 
 
-def _only(keys: Keys, wanted: Callable[[str], bool]) -> dict[str, Any]:
+def only(keys: Keys, wanted: Callable[[str], bool]) -> dict[str, Any]:
     return {key: value for key, value in keys.items() if wanted(key)}
 
 

@@ -149,7 +149,7 @@ def as_report(turn: Played, attempts: Sequence[Choice]) -> Report:
     answers = zip(attempts, turn.attempts, strict=False)
     faults = (
         *(f"'{tried}' must be refused, but is accepted" for tried, a in answers if a == "accepted"),
-        turn.stuck,
+        turn.stuck and f"the engine is stuck: {turn.stuck}",
         *(f"'{leftover}' is in the script, but was never used" for leftover in turn.leftovers),
     )
     state = {**turn.state.seats, "table": turn.state.table} if turn.state else {}

@@ -6,11 +6,15 @@ from collections.abc import Callable, Iterator
 from textwrap import indent, shorten
 from xml.etree import ElementTree
 
+import attrs
+
 from kotx.conformance.case import Case, Turn
 from kotx.conformance.referee import play, start
 from kotx.conformance.requests import state_of
 from kotx.conformance.results import BAD, BROKEN, Result, Run, Verdict
 from kotx.core.position import Keys
+from kotx.race import Race
+from kotx.race.plan import SYMBOLS, Plan
 
 VERSION = 1
 Rerun = Callable[[Case], str]
@@ -22,6 +26,11 @@ _HEADINGS = {
     Verdict.CRASH: "CRASHED",
     Verdict.TIMEOUT: "TIMED OUT",
     Verdict.UNEXPECTED: "UNEXPECTED PASS",
+}
+_REASONS_COUNTED = {
+    Verdict.PASS: "Passed in part:",
+    Verdict.UNSUPPORTED: "Unsupported:",
+    Verdict.NOT_RUN: "Not run:",
 }
 _ALWAYS_COUNTED = {
     Verdict.UNSUPPORTED: "unsupported",
@@ -50,9 +59,9 @@ def as_text(run: Run, rerun: Rerun) -> str:
     for verdict in _HEADINGS:
         found = [explain(r, rerun(r.case)) for r in run.results if r.verdict == verdict]
         blocks += [_OURS, *found] if found and verdict == Verdict.DIFFERS else found
-    for verdict, heading in ((Verdict.UNSUPPORTED, "Unsupported:"), (Verdict.NOT_RUN, "Not run:")):
+    for verdict, heading in _REASONS_COUNTED.items():
         reasons = Counter(shorten(r.reason, 200) for r in run.results if r.verdict == verdict)
-        if lines := [f"{count:5} {reason}" for reason, count in reasons.most_common()]:
+        if lines := [f"{count:5} {reason}" for reason, count in reasons.most_common() if reason]:
             blocks.append(printable("\n".join([heading, *lines])))
     return "\n\n".join([*blocks, "\n".join(_totals(run))])
 
@@ -72,6 +81,8 @@ def explain(result: Result, rerun: str = "") -> str:
     rows = [("rule", f"{case.says} ({', '.join([*case.rules, _BASES[case.basis]])})")]
     if result.verdict != Verdict.UNEXPECTED:
         rows.append(("position", "\n".join(_position(case))))
+        if case.setup.board and isinstance(rules := start(case).rules, Race):
+            rows.append(("board", "\n".join(_board(rules.board.plan))))
         turns = case.turns if result.turn is None else case.turns[: result.turn + 1]
         rows += [(case.name_of(n), "; ".join(_script(turn))) for n, turn in enumerate(turns)]
     if result.turn is not None:
@@ -101,6 +112,19 @@ def _position(case: Case) -> Iterator[str]:
     for name, keys in (*state["seats"].items(), ("table", table)):
         if shown := _keys(keys):
             yield f"{name}: {shown}"
+
+
+def _board(plan: Plan) -> Iterator[str]:
+    symbols = {kind: symbol for symbol, kind in SYMBOLS.items()}
+    yield f"spinner: {', '.join(f'{sector.outer} {sector.inner}' for sector in plan.spinner)}"
+    for path in plan.paths:
+        yield " ".join(
+            [f"{path.name}:", path.leaves, *map(symbols.__getitem__, path.spaces), path.joins]
+        )
+    yield f"red-cross: to {', '.join(plan.red_cross)}"
+    yield f"kong: {_keys(attrs.asdict(plan.kong))}"
+    for card in plan.cards:
+        yield f"card {card.id}: {_keys(attrs.asdict(card) | {'name': None, 'text': None})}"
 
 
 def _keys(keys: Keys) -> str:

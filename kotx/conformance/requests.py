@@ -11,6 +11,7 @@ from kotx.conformance.referee import Asked, Report, Trace, start
 from kotx.core.actions import Action
 from kotx.core.files import parse_toml
 from kotx.race import Race
+from kotx.race.plan import numbered
 from kotx.setups import rules_for
 
 _NATURAL_MOMENTS = {
@@ -107,4 +108,9 @@ def _board(race: Race) -> Message:
     plan = race.board.plan
     paths = [{**attrs.asdict(path), "ids": path.ids} for path in plan.paths]
     cards = [{**attrs.asdict(card), "id": card.id} for card in plan.cards]
-    return {**attrs.asdict(plan), "paths": paths, "cards": cards}
+    detours = [
+        {**attrs.asdict(detour), "ids": numbered(detour.name, detour.footprints)}
+        for detour in plan.kong.detours
+    ]
+    kong = {**attrs.asdict(plan.kong), "detours": detours}
+    return {**attrs.asdict(plan), "paths": paths, "cards": cards, "kong": kong}

@@ -74,7 +74,7 @@ class Runner:
 
     def run(self, case: Case) -> Result:
         try:
-            fitted, request = fit(case, self.capabilities)
+            fitted, request, lacks = fit(case, self.capabilities)
         except Unsupported as lack:
             return Result(case, Verdict.UNSUPPORTED, str(lack))
         if self._restarts is not None and self._stops > self._restarts:
@@ -93,7 +93,10 @@ class Runner:
             reason = f"the engine says: {reply.error}"
             return Result(case, Verdict.CRASH, reason, stderr=self._engine.stderr)
         reports = map(as_report, reply.turns, (turn.never for turn in fitted.turns))
-        return _judged(case, first_difference(fitted, reports), self.strict, self._engine.stderr)
+        difference = first_difference(fitted, reports)
+        if difference is None and lacks:
+            return Result(case, Verdict.PASS, f"the rest needs {' and '.join(lacks)}")
+        return _judged(case, difference, self.strict, self._engine.stderr)
 
     def _ask(self, case: Case, request: Message) -> Reply:
         if not self._greeted:
