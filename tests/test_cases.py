@@ -21,6 +21,16 @@ def test_case(case):
     assert check(case) is None, case.says
 
 
+def test_there_are_at_least_200_cases():
+    assert len(CASES) >= 200
+
+
+def test_no_two_cases_have_the_same_position_script_and_expectations():
+    points = [(case.setup, case.position, case.turns) for case in CASES]
+    firsts = [CASES[points.index(point)] for point in points]
+    assert [(a.id, b.id) for a, b in zip(firsts, CASES, strict=True) if a is not b] == []
+
+
 def test_each_clause_is_listed_once_with_a_basis():
     assert len(ROWS) == len(BASIS)
     assert set(BASIS.values()) <= {"rulebook", "ruling", "adapted"}
