@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from playing import GAMES, NOTHING, duel, play, random_actions, seeds, setups, views
 
@@ -125,3 +125,16 @@ def test_a_record_is_not_changed_by_editing_the_position_afterwards():
     game = duel(kong, record=True)
     kong["hand"].clear()
     assert_replays(game, 0, 10)
+
+
+@given(setups(stepwise=True, chance="seeded"), seeds)
+def test_a_stepwise_game_only_asks_more_than_an_ordinary_one(setup, seed):
+    assume(setup["game"] != "new-york")  # there it also asks for an order that cannot matter
+    stepwise, game = kotx.new_game(**setup), kotx.new_game(**setup | {"stepwise": False})
+    for action in random_actions(game, seed, most=150):
+        while stepwise.legal_actions() != game.legal_actions():
+            (only,) = stepwise.legal_actions()
+            stepwise.apply(only)
+        assert (stepwise.position(), stepwise.turn) == (game.position(), game.turn)
+        game.apply(action)
+        stepwise.apply(action)

@@ -79,8 +79,8 @@ class Beauty(Plugin[Held]):
 
     @hook
     def on_damage(self, table: Table, event: OnDamage) -> Effects:
-        """R-4, R-10: it passes to the attacker, once, from a holder that survives the wound."""
-        if event.seat != self.state(table).holder or not event.attack or event.lethal:
+        """R-4, R-10: it passes to the attacker, once. A holder that fell has already lost it."""
+        if event.seat != self.state(table).holder or not event.attack:
             return ()
         if event.source is None or _SETTLED in table.notes:
             return ()
