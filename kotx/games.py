@@ -30,7 +30,7 @@ def new_game(
     seed: int | None = None,
     tower: bool = True,
     evolutions: bool = True,
-    cards: bool = False,
+    cards: bool = True,
     beauty: bool | int | str = False,
     tower_face: str | None = None,
     two_player_variant: bool = False,
@@ -54,7 +54,7 @@ def new_game(
         seed: the same seed and actions always give the same game.
         tower: play with the game's tower.
         evolutions: play with Power Up! and the pack's evolutions, and so with Beauty.
-        cards: play with the market of power cards, which kotx does not have yet.
+        cards: play with the market of power cards.
         beauty: the seat that holds Beauty from the start, or True to let `position` say.
         tower_face: claim the tower with this face and not the pack's.
         two_player_variant: Tokyo pays energy in place of stars.
@@ -69,8 +69,6 @@ def new_game(
         stepwise: also wait before each turn, and at decisions with only one option.
         record: keep the game's history in `game.record`.
     """
-    if cards:
-        raise BadInput("cards: this version of kotx has no power cards")
     outside = find_plugins(plugins) if plugins else ()
     setup = make_setup(
         game,
@@ -80,6 +78,7 @@ def new_game(
         board,
         tower=tower,
         evolutions=evolutions,
+        cards=cards,
         beauty=beauty,
         tower_face=tower_face,
         two_player_variant=two_player_variant,

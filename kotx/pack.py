@@ -67,7 +67,7 @@ def read_pack(text: str, source: str) -> PackFile:
 
 
 def _half(reader: Reader, raw: object, city: City) -> Half:
-    reader.words = {**reader.words, "face": city.faces}
+    reader.words = {**reader.words, **city.words()}
     place = city.game
     keys = reader.keys(raw, {"tower": Tower, "evolutions": dict[str, Any]}, place)
     if tower := keys.get("tower"):

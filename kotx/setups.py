@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import attrs
 
+from kotx.cards import power_cards
 from kotx.core.errors import BadInput, brief, refuse, unknown
 from kotx.core.files import parse_json
 from kotx.core.plugins import Plugin
@@ -37,6 +38,7 @@ class Setup:
     seats: tuple[tuple[Name | None, str | None], ...]
     tower: bool = True
     evolutions: bool = True
+    cards: bool = True
     beauty: Annotated[bool | int | str, lambda raw: raw] = attrs.field(default=False, eq=repr)
     """Compared as written, since Python takes the seats 0 and 1 for False and True."""
     tower_face: Annotated[str, str] | None = None
@@ -65,7 +67,8 @@ def rules_for(setup: Setup, plugins: tuple[Plugin[Any], ...] = ()) -> Rules[Any]
         raise BadInput("two_player_variant: only Tokyo has one")
     tokyo = TokyoForTwo if setup.two_player_variant else Tokyo
     rules = tokyo if setup.game == "tokyo" else NewYork
-    return rules(players, [*pack_plugins(setup, pack, players), *plugins], setup)
+    market = [power_cards(CITIES[setup.game])] if setup.cards else []
+    return rules(players, [*pack_plugins(setup, pack, players), *market, *plugins], setup)
 
 
 def pack_of(setup: Setup) -> PackFile:

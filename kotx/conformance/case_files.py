@@ -7,6 +7,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Annotated, Any
 
+from kotx.cards import Cards
 from kotx.conformance.case import Case, Choice, Turn
 from kotx.core.actions import CHANCE_VERBS, Action, action
 from kotx.core.errors import BadInput, brief, refuse, unknown
@@ -24,7 +25,7 @@ from kotx.setups import GAMES, RACE, Setup, rules_for
 from kotx.towers import Towers
 
 VERSION = 1
-PARTS = {plugin.name: plugin for plugin in (Towers, Beauty, Evolutions)}
+PARTS = {plugin.name: plugin for plugin in (Towers, Beauty, Evolutions, Cards)}
 _TABLE = "table"
 _REQUIRED = ("id", "says", "game", "seats")
 _HEAD = {
@@ -48,11 +49,12 @@ _WORDS_AFTER = {
     "destroy": "tile",
     "flee": "borough",
     "attack": "seat",
+    "buy": "card",
     "play": "evolution",
     "keep": "evolution",
 }
 _TABLE_KEYS = {key: Any for part in (NewYork, Race, *PARTS.values()) for key in part.table_keys}
-_EMPTY_UNLESS_GIVEN: dict[str, Any] = {"evolution_deck": (), "stacks": {}}
+_EMPTY_UNLESS_GIVEN: dict[str, Any] = {"evolution_deck": (), "stacks": {}, "market": (), "deck": ()}
 
 
 @cache
@@ -224,7 +226,9 @@ class _CaseReader(PositionReader):
         kind = _WORDS_AFTER.get(chosen.verb)
         if chosen.verb == "move":
             kind = "space" if "space" in self.words else "borough"
-        if chosen.verb in ("use", "choose"):
+        if chosen.verb in ("use", "choose") or (
+            chosen.verb in ("buy", "destroy") and chosen.args[1:]
+        ):
             anything = [word for words in self.words.values() for word in words]
             for word in chosen.args:
                 if word not in anything and not word.isdigit():
@@ -233,8 +237,6 @@ class _CaseReader(PositionReader):
             raise ValueError(f"{chosen.verb} takes no more words")
         elif kind is not None:
             words = chosen.args
-            if chosen.verb == "destroy" and len(words) > 1 and words[-1].isdigit():
-                words = words[:-1]  # the number of a stack
             if len(words) > 1 and chosen.verb != "reroll":
                 raise ValueError(f"{chosen.verb} takes one {kind}, written with hyphens")
             for word in words:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from kotx.conformance.case import Case, Turn
 from kotx.conformance.referee import Report, play
 
-_IN_ORDER = ("evolution_deck", "danger", "returned")
+_IN_ORDER = ("deck", "evolution_deck", "danger", "returned")
 
 
 def check(case: Case) -> str | None:

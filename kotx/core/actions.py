@@ -9,7 +9,7 @@ PASSIVE_VERBS = ("stop", "stay", "pass")
 CHANCE_VERBS = ("roll", "draw")
 VERBS = (
     *("begin", "reroll", "resolve", "destroy", "yield", "flee", "move"),
-    *("play", "keep", "use", "choose", "spin", "attack"),
+    *("buy", "sweep", "play", "keep", "use", "choose", "spin", "attack"),
     *PASSIVE_VERBS,
     *CHANCE_VERBS,
 )

@@ -3,7 +3,7 @@
 Values are passed along by `Table.value`. Triggers and moments are steps, and live here.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from kotx.core.actions import PASS, Action, action
@@ -99,6 +99,17 @@ class Moment(Step):
         """The moment as things stand, or None once it has gone by."""
         return self
 
+    def order(self, table: Table) -> tuple[int, ...]:
+        return table.clockwise(table.active + 1)
+
+    def offers(self, table: Table) -> Iterator[Offer]:
+        for listener in table.listeners.get(self.hook, ()):
+            if answer := listener.call(table, self):
+                for offer in each_of(answer, listener.rule):
+                    if not isinstance(offer, Offer):
+                        raise PluginError(f"{listener.rule} gave {brief(offer)}, which is no Offer")
+                    yield offer
+
     def run(self, game: "Game[Any]") -> Decision | None:
         if self.hook not in game.table.listeners:
             return None
@@ -109,16 +120,12 @@ class Moment(Step):
         if (moment := self.now(table)) is None:
             return None
         offers: dict[int, list[Offer]] = {}
-        for listener in table.listeners.get(self.hook, ()):
-            if answer := listener.call(table, moment):
-                for offer in each_of(answer, listener.rule):
-                    if not isinstance(offer, Offer):
-                        raise PluginError(f"{listener.rule} gave {brief(offer)}, which is no Offer")
-                    if offer.seat not in passed:
-                        offers.setdefault(offer.seat, []).append(offer)
+        for offer in moment.offers(table):
+            if offer.seat not in passed:
+                offers.setdefault(offer.seat, []).append(offer)
         if not offers:
             return None
-        seat = min(offers, key=table.clockwise(table.active + 1).index)
+        seat = min(offers, key=self.order(table).index)
         again = self.reaching(table, seat)
         options: dict[Action, tuple[Step, ...]] = {
             PASS: (_AskRest(self, (*again.passed, seat)),) if len(offers) > 1 else ()
@@ -129,7 +136,7 @@ class Moment(Step):
 
     def reaching(self, table: Table, seat: int) -> "_AskRest":
         """This moment once it has come round to a seat, whether or not others had offers."""
-        order = table.clockwise(table.active + 1)
+        order = self.order(table)
         return _AskRest(self, order[: order.index(seat)])
 
 

@@ -7,6 +7,7 @@ import attrs
 
 from kotx.core.errors import refuse, unknown
 from kotx.core.reading import Reader, converter, known
+from kotx.core.steps import Step
 from kotx.core.table import Player
 
 Keys = Mapping[str, Any]
@@ -33,6 +34,10 @@ class Part:
     def words(self) -> Mapping[str, Sequence[str]]:
         """The ids that its keys may hold, by kind."""
         return {}
+
+    def arrival(self, table: Any, position: Position) -> Sequence[Step]:
+        """What chance must settle on a new table before anyone decides anything."""
+        return ()
 
     def describe_seat(self, table: Any, seat: int) -> Keys:
         return {}

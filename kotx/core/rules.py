@@ -57,10 +57,6 @@ class Rules(Part, Generic[T]):
         """Throw for the first turn. The highest score starts."""
         raise NotImplementedError
 
-    def arrival(self, table: T) -> Sequence[Step]:
-        """What chance must settle on a new table before anyone decides anything."""
-        return ()
-
     def redeal(self, table: T, luck: Luck) -> None:
         """Forget whatever no seat can see, so that it is drawn anew."""
 
@@ -82,8 +78,19 @@ class Rules(Part, Generic[T]):
         return PositionReader(self.players, self.parts)
 
     @cached_property
+    def blank_position(self) -> Position:
+        return Position(({},) * len(self.players))
+
+    @cached_property
     def blank_table(self) -> T:
-        return self.table_at(Position(({},) * len(self.players)))
+        return self.table_at(self.blank_position)
+
+    @cached_property
+    def blank_arrival(self) -> list[Step]:
+        return self.arrivals(self.blank_table, self.blank_position)
+
+    def arrivals(self, table: T, position: Position) -> list[Step]:
+        return [step for part in self.parts for step in part.arrival(table, position)]
 
     def table_at(self, position: Position) -> T:
         table = self.lay_out(position)

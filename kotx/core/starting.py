@@ -25,15 +25,15 @@ def begin(rules: Rules[T], start: Start, record: bool = False) -> Game[T]:
         if start.first not in (None, *seats):
             raise BadInput(f"first: there is no seat {start.first}")
         agenda = [Contest(seats if start.first is None else (start.first,)), StartOfGame()]
+        agenda += rules.blank_arrival[::-1]
     else:
         reader = rules.reader()
         position = reader.position(start.position)
         table = rules.table_at(position)
         rules.check_start(table)
-        agenda = [NextTurn(table.active)]
+        agenda = [NextTurn(table.active), *rules.arrivals(table, position)[::-1]]
         if record:
             start = attrs.evolve(start, position=reader.plain(position))
-    agenda += rules.arrival(table)[::-1]
     supplied = tuple(action(f"{rules.throw_verb} {throw}") for throw in start.dice)
     luck = Luck(start.key, 0, start.chance == "manual", supplied)
     game = Game(rules, table, agenda, luck, start.stepwise)

@@ -13,8 +13,7 @@ from kotx.core.hooks import Effects
 from kotx.core.plugins import Rule, resumable
 from kotx.core.reading import Basis, Id, Name
 from kotx.core.words import slug
-from kotx.kaiju.abilities import Ability, Count
-from kotx.kaiju.hooks import OnDamage
+from kotx.kaiju.abilities import MODIFIERS, OCCASIONS, Ability, Count
 from kotx.kaiju.table import City, Monster, Table
 
 
@@ -87,18 +86,25 @@ class CardRule(Rule):
     def listening(self) -> Iterator[tuple[str, int, Callable[..., Any]]]:
         yield from super().listening()
         for ability in self.card.effects:
-            if ability.dice:
-                yield "dice_count", 0, partial(self._add, ability, ability.dice)
-            if ability.max_health:
-                yield "max_health", 0, partial(self._add, ability, ability.max_health)
-            if ability.when in _OWN_TURN:
-                yield _OWN_TURN[ability.when], self._order(ability), partial(self._react, ability)
-            if ability.when in ("wounded", "wounding"):
-                yield OnDamage.hook, 0, partial(self._react_to_wound, ability)
-                yield "contested_faces", 0, self._contest_attack
+            for name, hook in MODIFIERS.items():
+                if amount := getattr(ability, name):
+                    yield hook, 0, partial(self._add, ability, amount)
+            if occasion := OCCASIONS.get(ability.when):
+                react = partial(self._react, ability, occasion.concerns)
+                yield occasion.hook, self._order(ability), react
+        if any(ability.when in ("wounded", "wounding") for ability in self.card.effects):
+            yield "contested_faces", 0, self._contest_attack
 
-    def act(self, table: Table, ability: Ability) -> Effects:
-        return ability.effects(table, self.seat, self.card.name, self.reason)
+    def act(self, table: Table, ability: Ability, event: object = None) -> Effects:
+        if not (times := ability.times(table, self.seat)):
+            return ()
+        return [
+            effect
+            for seat in ability.affected(table, self.seat, event)
+            for effect in ability.effects(
+                table, self.seat, seat, times, self.card.name, self.reason
+            )
+        ]
 
     def _order(self, ability: Ability) -> int:
         """Faces are added before any are counted, and those that need an attack last (DMG-3)."""
@@ -108,23 +114,14 @@ class CardRule(Rule):
             return -10
         return -20 if ability.rolled else -30
 
-    def _add(self, ability: Ability, amount: int, table: Table, seat: int, value: int) -> int:
+    def _add(self, ability: Ability, amount: Any, table: Table, seat: int, value: Any) -> Any:
         return value + amount * ability.times(table, seat) if seat == self.seat else value
 
-    def _react(self, ability: Ability, table: Table, event: Any) -> Effects:
-        return self.act(table, ability) if event.seat == self.seat else ()
+    def _react(self, ability: Ability, concerns: Any, table: Table, event: Any) -> Effects:
+        if concerns(event, self.seat) and ability.fits(event):
+            return self.act(table, ability, event)
+        return ()
 
-    def _contest_attack(self, table: Any, seat: int, faces: Dice) -> Dice:
+    def _contest_attack(self, table: Table, seat: int, faces: Dice) -> Dice:
         """What a wound sets off may change what any other face does."""
         return table.unresolved if self.city.attack in table.unresolved else faces
-
-    def _react_to_wound(self, ability: Ability, table: Table, event: OnDamage) -> Effects:
-        seat = event.seat if ability.when == "wounded" else event.source
-        return self.act(table, ability) if event.attack and seat == self.seat else ()
-
-
-_OWN_TURN = {
-    "start-of-turn": "start_of_turn",
-    "roll": "before_resolve",
-    "end-of-turn": "end_of_turn",
-}

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from kotx.core.game import Game
 from kotx.core.steps import Step, step
 from kotx.kaiju.events import Damaged, Eliminated
-from kotx.kaiju.hooks import AtZero, BeforeLoss, OnDamage, OnElimination
+from kotx.kaiju.hooks import AtZero, BeforeLoss, OnAttack, OnDamage, OnElimination, OnThreat, OnZero
 from kotx.kaiju.table import OUTSIDE, Loss, Table
 
 
@@ -25,42 +25,61 @@ def attack(game: Game[Table], seat: int, strength: int) -> None:
     if "attack_targets" in table.listeners:
         chosen = table.value("attack_targets", seat, tuple(targets))
         targets = [other for other in table.others(seat) if other in chosen]
-    if targets:
-        hurt(game, [Loss(target, strength, seat, True) for target in targets])
+    losses = [Loss(target, strength, seat, True) for target in targets]
+    if OnAttack.hook in table.listeners:
+        table.incoming += (tuple(losses),)
+        game.push(OnAttack(seat, tuple(targets)), _Brace())
+    elif losses:
+        hurt(game, losses)
 
 
 def hurt(game: Game[Table], losses: Sequence[Loss]) -> None:
-    if BeforeLoss.hook in game.table.listeners:
-        bracing = (BeforeLoss(loss.seat, loss.amount, loss.source, loss.attack) for loss in losses)
-        game.push(*bracing, _Land(tuple(losses)))
+    table = game.table
+    listeners = table.listeners
+    if BeforeLoss.hook in listeners or OnThreat.hook in listeners or "loss" in listeners:
+        table.incoming += (tuple(losses),)
+        game.agenda.append(_Brace())
     else:
         _land(game, losses)
 
 
+@step("brace")
+class _Brace(Step):
+    def run(self, game: Game[Table]) -> None:
+        listeners = game.table.listeners
+        game.agenda.append(_Land())
+        for loss in game.table.incoming[-1][::-1]:
+            if BeforeLoss.hook in listeners:
+                game.agenda.append(BeforeLoss(loss.seat, loss.amount, loss.source, loss.attack))
+            if OnThreat.hook in listeners:
+                game.agenda.append(OnThreat(loss.seat))
+
+
 @step("land")
 class _Land(Step):
-    losses: tuple[Loss, ...]
-
     def run(self, game: Game[Table]) -> None:
-        _land(game, self.losses)
+        table = game.table
+        losses = [table.lessened(loss) for loss in table.incoming[-1]]
+        table.incoming = table.incoming[:-1]
+        _land(game, losses)
 
 
 def _land(game: Game[Table], losses: Sequence[Loss]) -> None:
     table = game.table
     landed: tuple[Loss, ...] = ()
-    rescues: tuple[AtZero, ...] = ()
+    rescues: tuple[Step, ...] = ()
     for loss in losses:
         seat, monster = loss.seat, table.monsters[loss.seat]
         if loss.amount > monster.health:
             loss = Loss(seat, monster.health, loss.source, loss.attack, loss.why)
-        if loss.amount:
+        if loss.amount > 0:
             monster.health -= loss.amount
             landed += (loss,)
             game.events.append(
                 Damaged(seat, loss.amount, monster.health, loss.source, loss.attack, loss.why)
             )
             if not monster.health:
-                rescues += (AtZero(seat),)
+                rescues += (AtZero(seat), OnZero(seat))
     table.losses += landed
     if rescues or OnDamage.hook in table.listeners:
         game.push(*rescues, Settle(landed))
@@ -81,7 +100,8 @@ class Settle(Step):
             if monster.alive and not monster.health:
                 monster.alive, monster.place, monster.energy, monster.skips = False, OUTSIDE, 0, 0
                 game.events.append(Eliminated(loss.seat))
-                eliminations.append(OnElimination(loss.seat, loss.attack))
+                in_attack = any(other.attack for other in self.losses)
+                eliminations.append(OnElimination(loss.seat, in_attack))
             lethal = not monster.alive
             reactions.append(OnDamage(loss.seat, loss.amount, loss.source, loss.attack, lethal))
         if eliminations:

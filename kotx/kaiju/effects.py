@@ -110,18 +110,19 @@ class AddFaces(Effect):
 
     def apply(self, game: Game[Table], monster: Monster) -> None:
         game.table.dice = tuple(sorted((*game.table.dice, *self.faces)))
+        game.table.added += self.faces
         game.events.append(FacesAdded(self.seat, self.faces, self.why))
 
 
 @step("enter")
 class Enter(Effect):
-    """Enter the vacant centre, with its reward. The active monster enters nowhere this turn."""
+    """Take the vacant centre, rewarded if from outside. The active monster then enters nowhere."""
 
     seat: int
     why: str = ""
 
     def applies(self, table: Table, monster: Monster) -> bool:
-        return monster.alive and table.vacant() and not table.inside(self.seat)
+        return monster.alive and table.vacant()
 
     def apply(self, game: Game[Table], monster: Monster) -> None:
         game.table.notes += (DISPLACED,)

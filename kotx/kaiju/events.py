@@ -134,3 +134,37 @@ class TurnSkipped(Event):
 
     def __str__(self) -> str:
         return f"{self.who(self.seat)} misses a turn."
+
+
+@step("event.extra-turn")
+class ExtraTurnEarned(Event):
+    seat: int
+    why: str
+
+    def __str__(self) -> str:
+        return f"{self.who(self.seat)} gets an extra turn{_from(self.why)}"
+
+
+@step("event.paid")
+class Paid(Event):
+    seat: int
+    energy: int
+    health: int
+    why: str
+
+    def __str__(self) -> str:
+        parts = [
+            f"{n} {what}" for n, what in ((self.energy, "energy"), (self.health, "health")) if n
+        ]
+        purpose = f" for {self.why}" if self.why else ""
+        return f"{self.who(self.seat)} pays {' and '.join(parts)}{purpose}."
+
+
+@step("event.dice-changed")
+class DiceChanged(Event):
+    seat: int
+    dice: Dice
+    why: str
+
+    def __str__(self) -> str:
+        return f"{self.who(self.seat)} now has {' '.join(self.dice) or 'no dice'}{_from(self.why)}"

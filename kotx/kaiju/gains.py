@@ -2,6 +2,7 @@
 
 from kotx.core.game import Game
 from kotx.kaiju.events import EnergyChanged, Healed, StarsChanged
+from kotx.kaiju.hooks import Gain, OnEnergy
 from kotx.kaiju.table import Monster, Table
 
 
@@ -14,14 +15,21 @@ def gain_stars(game: Game[Table], monster: Monster, amount: int, why: str) -> No
 
 
 def gain_energy(game: Game[Table], monster: Monster, amount: int, why: str) -> None:
-    if amount < -monster.energy:
+    listeners = game.table.listeners
+    if amount > 0 and "energy_gain" in listeners:
+        amount = max(0, game.table.value("energy_gain", Gain(monster.seat, why), amount))
+    elif amount < -monster.energy:
         amount = -monster.energy
     if amount:
         monster.energy += amount
         game.events.append(EnergyChanged(monster.seat, amount, why))
+        if amount > 0 and OnEnergy.hook in listeners:
+            game.agenda.append(OnEnergy(monster.seat, amount))
 
 
 def heal(game: Game[Table], monster: Monster, amount: int, why: str) -> None:
+    if amount > 0 and "healing" in game.table.listeners:
+        amount = game.table.value("healing", monster.seat, amount)
     amount = min(amount, game.table.max_health(monster.seat) - monster.health)
     if amount > 0:
         monster.health += amount

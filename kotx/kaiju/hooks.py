@@ -1,7 +1,8 @@
 """The hooks of a monster game, and the record that each one passes to its listeners."""
 
-from typing import Self
+from typing import NamedTuple, Self
 
+from kotx.core import table as core
 from kotx.core.chance import Dice
 from kotx.core.hooks import Kind, Moment, StartOfGame, Trigger
 from kotx.core.steps import step
@@ -32,6 +33,76 @@ class AfterResolve(Trigger):
     seat: int
     dice: Dice
     place: str
+
+
+@step("on-attack")
+class OnAttack(Trigger):
+    """An attack is about to land on `targets`, of whom there may be none. See ChangeLoss."""
+
+    hook = "on_attack"
+    seat: int
+    targets: tuple[int, ...]
+
+
+@step("on-threat")
+class OnThreat(Trigger):
+    """A monster faces `table.threat(seat)`, and is about to be offered what it can do."""
+
+    hook = "on_threat"
+    seat: int
+
+
+@step("on-zero")
+class OnZero(Trigger):
+    """A monster reached 0 health, and has taken any rescue that it was offered."""
+
+    hook = "on_zero"
+    seat: int
+
+
+@step("on-move")
+class OnMove(Trigger):
+    """`reason` is `enter`, `yield`, `leave`, `advance`, `move` or `start`."""
+
+    hook = "on_move"
+    seat: int
+    origin: str
+    place: str
+    reason: str
+
+
+@step("on-energy")
+class OnEnergy(Trigger):
+    """A monster gained energy."""
+
+    hook = "on_energy"
+    seat: int
+    amount: int
+
+
+@step("before-buy")
+class BeforeBuy(Trigger):
+    """The buy phase begins."""
+
+    hook = "before_buy"
+    seat: int
+
+
+@step("on-purchase")
+class OnPurchase(Trigger):
+    """A monster has paid for a card, and does not have it yet."""
+
+    hook = "on_purchase"
+    seat: int
+    card: str
+
+
+@step("on-reveal")
+class OnReveal(Trigger):
+    """A card was turned up in the market."""
+
+    hook = "on_reveal"
+    card: str
 
 
 @step("on-damage")
@@ -84,6 +155,33 @@ class BeforeRoll(SeatMoment):
     seat: int
 
 
+@step("rolling")
+class Rolling(SeatMoment):
+    """Between rolls, and once more after the last. Its offers join the roller's rerolls."""
+
+    hook = "rolling"
+    seat: int
+
+
+@step("resolving")
+class Resolving(SeatMoment):
+    """Before `table.unresolved` resolves, and in New York between two kinds of face."""
+
+    hook = "resolving"
+    seat: int
+
+
+@step("new-cards")
+class NewCards(Moment):
+    """These were just turned up in the market. The active monster is asked first."""
+
+    hook = "new_cards"
+    cards: tuple[str, ...]
+
+    def order(self, table: core.Table) -> tuple[int, ...]:
+        return table.clockwise(table.active)
+
+
 @step("after-roll")
 class AfterRoll(SeatMoment):
     """After the last roll."""
@@ -101,6 +199,14 @@ class BeforeLoss(SeatMoment):
     amount: int
     source: int | None
     attack: bool
+
+    def now(self, table: Table) -> Self | None:
+        if not table.incoming:  # a host keeps its own
+            return SeatMoment.now(self, table)
+        loss = table.threat(self.seat) if table.monsters[self.seat].health else None
+        return (
+            None if loss is None else type(self)(self.seat, loss.amount, self.source, self.attack)
+        )
 
 
 @step("at-zero")
@@ -141,17 +247,38 @@ class Buy(SeatMoment):
     seat: int
 
 
+class Gain(NamedTuple):
+    """The subject of `energy_gain`."""
+
+    seat: int
+    why: str
+
+
 _TRIGGERS = (
-    *(StartOfGame, StartOfTurn, BeforeResolve, AfterResolve),
-    *(OnDamage, OnElimination, EndOfTurn),
+    *(StartOfGame, StartOfTurn, BeforeResolve, AfterResolve, EndOfTurn),
+    *(OnAttack, OnThreat, OnZero, OnDamage, OnElimination, OnMove, OnEnergy),
+    *(BeforeBuy, OnPurchase, OnReveal),
 )
-_MOMENTS = (BeforeRoll, AfterRoll, BeforeLoss, AtZero, AfterYield, BeforeEnter, Buy)
+_MOMENTS = (
+    *(BeforeRoll, Rolling, AfterRoll, Resolving, BeforeLoss, AtZero),
+    *(AfterYield, BeforeEnter, Buy, NewCards),
+)
 _VALUES = (
     "dice_count",  # seat, number of dice
+    "roll_count",  # seat, number of rolls
     "locked_faces",  # seat, faces that it may not reroll
-    "attack_targets",  # attacker's seat, the seats that it hits
+    "reroll_options",  # seat, the steps of each legal reroll and of stopping
+    "free_rerolls",  # seat, faces that it may throw again when it rolls for a card
     "contested_faces",  # seat, faces whose order of resolving is worth asking about
+    "attack_targets",  # attacker's seat, the seats that it hits
+    "loss",  # the Loss, its amount
     "max_health",  # seat, health
+    "healing",  # seat, health that it is to regain
+    "energy_gain",  # the Gain, its amount
+    "funds",  # seat, the most that it can pay
+    "price",  # buyer's seat, a card's price
+    "for_sale",  # buyer's seat, its Sales
+    "peeks",  # seat, how many cards it sees on top of the deck in its buy phase
 )
 HOOKS: dict[str, Kind] = {
     **{trigger.hook: "trigger" for trigger in _TRIGGERS},

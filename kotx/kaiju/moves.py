@@ -4,16 +4,25 @@ from typing import Any
 
 from kotx.core.game import Game
 from kotx.kaiju.events import Moved
+from kotx.kaiju.hooks import OnMove
 from kotx.kaiju.table import Monster, Table
 
 ENTRY_STARS = 1
 
 
-def move(game: Game[Any], monster: Monster, place: str, how: str) -> None:
+def move(game: Game[Any], monster: Monster, place: str, reason: str, how: str) -> None:
     game.events.append(Moved(monster.seat, monster.place, place, how))
+    if OnMove.hook in game.table.listeners:
+        game.agenda.append(OnMove(monster.seat, monster.place, place, reason))
     monster.place = place
+
+
+def stood_firm(seat: int) -> str:
+    """The note that a monster has already decided to stay under this turn's attack."""
+    return f"stood-firm:{seat}"
 
 
 def wounded_inside(table: Table) -> list[int]:
     """Those in the centre whom this turn's attack has cost health, clockwise from the attacker."""
-    return [loss.seat for loss in table.losses if loss.attack and table.inside(loss.seat)]
+    seats = [loss.seat for loss in table.losses if loss.attack and table.inside(loss.seat)]
+    return [seat for seat in seats if stood_firm(seat) not in table.notes] if table.notes else seats

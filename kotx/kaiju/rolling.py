@@ -9,6 +9,7 @@ from kotx.core.chance import Dice
 from kotx.core.game import Game
 from kotx.core.steps import Decision, Options, Step, step
 from kotx.kaiju.events import Rerolled, Rolled
+from kotx.kaiju.hooks import Rolling
 from kotx.kaiju.table import DICE, MOST_DICE, ROLLS, Table
 
 FIRST_ROLL = "the first roll"
@@ -25,9 +26,13 @@ class FirstRoll(Step):
         seat = table.active
         if not table.monsters[seat].alive:
             return
-        count = dice_count(table, seat) if "dice_count" in table.listeners else DICE
+        count, rolls = max(0, DICE - table.fewer_dice), ROLLS
+        if "dice_count" in table.listeners:
+            count = dice_count(table, seat, DICE - table.fewer_dice)
+        if "roll_count" in table.listeners:
+            rolls = max(1, table.value("roll_count", seat, rolls))
         table.dice = tuple(sorted(game.luck.throw(table.city.faces, count, seat, FIRST_ROLL)))
-        table.rolls_left = ROLLS - 1
+        table.rolls_left = rolls - 1
         game.events.append(Rolled(seat, table.dice))
         game.agenda.append(_ASK)
 
@@ -36,11 +41,26 @@ class FirstRoll(Step):
 class _AskReroll(Step):
     def run(self, game: Game[Table]) -> Decision | None:
         table = game.table
+        seat, listeners = table.active, table.listeners
         locked: Dice = ()
-        if "locked_faces" in table.listeners:
-            locked = tuple(table.value("locked_faces", table.active, locked))
-        decision = _decision(table.active, table.dice, locked)
+        if "locked_faces" in listeners:
+            locked = tuple(table.value("locked_faces", seat, locked))
+        decision = _decision(seat, table.dice if table.rolls_left else (), locked)
+        if Rolling.hook in listeners or "reroll_options" in listeners:
+            return self._with_cards(game, decision)
         return decision if len(decision.actions) > 1 else None
+
+    def _with_cards(self, game: Game[Table], usual: Decision) -> Decision | None:
+        table, seat = game.table, usual.seat
+        if not table.monsters[seat].alive:
+            return None
+        options = table.value("reroll_options", seat, usual.options)
+        offers = [offer for offer in Rolling(seat).offers(table) if offer.seat == seat]
+        if offers:
+            options = {**options, **{o.action: (*o.effects, self) for o in offers[::-1]}}
+        if options is usual.options:
+            return usual if len(options) > 1 else None
+        return game.ask(seat, "roll", options)
 
 
 _ASK = _AskReroll()
@@ -57,7 +77,7 @@ class _Reroll(Step):
         table.dice = tuple(sorted(self.kept + thrown))
         table.rolls_left -= 1
         game.events.append(Rerolled(table.active, self.picked, table.dice))
-        if table.rolls_left:
+        if table.rolls_left or Rolling.hook in table.listeners:
             game.agenda.append(_ASK)
 
 

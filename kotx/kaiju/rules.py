@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Any, ClassVar, TypeVar
 
+from attrs import asdict
+
 from kotx.core import rules as core
 from kotx.core.game import Game
-from kotx.core.hooks import Moment, Trigger
+from kotx.core.hooks import Kind, Moment, Trigger
 from kotx.core.plugins import Plugin
 from kotx.core.position import Keys, Position
 from kotx.core.reading import between, known
@@ -15,7 +17,7 @@ from kotx.kaiju import hooks
 from kotx.kaiju.effects import Effect
 from kotx.kaiju.events import Rolled
 from kotx.kaiju.rolling import FirstRoll
-from kotx.kaiju.table import DICE, HEALTH, OUTSIDE, City, Monster, Table
+from kotx.kaiju.table import DICE, HEALTH, OUTSIDE, City, Extra, Monster, Table
 from kotx.kaiju.turn import BeginTurn, EndTurn
 from kotx.kaiju.view import View, monster_views
 
@@ -24,7 +26,7 @@ Amount = Annotated[int, between(0, 9999)]
 
 
 class Rules(core.Rules[T]):
-    hooks: ClassVar = hooks.HOOKS
+    hooks: ClassVar[Mapping[str, Kind]] = hooks.HOOKS
     seat_keys: ClassVar[Keys] = {
         "health": Amount,
         "stars": Amount,
@@ -35,8 +37,12 @@ class Rules(core.Rules[T]):
     }
     moments: ClassVar[Sequence[str]] = (
         *("before-roll", "roll", "after-roll", "before-loss", "at-zero", "keep"),
-        *("yield", "after-yield", "before-enter", "buy", "choice"),
+        *("yield", "after-yield", "before-enter", "buy", "choice", "resolving", "new-cards"),
     )
+    table_keys: ClassVar[Keys] = {
+        "extra_turns": tuple[Extra, ...],
+        "interrupted": Annotated[int, between(0, 5)] | None,
+    }
     view_type: type[View] = View
     city: City
     opening_dice = DICE
@@ -62,6 +68,7 @@ class Rules(core.Rules[T]):
             *self.resolving(),
             hooks.BeforeEnter(seat),
             *self.moving(),
+            hooks.BeforeBuy(seat),
             hooks.Buy(seat),
             hooks.EndOfTurn(seat),
             EndTurn(),
@@ -114,11 +121,16 @@ class Rules(core.Rules[T]):
 
     def words(self) -> Mapping[str, Sequence[str]]:
         places = (OUTSIDE, *self.city.inside, *self.city.outside)
-        return {"place": tuple(dict.fromkeys(places)), "face": self.city.faces}
+        return {"place": tuple(dict.fromkeys(places)), **self.city.words()}
 
     def lay_out(self, position: Position) -> T:
         monsters = [_monster(seat, given) for seat, given in enumerate(position.seats)]
-        return self.table_type(monsters=monsters)
+        table = self.table_type(monsters=monsters)
+        table.extra_turns = position.table.get("extra_turns", ())
+        table.interrupted = position.table.get("interrupted")
+        if table.extra_turns and table.interrupted is None:
+            table.interrupted = position.active
+        return table
 
     def furnish(self, table: T, states: Mapping[str, Any]) -> None:
         table.city = self.city
@@ -134,6 +146,11 @@ class Rules(core.Rules[T]):
             "eliminated": not monster.alive,
             "skips": monster.skips,
         }
+
+    def describe_table(self, table: T) -> Keys:
+        if not table.extra_turns:
+            return {"extra_turns": []}
+        return {"extra_turns": [*map(asdict, table.extra_turns)], "interrupted": table.interrupted}
 
     def faults(self, table: T) -> Iterator[str]:
         seats = range(len(self.players))
@@ -153,6 +170,11 @@ class Rules(core.Rules[T]):
                 yield f"{player.id}.health: a monster with no health is eliminated; say so"
         if not table.monsters[table.active].alive:
             yield f"active: {self.players[table.active].id} is eliminated and takes no turn"
+        owed = [extra.seat for extra in table.extra_turns]
+        if owed[:1] not in ([], [table.active]) or max([*owed, table.interrupted or 0]) >= len(
+            self.players
+        ):
+            yield "extra_turns: they are for seats of this game, the first for the active one"
         if sum(monster.alive for monster in table.monsters) < 2:
             yield "fewer than two monsters are alive, so the game is already over"
 

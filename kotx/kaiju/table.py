@@ -1,12 +1,13 @@
 """The table of a monster game."""
 
 from collections.abc import Iterator, Sequence
-from typing import Self
+from typing import Annotated, Self
 
 import attrs
 
 from kotx.core import table as core
 from kotx.core.chance import Dice
+from kotx.core.reading import between
 
 DICE = 6
 MOST_DICE = 20
@@ -15,6 +16,8 @@ HEALTH = 10
 STARS_TO_WIN = 20
 MONSTERS_FOR_TWO_INSIDE = 5
 OUTSIDE = "outside"
+FROM_DICE = "the dice"
+"""The `why` of what faces give."""
 
 
 @attrs.frozen
@@ -32,6 +35,15 @@ class City:
     outside: tuple[str, ...]
     main: tuple[str, ...]
     """The places of the centre's first occupant. The centre is vacant while they are empty."""
+
+    facts: tuple[str, ...] = ()
+    """What `Table.facts` may say of a monster, beyond its place."""
+    tiles: tuple[str, ...] = ()
+
+    def words(self) -> dict[str, Sequence[str]]:
+        """The ids that a card may use in this game, by kind."""
+        facts = (*self.inside, *self.outside, self.centre.lower(), *self.facts)
+        return {"face": self.faces, "fact": facts, "tile": self.tiles}
 
     def crowding(self, places: Sequence[str]) -> Iterator[str]:
         """What is impossible about monsters in these places of the centre, whoever is alive."""
@@ -64,14 +76,33 @@ class Loss:
     why: str = ""
 
 
+@attrs.frozen
+class Extra:
+    """An extra turn that a monster is owed."""
+
+    seat: Annotated[int, between(0, 5)]
+    fewer_dice: Annotated[int, between(0, 99)] = 0
+    note: str = ""
+
+
 @attrs.define(weakref_slot=False)
 class Table(core.Table):
-    """`dice`, `rolls_left` and `losses` are those of the turn in progress."""
-
     monsters: list[Monster] = attrs.field(factory=list)
+    extra_turns: tuple[Extra, ...] = ()
+    interrupted: int | None = None
+    """During extra turns, the monster after which the usual order goes on."""
+
+    # Of the turn in progress.
+    fewer_dice: int = 0
     dice: Dice = ()
+    added: Dice = ()
+    """Those faces in `dice` that are on no die."""
+    unresolved: Dice = ()
     rolls_left: int = 0
+    incoming: tuple[tuple[Loss, ...], ...] = ()
+    """The blows that have yet to land, the latest last."""
     losses: tuple[Loss, ...] = ()
+
     city: City = attrs.field(init=False, repr=False)
 
     def copy(self) -> Self:
@@ -83,8 +114,31 @@ class Table(core.Table):
     def begin_turn(self, seat: int) -> None:
         self.active = seat
         self.turn += 1
-        self.notes = self.dice = self.losses = ()
-        self.rolls_left = 0
+        self.notes = self.dice = self.added = self.unresolved = self.losses = ()
+        self.rolls_left = self.fewer_dice = 0
+
+    def facts(self, seat: int) -> tuple[str, ...]:
+        """The words that are true of a monster, such as its place."""
+        place = self.monsters[seat].place
+        return (place, self.city.centre.lower()) if self.inside(seat) else (place,)
+
+    def funds(self, seat: int) -> int:
+        """The most that a monster can pay."""
+        return self.value("funds", seat, self.monsters[seat].energy)
+
+    def lessened(self, loss: Loss) -> Loss:
+        """A loss as it would land, after the rules that prevent by themselves."""
+        if "loss" not in self.listeners:
+            return loss
+        amount = max(0, self.value("loss", loss, loss.amount))
+        return Loss(loss.seat, amount, loss.source, loss.attack, loss.why)
+
+    def threat(self, seat: int) -> Loss | None:
+        """What the blow that is about to land would cost a monster, if anything."""
+        for loss in self.incoming[-1] if self.incoming else ():
+            if loss.seat == seat and (loss := self.lessened(loss)).amount:
+                return loss
+        return None
 
     def inside(self, seat: int) -> bool:
         """Whether a monster is in the centre."""

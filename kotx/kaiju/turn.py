@@ -15,6 +15,8 @@ class BeginTurn(Step):
     def run(self, game: Game[Table]) -> None:
         table, seat = game.table, self.seat
         table.begin_turn(seat)
+        if table.extra_turns or table.interrupted is not None:
+            _take_extra_turn(table)
         game.events.append(TurnStarted(seat, table.turn))
         game.agenda += game.rules.agendas[seat]
         if table.monsters[seat].place in table.city.inside:
@@ -38,15 +40,35 @@ class EndTurn(Step):
             game.agenda.append(NextTurn(seat) if game.stepwise else game.rules.turns[seat])
 
 
+def _take_extra_turn(table: Table) -> None:
+    if not table.extra_turns:
+        table.interrupted = None
+        return
+    extra, table.extra_turns = table.extra_turns[0], table.extra_turns[1:]
+    table.fewer_dice, table.notes = extra.fewer_dice, (extra.note,) if extra.note else ()
+
+
 def _next_seat(game: Game[Table]) -> int:
-    monsters, seat = game.table.monsters, game.table.active
+    """Extra turns come first. Then the order goes on after the monster that they interrupted."""
+    table = game.table
+    seat = table.active if table.interrupted is None else table.interrupted
+    while table.extra_turns:
+        table.interrupted = seat
+        if _plays(game, table.monsters[table.extra_turns[0].seat]):
+            return table.extra_turns[0].seat
+        table.extra_turns = table.extra_turns[1:]
     while True:
-        seat = (seat + 1) % len(monsters)
-        if monsters[seat].skips:
-            monsters[seat].skips -= 1
-            game.events.append(TurnSkipped(seat))
-        elif monsters[seat].alive:
+        seat = (seat + 1) % len(table.monsters)
+        if _plays(game, table.monsters[seat]):
             return seat
+
+
+def _plays(game: Game[Table], monster: Monster) -> bool:
+    if not monster.skips:
+        return monster.alive
+    monster.skips -= 1
+    game.events.append(TurnSkipped(monster.seat))
+    return False
 
 
 def _end_game(game: Game[Table], living: list[Monster]) -> None:

@@ -58,4 +58,6 @@ NEW_YORK = City(
     inside=tuple(ZONES),
     outside=tuple(OUTER),
     main=tuple(ZONES),
+    facts=("superstar", "statue", *(f"destroyed-{tile}" for tile in TILES)),
+    tiles=tuple(TILES),
 )

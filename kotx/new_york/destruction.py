@@ -1,6 +1,6 @@
 """Spending Destruction faces on buildings and units."""
 
-from collections.abc import Iterator
+from typing import NamedTuple
 
 from kotx.core.actions import Action, action
 from kotx.core.chance import without
@@ -8,19 +8,41 @@ from kotx.core.game import Game
 from kotx.core.steps import Decision, Step, step
 from kotx.kaiju.gains import gain_energy, gain_stars, heal
 from kotx.new_york.board import TILES
-from kotx.new_york.events import BuildingUncovered, TileDestroyed
+from kotx.new_york.events import BuildingUncovered, TileDestroyed, UnitMoved
+from kotx.new_york.hooks import OnDestroy
 from kotx.new_york.table import HIDDEN, Table
 
 
-def targets(table: Table, borough: str, faces: int) -> Iterator[tuple[str, int | None]]:
-    """Each tile that so many faces can destroy, with its stack if it is a building."""
-    for number, stack in enumerate(table.stacks[borough]):
-        if stack and TILES[stack[0]].durability <= faces:
-            yield stack[0], number
+class Target(NamedTuple):
+    """A tile that may be destroyed. `stack` is a building's. Nobody need take an `optional` one."""
+
+    borough: str
+    tile: str
+    cost: int
+    stack: int | None = None
+    optional: bool = False
+
+
+def targets_in(table: Table, borough: str) -> list[Target]:
+    """The top of each stack, and each kind of unit that was there before this turn."""
+    found = [
+        Target(borough, stack[0], TILES[stack[0]].durability, number)
+        for number, stack in enumerate(table.stacks[borough])
+        if stack
+    ]
     units = table.units[borough]
     for unit in dict.fromkeys(units):
-        if TILES[unit].durability <= faces and units.count(unit) > _arrived(table, borough, unit):
-            yield unit, None
+        if not table.wrecked or units.count(unit) > _arrived(table, borough, unit):
+            found.append(Target(borough, unit, TILES[unit].durability))
+    return found
+
+
+def targets(table: Table, faces: int) -> list[Target]:
+    """What the active monster can destroy with so many faces."""
+    if not faces:
+        return []
+    found = targets_in(table, table.borough(table.active))
+    return [t for t in table.value("wreck_targets", table.active, found) if t.cost <= faces]
 
 
 def _arrived(table: Table, borough: str, unit: str) -> int:
@@ -38,21 +60,23 @@ class Destroy(Step):
         table = game.table
         if not table.monsters[table.active].alive:
             return None
-        borough = table.borough(table.active)
+        if not (found := targets(table, self.faces)):
+            return None
         options: dict[Action, tuple[Step, ...]] = {}
+        if all(target.optional for target in found):
+            options[action("stop")] = ()
         looks = []
-        for tile, number in targets(table, borough, self.faces):
-            look = (tile, 0 if number is None else len(table.stacks[borough][number]))
+        for borough, tile, cost, stack, optional in found:
+            look = (borough, tile, 0 if stack is None else len(table.stacks[borough][stack]))
             if look in looks:  # stacks that look alike are one choice
                 continue
             looks.append(look)
-            name = action(f"destroy {tile}")
-            if number is not None and name in options:
-                name = action(f"destroy {tile} {number + 1}")
-            left = self.faces - TILES[tile].durability
-            wreck = _Wreck(borough, tile, number)
-            options[name] = (wreck, Destroy(left)) if left else (wreck,)
-        return game.ask(table.active, "destroy", options, self) if options else None
+            name = action(f"destroy {tile} {borough if optional else ''}")
+            if stack is not None and name in options:
+                name = action(f"{name} {stack + 1}")
+            wreck = _Wreck(borough, tile, stack)
+            options[name] = (wreck, Destroy(self.faces - cost)) if self.faces > cost else (wreck,)
+        return game.ask(table.active, "destroy", options, self)
 
 
 @step("new-york.wreck")
@@ -66,6 +90,8 @@ class _Wreck(Step):
         monster, units = table.monsters[table.active], table.units[borough]
         table.wrecked += ((borough, tile.id),)
         game.events.append(TileDestroyed(monster.seat, tile.id, borough))
+        if OnDestroy.hook in table.listeners:
+            game.agenda.append(OnDestroy(monster.seat, tile.id, borough))
         if self.stack is None or tile.back is None:
             table.units = {**table.units, borough: without(units, tile.id)}
             table.destroyed += (tile.id,)
@@ -103,3 +129,18 @@ class Uncover(Step):
 def _restack(table: Table, borough: str, number: int, stack: tuple[str, ...]) -> None:
     stacks = table.stacks[borough]
     table.stacks = {**table.stacks, borough: (*stacks[:number], stack, *stacks[number + 1 :])}
+
+
+@step("new-york.move-unit")
+class MoveUnit(Step):
+    """The effect that sends a unit to another borough."""
+
+    unit: str
+    origin: str
+    borough: str
+
+    def run(self, game: Game[Table]) -> None:
+        table = game.table
+        left, joined = without(table.units[self.origin], self.unit), table.units[self.borough]
+        table.units = {**table.units, self.origin: left, self.borough: (*joined, self.unit)}
+        game.events.append(UnitMoved(self.unit, self.borough))

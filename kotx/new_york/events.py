@@ -43,3 +43,12 @@ class TitleTaken(Event):
     def __str__(self) -> str:
         loser = "" if self.taken_from is None else f" from {self.who(self.taken_from)}"
         return f"{self.who(self.seat)} takes {self.title}{loser}."
+
+
+@step("event.unit-moved")
+class UnitMoved(Event):
+    unit: str
+    borough: str
+
+    def __str__(self) -> str:
+        return f"{_a(self.unit).capitalize()} is driven to {NAMES[self.borough]}."

@@ -5,10 +5,11 @@ from collections.abc import Callable
 from kotx.core.game import Game
 from kotx.core.steps import Step, step
 from kotx.kaiju import damage, gains
-from kotx.kaiju.table import Loss, Monster
+from kotx.kaiju.table import FROM_DICE, Loss, Monster
 from kotx.new_york.board import ZONES
 from kotx.new_york.destruction import Destroy
 from kotx.new_york.events import TitleTaken
+from kotx.new_york.hooks import OnSuperstar
 from kotx.new_york.moving import Flights
 from kotx.new_york.table import Table
 
@@ -21,12 +22,12 @@ UNIT_FIRE = "the army's fire"
 
 
 def energy(game: Game[Table], monster: Monster, faces: int) -> None:
-    gains.gain_energy(game, monster, faces, "the dice")
+    gains.gain_energy(game, monster, faces, FROM_DICE)
 
 
 def heal(game: Game[Table], monster: Monster, faces: int) -> None:
     if monster.place not in ZONES:
-        gains.heal(game, monster, faces, "the dice")
+        gains.heal(game, monster, faces, FROM_DICE)
 
 
 def attack(game: Game[Table], monster: Monster, faces: int) -> None:
@@ -43,7 +44,8 @@ def celebrity(game: Game[Table], monster: Monster, faces: int) -> None:
     table = game.table
     if table.superstar == monster.seat:
         gains.gain_stars(game, monster, faces, SUPERSTAR)
-    elif faces >= FACES_FOR_SUPERSTAR:
+    elif faces >= table.value("superstar_faces", monster.seat, FACES_FOR_SUPERSTAR):
+        game.agenda.append(OnSuperstar(monster.seat, table.superstar))
         game.events.append(TitleTaken(monster.seat, SUPERSTAR, table.superstar))
         table.superstar = monster.seat
         gains.gain_stars(game, monster, faces - FACES_FOR_SUPERSTAR + 1, SUPERSTAR)

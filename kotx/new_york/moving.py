@@ -12,11 +12,13 @@ from kotx.kaiju.gains import gain_stars
 from kotx.kaiju.hooks import AfterYield
 from kotx.kaiju.moves import ENTRY_STARS, move, wounded_inside
 from kotx.kaiju.table import Monster
+from kotx.kaiju.turn_effects import Pay
 from kotx.new_york.board import MANHATTAN, NAMES, ZONES
 from kotx.new_york.table import Table
 
 Reason = Literal["start", "move", "yield", "leave"]
 _SENTENCES = {"start": "starts in", "move": "moves to", "yield": "flees to", "leave": "leaves for"}
+_TOLL = "the move"
 _NEXT_ZONE = dict(pairwise(ZONES))
 
 
@@ -25,7 +27,7 @@ def enter(game: Game[Table], monster: Monster) -> None:
     if not game.table.vacant():
         game.table.second = monster.seat
     lowest = next(iter(ZONES))
-    move(game, monster, lowest, f"enters {NAMES[lowest]}")
+    move(game, monster, lowest, "enter", f"enters {NAMES[lowest]}")
     gain_stars(game, monster, ENTRY_STARS, NAMES[MANHATTAN])
 
 
@@ -40,15 +42,29 @@ class MovePhase(Step):
             return
         if monster.place in ZONES:
             if zone := _NEXT_ZONE.get(monster.place):
-                move(game, monster, zone, f"advances to {NAMES[zone]}")
-        elif DISPLACED not in table.notes and _has_room(table):
+                move(game, monster, zone, "advance", f"advances to {NAMES[zone]}")
+        elif _has_room(table):
             enter(game, monster)
         else:
             game.agenda.append(PickBorough(monster.seat, "move"))
 
 
+def extra_move(table: Table) -> tuple[Step, ...]:
+    """The effects of a move that a card grants the active monster. None if it cannot make one.
+
+    NY-88: it follows the same rule, and pays any toll.
+    """
+    seat, place = table.active, table.monsters[table.active].place
+    toll = table.value("toll", seat, 0)
+    if toll > table.funds(seat) or (place in ZONES and place not in _NEXT_ZONE):
+        return ()
+    roams = place not in ZONES and not _has_room(table)  # and so pays as it picks its borough
+    return (MovePhase(),) if roams else (Pay(seat, toll, _TOLL), MovePhase())
+
+
 def _has_room(table: Table) -> bool:
-    return table.vacant() or (table.second is None and table.holds_two())
+    room = table.vacant() or (table.second is None and table.holds_two())
+    return room and DISPLACED not in table.notes
 
 
 @step("new-york.flights")
@@ -68,23 +84,26 @@ class PickBorough(Step):
         table = game.table
         if self.reason in ("yield", "leave") and not table.inside(self.seat):
             return None
-        options = _options(self.seat, self.reason, tuple(table.open_boroughs(self.seat)))
+        toll = table.value("toll", self.seat, 0) if self.reason in ("move", "yield") else 0
+        affordable = not toll or toll <= table.funds(self.seat)  # NY-89
+        boroughs = tuple(table.open_boroughs(self.seat)) if affordable else ()
+        options = _options(self.seat, self.reason, boroughs, toll)
         return game.ask(self.seat, self.reason, options)
 
 
 @cache
 def _options(
-    seat: int, reason: Reason, boroughs: tuple[str, ...]
+    seat: int, reason: Reason, boroughs: tuple[str, ...], toll: int
 ) -> dict[Action, tuple[Step, ...]]:
     options: dict[Action, tuple[Step, ...]] = {}
     if reason in ("move", "yield"):
         options[action("stay")] = ()
     for borough in boroughs:
-        going = _Go(seat, borough, reason)
+        going = (*([Pay(seat, toll, _TOLL)] if toll else []), _Go(seat, borough, reason))
         if reason == "yield":
-            options[action(f"flee {borough}")] = (going, AfterYield(seat))
+            options[action(f"flee {borough}")] = (*going, AfterYield(seat))
         else:
-            options[action(f"move {borough}")] = (going,)
+            options[action(f"move {borough}")] = going
     return options
 
 
@@ -98,7 +117,13 @@ class _Go(Step):
         monster = game.table.monsters[self.seat]
         if monster.place in ZONES:
             game.table.second = None  # NY-43: whoever stays is on the first track
-        move(game, monster, self.borough, f"{_SENTENCES[self.reason]} {NAMES[self.borough]}")
+        move(
+            game,
+            monster,
+            self.borough,
+            self.reason,
+            f"{_SENTENCES[self.reason]} {NAMES[self.borough]}",
+        )
 
 
 def close_second_track(game: Game[Table]) -> None:

@@ -88,7 +88,7 @@ def _most_fire(table: Table, seat: int) -> int:
 def _wrecks(table: Table) -> int:
     """The unresolved Destruction faces, if they can destroy anything."""
     count = table.unresolved.count("destruction")
-    return count if any(targets(table, table.borough(table.active), count)) else 0
+    return count if targets(table, count) else 0
 
 
 def _scores_fame(table: Table) -> bool:

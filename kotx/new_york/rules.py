@@ -11,8 +11,9 @@ from kotx.kaiju.gains import gain_energy, gain_stars
 from kotx.kaiju.rules import Rules
 from kotx.kaiju.table import Monster
 from kotx.new_york import moving, positions
-from kotx.new_york.board import BOROUGHS, BUILDINGS, NEW_YORK, TILES, UNITS, ZONES
+from kotx.new_york.board import BOROUGHS, BUILDINGS, NEW_YORK, UNITS, ZONES
 from kotx.new_york.destruction import Uncover
+from kotx.new_york.hooks import HOOKS
 from kotx.new_york.resolving import Resolve
 from kotx.new_york.table import HIDDEN, Table
 from kotx.new_york.view import View, from_above
@@ -26,9 +27,10 @@ class NewYork(Rules[Table]):
     opening_dice = 8
     moments: ClassVar = (*Rules.moments, "start", "resolve", "destroy", "move", "leave")
     seat_keys: ClassVar = {**Rules.seat_keys, **positions.SEAT_KEYS}
-    table_keys: ClassVar = positions.TABLE_KEYS
+    table_keys: ClassVar = {**Rules.table_keys, **positions.TABLE_KEYS}
+    hooks: ClassVar = {**Rules.hooks, **HOOKS}
 
-    def arrival(self, table: Table) -> Sequence[Step]:
+    def arrival(self, table: Table, position: Position) -> Sequence[Step]:
         return [
             Uncover(borough, number)
             for borough, stacks in table.stacks.items()
@@ -84,7 +86,6 @@ class NewYork(Rules[Table]):
         return {
             **super().words(),
             "borough": BOROUGHS,
-            "tile": [*TILES],
             "unit": [*UNITS],
             "building": [*BUILDINGS],
             "stacked tile": [*BUILDINGS, HIDDEN],
@@ -99,7 +100,7 @@ class NewYork(Rules[Table]):
         return {**super().describe_seat(table, seat), **positions.describe_seat(table, seat)}
 
     def describe_table(self, table: Table) -> Keys:
-        return positions.describe_city(table)
+        return {**super().describe_table(table), **positions.describe_city(table)}
 
     def faults(self, table: Table) -> Iterator[str]:
         yield from super().faults(table)

@@ -26,13 +26,23 @@ class Table(kaiju.Table):
     statue: int | None = None
     second: int | None = None
     """The monster on Manhattan's second track."""
-    unresolved: Dice = ()
+    resolved: Dice = ()
+    """The kinds of face that have resolved in this turn."""
     wrecked: tuple[tuple[str, str], ...] = ()
     """Each borough and tile destroyed in this turn."""
 
     def begin_turn(self, seat: int) -> None:
         kaiju.Table.begin_turn(self, seat)
-        self.unresolved = self.wrecked = ()
+        self.resolved = self.wrecked = ()
+
+    def facts(self, seat: int) -> tuple[str, ...]:
+        titles = {"superstar": self.superstar, "statue": self.statue}
+        wrecked = self.wrecked if seat == self.active else ()
+        return (
+            *kaiju.Table.facts(self, seat),
+            *[title for title, holder in titles.items() if holder == seat],
+            *[f"destroyed-{tile}" for _, tile in wrecked],
+        )
 
     def borough(self, seat: int) -> str:
         return BOROUGH_OF[self.monsters[seat].place]

@@ -7,8 +7,8 @@ from kotx.core.game import Game
 from kotx.core.steps import Step, step
 from kotx.kaiju.damage import attack
 from kotx.kaiju.gains import gain_energy, gain_stars, heal
-from kotx.kaiju.hooks import AfterResolve
-from kotx.kaiju.table import OUTSIDE, Table
+from kotx.kaiju.hooks import AfterResolve, Resolving
+from kotx.kaiju.table import FROM_DICE, OUTSIDE, Monster, Table
 
 
 def number_stars(dice: Dice) -> int:
@@ -31,12 +31,31 @@ class Resolve(Step):
             return
         if AfterResolve.hook in table.listeners:
             game.agenda.append(AfterResolve(monster.seat, table.dice, monster.place))
-        stars, hearts, energy, smashes = _tally(table.dice)
-        if stars:
-            gain_stars(game, monster, stars, "the dice")
-        if hearts and monster.place == OUTSIDE:
-            heal(game, monster, hearts, "the dice")
-        if energy:
-            gain_energy(game, monster, energy, "the dice")
-        if smashes:
-            attack(game, monster.seat, smashes)
+        if Resolving.hook in table.listeners:
+            table.unresolved = table.dice
+            game.push(Resolving(monster.seat), _ResolveRest())
+        else:
+            _resolve(game, monster, table.dice)
+
+
+@step("tokyo.resolve-rest")
+class _ResolveRest(Step):
+    """The faces that were not spent on cards."""
+
+    def run(self, game: Game[Table]) -> None:
+        table = game.table
+        dice, table.unresolved = table.unresolved, ()
+        if table.monsters[table.active].alive:
+            _resolve(game, table.monsters[table.active], dice)
+
+
+def _resolve(game: Game[Table], monster: Monster, dice: Dice) -> None:
+    stars, hearts, energy, smashes = _tally(dice)
+    if stars:
+        gain_stars(game, monster, stars, FROM_DICE)
+    if hearts and monster.place == OUTSIDE:
+        heal(game, monster, hearts, FROM_DICE)
+    if energy:
+        gain_energy(game, monster, energy, FROM_DICE)
+    if smashes:
+        attack(game, monster.seat, smashes)

@@ -35,9 +35,9 @@ def close_bay(game: Game[Table]) -> None:
     if seat is None or table.holds_two():
         return
     if table.vacant():
-        move(game, table.monsters[seat], CITY, "moves to Tokyo City as the Bay closes")
+        move(game, table.monsters[seat], CITY, "move", "moves to Tokyo City as the Bay closes")
     else:
-        move(game, table.monsters[seat], OUTSIDE, "leaves Tokyo as the Bay closes")
+        move(game, table.monsters[seat], OUTSIDE, "leave", "leaves Tokyo as the Bay closes")
 
 
 @step("tokyo.enter")
@@ -72,14 +72,14 @@ class _AskYield(Step):
 
 @cache
 def _stay_or_yield(seat: int) -> Decision:
-    options = {action("stay"): (), action("yield"): (_Yield(seat), AfterYield(seat))}
+    options = {action("stay"): (), action("yield"): (Yield(seat), AfterYield(seat))}
     return Decision(seat, "yield", options)
 
 
 @step("tokyo.yield")
-class _Yield(Step):
+class Yield(Step):
     seat: int
 
     def run(self, game: Game[Table]) -> None:
         monster = game.table.monsters[self.seat]
-        move(game, monster, OUTSIDE, f"yields {NAMES[monster.place]}")
+        move(game, monster, OUTSIDE, "yield", f"yields {NAMES[monster.place]}")

@@ -35,11 +35,14 @@ class Tokyo(Rules[Table]):
 
     def enter(self, game: Game[Table], monster: Monster) -> None:
         place = CITY if game.table.vacant() else BAY
-        move(game, monster, place, f"enters {NAMES[place]}")
-        self.reward(game, monster, ENTRY_STARS)
+        if monster.place == BAY:
+            move(game, monster, place, "move", f"moves up to {NAMES[place]}")
+        else:
+            move(game, monster, place, "enter", f"enters {NAMES[place]}")
+            self.reward(game, monster, ENTRY_STARS)
 
     def leave(self, game: Game[Table], monster: Monster) -> None:
-        move(game, monster, OUTSIDE, f"leaves {NAMES[monster.place]}")
+        move(game, monster, OUTSIDE, "leave", f"leaves {NAMES[monster.place]}")
 
     def shrink(self, game: Game[Table]) -> None:
         places.close_bay(game)

@@ -1,0 +1,57 @@
+"""A power card and a deck, as data."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+import attrs
+
+from kotx.core.effects import Call
+from kotx.core.reading import between, known
+from kotx.core.steps import Step
+from kotx.kaiju import Table
+from kotx.kaiju.abilities import Ability, Count, Face
+from kotx.kaiju.cards import Card
+
+PLUGIN = "cards"
+Fact = Annotated[str, known("fact")]
+
+
+@attrs.frozen(kw_only=True)
+class PowerAbility(Ability):
+    token: Annotated[str, known("token")] | None = None
+    """Give one of these."""
+
+    def effects(
+        self, table: Table, owner: int, seat: int, times: int, why: str, reason: str
+    ) -> Iterator[Step]:
+        yield from super().effects(table, owner, seat, times, why, reason)
+        if self.token:
+            yield Call(PLUGIN, "give_tokens", (seat, self.token, times))
+
+
+@attrs.frozen(kw_only=True)
+class PowerCard(Card):
+    cost: Count
+    kind: Literal["keep", "discard"]
+    effects: tuple[PowerAbility, ...] = ()
+    copies: Annotated[int, between(1, 9)] = 1
+    cheaper_given: tuple[Fact, ...] = ()
+    """It costs 1 less to a buyer of whom any of these is true."""
+    only_given: Fact | None = None
+    """Only a buyer of whom this is true may buy it."""
+    counters: Count = 0
+    """So many lie on it as it is gained."""
+    stacks: bool = True
+    """Whether a copy of it adds anything for the monster that has it."""
+    order_matters: tuple[tuple[Face, ...], ...] = ()
+    """While it is in play, a roller with all the faces of one of these picks their order."""
+
+
+@attrs.frozen
+class PowerDeck:
+    """`tokens` are like cards that cannot be bought: each acts for a monster that has any."""
+
+    market: Annotated[int, between(1, 9)]
+    sweep_cost: Count
+    cards: tuple[PowerCard, ...]
+    tokens: tuple[Card, ...] = ()

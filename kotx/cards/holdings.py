@@ -1,0 +1,176 @@
+"""The part of the cards plugin that keeps what each monster has, and the rules that it brings."""
+
+from collections.abc import Iterator, Mapping
+from types import MappingProxyType
+from typing import Any
+
+from attrs import evolve
+
+from kotx.cards.card import PLUGIN, PowerDeck
+from kotx.cards.events import CardDiscarded, TokensChanged
+from kotx.cards.rule import PowerRule
+from kotx.cards.state import Held, Holdings, State, replaced
+from kotx.core.chance import without
+from kotx.core.errors import BadInput
+from kotx.kaiju import City, Effects, OnElimination, Plugin, Rule, Table, Trim, hook, resumable
+
+_MARKET = "market"
+
+
+class Holder(Plugin[State]):
+    """A rule is named `cards/SEAT/CARRIER/CARD/N`: the Nth of that card, or of that token."""
+
+    name = PLUGIN
+
+    def __init__(self, city: City, deck: PowerDeck, behaviours: Mapping[str, type[PowerRule]]):
+        self.city = city
+        self.deck = deck
+        self.behaviours = behaviours
+        self.cards = MappingProxyType({card.id: card for card in deck.cards})
+        self.tokens = {token.id: token for token in deck.tokens}
+        self.market_rules = {
+            card.id: rule
+            for card in deck.cards
+            if card.behaviour
+            and (
+                rule := behaviours[card.behaviour].in_market(f"{PLUGIN}/{_MARKET}/{card.id}", card)
+            )
+        }
+
+    def in_force(self, state: State) -> tuple[str, ...]:
+        names = [self.market_rules[c].name for c in state.market if c in self.market_rules]
+        for seat, holdings in enumerate(state.seats):
+            if holdings.cards or holdings.tokens or holdings.lingering:
+                names += self._names(seat, holdings)
+        return tuple(names)
+
+    def _names(self, seat: int, holdings: Holdings) -> Iterator[str]:
+        ids = [held.id for held in holdings.cards]
+        for index, held in enumerate(holdings.cards):
+            yield _name(seat, held.id, held.id, ids[:index].count(held.id))
+            if held.copying and (self.cards[held.copying].stacks or held.copying not in ids):
+                yield _name(seat, held.id, held.copying)
+        for other in dict.fromkeys(holdings.tokens + holdings.lingering):
+            yield _name(seat, other, other)
+
+    def rule(self, name: str) -> Rule:
+        _, seat, carrier, *rest = name.split("/")
+        if seat == _MARKET and carrier in self.market_rules:
+            return self.market_rules[carrier]
+        card = self.cards.get(rest[0]) or self.tokens.get(rest[0]) if rest else None
+        if card is None:
+            raise BadInput(f"the power deck has no rule {name!r}")
+        behaviour = self.behaviours[card.behaviour] if card.behaviour else PowerRule
+        return behaviour(name, card, int(seat), self.city, carrier)
+
+    def coming_into_play(self, seat: int, card: str, carrier: str | None = None) -> Effects:
+        rule = self.rule(_name(seat, carrier or card, card))
+        return rule.coming_into_play() if isinstance(rule, PowerRule) else ()
+
+    # Changing what a monster has.
+
+    def with_holdings(self, state: State, seat: int, **changes: Any) -> State:
+        return evolve(
+            state, seats=replaced(state.seats, seat, evolve(state.seats[seat], **changes))
+        )
+
+    def _with_held(self, state: State, seat: int, old: Held, *new: Held) -> State:
+        cards = state.seats[seat].cards
+        return self.with_holdings(state, seat, cards=replaced(cards, cards.index(old), *new))
+
+    def taken_from(self, state: State, seat: int, card: str) -> tuple[State, Held]:
+        """The state without one of a monster's cards. Of two alike, it keeps the copied one."""
+        alike = [held for held in state.seats[seat].cards if held.id == card]
+        held = min(alike, key=lambda held: held.copied)
+        state = self._with_held(state, seat, held)
+        return (self._uncopied(state) if held.copying else state), held
+
+    def _uncopied(self, state: State) -> State:
+        """CARD-4: the copy goes blank, and the mark comes off."""
+        for seat, held in state.in_play():
+            if held.copying or held.copied:
+                blank = Held(held.id) if held.copying else evolve(held, copied=False)
+                state = self._with_held(state, seat, held, blank)
+        return state
+
+    def trims(self, table: Table) -> Effects:
+        """After a card is lost, which may have raised somebody's maximum health."""
+        return [Trim(monster.seat) for monster in table.monsters if "max_health" in table.listeners]
+
+    @resumable
+    def discard(self, table: Table, seat: int, card: str) -> Effects:
+        state = self.state(table)
+        if state.seats[seat].held(card):
+            state, held = self.taken_from(state, seat, card)
+            state = self._uncopied(state) if held.copied else state
+            yield self.store(evolve(state, discards=(*state.discards, card)))
+            yield CardDiscarded(seat, card, self.cards[card].name)
+            yield from self.trims(table)
+
+    @hook(order=-10)  # before any card could react to its own monster's end
+    def on_elimination(self, table: Table, event: OnElimination) -> Effects:
+        state = self.state(table)
+        lost = state.seats[event.seat].cards
+        discards = (*state.discards, *(held.id for held in lost))
+        state = evolve(
+            state, seats=replaced(state.seats, event.seat, Holdings()), discards=discards
+        )
+        yield self.store(
+            self._uncopied(state) if any(h.copied or h.copying for h in lost) else state
+        )
+        yield from self.trims(table)
+
+    @resumable
+    def copy(self, table: Table, seat: int, carrier: str, card: str) -> Effects:
+        state = self.copying(self._uncopied(self.state(table)), table, seat, carrier, card)
+        yield self.store(state)
+        yield from self.trims(table)
+        if self.cards[card].stacks or not state.seats[seat].held(card):
+            yield from self.coming_into_play(seat, card, carrier)
+
+    def copying(self, state: State, table: Table, seat: int, carrier: str, card: str) -> State:
+        """The state once one card copies another: of two alike, the nearer one clockwise."""
+        for owner in table.clockwise(seat):
+            if original := state.seats[owner].held(card):
+                state = self._with_held(state, owner, original, evolve(original, copied=True))
+                break
+        if held := state.seats[seat].held(carrier):
+            copy = Held(carrier, self.cards[card].counters, copying=card)
+            state = self._with_held(state, seat, held, copy)
+        return state
+
+    @resumable
+    def add_counters(self, table: Table, seat: int, card: str, amount: int) -> Effects:
+        state = self.state(table)
+        if held := state.seats[seat].held(card):
+            counted = evolve(held, counters=max(0, held.counters + amount))
+            yield self.store(self._with_held(state, seat, held, counted))
+
+    @resumable
+    def mark(self, table: Table, seat: int, card: str, word: str) -> Effects:
+        state = self.state(table)
+        if held := state.seats[seat].held(card):
+            marked = evolve(held, marks=(*held.marks, word))
+            yield self.store(self._with_held(state, seat, held, marked))
+
+    @resumable
+    def give_tokens(self, table: Table, seat: int, token: str, amount: int) -> Effects:
+        state = self.state(table)
+        tokens = state.seats[seat].tokens
+        if table.monsters[seat].alive and (amount := max(amount, -tokens.count(token))):
+            others = [other for other in tokens if other != token]
+            tokens = tuple(sorted(others + [token] * (tokens.count(token) + amount)))
+            yield self.store(self.with_holdings(state, seat, tokens=tokens))
+            yield TokensChanged(seat, token, amount)
+
+    @resumable
+    def linger(self, table: Table, seat: int, card: str, lasting: bool) -> Effects:
+        state = self.state(table)
+        now = state.seats[seat].lingering
+        if table.monsters[seat].alive and (lasting or card in now):
+            lingering = (*now, card) if lasting else without(now, card)
+            yield self.store(self.with_holdings(state, seat, lingering=lingering))
+
+
+def _name(seat: int, carrier: str, card: str, copy: int = 0) -> str:
+    return f"{PLUGIN}/{seat}/{carrier}/{card}/{copy}"

@@ -1,0 +1,139 @@
+"""Effects that reach into a turn of kotx's own: its dice, payments, losses and order of play."""
+
+from kotx.core.chance import Dice, without
+from kotx.core.game import Game
+from kotx.core.steps import step
+from kotx.kaiju.effects import Effect
+from kotx.kaiju.events import DiceChanged, EnergyChanged, ExtraTurnEarned, Paid
+from kotx.kaiju.table import Extra, Loss, Monster, Table
+
+
+@step("pay")
+class Pay(Effect):
+    """Spend energy. Health makes up what is short, so first check `table.funds`."""
+
+    seat: int
+    amount: int
+    why: str = ""
+
+    def apply(self, game: Game[Table], monster: Monster) -> None:
+        energy = min(self.amount, monster.energy)
+        health = max(0, min(self.amount - energy, monster.health - 1))
+        monster.energy -= energy
+        monster.health -= health
+        if energy or health:
+            game.events.append(Paid(self.seat, energy, health, self.why))
+
+
+@step("take-energy")
+class TakeEnergy(Effect):
+    """Take energy that was set aside. It is no gain, so nothing adds to it."""
+
+    seat: int
+    amount: int
+    why: str = ""
+
+    def apply(self, game: Game[Table], monster: Monster) -> None:
+        if self.amount > 0:
+            monster.energy += self.amount
+            game.events.append(EnergyChanged(self.seat, self.amount, self.why))
+
+
+@step("trim")
+class Trim(Effect):
+    """Drop to a maximum health that has fallen. It is no loss."""
+
+    seat: int
+    why: str = ""
+
+    def apply(self, game: Game[Table], monster: Monster) -> None:
+        monster.health = min(monster.health, game.table.max_health(self.seat))
+
+
+@step("change-loss")
+class ChangeLoss(Effect):
+    """Add to the loss that a monster is about to take, or with a negative amount prevent some.
+
+    A monster that the blow was to spare takes the amount with the others, but not as an attack.
+    """
+
+    seat: int
+    amount: int
+    why: str = ""
+
+    def applies(self, table: Table, monster: Monster) -> bool:
+        return monster.alive and bool(table.incoming)
+
+    def apply(self, game: Game[Table], monster: Monster) -> None:
+        table = game.table
+        losses = {loss.seat: loss for loss in table.incoming[-1]}
+        old = losses.get(self.seat) or Loss(self.seat, 0, table.active, False, self.why)
+        amount = max(0, old.amount + self.amount)
+        losses[self.seat] = Loss(self.seat, amount, old.source, old.attack, old.why)
+        order = table.clockwise(table.active + 1)
+        table.incoming = (*table.incoming[:-1], tuple(losses[s] for s in order if s in losses))
+
+
+@step("change-dice")
+class ChangeDice(Effect):
+    """Take these faces from the roller's dice, and put those in."""
+
+    seat: int
+    old: Dice
+    new: Dice
+    why: str = ""
+
+    def apply(self, game: Game[Table], monster: Monster) -> None:
+        table = game.table
+        table.dice = _swapped(table.dice, self.old, self.new)
+        if table.unresolved:
+            table.unresolved = _swapped(table.unresolved, self.old, self.new)
+        game.events.append(DiceChanged(self.seat, table.dice, self.why))
+
+
+@step("spend-dice")
+class SpendDice(Effect):
+    """Use up unresolved faces, which then do nothing else. They still count as rolled."""
+
+    seat: int
+    faces: Dice
+    why: str = ""
+
+    def apply(self, game: Game[Table], monster: Monster) -> None:
+        game.table.unresolved = _swapped(game.table.unresolved, self.faces, ())
+
+
+def _swapped(dice: Dice, old: Dice, new: Dice) -> Dice:
+    for face in old:
+        dice = without(dice, face)
+    return tuple(sorted((*dice, *new)))
+
+
+@step("extra-roll")
+class ExtraRoll(Effect):
+    """One more reroll, at the moment `roll`."""
+
+    seat: int
+    why: str = ""
+
+    def apply(self, game: Game[Table], monster: Monster) -> None:
+        game.table.rolls_left += 1
+
+
+@step("extra-turn")
+class ExtraTurn(Effect):
+    """A whole turn after this one. `note` is then among that turn's `table.notes`."""
+
+    seat: int
+    why: str = ""
+    fewer_dice: int = 0
+    note: str = ""
+
+    def apply(self, game: Game[Table], monster: Monster) -> None:
+        table = game.table
+        owed = (*table.extra_turns, Extra(self.seat, self.fewer_dice, self.note))
+        # TIM-7: the active monster's come first, and of those the ones with fewer dice.
+        table.extra_turns = tuple(
+            sorted(owed, key=lambda e: (e.seat != table.active, -e.fewer_dice))
+        )
+        game.events.append(ExtraTurnEarned(self.seat, self.why))
