@@ -44,7 +44,9 @@ class PowerCard(Card):
     stacks: bool = True
     """Whether a copy of it adds anything for the monster that has it."""
     order_matters: tuple[tuple[Face, ...], ...] = ()
-    """While it is in play, a roller with all the faces of one of these picks their order."""
+    """Its owner picks the order of the faces in one of these, whenever it rolls them all."""
+    order_matters_to_others: tuple[tuple[Face, ...], ...] = ()
+    """The same, for the other monsters' rolls."""
 
 
 @attrs.frozen

@@ -15,6 +15,7 @@ from kotx.core.errors import BadInput
 from kotx.kaiju import City, Effects, OnElimination, Plugin, Rule, Table, Trim, hook, resumable
 
 _MARKET = "market"
+_TOKEN = "token"  # in place of a carrier, since a token may have the name of a card
 
 
 class Holder(Plugin[State]):
@@ -50,14 +51,16 @@ class Holder(Plugin[State]):
             yield _name(seat, held.id, held.id, ids[:index].count(held.id))
             if held.copying and (self.cards[held.copying].stacks or held.copying not in ids):
                 yield _name(seat, held.id, held.copying)
-        for other in dict.fromkeys(holdings.tokens + holdings.lingering):
-            yield _name(seat, other, other)
+        yield from (_name(seat, _TOKEN, token) for token in dict.fromkeys(holdings.tokens))
+        for other in dict.fromkeys(holdings.lingering):
+            if other not in ids:
+                yield _name(seat, other, other)
 
     def rule(self, name: str) -> Rule:
         _, seat, carrier, *rest = name.split("/")
         if seat == _MARKET and carrier in self.market_rules:
             return self.market_rules[carrier]
-        card = self.cards.get(rest[0]) or self.tokens.get(rest[0]) if rest else None
+        card = (self.tokens if carrier == _TOKEN else self.cards).get(rest[0]) if rest else None
         if card is None:
             raise BadInput(f"the power deck has no rule {name!r}")
         behaviour = self.behaviours[card.behaviour] if card.behaviour else PowerRule

@@ -161,7 +161,7 @@ class Cards(Holder):
         if state.fresh:
             yield self.store(evolve(state, fresh=()))
             yield from map(OnReveal, state.fresh)
-            yield NewCards(state.fresh)
+            yield NewCards(state.fresh, state.market[: -len(state.fresh)])
         if "peeks" in table.listeners:
             yield call(self.peek)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, ClassVar
 
 from kotx.cards.card import PLUGIN, PowerCard
@@ -36,11 +37,12 @@ class PowerRule(CardRule):
 
     def listening(self) -> Iterator[tuple[str, int, Callable[..., Any]]]:
         yield from super().listening()
-        if isinstance(self.card, PowerCard) and self.card.order_matters:
-            yield "contested_faces", 0, self._contest
+        card = self.card
+        if isinstance(card, PowerCard) and (card.order_matters or card.order_matters_to_others):
+            yield "contested_faces", 0, partial(self._contest, card)
 
-    def _contest(self, table: Table, seat: int, faces: Dice) -> Dice:
-        for together in getattr(self.card, "order_matters", ()):
+    def _contest(self, card: PowerCard, table: Table, seat: int, faces: Dice) -> Dice:
+        for together in card.order_matters if seat == self.seat else card.order_matters_to_others:
             if all(face in table.unresolved for face in together):
                 faces += together
         return faces
@@ -83,8 +85,10 @@ class PowerRule(CardRule):
 
     def offer(self, *effects: Step, words: str = "") -> Offer:
         """The action `use CARD [WORDS]`."""
-        used = CardUsed(self.seat, self.card.id, self.card.name)
-        return Offer(self.seat, f"use {self.card.id} {words}", used, *effects)
+        return Offer(self.seat, f"use {self.card.id} {words}", self.used(), *effects)
+
+    def used(self) -> CardUsed:
+        return CardUsed(self.seat, self.card.id, self.card.name)
 
     def discard(self, card: str | None = None, seat: int | None = None) -> Call:
         """Discard this card, or another of some monster's."""
@@ -92,6 +96,11 @@ class PowerRule(CardRule):
 
     def add_counters(self, amount: int) -> Call:
         return Call(PLUGIN, "add_counters", (self.seat, self.carrier, amount))
+
+    def use_up(self, table: Table, counters: int) -> Call:
+        """Take counters off this card, and discard it with the last."""
+        last = counters >= self.held(table).counters
+        return self.discard() if last else self.add_counters(-counters)
 
     def mark(self, word: str) -> Call:
         return Call(PLUGIN, "mark", (self.seat, self.carrier, word))
@@ -104,7 +113,7 @@ class PowerRule(CardRule):
         return Call(PLUGIN, "give_tokens", (self.seat, self.card.id, -1))
 
     def linger(self, lasting: bool = True) -> Call:
-        """Keep a Discard card's rule in force, or with False end it."""
+        """Keep this rule in force without its card, or with False end that."""
         return Call(PLUGIN, "linger", (self.seat, self.card.id, lasting))
 
     def purchase(self, card: str, price: int) -> Call:

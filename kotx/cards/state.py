@@ -32,7 +32,7 @@ class Holdings:
     cards: tuple[Held, ...] = ()
     tokens: Ids = ()
     lingering: Ids = ()
-    """Discard cards that it has bought, and whose rule is not yet spent."""
+    """Cards whose rule is not yet spent, whether or not it has the card."""
     peeked: int = 0
     """How many cards it knows on top of the deck."""
 

@@ -67,7 +67,7 @@ class CardRule(Rule):
         return table.monsters[self.seat]
 
     @resumable
-    def played(self, table: Table) -> Effects:
+    def played(self, table: Any) -> Effects:
         """What a behaviour does as its card comes into play."""
         return ()
 
@@ -92,8 +92,8 @@ class CardRule(Rule):
             if occasion := OCCASIONS.get(ability.when):
                 react = partial(self._react, ability, occasion.concerns)
                 yield occasion.hook, self._order(ability), react
-        if any(ability.when in ("wounded", "wounding") for ability in self.card.effects):
-            yield "contested_faces", 0, self._contest_attack
+            if ability.when in ("wounded", "wounding"):
+                yield "contested_faces", 0, partial(self._contest_attack, ability)
 
     def act(self, table: Table, ability: Ability, event: object = None) -> Effects:
         if not (times := ability.times(table, self.seat)):
@@ -122,6 +122,7 @@ class CardRule(Rule):
             return self.act(table, ability, event)
         return ()
 
-    def _contest_attack(self, table: Table, seat: int, faces: Dice) -> Dice:
+    def _contest_attack(self, ability: Ability, table: Table, seat: int, faces: Dice) -> Dice:
         """What a wound sets off may change what any other face does."""
-        return table.unresolved if self.city.attack in table.unresolved else faces
+        concerned = (seat == self.seat) == (ability.when == "wounding")
+        return table.unresolved if concerned and self.city.attack in table.unresolved else faces

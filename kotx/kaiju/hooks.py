@@ -177,6 +177,11 @@ class NewCards(Moment):
 
     hook = "new_cards"
     cards: tuple[str, ...]
+    older: tuple[str, ...] = ()
+    """The rest of the market, which may hold a twin of a new card."""
+
+    def still_in(self, market: tuple[str, ...]) -> list[str]:
+        return [card for card in self.cards if market.count(card) > self.older.count(card)]
 
     def order(self, table: core.Table) -> tuple[int, ...]:
         return table.clockwise(table.active)

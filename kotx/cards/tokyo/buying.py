@@ -1,0 +1,100 @@
+"""Cards about other cards: buying, selling and copying them."""
+
+from kotx.cards.decks import power_cards
+from kotx.cards.market import price
+from kotx.cards.rule import PowerRule
+from kotx.cards.state import Sale
+from kotx.core.steps import Step
+from kotx.kaiju import (
+    BeforeRoll,
+    Choose,
+    Effects,
+    EndOfTurn,
+    NewCards,
+    Offer,
+    Offers,
+    Pay,
+    Table,
+    TakeEnergy,
+    call,
+    hook,
+    resumable,
+)
+
+Sales = tuple[Sale, ...]
+
+
+class AlienOrigin(PowerRule):
+    numbers = ("discount",)
+
+    @hook
+    def price(self, table: Table, seat: int, cost: int) -> int:
+        return cost - self.number("discount") if seat == self.seat else cost
+
+
+class MadeInALab(PowerRule):
+    @hook
+    def peeks(self, table: Table, seat: int, cards: int) -> int:
+        return cards + 1 if seat == self.seat else cards
+
+    @hook
+    def for_sale(self, table: Table, seat: int, sales: Sales) -> Sales:
+        """A copy puts the next card on sale too."""
+        if seat != self.seat:
+            return sales
+        seen = self.cards(table).deck.top[: self.holdings(table).peeked]
+        depth = sum(sale.source == "deck" for sale in sales)
+        return (*sales, Sale(seen[depth], "deck")) if depth < len(seen) else sales
+
+
+class ParasiticTentacles(PowerRule):
+    @hook
+    def for_sale(self, table: Table, seat: int, sales: Sales) -> Sales:
+        if seat != self.seat:
+            return sales
+        owned = (Sale(held.id, "monster", owner) for owner, held in self.cards(table).in_play())
+        return (*sales, *dict.fromkeys(sale for sale in owned if sale.seller != seat))
+
+
+class Opportunist(PowerRule):
+    @hook
+    def new_cards(self, table: Table, moment: NewCards) -> Offers:
+        for card in moment.still_in(self.cards(table).market):
+            if (cost := price(table, self.seat, power_cards(self.city).cards[card])) is not None:
+                yield Offer(self.seat, f"buy {card}", self.purchase(card, cost))
+
+
+class Metamorph(PowerRule):
+    @hook(order=-20)  # TIM-6: before the turn's bonuses
+    def end_of_turn(self, table: Table, event: EndOfTurn) -> Effects:
+        return [Choose(call(self.sales))] if self.mine(event) else ()
+
+    @resumable
+    def sales(self, table: Table) -> Offers:
+        yield Offer(self.seat, "pass")
+        for held in self.holdings(table).cards:
+            refund = TakeEnergy(self.seat, power_cards(self.city).cards[held.id].cost, self.why)
+            more = [] if held.id == self.carrier else [Choose(call(self.sales))]
+            yield self.offer(self.discard(held.id), refund, *more, words=held.id)
+
+
+class Mimic(PowerRule):
+    """CARD-4."""
+
+    numbers = ("cost",)
+    copies = True
+
+    def played(self, table: Table) -> Effects:
+        yield Choose(call(self.marks))
+
+    @hook
+    def before_roll(self, table: Table, moment: BeforeRoll) -> Offers:
+        cost = self.number("cost")
+        if self.mine(moment) and not self.noted(table) and self.can_pay(table, cost):
+            yield from self.marks(table, self.note(), Pay(self.seat, cost, self.why))
+
+    @resumable
+    def marks(self, table: Table, *first: Step) -> Offers:
+        for card in dict.fromkeys(held.id for _, held in self.cards(table).in_play()):
+            if card not in (self.card.id, self.held(table).copying):
+                yield self.offer(*first, self.copy(card), words=card)
