@@ -28,5 +28,6 @@ HOOKS: dict[str, Kind] = {
     OnSuperstar.hook: "trigger",
     "wreck_targets": "value",  # seat, its Targets, whatever they cost
     "superstar_faces": "value",  # seat, the Celebrity faces that it needs to take Superstar
+    "hardest_hit": "value",  # seat, the most that its attack may cost one monster
     "toll": "value",  # seat, what a move of its own choosing costs
 }

@@ -22,7 +22,7 @@ def contested_faces(table: Table) -> tuple[str, ...]:
 def _second_track_may_close(table: Table) -> bool:
     """NY-44: a roller on it would then resolve its other faces in another borough."""
     living = sum(monster.alive for monster in table.monsters)
-    return living - len(_may_fall(table)) < MONSTERS_FOR_TWO_INSIDE
+    return living - len(may_fall(table)) < MONSTERS_FOR_TWO_INSIDE
 
 
 def _faces_that_depend_on_place(table: Table) -> tuple[str, ...]:
@@ -33,7 +33,7 @@ def _faces_that_depend_on_place(table: Table) -> tuple[str, ...]:
 
 def _tangled_with_ouch(table: Table) -> Iterator[str]:
     """NY-16, NY-39: the faces that may do otherwise before the army's fire than after it."""
-    count, seat, falling = table.unresolved.count, table.active, _may_fall(table)
+    count, seat, falling = table.unresolved.count, table.active, may_fall(table)
     inside, wrecks = table.inside(seat), _wrecks(table)
     lethal = seat in falling  # and a rescue may take the roller out of Manhattan
     if wrecks or (count("destruction") and lethal and inside):
@@ -44,7 +44,7 @@ def _tangled_with_ouch(table: Table) -> Iterator[str]:
         yield "heal"
     if lethal and _scores_fame(table):
         yield "celebrity"
-    if _victims(table) and (lethal or _fire_meets_attack(table, falling)):
+    if victims(table) and (lethal or _fire_meets_attack(table, falling)):
         yield "attack"
 
 
@@ -57,20 +57,22 @@ def _fire_meets_attack(table: Table, falling: list[int]) -> bool:
         fire = _wrecks(table) or any(table.units.values())
     else:
         fire = ouches >= faces.FACES_FOR_BOROUGH_FIRE and _most_fire(table, table.active)
-    return bool(fire and (falling or any(map(table.inside, _victims(table)))))
+    return bool(fire and (falling or any(map(table.inside, victims(table)))))
 
 
-def _may_fall(table: Table) -> list[int]:
+def may_fall(table: Table) -> list[int]:
     """The monsters that the unresolved faces could bring to no health where they stand."""
     count = table.unresolved.count
-    losses = Counter(dict.fromkeys(_victims(table), count("attack")))
+    hit = table.value("hardest_hit", table.active, count("attack"))
+    losses = Counter(dict.fromkeys(victims(table), hit))
     if count("ouch"):
         for seat in faces.under_fire(table, table.active, count("ouch")):
             losses[seat] += _most_fire(table, seat)
     return [seat for seat, loss in losses.items() if loss >= table.monsters[seat].health]
 
 
-def _victims(table: Table) -> tuple[int, ...]:
+def victims(table: Table) -> tuple[int, ...]:
+    """The monsters that the unresolved Attack faces would hit."""
     seat = table.active
     if "attack" not in table.unresolved:
         return ()
