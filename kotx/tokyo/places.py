@@ -53,13 +53,22 @@ class EnterPhase(Step):
             game.rules.enter(game, monster)
 
 
+def will_yield(seat: int) -> str:
+    """The note that a monster has already decided to yield to this turn's attack."""
+    return f"will-yield:{seat}"
+
+
 @step("tokyo.yields")
 class Yields(Step):
     """KOT-15: those whom the attack wounded in Tokyo may leave, clockwise from the attacker."""
 
     def run(self, game: Game[Table]) -> None:
-        if game.table.losses:
-            game.agenda += map(_AskYield, wounded_inside(game.table)[::-1])
+        table = game.table
+        seats = wounded_inside(table) if table.losses else []
+        if table.notes:
+            others = table.others(table.active)
+            seats = [seat for seat in others if seat in seats or will_yield(seat) in table.notes]
+        game.agenda += map(_AskYield, seats[::-1])
 
 
 @step("tokyo.ask-yield")
@@ -67,7 +76,13 @@ class _AskYield(Step):
     seat: int
 
     def run(self, game: Game[Table]) -> Decision | None:
-        return _stay_or_yield(self.seat) if game.table.inside(self.seat) else None
+        table, seat = game.table, self.seat
+        if not table.inside(seat):
+            return None
+        if table.notes and will_yield(seat) in table.notes:
+            game.push(Yield(seat), AfterYield(seat))
+            return None
+        return _stay_or_yield(seat)
 
 
 @cache

@@ -3,7 +3,6 @@
 from kotx.cards.rule import PowerRule
 from kotx.cards.tokyo.dice import Thrower
 from kotx.kaiju import (
-    AfterYield,
     BeforeLoss,
     ChangeLoss,
     Choose,
@@ -32,7 +31,7 @@ from kotx.kaiju import (
 )
 from kotx.kaiju.hooks import SeatMoment
 from kotx.kaiju.moves import stood_firm
-from kotx.tokyo.places import Yield
+from kotx.tokyo.places import will_yield
 
 
 class NovaBreath(PowerRule):
@@ -53,6 +52,8 @@ class FireBreathing(PowerRule):
 
 
 class Jets(PowerRule):
+    """Its owner decides early, but leaves with the wounded, once the attack has landed (R-10)."""
+
     @hook(order=-10)  # DMG-6: before anything prevents the loss
     def on_threat(self, table: Table, event: OnThreat) -> Effects:
         if self.mine(event) and table.inside(self.seat):
@@ -65,7 +66,7 @@ class Jets(PowerRule):
         seat = self.seat
         yield Offer(seat, "stay", Remember(stood_firm(seat)))
         escape = ChangeLoss(seat, -amount, self.why)
-        yield Offer(seat, "yield", self.used(), escape, Yield(seat), AfterYield(seat))
+        yield Offer(seat, "yield", self.used(), escape, Remember(will_yield(seat)))
 
 
 class ArmorPlating(PowerRule):
