@@ -42,7 +42,7 @@ class PowerCard(Card):
     counters: Count = 0
     """So many lie on it as it is gained."""
     stacks: bool = True
-    """Whether a copy of it adds anything for the monster that has it."""
+    """Whether a copy of it is in force beside it, for the monster that has both."""
     order_matters: tuple[tuple[Face, ...], ...] = ()
     """Its owner picks the order of the faces in one of these, whenever it rolls them all."""
     order_matters_to_others: tuple[tuple[Face, ...], ...] = ()

@@ -125,11 +125,10 @@ class Holder(Plugin[State]):
 
     @resumable
     def copy(self, table: Table, seat: int, carrier: str, card: str) -> Effects:
-        state = self.copying(self._uncopied(self.state(table)), table, seat, carrier, card)
-        yield self.store(state)
+        state = self._uncopied(self.state(table))
+        yield self.store(self.copying(state, table, seat, carrier, card))
         yield from self.trims(table)
-        if self.cards[card].stacks or not state.seats[seat].held(card):
-            yield from self.coming_into_play(seat, card, carrier)
+        yield from self.coming_into_play(seat, card, carrier)
 
     def copying(self, state: State, table: Table, seat: int, carrier: str, card: str) -> State:
         """The state once one card copies another: of two alike, the nearer one clockwise."""
