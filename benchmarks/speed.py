@@ -13,8 +13,10 @@ import kotx
 from kotx.embed import Pack
 from kotx.roster import usual_monsters
 
+TOWER_ONLY = {"evolutions": False, "cards": False}
 GAMES = {
-    "Tokyo, 2 seats, tower only": ("tokyo", usual_monsters("tokyo", 2), {"evolutions": False}),
+    "Tokyo, 2 seats, tower only": ("tokyo", usual_monsters("tokyo", 2), TOWER_ONLY),
+    "Tokyo, 4 seats, no cards": ("tokyo", usual_monsters("tokyo", 4), {"cards": False}),
     "Tokyo, 4 seats, everything on": ("tokyo", usual_monsters("tokyo", 4), {}),
     "New York, 4 seats, everything on": ("new-york", usual_monsters("new-york", 4), {}),
     "The race, 4 players": ("race", ["ann", "bob", "cy", "dee"], {}),

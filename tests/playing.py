@@ -12,6 +12,8 @@ from hypothesis import strategies as st
 from race_boards import sound_boards
 
 import kotx
+from kotx.cards import power_deck
+from kotx.pack import CITIES
 
 LONGEST_GAME = 5000  # decisions; random play needs a few hundred
 RIVALS = ("gigazaur", "alienoid", "cyber-kitty", "the-king", "rob", "kong")
@@ -36,6 +38,8 @@ BACKS = {tile: {"1": "infantry", "2": "jet", "3": "tank"}[tile[-1]] for tile in 
 ARMY = Counter(infantry=22, jet=14, tank=9)
 RACERS = ("Ann", "Bob", "Cy", "Dee")
 PILES = ("hand", "evolutions", "evolution_deck", "evolution_discards")
+DECKS = {game: power_deck(city) for game, city in CITIES.items()}
+CARD_PILES = ("market", "deck", "under_deck", "discards")
 NOTHING = "1 1 2 2 3 3"
 """A roll that does nothing."""
 
@@ -311,6 +315,52 @@ def check_beauty(game, seats):
         assert beauty.side == ("king-kong" if beauty.holder in his else "other-monsters")
 
 
+# The power cards.
+
+
+def whole_deck(game):
+    return [card for card in DECKS[game].cards for _ in range(card.copies)]
+
+
+def choose_cards(draw, setup):
+    setup["cards"] = draw(st.sampled_from([True, True, True, False]))
+
+
+def arrange_cards(draw, setup, position):
+    """Monsters may be rich and laden, so that rare pairs meet, and the deck may be nearly out."""
+    rng, alive = random.Random(draw(seeds)), living(position["seats"])
+    wealth, share = draw(st.sampled_from([(40, 0.2), (12, 0.8), (0, 0.4), (40, 0)]))
+    cards, rest = whole_deck(setup["game"]), []
+    for card in rng.sample(cards, len(cards)):
+        held = card.kind == "keep" and rng.random() < share
+        (rng.choice(alive).setdefault("cards", []) if held else rest).append(card.id)
+    for keys in alive:
+        keys["energy"] += rng.randint(0, wealth)
+        if rng.random() < share:
+            keys["tokens"] = {token.id: rng.randint(0, 3) for token in DECKS[setup["game"]].tokens}
+    in_play = {card for keys in alive for card in keys.get("cards", ())}
+    for keys in alive:
+        if "mimic" in keys.get("cards", ()) and (models := sorted(in_play - {"mimic"})):
+            keys["copying"] = {"mimic": rng.choice(models)}
+    stock = draw(st.sampled_from([len(rest), 2]))
+    position |= {"market": rest[:3], "under_deck": rest[3:][:stock], "discards": rest[3:][stock:]}
+
+
+def check_cards(game, seats):
+    table, deck = game.position(), whole_deck(game.rules.setup.game)
+    held = [card for keys in seats for card in keys["cards"]]
+    piled = [card for pile in CARD_PILES for card in table[pile]]
+    assert Counter(held + piled) == Counter(card.id for card in deck)
+    assert {*held} <= {card.id for card in deck if card.kind == "keep"}
+    assert len(table["market"]) <= 3
+    if not game.chance and not game.over and game.view(game.decider).moment == "roll":
+        assert len(table["market"]) == 3 or not table["deck"] + table["under_deck"]
+    for keys in seats:
+        assert {*keys["copying"].values()} <= {*held}
+        assert keys["peeked"] <= len(table["deck"])
+        assert not (keys["eliminated"] and (keys["cards"] or keys["tokens"]))
+
+
 # The race.
 
 
@@ -404,6 +454,7 @@ PARTS = (
     Part(MONSTER_GAMES, "tower", choose_tower, arrange_tower, check_tower),
     Part(MONSTER_GAMES, "evolutions", choose_evolutions, arrange_evolutions, check_evolutions),
     Part(MONSTER_GAMES, "beauty", choose_beauty, arrange_beauty, check_beauty),
+    Part(MONSTER_GAMES, "cards", choose_cards, arrange_cards, check_cards),
     Part(("race",), None, choose_race, arrange_race, check_race),
     Part(("race",), None, None, arrange_danger, check_danger),
 )

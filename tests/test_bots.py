@@ -1,7 +1,12 @@
+import attrs
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from playing import LONGEST_GAME, MONSTER_GAMES, positions
 
 import kotx
-from kotx.bots import for_each_seat, make_bot
+from kotx.bots import Brawler, for_each_seat, make_bot
+from kotx.bots.brawler import MOST_REPEATS
 from kotx.simulation import simulate
 
 SEATS = {"kong": "king-kong", "ann": "gigazaur"}
@@ -155,6 +160,110 @@ def test_the_brawler_clearly_beats_the_random_bot_in_new_york(seat):
     bots = ["random", "random"]
     bots[seat] = "brawler"
     assert simulate("new-york", ["king-kong", "rob"], bots, 100, seed=1).wins[seat] >= 75
+
+
+# Power cards.
+
+
+def shopping(market, kong, ann=None):
+    """King Kong's buy phase, in Tokyo, which has just paid him 2 stars."""
+    seats = {"kong": {"place": "city", **kong}, "ann": ann or {}}
+    position = {"seats": seats, "market": market, "deck": []}
+    game = kotx.new_game("tokyo", SEATS, position=position, dice=["1 1 2 2 3 3"], evolutions=False)
+    return pass_until(game, "buy")
+
+
+@pytest.mark.parametrize(
+    ("market", "kong", "ann", "choice"),
+    [
+        (["corner-store", "acid-attack"], {"energy": 6}, {}, "buy acid-attack"),
+        (["heal"], {"energy": 3, "health": 4}, {}, "buy heal"),
+        (["heal"], {"energy": 3}, {}, "pass"),
+        (["heal"], {"energy": 9}, {}, "sweep"),
+        (["acid-attack", "corner-store"], {"energy": 6, "stars": 17}, {}, "buy corner-store"),
+        (["acid-attack", "flame-thrower"], {"energy": 6}, {"health": 2}, "buy flame-thrower"),
+        (["tank"], {"energy": 4, "stars": 14, "health": 4}, {}, "buy tank"),
+        (["tank"], {"energy": 4, "stars": 14, "health": 3}, {}, "pass"),
+        (["tank"], {"energy": 4, "stars": 14, "health": 4, "tokens": {"poison": 1}}, {}, "pass"),
+        (["high-altitude-bombing"], {"energy": 4, "health": 3}, {"health": 3}, "pass"),
+    ],
+)
+def test_the_brawler_buys_what_wins_or_helps_and_never_its_death(market, kong, ann, choice):
+    assert brawler_choice(shopping(market, kong, ann)) == choice
+
+
+@pytest.mark.parametrize(
+    ("card", "kong"),
+    [
+        ("natural-selection", {"energy": 2, "health": 3}),
+        ("subterranean-cable", {"energy": 2, "health": 4}),
+        ("towering-titan", {"health": 10, "cards": ["of-another-world"]}),
+    ],
+)
+def test_nor_does_the_brawler_buy_its_ruin_in_new_york(card, kong):
+    game = pass_until(new_york_at("celebrity attack attack", kong, market=[card]), "buy")
+    assert f"buy {card}" in game.legal_actions()
+    assert brawler_choice(game) == "pass"
+
+
+@pytest.mark.parametrize(
+    ("kong", "active", "moment", "choice"),
+    [
+        ({"cards": ["stretchy"]}, "kong", "after-roll", "use stretchy 1 smash"),
+        ({"cards": ["rapid-healing"], "health": 3}, "kong", "before-roll", "use rapid-healing"),
+        ({"cards": ["rapid-healing"], "health": 9}, "kong", "before-roll", "pass"),
+        ({"cards": ["wings"]}, "ann", "before-loss", "use wings"),
+        ({"cards": ["jets"]}, "ann", "yield", "yield"),
+        ({"cards": ["psychic-probe"]}, "ann", "after-roll", "use psychic-probe smash"),
+    ],
+)
+def test_the_brawler_uses_a_card_when_it_helps(kong, active, moment, choice):
+    kong = {"place": "city", "energy": 2, **kong}
+    game = game_at("1 smash smash smash smash smash", active, kong)
+    assert brawler_choice(pass_until(game, moment)) == choice
+
+
+def test_the_brawler_keeps_a_heart_for_its_poison_and_spends_it():
+    game = game_at("1 heart heart smash smash smash", kong={"tokens": {"poison": 1}})
+    assert brawler_choice(game) == "reroll 1 heart"
+    assert brawler_choice(pass_until(game, "resolving")) == "use poison"
+
+
+def test_the_brawler_gives_up_on_an_offer_that_never_ends():
+    view, bot = game_at(BLANK, kong={"cards": ["background-dweller"]}).view(0), Brawler()
+    choices = [bot.choose(view).verb for _ in range(MOST_REPEATS + 1)]
+    assert choices == ["use"] * MOST_REPEATS + ["reroll"]
+
+
+@pytest.mark.parametrize("name", MONSTER_GAMES)
+@settings(max_examples=40)
+@given(data=st.data())
+def test_rich_and_laden_brawlers_finish_their_game(name, data):
+    game = kotx.new_game(**data.draw(positions(game=name, cards=True, chance="seeded")))
+    bots = [Brawler() for _ in game.players]
+    for _ in range(LONGEST_GAME):
+        if not game.over:
+            game.apply(bots[game.decider].choose(game.view(game.decider)))
+    assert game.over
+
+
+class Miser(Brawler):
+    def choose(self, view):
+        actions = tuple(action for action in view.actions if action.verb not in ("buy", "sweep"))
+        return super().choose(attrs.evolve(view, actions=actions))
+
+
+@pytest.mark.parametrize("name", MONSTER_GAMES)
+def test_the_brawler_beats_one_that_never_buys(name):
+    """Were they equals, 1,000 games would give 540 wins or more less than once in 100 tries."""
+    wins = 0
+    for number in range(1000):
+        game, buyer = kotx.new_game(name, ["rob", "kong"], seed=number // 2), number % 2
+        bots = {buyer: Brawler(), 1 - buyer: Miser()}
+        while not game.over:
+            game.apply(bots[game.decider].choose(game.view(game.decider)))
+        wins += game.winners == [buyer]
+    assert wins >= 540
 
 
 def test_the_random_bot_follows_its_seed_and_reaches_every_action():

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from kotx.cards import power_deck
 from kotx.conformance import bundled_cases, check
-from kotx.pack import bundled_pack
+from kotx.pack import CITIES, bundled_pack
 from kotx.race.board_files import bundled_board
 from kotx.setups import rules_for
 
@@ -58,3 +59,17 @@ def test_every_evolution_is_at_work_in_a_case(game):
     decks = bundled_pack().games[game].evolutions.values()
     shown = {card for case in CASES if case.game == game for card in evolutions_at_work(case)}
     assert {card.id for deck in decks for card in deck} == shown
+
+
+def power_cards_at_work(case):
+    """Those that a case buys, or starts with in front of a monster."""
+    seats = case.position["seats"].values() if case.position else ()
+    actions = [choice.action for turn in case.turns for choice in turn.choices]
+    bought = {action.args[0] for action in actions if action.verb == "buy"}
+    return bought.union(*(seat.get("cards", ()) for seat in seats))
+
+
+@pytest.mark.parametrize("game", CITIES)
+def test_every_power_card_is_at_work_in_a_case(game):
+    shown = {card for case in CASES if case.game == game for card in power_cards_at_work(case)}
+    assert {card.id for card in power_deck(CITIES[game]).cards} == shown

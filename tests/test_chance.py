@@ -49,7 +49,7 @@ def test_a_supplied_face_must_be_on_the_die():
 
 
 def test_manual_chance_waits_for_each_throw():
-    game = duel(chance="manual")
+    game = duel(chance="manual", cards=False)
     assert (game.decider, game.chance.seat, game.chance.count) == (kotx.CHANCE, 0, 6)
     game.apply("roll smash 3 2 1 1 1")
     assert (game.decider, game.chance) == (0, None)
@@ -60,14 +60,14 @@ def test_manual_chance_waits_for_each_throw():
 
 @pytest.mark.parametrize("answer", ["roll 1", "roll 1 2 3 4 5 6", "stop", "draw jet-club"])
 def test_a_wrong_answer_to_chance_changes_nothing(answer):
-    game = duel(chance="manual")
+    game = duel(chance="manual", cards=False)
     with pytest.raises(kotx.IllegalAction):
         game.apply(answer)
-    assert kotx.dumps(game) == kotx.dumps(duel(chance="manual"))
+    assert kotx.dumps(game) == kotx.dumps(duel(chance="manual", cards=False))
 
 
 def test_a_throw_lists_its_outcomes_with_their_probabilities():
-    game = duel(chance="manual")
+    game = duel(chance="manual", cards=False)
     outcomes = game.chance.outcomes()
     assert game.legal_actions() == tuple(outcomes)
     assert len(outcomes) == 462  # the ways to take 6 of 6 faces, with repeats
@@ -77,7 +77,7 @@ def test_a_throw_lists_its_outcomes_with_their_probabilities():
 
 
 def test_manual_chance_waits_for_each_card():
-    game = kotx.new_game("tokyo", ["king-kong", "rob"], chance="manual", first=1)
+    game = kotx.new_game("tokyo", ["king-kong", "rob"], chance="manual", cards=False, first=1)
     assert game.chance.outcomes() == {f"draw {card}": 1 / 8 for card in CARDS}
     game.apply("draw jet-club")
     assert game.chance.outcomes() == {f"draw {c}": 1 / 7 for c in CARDS if c != "jet-club"}

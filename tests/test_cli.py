@@ -8,15 +8,18 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from playing import DECKS
 from rich.cells import cell_len
 
 import kotx
 from kotx import conformance
 from kotx.cli import main
 from kotx.core.files import bundled_text
+from kotx.roster import usual_monsters
 from kotx.simulation import simulate
 
 PACK = bundled_text("kingkong_pack.toml")
+TEXTS = {card.id: card.text for card in DECKS["tokyo"].cards}
 FIRST_CHOICES = "1\n" * 500
 CASE = """
 [[case]]
@@ -98,6 +101,77 @@ def test_a_person_sees_the_table_and_their_own_hand_alone(run):
     assert "Dice: 1 2 3 3 heart smash smash" in out
     assert "jet" not in out.lower()
     assert out.count("reroll ") < 5
+
+
+@pytest.mark.parametrize("game", ["tokyo", "new-york"])
+def test_the_market_can_be_left_out(run, game):
+    assert "Market, with" in run(f"play {game} --seed 1").out
+    assert "market" not in run(f"play {game} --seed 1 --no-cards").out.lower()
+    printed = json.loads(run(f"simulate {game} --games 20 --no-cards --json").out)
+    monsters = usual_monsters(game, 2)
+    assert printed["mean_turns"] == simulate(game, monsters, games=20, cards=False).mean_turns
+    assert printed["mean_turns"] != simulate(game, monsters, games=20).mean_turns
+
+
+def at_the_terminal(run, kong, rob, typed="", **table):
+    """What is printed, with lines that were broken joined up."""
+    position = {"seats": [kong, rob], **table}
+    options = {"position": position, "dice": ["1 1 2 2 3 heart"], "evolutions": False, "seed": 1}
+    kotx.save(kotx.new_game("tokyo", ["king-kong", "rob"], **options), "game.json")
+    return " ".join(run("play --resume game.json", typed).out.split())
+
+
+def test_a_person_sees_the_market_and_what_each_monster_has(run):
+    kong = {"cards": ["smoke-cloud"], "counters": {"smoke-cloud": 2}, "tokens": {"poison": 2}}
+    rob = {"cards": ["mimic", "jets"], "copying": {"mimic": "jets"}, "peeked": 1}
+    out = at_the_terminal(run, kong, rob, market=["wings", "tank"], deck=["frenzy"])
+    assert f"Market, with 1 card in the deck: Wings (6 energy, Keep). {TEXTS['wings']} " in out
+    assert f"Tank (4 energy, Discard). {TEXTS['tank']}" in out
+    assert (
+        f"King Kong has: Smoke Cloud (2 counters). {TEXTS['smoke-cloud']} 2 poison tokens." in out
+    )
+    assert f"Rob has: Mimic (as Jets). {TEXTS['jets']} Jets." in out
+    assert f"1 stop 2 use smoke-cloud Smoke Cloud (4 energy, Keep). {TEXTS['smoke-cloud']}" in out
+    assert "Frenzy" not in out
+
+
+def test_a_person_buys_with_the_cards_texts_and_their_peek_in_sight(run):
+    kong = {"cards": ["made-in-a-lab"], "energy": 4}
+    table = {"market": ["wings", "tank"], "deck": ["frenzy", "jets", "heal"]}
+    out = at_the_terminal(run, kong, {}, "stop\nbuy Tank\n", **table)
+    prompt = out.split("King Kong> ")[1]
+    assert "not on offer to you now: Wings (6 energy, Keep)." in prompt
+    assert "as you have seen: Frenzy (7 energy, Discard)." in prompt
+    assert "You have 4 energy." in prompt
+    assert f"2 buy tank Tank (4 energy, Discard). {TEXTS['tank']} 3 sweep pay 2 energy" in prompt
+    assert "King Kong buys Tank." in out
+
+
+@pytest.mark.parametrize(
+    ("kong", "typed", "question"),
+    [
+        ({"tokens": {"poison": 1}}, "stop", "Use a card on them first? 1 pass 2 use poison Poison"),
+        ({"cards": ["metamorph"]}, "stop", "has you choose. 1 pass 2 use metamorph metamorph"),
+        ({"cards": ["opportunist"], "energy": 5}, "stop\nsweep", "at once? 1 pass 2 buy heal"),
+    ],
+)
+def test_each_moment_of_the_cards_has_its_question(run, kong, typed, question):
+    assert question in at_the_terminal(run, kong, {}, f"{typed}\n", market=[], deck=["heal"])
+
+
+@pytest.mark.parametrize("game", ["tokyo", "new-york"])
+def test_a_person_with_every_card_is_shown_lines_that_fit(run, game):
+    cards = [card.id for card in DECKS[game].cards if card.kind == "keep"]
+    places = ("queens", "lower") if game == "new-york" else ("outside", "city")
+    tokens = {token.id: 1 for token in DECKS[game].tokens}
+    kong = {"cards": cards, "energy": 30, "tokens": tokens, "place": places[0]}
+    position = {"seats": [kong, {"place": places[1]}]}
+    kotx.save(kotx.new_game(game, ["king-kong", "rob"], position=position, seed=1), "game.json")
+    result = run("play --resume game.json", "2\n1\n1\n" * 20)
+    menus = [line for line in result.out.splitlines() if line.startswith(" ")]
+    assert (result.status, "What do you do?" in result.out) == (0, False)
+    assert len(menus) > len(cards)
+    assert max(map(cell_len, menus)) <= 80
 
 
 def test_a_typo_asks_again(run):

@@ -123,14 +123,13 @@ def test_a_sound_plugin_passes(plugin):
 
 
 @pytest.mark.parametrize("game", CITIES)
-@pytest.mark.parametrize("name", ["tower", "evolutions", "beauty"])
-def test_the_plugins_of_the_pack_pass(game, name):
+@pytest.mark.parametrize("name", ["tower", "evolutions", "beauty", "cards"])
+def test_the_bundled_plugins_pass(game, name):
     players = ["king-kong", "rob", "king-kong"]
     pack = dict(kotx.new_game(game, players, beauty=0).rules.plugins)
     plugin = pack.pop(name)
-    check_plugin(
-        plugin, game, players, games=2, tower=False, evolutions=False, plugins=pack.values()
-    )
+    others = {"tower": False, "evolutions": False, "cards": False, "plugins": pack.values()}
+    check_plugin(plugin, game, players, games=2, **others)
 
 
 # Faulty plugins.

@@ -2,10 +2,14 @@
 
 import doctest
 import re
+import runpy
 from pathlib import Path
 
 import pytest
 
+from kotx import kaiju
+from kotx.kaiju.effects import Effect
+from kotx.new_york import NewYork
 from kotx.pack import read_pack
 
 ROOT = Path(__file__).parent.parent
@@ -39,3 +43,16 @@ def test_the_pack_files_in_the_manual_are_valid(text):
 def test_links_within_the_project_lead_somewhere(page):
     links = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_card_tables_are_up_to_date():
+    script = runpy.run_path(str(ROOT / "docs" / "card_tables.py"))
+    assert script["PAGE"].read_text("utf-8") == script["page"](), "run docs/card_tables.py"
+
+
+def test_the_manual_lists_every_hook_and_effect():
+    page = (ROOT / "docs" / "plugins.md").read_text("utf-8")
+    effects = [
+        effect.__name__ for effect in Effect.__subclasses__() if effect.__name__ in kaiju.__all__
+    ]
+    assert [name for name in (*NewYork.hooks, *effects) if f"`{name}" not in page] == []

@@ -189,7 +189,7 @@ def test_a_position_in_mid_turn_keeps_king_kong_on_the_hunt():
 
 
 def test_a_position_of_our_own_engine_serves():
-    game = kotx.new_game("tokyo", ["king-kong", None], seed=3, beauty=ANN)
+    game = kotx.new_game("tokyo", ["king-kong", None], seed=3, beauty=ANN, cards=False)
     while game.turn < 4:
         game.apply(game.legal_actions()[0])
     pack = Pack("tokyo", ["king-kong", None], position=game.position())
@@ -494,6 +494,22 @@ def test_an_outside_plugin_is_hosted_and_saved_like_the_pack():
         pack = pickled(reloaded(pack, plugins=[Toll]))
         assert pack.start_of_turn(table(), 0) + pack.end_of_turn(table()) == [Damage(0, toll)]
     refused(pack, lambda: reloaded(pack), "unknown plugin 'toll'")
+
+
+def test_a_plugin_that_needs_a_hook_which_no_host_calls_is_named():
+    class Ambush(Plugin):
+        name = "ambush"
+
+        @hook
+        def on_attack(self, table, event):
+            yield Damage(event.seat, 1)
+
+    with pytest.raises(kotx.BadInput, match=r"ambush cannot work in a host: .* for on_attack"):
+        Pack("tokyo", [None, None], plugins=[Ambush])
+
+
+def test_an_embedded_pack_has_no_market():
+    assert Pack("tokyo", ["king-kong", None]).view(0).keys() == {"tower", "evolutions", "beauty"}
 
 
 def test_a_pack_that_a_plugin_stopped_says_so():

@@ -90,7 +90,7 @@ def play_in_both(host_type, seed, **options):
     options.update(evolutions=evolutions, beauty=False if evolutions else seed // 7 % len(names))
     players = SeededPlayers(seed, len(names))
     host = host_type([*map(new_monster, names)], options, players=SeededPlayers(seed, len(names)))
-    game = kotx.new_game("tokyo", names, chance="manual", stepwise=True, **options)
+    game = kotx.new_game("tokyo", names, chance="manual", stepwise=True, cards=False, **options)
 
     host.set_up()
     events = play_to_the_next_turn(game, players)

@@ -1,5 +1,6 @@
 """The pack file is the one source of the pack's facts, and a user may bring their own."""
 
+from pathlib import Path
 from typing import get_args
 
 import attrs
@@ -8,6 +9,7 @@ from playing import NOTHING, duel, play, seat
 
 import kotx
 from kotx.core.files import bundled_text
+from kotx.embed import GainStars, Pack
 from kotx.kaiju.abilities import Ability, When
 
 BUNDLED = bundled_text("kingkong_pack.toml")
@@ -28,9 +30,11 @@ def pack(tmp_path):
     return write
 
 
-def card(effects, name="Mine", kind="permanent", play="any-time", monster="king-kong"):
+def card(
+    effects, name="Mine", kind="permanent", play="any-time", monster="king-kong", game="tokyo"
+):
     return f"""
-[[tokyo.evolutions.{monster}]]
+[[{game}.evolutions.{monster}]]
 name = "{name}"
 kind = "{kind}"
 play = "{play}"
@@ -41,7 +45,10 @@ effects = [{{ {effects} }}]
 
 def one_turn(kong, rival=None, dice=NOTHING, choices=(), **options):
     """The game after a turn in which these choices are taken, and otherwise nothing is done."""
-    game = duel(kong, rival, dice=[dice], stepwise=True, **options)
+    return through_a_turn(duel(kong, rival, dice=[dice], stepwise=True, **options), choices)
+
+
+def through_a_turn(game, choices):
     game.apply("begin")
     while not game.over and "begin" not in (actions := game.legal_actions()):
         game.apply(next((choice for choice in choices if choice in actions), actions[0]))
@@ -89,7 +96,7 @@ def test_beautys_extra_dice_come_from_the_pack(pack):
 
 def test_a_behaviours_figures_come_from_the_pack(pack):
     fewer = pack(("dice = 6, needs", "dice = 2, needs"))
-    game = duel({"hand": ["islander-sacrifice"]}, pack=fewer, chance="manual")
+    game = duel({"hand": ["islander-sacrifice"]}, pack=fewer, chance="manual", cards=False)
     game.apply("play islander-sacrifice")
     assert game.chance.count == 2
 
@@ -127,10 +134,23 @@ OWN_TURN = [
     ('when = "end-of-turn", per = "2", energy = 3', {"energy": 6}, {}),
     ('when = "wounding", energy = 1', {"energy": 1}, {}),
     ('when = "wounded", energy = 1', {"energy": 0}, {}),
+    ('given = "city", energy = 1', {"energy": 1}, {}),
+    ('given = "bay", energy = 1', {"energy": 0}, {}),
+    ('when = "attack", to = "them", energy = 2', {"energy": 0}, {"energy": 2}),
+    ('when = "damaging", to = "them", energy = 2', {"energy": 0}, {"energy": 2}),
+    ('when = "damaging", least = 2, energy = 1', {"energy": 0}, {}),
+    ('damage = 2 }, { when = "damaged", least = 2, energy = 1', {"energy": 1}, {}),
+    ('damage = 2 }, { when = "wounded", energy = 1', {"energy": 0}, {}),
+    ('to = "others", damage = 10 }, { when = "zero", energy = 3', {"energy": 3}, {"health": 0}),
+    ('leave = true }, { when = "enter", energy = 2', {"energy": 2}, {}),
+    ('leave = true }, { when = "yield", energy = 2', {"energy": 0}, {}),
+    ('heal = 1 }, { when = "always", extra_healing = 2', {"health": 8}, {}),
 ]
 RIVALS_TURN = [
     ('when = "wounded", energy = 1', "any-time", {"energy": 1}),
     ('when = "wounding", energy = 1', "any-time", {"energy": 0}),
+    ('when = "damaged", energy = 1', "any-time", {"energy": 1}),
+    ('when = "yield", energy = 2', "any-time", {"energy": 2}),
     ("revive = 7", "at-zero", {"health": 7}),
     ("energy = 1", "after-yield", {"energy": 1, "place": "outside"}),
     ("enter = true", "before-enter", {"stars": 1, "place": "city"}),
@@ -140,7 +160,19 @@ IN_PLAY = [
     ('when = "always", max_health = 2', lambda game: game.view(0).me.max_health == 12),
     ('when = "start-of-turn", energy = 2', lambda game: game.view(0).me.energy == 2),
     ('when = "start-of-turn", win = true', lambda game: game.winners == [0]),
+    ('when = "always", rolls = 2', lambda game: game.view(0).rolls_left == 4),
+    ('when = "always", locked = ["1"]', lambda game: "reroll 1" not in game.legal_actions()),
+    ('when = "start-of-turn", extra_turn = true', lambda game: game.position()["extra_turns"]),
 ]
+IN_NEW_YORK = [
+    ('when = "destroy", energy = 1', "destruction destruction", 2),
+    ('when = "destroy", of = ["high-rise-1"], energy = 1', "destruction heal", 1),
+    ('when = "destroy", of = ["jet", "tank"], energy = 1', "destruction heal", 0),
+    ('when = "superstar", energy = 3', "celebrity celebrity celebrity", 3),
+    ('when = "superstar", energy = 3', "celebrity celebrity", 0),
+    ('when = "end-of-turn", given = "destroyed-high-rise-1", energy = 1', "destruction", 1),
+]
+ON_BUYING = 'when = "purchase", energy = 2'
 
 
 @pytest.mark.parametrize(("effects", "kong", "rival"), OWN_TURN)
@@ -164,14 +196,41 @@ def test_a_card_played_in_an_attackers_turn(pack, effects, moment, kong):
 @pytest.mark.parametrize(("effects", "holds"), IN_PLAY)
 def test_a_card_in_play_as_its_owners_turn_starts(pack, effects, holds):
     mine = pack(more=card(effects))
-    assert holds(duel({"evolutions": ["mine"]}, pack=mine))
-    assert not holds(duel({}, {}, pack=mine))
+    dice = [] if "dice =" in effects else [NOTHING]
+    assert holds(duel({"evolutions": ["mine"]}, pack=mine, dice=dice))
+    assert not holds(duel({}, {}, pack=mine, dice=dice))
+
+
+@pytest.mark.parametrize(("effects", "dice", "energy"), IN_NEW_YORK)
+def test_a_card_in_play_in_new_york(pack, effects, dice, energy):
+    seats = [{"place": "queens", "evolutions": ["mine"]}, {"place": "lower"}]
+    position = {"seats": seats, "stacks": {"queens": [["high-rise-1"], ["high-rise-1"]]}}
+    options = {"pack": pack(more=card(effects, game="new-york")), "stepwise": True}
+    throw = dice + " attack" * (6 - len(dice.split()))
+    game = kotx.new_game(
+        "new-york", ["king-kong", "rob"], position=position, dice=[throw], **options
+    )
+    assert seat(through_a_turn(game, ()), 0)["energy"] == energy
+
+
+def test_a_card_in_play_as_its_owner_buys(pack):
+    position = {"seats": [{"evolutions": ["mine"], "energy": 7}], "market": ["extra-head"]}
+    mine = pack(more=card(ON_BUYING))
+    game = one_turn(None, choices=["buy extra-head"], position=position, pack=mine)
+    assert (seat(game, 0)["cards"], seat(game, 0)["energy"]) == (["extra-head"], 2)
 
 
 def test_the_cards_above_use_every_word_of_the_vocabulary():
-    used = " ".join(f" {row[0]}" for row in OWN_TURN + RIVALS_TURN + IN_PLAY)
+    rows = [*OWN_TURN, *RIVALS_TURN, *IN_PLAY, *IN_NEW_YORK, [ON_BUYING]]
+    used = " ".join(f" {row[0]}" for row in rows)
     assert [field.name for field in attrs.fields(Ability) if f" {field.name} =" not in used] == []
     assert [when for when in get_args(When) if f'"{when}"' not in used] == []
+
+
+def test_the_manual_has_every_word_of_the_vocabulary():
+    page = (Path(__file__).parent.parent / "docs" / "pack-file.md").read_text("utf-8")
+    words = [*attrs.fields_dict(Ability), *get_args(When)]
+    assert [word for word in words if f"`{word}`" not in page and f"`{word} =" not in page] == []
 
 
 # Faults.
@@ -234,6 +293,9 @@ def test_a_faulty_pack_is_refused_with_its_cause(pack, edit, cause):
         (card('add = ["1"]'), 'add needs when = "roll"'),
         (card("alike = 3, stars = 1"), 'need when = "roll" or "end-of-turn"'),
         (card('to = "others", win = true'), "for the owner alone"),
+        (card('to = "them", stars = 1'), "involves no other monster"),
+        (card("least = 2, stars = 1"), "least needs a loss of health"),
+        (card('given = "queens", stars = 1'), "unknown fact 'queens'"),
         (card("revive = 4"), 'play = "at-zero"'),
         (card("enter = true"), 'play = "before-enter"'),
         (card('when = "roll", stars = 1', kind="temporary"), 'needs kind = "permanent"'),
@@ -244,6 +306,43 @@ def test_a_card_that_could_not_work_is_refused(pack, text, cause):
     (fault,) = faults(pack(more=text))
     assert fault.startswith("tokyo.evolutions.king-kong['Mine'].effects[1]")
     assert cause in fault
+
+
+@pytest.mark.parametrize(
+    ("game", "effects", "lacking"),
+    [
+        ("tokyo", 'when = "attack", stars = 1', "on_attack"),
+        ("tokyo", 'when = "enter", stars = 1', "on_move"),
+        ("tokyo", 'when = "yield", stars = 1', "on_move"),
+        ("tokyo", 'when = "zero", stars = 1', "on_zero"),
+        ("tokyo", ON_BUYING, "on_purchase"),
+        ("tokyo", 'when = "always", rolls = 1, extra_healing = 1', "healing and roll_count"),
+        ("tokyo", "extra_turn = true", "extra_turn"),
+        ("new-york", 'when = "destroy", stars = 1', "on_destroy"),
+        ("new-york", 'when = "superstar", stars = 1', "on_superstar"),
+        ("new-york", 'given = "queens", stars = 1', 'given = "queens"'),
+    ],
+)
+def test_a_card_that_no_host_could_serve_is_named_at_set_up(pack, game, effects, lacking):
+    mine = pack(more=card(effects, game=game))
+    with pytest.raises(kotx.BadInput) as refusal:
+        Pack(game, ["king-kong", None], pack=mine)
+    assert [*refusal.value.faults] == [
+        f"mine cannot work in a host: there is no call for {lacking}",
+        "play without the cards: leave_out=['mine']",
+    ]
+    without = Pack(game, ["king-kong", None], pack=mine, leave_out=["mine"])
+    assert len(without.position()["seats"]["king-kong"]["evolution_deck"]) == 8
+
+
+def test_a_host_is_served_the_words_that_its_calls_can_carry(pack):
+    effects = 'when = "always", given = "tokyo", locked = ["1"] }, { when = "wounded", stars = 1'
+    position = {"active": 0, "seats": [{"evolutions": ["mine"]}]}
+    hosted = Pack("tokyo", ["king-kong", None], pack=pack(more=card(effects)), position=position)
+    table = [{"health": 9, "inside": True}, {"health": 9, "inside": False}]
+    assert hosted.locked_faces(table) == ("1",)
+    assert hosted.locked_faces(table[::-1]) == ()
+    assert hosted.on_damage(table, 0, 1, source=1, attack=True) == [GainStars(0, 1, "Mine")]
 
 
 def test_an_empty_pack_and_an_endless_deck_are_refused(pack):

@@ -79,7 +79,7 @@ def reloaded(game):
 
 
 def test_a_choice_and_a_roll_survive_a_save():
-    game = reloaded(duel(plugins=[Wager], chance="manual"))
+    game = reloaded(duel(plugins=[Wager], chance="manual", cards=False))
     assert game.legal_actions() == ("pass", "choose heart", "choose smash")
     game.apply("choose smash")
     game = reloaded(game)

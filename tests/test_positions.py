@@ -44,8 +44,8 @@ def test_a_position_stands_before_the_turn_and_its_income():
     ],
 )
 def test_seats_and_words_may_be_written_in_any_way(seats):
-    plain = start({"seats": {"king-kong": {"place": "city", "hand": ["jet-club"]}}})
-    assert start({"seats": seats}).position() == plain.position()
+    plain = start({"seats": {"king-kong": {"place": "city", "hand": ["jet-club"]}}}, seed=1)
+    assert start({"seats": seats}, seed=1).position() == plain.position()
 
 
 def test_the_bay_may_be_taken_with_five_alive():

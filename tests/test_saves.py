@@ -100,7 +100,9 @@ def test_junk_anywhere_in_a_record_is_refused(game, junk):
         (["start"], {"key": 1, "first": 2}, "first: there is no seat 2"),
     ],
 )
-def test_a_record_that_cannot_have_happened_is_refused(game, path, value, cause):
+def test_a_record_that_cannot_have_happened_is_refused(path, value, cause):
+    game = duel({"hand": ["jet-club"]}, record=True, cards=False)
+    play(game, most=8)
     with pytest.raises(kotx.BadInput, match=cause):
         kotx.loads(edited(kotx.dumps(game.record), path, value))
 

@@ -9,6 +9,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from playing import (
     BOX,
+    DECKS,
     KONG_CARDS,
     MONSTER_GAMES,
     NOTHING,
@@ -109,8 +110,8 @@ def test_the_opening_draw_is_secret(name):
 
 
 def test_not_even_its_owner_sees_the_order_of_a_deck_or_the_luck_to_come():
-    one = duel({"evolution_deck": CARDS}, dice=[NOTHING], seed=1)
-    other = duel({"evolution_deck": CARDS[::-1]}, dice=[NOTHING, NOTHING], seed=2)
+    one = duel({"evolution_deck": CARDS}, dice=[NOTHING], seed=1, cards=False)
+    other = duel({"evolution_deck": CARDS[::-1]}, dice=[NOTHING, NOTHING], seed=2, cards=False)
     assert one.view(0) == other.view(0)
     assert kotx.dumps(one.clone(3, seen_by=0)) == kotx.dumps(other.clone(3, seen_by=0))
 
@@ -161,7 +162,53 @@ def test_dealing_anew_does_not_betray_whether_an_earlier_seat_passed_up_an_offer
         assert kotx.dumps(one) == kotx.dumps(other)
 
 
-# New York's buried tiles, and the race's Danger cards.
+# The power deck.
+
+
+@pytest.mark.parametrize("name", MONSTER_GAMES)
+def test_dealing_anew_can_turn_up_any_card_of_the_deck_and_never_a_discard(name):
+    first, *deck, discard = (card.id for card in DECKS[name].cards[:6])
+    places = ("queens", "lower") if name == "new-york" else ("outside", "city")
+    seats = [{"energy": 2, "place": places[0]}, {"place": places[1]}]
+    position = {"seats": seats, "market": [first], "deck": deck, "discards": [discard]}
+    game = kotx.new_game(name, ["rob", "kong"], position=position, seed=1)
+    while "sweep" not in game.legal_actions():
+        game.apply(game.legal_actions()[0])
+
+    def turned_up(game):
+        return next(e.card for e in game.apply("sweep") if e.tag == "event.card-revealed")
+
+    assert {turned_up(game.clone(n, seen_by=0)) for n in range(60)} == {*deck}
+    assert {turned_up(game.clone(n)) for n in range(20)} == {deck[0]}
+
+
+def peeking(deck):
+    seats = [{"cards": ["made-in-a-lab"], "energy": 2}, {"place": "city"}]
+    game = duel(position={"seats": seats, "market": [], "deck": deck}, dice=[NOTHING])
+    return game, game.apply("stop")
+
+
+def test_a_peek_at_the_deck_is_for_one_seat_alone():
+    (one, told), (other, also_told) = peeking(["jets", "wings"]), peeking(["wings", "jets"])
+    assert [game.view(0).plugins["cards"].peeked for game in (one, other)] == [
+        ("jets",),
+        ("wings",),
+    ]
+    assert (one.view(1), told) == (other.view(1), also_told)
+    assert one.view(1).plugins["cards"].peeked == ()
+    assert kotx.dumps(one.clone(5, seen_by=1)) == kotx.dumps(other.clone(5, seen_by=1))
+
+
+def test_dealing_anew_keeps_a_seats_own_peek_and_not_anothers():
+    game, _ = peeking(["jets", "wings", "tank"])
+
+    def peeks(observer):
+        return {game.clone(n, seen_by=observer).position()["deck"][0] for n in range(40)}
+
+    assert (peeks(0), peeks(1)) == ({"jets"}, {"jets", "wings", "tank"})
+
+
+# New York's buried tiles, the order of the power deck, and the race's Danger cards.
 
 
 @st.composite
@@ -181,6 +228,18 @@ def reburied(draw):
 
 
 @st.composite
+def restacked(draw):
+    """Two games whose power decks lie in different orders."""
+    game = draw(st.sampled_from(MONSTER_GAMES))
+    setup = draw(positions(game=game, cards=True, chance="seeded"))
+    table = setup["position"]
+    deck = table.pop("under_deck")
+    assume(len(deck) > 1)
+    orders = (deck, deck[1:] + deck[:1])
+    return [kotx.new_game(**setup | {"position": table | {"deck": order}}) for order in orders]
+
+
+@st.composite
 def reshuffled(draw):
     """Two races whose unseen Danger cards lie in different orders."""
     setup = draw(positions(game="race", chance="seeded"))
@@ -191,17 +250,26 @@ def reshuffled(draw):
 
 
 def covered(events):
-    """The events before a building is uncovered or a Danger card is drawn."""
-    reveals = ("event.building-uncovered", "event.danger-drawn")
+    """The events before a building is uncovered or a card is turned up."""
+    reveals = ("event.building-uncovered", "event.danger-drawn", "event.card-revealed")
     return [*takewhile(lambda event: event.tag not in reveals, events)]
 
 
-@pytest.mark.parametrize("pairs", [reburied(), reshuffled()], ids=["tiles", "danger-cards"])
+def has_peeked(game):
+    return any(keys.get("peeked") for keys in game.position()["seats"].values())
+
+
+PAIRS = {"tiles": reburied(), "power-cards": restacked(), "danger-cards": reshuffled()}
+
+
+@pytest.mark.parametrize("pairs", PAIRS.values(), ids=PAIRS)
 @settings(max_examples=40)
 @given(data=st.data(), seed=seeds)
 def test_nothing_depends_on_what_is_face_down_until_it_is_turned_up(pairs, data, seed):
     one, other = games = data.draw(pairs)
     for action in random_actions(one, seed):
+        if has_peeked(one):
+            break
         assert views(one) == views(other)
         assert (one.decider, one.legal_actions()) == (other.decider, other.legal_actions())
         imagined = [kotx.dumps(game.clone(seed, seen_by=one.decider)) for game in games]

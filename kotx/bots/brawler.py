@@ -4,6 +4,9 @@ from collections import Counter
 from functools import lru_cache
 
 from kotx.bots import new_york
+from kotx.bots.shopping import LOW_HEALTH, best_buy
+from kotx.bots.using import best_use
+from kotx.cards import Cards, CardsView
 from kotx.core.actions import Action, action
 from kotx.core.chance import Dice
 from kotx.evolutions import Evolution, Evolutions
@@ -11,7 +14,8 @@ from kotx.kaiju.abilities import Ability
 from kotx.kaiju.view import MonsterView, View
 from kotx.new_york.view import View as NewYorkView
 
-LOW_HEALTH = 5
+MOST_REPEATS = 6
+"""In one turn. Some cards can be used, or come back to be bought, without end."""
 _YIELD, _STAY = action("yield"), action("stay")
 
 
@@ -20,14 +24,16 @@ class Brawler:
 
     def __init__(self) -> None:
         self.last_tried: dict[str, int] = {}  # the turn, by card
+        self.turn = 0
+        self.taken: Counter[Action] = Counter()  # in that turn
 
     def choose(self, view: View) -> Action:
         if view.moment == "roll":
-            return _reroll(view.actions, _unwanted(view))
+            return self._power_card(view) or _reroll(view.actions, _unwanted(view))
         if isinstance(view, NewYorkView) and (choice := _in_new_york(view)):
             return choice
         if view.moment == "yield":
-            return _YIELD if view.me.health <= LOW_HEALTH else _STAY
+            return _YIELD if view.me.health - _escapable(view) <= LOW_HEALTH else _STAY
         cards = _offered(view)
         if view.moment == "keep" and cards:
             return max(cards, key=lambda keep: _rank(cards[keep]))
@@ -36,7 +42,27 @@ class Brawler:
             if self.last_tried.get(card.id) != view.turn and _worth_playing(card, view.me):
                 self.last_tried[card.id] = view.turn
                 return play
-        return view.actions[0]
+        return self._power_card(view) or view.actions[0]
+
+    def _power_card(self, view: View) -> Action | None:
+        """A card to use or to buy, if any is worth it."""
+        if (seen := view.plugins.get(Cards.name)) is None:
+            return None
+        if view.turn != self.turn:
+            self.turn, self.taken = view.turn, Counter()
+        offers = (a for a in view.actions if a.startswith(("use", "buy", "sweep")))
+        if not (fresh := [offer for offer in offers if self.taken[offer] < MOST_REPEATS]):
+            return None
+        if choice := best_buy(view, seen, fresh) or best_use(view, seen, fresh, _unwanted(view)):
+            self.taken[choice] += 1
+        return choice
+
+
+def _escapable(view: View) -> int:
+    """With Jets it is asked to yield before the blow lands."""
+    seen: CardsView | None = view.plugins.get(Cards.name)
+    held = seen.seats[view.seat].cards if seen else ()
+    return view.dice.count(view.city.attack) * any("jets" in (h.id, h.copying) for h in held)
 
 
 def _in_new_york(view: NewYorkView) -> Action | None:
@@ -46,7 +72,7 @@ def _in_new_york(view: NewYorkView) -> Action | None:
             return new_york.safest_borough(view, view.actions)
         case "yield":
             flights = tuple(flight for flight in view.actions if flight != _STAY)
-            return new_york.safest_borough(view, flights) if low else _STAY
+            return new_york.safest_borough(view, flights) if low and flights else _STAY
         case "destroy":
             return new_york.best_target(view, low)
         case "resolve":
@@ -56,7 +82,9 @@ def _in_new_york(view: NewYorkView) -> Action | None:
 
 def _unwanted(view: View) -> Dice:
     me, city = view.me, view.city
-    usable = 0 if me.inside else me.max_health - me.health
+    seen: CardsView | None = view.plugins.get(Cards.name)
+    curable = sum(token != "web" for token in seen.seats[view.seat].tokens) if seen else 0
+    usable = 0 if me.inside else me.max_health - me.health + curable
     spare_hearts = (city.heal,) * (view.dice.count(city.heal) - usable)
     return (*(face for face in view.dice if face not in (city.attack, city.heal)), *spare_hearts)
 
@@ -65,8 +93,10 @@ def _unwanted(view: View) -> Dice:
 def _reroll(actions: tuple[Action, ...], unwanted: Dice) -> Action:
     """As many of the unwanted dice as the rules allow. Stopping is a reroll of none."""
     spare = Counter(unwanted)
-    fitting = (a for a in actions if a.verb in ("stop", "reroll") and Counter(a.args) <= spare)
-    return max(fitting, key=lambda reroll: len(reroll.args))
+    rerolls = [a for a in actions if a.verb in ("stop", "reroll")]
+    if fitting := [reroll for reroll in rerolls if Counter(reroll.args) <= spare]:
+        return max(fitting, key=lambda reroll: len(reroll.args))
+    return min(rerolls, key=lambda reroll: len(reroll.args))  # a card forbids it to stop
 
 
 def _offered(view: View) -> dict[Action, Evolution]:

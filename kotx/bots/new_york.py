@@ -26,7 +26,7 @@ def best_target(view: View, low: bool) -> Action:
         firing = unit and "ouch" in view.unresolved
         return healing * low, firing, tile.stars + healing, unit, tile.energy
 
-    return max(view.actions, key=worth)
+    return max((choice for choice in view.actions if choice.verb == "destroy"), key=worth)
 
 
 def next_face(view: View) -> Action:

@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterator
 from textwrap import fill
 from typing import Any
 
+from kotx.cards import Cards
 from kotx.cli.boroughs import place_name, show_boroughs
+from kotx.cli.market import power_cards
 from kotx.cli.screen import capitalised, console, say, table
 from kotx.core.words import counted
 from kotx.evolutions import Beauty, BeautyView, Evolution, Evolutions, EvolutionsView
@@ -96,5 +98,6 @@ def _evolutions(view: View, seen: EvolutionsView) -> Iterator[str]:
 _PLUGINS: dict[str, Callable[[View, Any], Iterator[str]]] = {
     Towers.name: _tower,
     Beauty.name: _beauty,
+    Cards.name: power_cards,
     Evolutions.name: _evolutions,
 }

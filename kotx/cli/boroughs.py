@@ -40,8 +40,8 @@ def meaning(view: View, choice: Action) -> str:
             return _occupants(view, BOROUGH_OF[view.me.place])
         case ["resolve", face]:
             return counted(view.unresolved.count(face), "die", "dice")
-        case ["destroy", tile, *number] if tile in TILES:
-            return _bargain(TILES[tile]) + "".join(f" (stack {n})" for n in number)
+        case ["destroy", tile, *where] if tile in TILES:
+            return _bargain(TILES[tile]) + "".join(f" (stack {n})" for n in where if n.isdigit())
     return ""
 
 

@@ -33,6 +33,7 @@ class GameOptions:
     ] = None
     tower: Annotated[bool, Option(help="Play with the tower.")] = True
     evolutions: Annotated[bool, Option(help="Play with evolutions.")] = True
+    cards: Annotated[bool, Option(help="Play with the market of power cards.")] = True
     beauty: Annotated[
         str | None,
         Option(metavar="SEAT", help="Who starts with Beauty: a monster, or a seat from 0."),
@@ -68,6 +69,7 @@ class GameOptions:
         return {
             "tower": self.tower,
             "evolutions": self.evolutions,
+            "cards": self.cards,
             "beauty": False if self.beauty is None else _SEAT_NUMBERS.get(self.beauty, self.beauty),
             "tower_face": self.tower_face,
             "two_player_variant": self.two_player_variant,

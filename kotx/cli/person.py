@@ -3,7 +3,8 @@
 import sys
 from collections.abc import Callable, Iterator, Mapping
 
-from kotx.cli import race
+from kotx.cards import Cards
+from kotx.cli import market, race
 from kotx.cli.board import card_text, show_board, show_line
 from kotx.cli.boroughs import meaning
 from kotx.cli.screen import say
@@ -27,7 +28,17 @@ _QUESTIONS = {
     "after-yield": "You have yielded.",
     "before-enter": "Another monster is about to move, and the centre is empty.",
     "buy": "Your turn is about to end.",
+    "resolving": "Your dice are about to resolve. Use a card on them first?",
+    "new-cards": "The market has turned up something new. Buy it at once?",
+    "choice": "A card or a rule has you choose.",
 }
+_IN_ANOTHERS_TURN = {
+    "before-roll": "{} is about to roll.",
+    "after-roll": "{} has finished rolling.",
+    "resolving": "{}'s dice are about to resolve.",
+    "buy": "{}'s turn is about to end.",
+}
+_WITH_DICE = ("roll", "after-roll", "resolving", "resolve", "destroy", "choice")
 _NEW_YORK_QUESTIONS = _QUESTIONS | {
     "start": "In which borough do you start?",
     "resolve": "The order of these faces can matter. Which do you resolve next?",
@@ -101,35 +112,60 @@ def _ask(view: View | RaceView, menu: Mapping[str, Action]) -> None:
 
 
 def _ask_a_monster(view: View) -> None:
-    if view.dice and view.moment in ("roll", "after-roll", "resolve", "destroy"):
+    if view.dice and view.moment in _WITH_DICE:
         left = f"   ({counted(view.rolls_left, 'reroll')} left)" if view.moment == "roll" else ""
         say(f"Dice: {' '.join(view.dice)}{left}", "bold cyan")
+    if view.moment == "resolving" and isinstance(view, NewYorkView):
+        say(f"Yet to resolve: {' '.join(view.unresolved)}")
+    if view.moment == "buy":
+        for line in market.shop_window(view):
+            show_line(line)
+    if any(choice.verb in ("buy", "sweep", "use") for choice in view.actions):
+        say(f"You have {view.me.energy} energy.")
     if isinstance(view.about, BeforeLoss):
         say(f"You have {view.me.health} health, and are about to lose {view.about.amount}.")
     elif isinstance(view.about, Destroy):
         say(f"What do you destroy? You have {counted(view.about.faces, 'face')} left to spend.")
     else:
-        questions = _NEW_YORK_QUESTIONS if isinstance(view, NewYorkView) else _QUESTIONS
-        say(questions.get(view.moment or "", "What do you do?"))
+        show_line(_question(view, view.moment or ""))
+
+
+def _question(view: View, moment: str) -> str:
+    if view.seat != view.active and moment in _IN_ANOTHERS_TURN:
+        return _IN_ANOTHERS_TURN[moment].format(view.monsters[view.active].name)
+    if moment == "buy" and Cards.name in view.plugins:
+        return "What do you buy or use? Passing ends your turn."
+    questions = _NEW_YORK_QUESTIONS if isinstance(view, NewYorkView) else _QUESTIONS
+    return questions.get(moment, "What do you do?")
 
 
 def _choices(view: View | RaceView, menu: Mapping[str, Action]) -> Iterator[str]:
-    evolutions = view.plugins.get(Evolutions.name)
-    cards = evolutions.cards[view.seat] if evolutions else {}
-    width = max(map(len, menu.values()), default=0)
+    width = max((len(action) for action in menu.values() if _meaning(view, action)), default=0)
+    told: set[str] = set()  # one card may make dozens of offers
     for number, action in menu.items():
         yield f"  {number}  {action:{width}}   {_meaning(view, action)}".rstrip()
-        yield from (f"       {card_text(cards[word])}" for word in action.args if word in cards)
+        texts = _card_texts(view, action) if isinstance(view, View) else []
+        yield from (f"       {text}" for text in texts if text not in told)
+        told.update(texts)
     if isinstance(view, View) and (free := _rerollable(view)):
         yield f"  or reroll FACES, naming each die to throw again: reroll {' '.join(free[:2])}"
         if locked := sorted({*view.dice} - {*free}):
             yield f"  ({listed(locked)} cannot be rerolled this turn)"
 
 
+def _card_texts(view: View, choice: Action) -> list[str]:
+    if choice.verb not in ("play", "keep"):
+        return market.texts(view, choice)
+    evolutions = view.plugins.get(Evolutions.name)
+    cards = evolutions.cards[view.seat] if evolutions else {}
+    return [card_text(cards[word]) for word in choice.args if word in cards]
+
+
 def _meaning(view: View | RaceView, choice: Action) -> str:
     if isinstance(view, RaceView):
         return race.meaning(view, choice)
-    return meaning(view, choice) if isinstance(view, NewYorkView) else ""
+    in_the_city = meaning(view, choice) if isinstance(view, NewYorkView) else ""
+    return in_the_city or market.meaning(view, choice)
 
 
 def _rerollable(view: View) -> tuple[str, ...]:

@@ -61,7 +61,7 @@ class Keeper:
         outside = find_plugins(plugins)
         options: dict[str, Any] = {"tower": tower, "evolutions": evolutions, "beauty": beauty}
         setup = HostSetup(
-            make_setup(game, players, pack, outside, tower_face=tower_face, **options),
+            make_setup(game, players, pack, outside, tower_face=tower_face, cards=False, **options),
             tuple(name.replace("-", "_") for name in _ids(moments, "moments")),
             _ids(leave_out, "leave_out"),
         )

@@ -7,6 +7,8 @@ from kotx.core.plugins import Rule
 from kotx.core.words import listed
 from kotx.embed.shadow import HostRules
 from kotx.evolutions import Beauty, Evolutions, HuntForBeauty
+from kotx.kaiju.cards import Card
+from kotx.kaiju.table import OUTSIDE, City
 
 MOMENTS = (
     *("start_of_game", "start_of_turn", "before_roll", "dice_count", "locked_faces", "after_roll"),
@@ -14,6 +16,7 @@ MOMENTS = (
     *("after_resolve", "after_yield", "before_enter", "buy", "end_of_turn", "max_health"),
 )
 """Each is a method of Pack. They are listed in the order of a turn."""
+_NEEDING_NO_CALL = ("contested_faces",)  # a host orders the faces in its own way
 
 
 class OutOfOrder(KotxError):
@@ -27,11 +30,17 @@ def shortfalls(rules: HostRules, moments: Collection[str]) -> Iterator[str]:
         waits_for_its_card = name == Beauty.name and rules.setup.game.beauty is False
         if not waits_for_its_card and not _idle(plugin) and (missing := _missing(moments, plugin)):
             yield f"{name} cannot work without {listed(missing)}"
+        if beyond := _without_a_call(plugin):
+            yield _in_no_host(name, beyond)
     if not isinstance(evolutions, Evolutions) or "start_of_turn" not in moments:
         return
-    if stuck := dict(_stuck_cards(rules, evolutions, moments)):
-        yield from (f"{card} cannot work without {needs}" for card, needs in stuck.items())
-        yield f"add those moments, or play without the cards: leave_out={[*stuck]}"
+    stuck = dict(_stuck_cards(rules, evolutions, moments))
+    hopeless = dict(_hopeless_cards(rules, evolutions))
+    yield from (f"{card} cannot work without {needs}" for card, needs in stuck.items())
+    yield from (_in_no_host(card, beyond) for card, beyond in hopeless.items())
+    if stuck or hopeless:
+        cure = "play" if hopeless else "add those moments, or play"
+        yield f"{cure} without the cards: leave_out={[*stuck | hopeless]}"
 
 
 def needs_opening(rules: HostRules) -> bool:
@@ -65,6 +74,31 @@ def _stuck_cards(
                 missing.append(windows[0] if len(windows) == 1 else f"one of {', '.join(windows)}")
             if missing:
                 yield card.id, listed(missing)
+
+
+def _hopeless_cards(rules: HostRules, evolutions: Evolutions) -> Iterator[tuple[str, list[str]]]:
+    for seat, cards in enumerate(evolutions.cards):
+        for card in cards.values():
+            _, in_play = evolutions.rules_of(seat, card.id)
+            if beyond := [*_without_a_call(in_play), *_unknown_to_hosts(card, rules.city)]:
+                yield card.id, beyond
+
+
+def _without_a_call(rule: Rule) -> list[str]:
+    return sorted({hook for hook, _, _ in rule.listening()} - {*MOMENTS, *_NEEDING_NO_CALL})
+
+
+def _unknown_to_hosts(card: Card, city: City) -> Iterator[str]:
+    """A host is handed no extra turn, and need say of a place only whether it is the centre."""
+    for ability in card.effects:
+        if ability.extra_turn:
+            yield "extra_turn"
+        if ability.given not in (None, OUTSIDE, city.centre.lower()):
+            yield f'given = "{ability.given}"'
+
+
+def _in_no_host(name: str, beyond: list[str]) -> str:
+    return f"{name} cannot work in a host: there is no call for {listed(dict.fromkeys(beyond))}"
 
 
 def _missing(moments: Collection[str], *rules: Rule) -> list[str]:

@@ -1,0 +1,179 @@
+"""Random games with everything on, to find what goes wrong once in many thousands.
+
+./dev python benchmarks/soak.py --games 100000 --jobs 2
+
+A game's number fixes its seats, luck and choices, so `--first N --games 1` plays one again.
+"""
+
+import argparse
+import os
+import sys
+import traceback
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache, partial
+from random import Random
+
+import kotx
+from kotx.cards import CardBought, Cards, power_deck
+from kotx.cards.decks import behaviours
+from kotx.core.effects import Call
+from kotx.core.steps import Step
+from kotx.kaiju import Choose, GainEnergy, Offer, Plugin, Remember, hook, step
+from kotx.pack import CITIES
+from kotx.roster import usual_monsters
+from kotx.setups import SEATS
+
+MOST_DECISIONS = 20_000  # a long game has about a thousand
+BATCH = 100
+SHOWN = 5  # games named for each kind of fault
+acted = Counter()
+
+
+@step("soak.taken")
+class Taken(Step):
+    """Comes first among the effects of a card's offer."""
+
+    card: str
+
+    def run(self, game):
+        acted[self.card] += 1
+
+
+class WatchedCards(Cards):
+    """The usual market, with each card's rule counting the times that it acts."""
+
+    def __init__(self, city):
+        super().__init__(city, power_deck(city), behaviours(city))
+        self.rule = cache(self.watched_rule)
+
+    def watched_rule(self, name):
+        rule = super().rule(name)
+        card = name.split("/")[:4][-1]  # in the market, or in front of a monster
+        register, resume_at = rule.register, rule.resume_at
+
+        def watched(listener, kind):
+            if listener.hook == "contested_faces":  # which only has a question asked
+                return listener
+            watch = partial(changing, card) if kind == "value" else partial(giving, card, name)
+            return listener._replace(call=partial(watch, listener.call))
+
+        rule.register = lambda hooks: tuple(watched(x, hooks[x.hook]) for x in register(hooks))
+        rule.resume_at = lambda function: partial(giving, card, name, resume_at(function))
+        return rule
+
+
+def changing(card, function, table, subject, value):
+    changed = function(table, subject, value)
+    acted[card] += changed != value
+    return changed
+
+
+def giving(card, rule, function, *arguments):
+    """A note is no act, and a question or a call to the rule itself is judged by what follows."""
+    answer = []
+    for item in function(*arguments) or ():
+        if isinstance(item, Offer):
+            if item.action != "pass":
+                item = Offer(item.seat, item.action, Taken(card), *item.effects)
+        elif not isinstance(item, Remember | Choose):
+            acted[card] += not (isinstance(item, Call) and item.rule == rule)
+        answer.append(item)
+    return answer
+
+
+class Allowance(Plugin):
+    """Random players seldom save up, so the dearest cards need this or very many games."""
+
+    name = "allowance"
+
+    def __init__(self, energy):
+        self.energy = energy
+
+    @hook
+    def start_of_turn(self, table, event):
+        yield GainEnergy(event.seat, self.energy, "the allowance")
+
+
+@cache
+def plugins(name, allowance):
+    return WatchedCards(CITIES[name]), *([Allowance(allowance)] if allowance else [])
+
+
+def play(name, allowance, number, tally, bought):
+    """One game, with Beauty there from the start in half of them. Returns its fault, if any."""
+    laps, size = divmod(number, len(SEATS))
+    options = {"beauty": 0 if laps % 2 else False, "plugins": plugins(name, allowance)}
+    monsters = usual_monsters(name, SEATS[size])
+    game = kotx.new_game(name, monsters, seed=number, cards=False, **options)  # ours are watched
+    choice = Random(number).choice
+    for _ in range(MOST_DECISIONS):
+        if game.over:
+            tally["turns"] += game.turn
+            return None
+        if not (actions := game.legal_actions()):
+            return "a decision with no legal action"
+        bought.update(e.card for e in game.apply(choice(actions)) if isinstance(e, CardBought))
+        tally["decisions"] += 1
+    return f"no end after {MOST_DECISIONS:,} decisions"
+
+
+def play_batch(name, allowance, numbers):
+    tally, bought, faults = Counter(), Counter(), []
+    acted.clear()
+    for number in numbers:
+        try:
+            fault = play(name, allowance, number, tally, bought)
+        except Exception as error:
+            frame = traceback.extract_tb(error.__traceback__)[-1]
+            fault = f"{type(error).__name__} at {frame.filename}:{frame.lineno}: {error}"
+        if fault:
+            faults.append((fault, number))
+    return tally, bought, +acted, faults
+
+
+def soak(name, allowance, numbers, pool):
+    """Print a game's report, and return whether it is clean."""
+    tally, bought, acts, faults = Counter(), Counter(), Counter(), {}
+    batches = (numbers[first : first + BATCH] for first in range(0, len(numbers), BATCH))
+    for *counts, found in pool.map(partial(play_batch, name, allowance), batches):
+        for total, more in zip((tally, bought, acts), counts, strict=True):
+            total.update(more)
+        for fault, number in found:
+            faults.setdefault(fault, []).append(number)
+    problems = [
+        f"{fault} (in {len(ns):,} games, first {ns[:SHOWN]})" for fault, ns in faults.items()
+    ]
+    print(f"{name}: {len(numbers):,} games, {tally['turns']:,} turns, ", end="")
+    print(f"{tally['decisions']:,} decisions, {bought.total():,} cards bought")
+    market, *_ = plugins(name, allowance)
+    cards, tokens = market.cards, market.tokens
+    for verb, counts, ids in (("bought", bought, cards), ("acted", acts, cards | tokens)):
+        rarest = sorted(ids, key=counts.__getitem__)
+        print(f"  least {verb}: " + ", ".join(f"{card} {counts[card]:,}" for card in rarest[:3]))
+        if never := [card for card in rarest if not counts[card]]:
+            problems.append(f"never {verb}: {', '.join(never)}")
+    print("\n".join(f"  FAULT {problem}" for problem in problems) or "  no faults", flush=True)
+    return not problems
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--games", type=int, default=500, help="of each base game")
+    parser.add_argument("--first", type=int, default=0, help="the number of the first game")
+    parser.add_argument("--only", choices=CITIES, help="one base game")
+    parser.add_argument("--allowance", type=int, default=0, help="free energy in each turn")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="processes")
+    arguments = parser.parse_args()
+    if min(arguments.games, arguments.jobs) < 1 or arguments.first < 0:
+        parser.error("--games and --jobs start at 1, and --first at 0")
+
+    numbers = range(arguments.first, arguments.first + arguments.games)
+    with ProcessPoolExecutor(arguments.jobs) as pool:
+        names = [arguments.only] if arguments.only else CITIES
+        clean = [soak(name, arguments.allowance, numbers, pool) for name in names]
+    sys.exit(0 if all(clean) else 1)
+
+
+if __name__ == "__main__":
+    main()
