@@ -7,7 +7,7 @@ import attrs
 from kotx.conformance.case import Case, Turn
 from kotx.conformance.referee import Report, play
 
-_IN_ORDER = ("evolution_deck", "danger", "returned")
+_IN_ORDER = ("deck", "evolution_deck", "danger", "returned")
 
 
 @attrs.frozen
