@@ -19,6 +19,7 @@ from kotx.towers import Tower
 VERSION = 1
 BUNDLED = "kingkong_pack.toml"
 MOST_EVOLUTIONS = 200
+_NEW_YORKS = ("destroy", "superstar")
 CITIES = {city.game: city for city in (TOKYO, NEW_YORK)}
 
 
@@ -77,11 +78,11 @@ def _half(reader: Reader, raw: object, city: City) -> Half:
         monster = reader.read(name, Annotated[str, known("monster")], f"{place}.evolutions")
         if monster and monster in decks:
             reader.fault(f"{place}.evolutions", f"{monster!r} is given in two spellings")
-        decks[monster] = _deck(reader, cards, f"{place}.evolutions.{name}")
+        decks[monster] = _deck(reader, cards, f"{place}.evolutions.{name}", city)
     return Half(tower, decks)
 
 
-def _deck(reader: Reader, raw: object, place: str) -> tuple[Evolution, ...]:
+def _deck(reader: Reader, raw: object, place: str, city: City) -> tuple[Evolution, ...]:
     entries = reader.read(raw, tuple[Any, ...], place) or ()
     if len(entries) > MOST_EVOLUTIONS:
         reader.fault(place, f"a deck has at most {MOST_EVOLUTIONS} cards, not {len(entries)}")
@@ -91,6 +92,8 @@ def _deck(reader: Reader, raw: object, place: str) -> tuple[Evolution, ...]:
         here = place + label(index, entry)
         if card := reader.read(entry, Evolution, here):
             _note(reader, here, card.faults(BEHAVIOURS))
+            for when in (a.when for a in card.effects if a.when in _NEW_YORKS and not city.tiles):
+                reader.fault(here, f'when = "{when}" never happens in {city.game}')
             if cards.setdefault(card.id, card) is not card:
                 reader.fault(here, f"another card already has the id {card.id!r}")
     return tuple(cards.values())

@@ -39,7 +39,7 @@ ARMY = Counter(infantry=22, jet=14, tank=9)
 RACERS = ("Ann", "Bob", "Cy", "Dee")
 PILES = ("hand", "evolutions", "evolution_deck", "evolution_discards")
 DECKS = {game: power_deck(city) for game, city in CITIES.items()}
-CARD_PILES = ("market", "deck", "under_deck", "discards")
+CARD_PILES = ("market", "deck", "discards")
 NOTHING = "1 1 2 2 3 3"
 """A roll that does nothing."""
 
@@ -343,7 +343,12 @@ def arrange_cards(draw, setup, position):
         if "mimic" in keys.get("cards", ()) and (models := sorted(in_play - {"mimic"})):
             keys["copying"] = {"mimic": rng.choice(models)}
     stock = draw(st.sampled_from([len(rest), 2]))
-    position |= {"market": rest[:3], "under_deck": rest[3:][:stock], "discards": rest[3:][stock:]}
+    position |= {
+        "market": rest[:3],
+        "deck": rest[3:][:stock],
+        "deck_shuffled": True,
+        "discards": rest[3:][stock:],
+    }
 
 
 def check_cards(game, seats):
@@ -354,7 +359,7 @@ def check_cards(game, seats):
     assert {*held} <= {card.id for card in deck if card.kind == "keep"}
     assert len(table["market"]) <= 3
     if not game.chance and not game.over and game.view(game.decider).moment == "roll":
-        assert len(table["market"]) == 3 or not table["deck"] + table["under_deck"]
+        assert len(table["market"]) == 3 or not table["deck"]
     for keys in seats:
         assert {*keys["copying"].values()} <= {*held}
         assert keys["peeked"] <= len(table["deck"])

@@ -162,7 +162,7 @@ IN_PLAY = [
     ('when = "start-of-turn", win = true', lambda game: game.winners == [0]),
     ('when = "always", rolls = 2', lambda game: game.view(0).rolls_left == 4),
     ('when = "always", locked = ["1"]', lambda game: "reroll 1" not in game.legal_actions()),
-    ('when = "start-of-turn", extra_turn = true', lambda game: game.position()["extra_turns"]),
+    ('when = "start-of-turn", extra_turn = true', lambda game: "extra_turns" in game.position()),
 ]
 IN_NEW_YORK = [
     ('when = "destroy", energy = 1', "destruction destruction", 2),
@@ -366,3 +366,16 @@ def test_a_pack_as_people_save_it_gives_the_same_game(pack):
     kong = CITY | {"evolutions": ["jet-club"], "beauty": True}
     assert duel(kong, pack=untidy).view(0) == duel(kong).view(0)
     assert play(duel(kong, pack=untidy)) == play(duel(kong))
+
+
+def test_a_card_that_waits_for_what_its_game_lacks_is_refused():
+    text = """
+        power_up = { hearts = 3, draw = 2, basis = "ruling" }
+        [[tokyo.evolutions.rob]]
+        name = "Wrecker"
+        kind = "permanent"
+        effects = [{ when = "destroy", stars = 1 }]
+        basis = "adapted"
+    """
+    with pytest.raises(kotx.BadInput, match='"destroy" never happens in tokyo'):
+        kotx.pack.read_pack(text, "mine.toml")

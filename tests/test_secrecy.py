@@ -233,7 +233,7 @@ def restacked(draw):
     game = draw(st.sampled_from(MONSTER_GAMES))
     setup = draw(positions(game=game, cards=True, chance="seeded"))
     table = setup["position"]
-    deck = table.pop("under_deck")
+    deck, table["deck_shuffled"] = table["deck"], False
     assume(len(deck) > 1)
     orders = (deck, deck[1:] + deck[:1])
     return [kotx.new_game(**setup | {"position": table | {"deck": order}}) for order in orders]

@@ -90,9 +90,9 @@ def _to(view: View, monster: MonsterView, ability: PowerAbility) -> float:
         - bool(ability.token)
         + _TURN * (ability.extra_turn - ability.skip_turn)
         + 1.5 * attacks
-        + 0.4 * (len(ability.add) - attacks + ability.extra_healing)
+        + 0.4 * (len(ability.add) - attacks + ability.extra_healing + ability.extra_energy)
         + 0.8 * (ability.dice + ability.rolls)
-        + 0.2 * ability.max_health
+        + 0.2 * (ability.max_health + len(ability.weakens))
     )
 
 

@@ -1,7 +1,7 @@
 """A power card and a deck, as data."""
 
 from collections.abc import Iterator
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 import attrs
 
@@ -9,7 +9,7 @@ from kotx.core.effects import Call
 from kotx.core.reading import between, known
 from kotx.core.steps import Step
 from kotx.kaiju import Table
-from kotx.kaiju.abilities import Ability, Count, Face
+from kotx.kaiju.abilities import MODIFIERS, Ability, Count, Face
 from kotx.kaiju.cards import Card
 
 PLUGIN = "cards"
@@ -18,8 +18,14 @@ Fact = Annotated[str, known("fact")]
 
 @attrs.frozen(kw_only=True)
 class PowerAbility(Ability):
+    modifiers: ClassVar = {**MODIFIERS, "extra_energy": "energy_gain", "weakens": "weak_tiles"}
+
     token: Annotated[str, known("token")] | None = None
     """Give one of these."""
+    extra_energy: Count = 0
+    """Added to each gain of energy."""
+    weakens: tuple[Annotated[str, known("tile")], ...] = ()
+    """These take one Destruction face less."""
 
     def effects(
         self, table: Table, owner: int, seat: int, times: int, why: str, reason: str

@@ -25,17 +25,19 @@ SEAT_KEYS = {
     "lingering": _Cards,
     "peeked": Annotated[int, between(0, 9)],
 }
-TABLE_KEYS = {"market": _Cards, "deck": _Cards, "under_deck": _Cards, "discards": _Cards}
+TABLE_KEYS = {"market": _Cards, "deck": _Cards, "deck_shuffled": bool, "discards": _Cards}
 
 
 def read(plugin: Holder, table: Table, position: Position) -> State:
-    """`deck` is in order, and `under_deck` shuffled below: with neither given, all the rest."""
+    """A deck that is not given is all the other cards, shuffled. Cards peeked at stay on top."""
     given = position.table
     seats = tuple(_holdings(plugin, keys) for keys in position.seats)
-    deck = Deck(given.get("deck", ()), given.get("under_deck", ()))
+    cards = given.get("deck", ())
+    known = max(s.peeked for s in seats) if given.get("deck_shuffled") else len(cards)
+    deck = Deck(cards[:known], cards[known:])
     state = State(seats, deck, given.get("market", ()), given.get("discards", ()))
     box = Counter({card.id: card.copies for card in plugin.cards.values()})
-    if "deck" not in given and "under_deck" not in given:
+    if "deck" not in given:
         state = evolve(state, deck=Deck(pool=tuple((box - Counter(state.cards)).elements())))
     extra = (f"the deck has only {box[card]} of {card}" for card in Counter(state.cards) - box)
     refuse([*extra, *_faults(plugin, table, position, state)], "position")
@@ -107,7 +109,7 @@ def describe_seat(holdings: Holdings) -> dict[str, Any]:
 def describe_table(state: State) -> dict[str, Any]:
     return {
         "market": [*state.market],
-        "deck": [*state.deck.top],
-        "under_deck": [*state.deck.pool],
+        "deck": [*state.deck.cards],
+        "deck_shuffled": bool(state.deck.pool),
         "discards": [*state.discards, *state.bought],
     }

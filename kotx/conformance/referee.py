@@ -87,8 +87,6 @@ def _report(game: Game[Any], by: int, trace: Trace) -> Report:
     ids = [player.id for player in game.players]
     position = game.position()
     seats = position.pop("seats")
-    if "deck" in position:  # discards that went back keep their order
-        position["deck"] += position["under_deck"]
     winners = tuple(ids[seat] for seat in game.winners) if game.over else None
     return Report(ids[by], {**seats, "table": position}, winners, trace=trace)
 

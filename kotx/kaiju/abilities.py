@@ -1,7 +1,7 @@
 """What a card can say in data: a closed vocabulary of occasions, conditions and plain effects."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
 import attrs
 
@@ -85,6 +85,8 @@ _OWN = ("add", "revive", "enter", "win", *MODIFIERS)
 class Ability:
     """When something happens, and the conditions hold, do this."""
 
+    modifiers: ClassVar = MODIFIERS
+
     when: When = "played"
 
     inside: bool | None = None
@@ -124,8 +126,8 @@ class Ability:
         if not (doings := self.doings()):
             yield "it does nothing; give it an effect such as stars, energy or heal"
         for name in doings:
-            if (name in MODIFIERS) != (self.when == "always"):
-                need = "needs" if name in MODIFIERS else "cannot have"
+            if (name in self.modifiers) != (self.when == "always"):
+                need = "needs" if name in self.modifiers else "cannot have"
                 yield f'{name} {need} when = "always"'
             if name in _OWN and self.to != "self":
                 yield f'{name} is for the owner alone, so it cannot have to = "{self.to}"'

@@ -13,7 +13,8 @@ from kotx.core.hooks import Effects
 from kotx.core.plugins import Rule, resumable
 from kotx.core.reading import Basis, Id, Name
 from kotx.core.words import slug
-from kotx.kaiju.abilities import MODIFIERS, OCCASIONS, Ability, Count
+from kotx.kaiju.abilities import OCCASIONS, Ability, Count
+from kotx.kaiju.hooks import Gain
 from kotx.kaiju.table import City, Monster, Table
 
 
@@ -86,7 +87,7 @@ class CardRule(Rule):
     def listening(self) -> Iterator[tuple[str, int, Callable[..., Any]]]:
         yield from super().listening()
         for ability in self.card.effects:
-            for name, hook in MODIFIERS.items():
+            for name, hook in ability.modifiers.items():
                 if amount := getattr(ability, name):
                     yield hook, 0, partial(self._add, ability, amount)
             if occasion := OCCASIONS.get(ability.when):
@@ -114,7 +115,8 @@ class CardRule(Rule):
             return -10
         return -20 if ability.rolled else -30
 
-    def _add(self, ability: Ability, amount: Any, table: Table, seat: int, value: Any) -> Any:
+    def _add(self, ability: Ability, amount: Any, table: Table, subject: Any, value: Any) -> Any:
+        seat = subject.seat if isinstance(subject, Gain) else subject
         return value + amount * ability.times(table, seat) if seat == self.seat else value
 
     def _react(self, ability: Ability, concerns: Any, table: Table, event: Any) -> Effects:

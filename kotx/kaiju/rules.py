@@ -149,7 +149,7 @@ class Rules(core.Rules[T]):
 
     def describe_table(self, table: T) -> Keys:
         if not table.extra_turns:
-            return {"extra_turns": []}
+            return {}
         return {"extra_turns": [*map(asdict, table.extra_turns)], "interrupted": table.interrupted}
 
     def faults(self, table: T) -> Iterator[str]:

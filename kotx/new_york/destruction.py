@@ -42,7 +42,12 @@ def targets(table: Table, faces: int) -> list[Target]:
     if not faces:
         return []
     found = targets_in(table, table.borough(table.active))
-    return [t for t in table.value("wreck_targets", table.active, found) if t.cost <= faces]
+    if "wreck_targets" in table.listeners:
+        found = table.value("wreck_targets", table.active, found)
+    if "weak_tiles" in table.listeners:
+        weak: tuple[str, ...] = table.value("weak_tiles", table.active, ())
+        found = [target._replace(cost=target.cost - weak.count(target.tile)) for target in found]
+    return [target for target in found if target.cost <= faces]
 
 
 def _arrived(table: Table, borough: str, unit: str) -> int:

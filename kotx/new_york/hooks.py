@@ -27,6 +27,7 @@ HOOKS: dict[str, Kind] = {
     OnDestroy.hook: "trigger",
     OnSuperstar.hook: "trigger",
     "wreck_targets": "value",  # seat, its Targets, whatever they cost
+    "weak_tiles": "value",  # seat, the tiles that cost it one face less
     "superstar_faces": "value",  # seat, the Celebrity faces that it needs to take Superstar
     "hardest_hit": "value",  # seat, the most that its attack may cost one monster
     "toll": "value",  # seat, what a move of its own choosing costs

@@ -4,8 +4,8 @@ from kotx.cards.new_york import army, dice, fame, fighting, tokens, trade, trave
 from kotx.cards.rule import by_name
 
 BEHAVIOURS = by_name(
-    *(army.AirForceOne, army.Bulletproof, army.CanOpener, army.HailingCabs, army.Leveler),
-    *(army.LongNeck, army.SeismicRay, army.SharpShooter),
+    *(army.AirForceOne, army.Bulletproof, army.HailingCabs, army.Leveler),
+    *(army.SeismicRay, army.SharpShooter),
     *(dice.ArtificialHeart, dice.Chameleon, dice.Fury, dice.JinxAura, dice.NaturalSelection),
     dice.UniversalSoldier,
     *(fame.Diva, fame.NextStage, fame.PhotoOp, fame.ViolentStar),

@@ -52,24 +52,6 @@ class Leveler(PowerRule):
             yield GainStars(self.seat, self.number("stars"), self.why)
 
 
-class _WeakSpot(PowerRule):
-    """Its `numbers` are what tiles cost its owner."""
-
-    @hook(order=10)  # once every target is known
-    def wreck_targets(self, table: Table, seat: int, targets: Targets) -> Targets:
-        if seat != self.seat:
-            return targets
-        return [t._replace(cost=self.card.numbers.get(t.tile, t.cost)) for t in targets]
-
-
-class CanOpener(_WeakSpot):
-    numbers = ("tank",)
-
-
-class LongNeck(_WeakSpot):
-    numbers = ("jet",)
-
-
 class HailingCabs(PowerRule):
     numbers = ("destruction",)
 

@@ -29,7 +29,6 @@ BEHAVIOURS = by_name(
     fighting.Wings,
     income.BatteryMonster,
     income.EnergyHoarder,
-    income.FriendOfChildren,
     income.Herbivore,
     income.RootingForTheUnderdog,
     income.SolarPowered,

@@ -4,7 +4,6 @@ from kotx.cards.rule import PowerRule
 from kotx.kaiju import (
     Effects,
     EndOfTurn,
-    Gain,
     GainEnergy,
     GainStars,
     Remember,
@@ -24,14 +23,6 @@ class BatteryMonster(PowerRule):
             energy = min(self.number("energy"), self.held(table).counters)
             yield TakeEnergy(self.seat, energy, self.why)
             yield self.use_up(table, energy)
-
-
-class FriendOfChildren(PowerRule):
-    numbers = ("energy",)
-
-    @hook
-    def energy_gain(self, table: Table, gain: Gain, amount: int) -> int:
-        return amount + self.number("energy") if self.mine(gain) else amount
 
 
 class EnergyHoarder(PowerRule):
