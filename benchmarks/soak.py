@@ -14,6 +14,8 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
 from random import Random
 
+import attrs
+
 import kotx
 from kotx.cards import CardBought, Cards, power_deck
 from kotx.cards.decks import behaviours
@@ -56,7 +58,7 @@ class WatchedCards(Cards):
             if listener.hook == "contested_faces":  # which only has a question asked
                 return listener
             watch = partial(changing, card) if kind == "value" else partial(giving, card, name)
-            return listener._replace(call=partial(watch, listener.call))
+            return attrs.evolve(listener, call=partial(watch, listener.call))
 
         rule.register = lambda hooks: tuple(watched(x, hooks[x.hook]) for x in register(hooks))
         rule.resume_at = lambda function: partial(giving, card, name, resume_at(function))

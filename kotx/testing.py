@@ -359,7 +359,7 @@ class _Watched:
 
     def register(self, hooks: Any) -> tuple[Listener, ...]:
         return tuple(
-            one._replace(call=self._watch(one.call)) for one in self._inner.register(hooks)
+            attrs.evolve(one, call=self._watch(one.call)) for one in self._inner.register(hooks)
         )
 
     def resume_at(self, name: str) -> Callable[..., Any]:

@@ -1,10 +1,9 @@
 """The part of the cards plugin that keeps what each monster has, and the rules that it brings."""
 
 from collections.abc import Iterator, Mapping
+from functools import cache
 from types import MappingProxyType
 from typing import Any
-
-from attrs import evolve
 
 from kotx.cards.card import PLUGIN, PowerDeck
 from kotx.cards.events import CardDiscarded, TokensChanged
@@ -12,6 +11,7 @@ from kotx.cards.rule import PowerRule
 from kotx.cards.state import Held, Holdings, State, replaced
 from kotx.core.chance import without
 from kotx.core.errors import BadInput
+from kotx.core.table import changed
 from kotx.kaiju import City, Effects, OnElimination, Plugin, Rule, Table, Trim, hook, resumable
 
 _MARKET = "market"
@@ -45,6 +45,10 @@ class Holder(Plugin[State]):
                 names += self._names(seat, holdings)
         return tuple(names)
 
+    def same_rules(self, old: State, new: State) -> bool:
+        on_show = old.market + new.market
+        return old.seats is new.seats and self.market_rules.keys().isdisjoint(on_show)
+
     def _names(self, seat: int, holdings: Holdings) -> Iterator[str]:
         ids = [held.id for held in holdings.cards]
         for index, held in enumerate(holdings.cards):
@@ -73,8 +77,8 @@ class Holder(Plugin[State]):
     # Changing what a monster has.
 
     def with_holdings(self, state: State, seat: int, **changes: Any) -> State:
-        return evolve(
-            state, seats=replaced(state.seats, seat, evolve(state.seats[seat], **changes))
+        return changed(
+            state, seats=replaced(state.seats, seat, changed(state.seats[seat], **changes))
         )
 
     def _with_held(self, state: State, seat: int, old: Held, *new: Held) -> State:
@@ -92,7 +96,7 @@ class Holder(Plugin[State]):
         """CARD-4: the copy goes blank, and the mark comes off."""
         for seat, held in state.in_play():
             if held.copying or held.copied:
-                blank = Held(held.id) if held.copying else evolve(held, copied=False)
+                blank = Held(held.id) if held.copying else changed(held, copied=False)
                 state = self._with_held(state, seat, held, blank)
         return state
 
@@ -106,7 +110,7 @@ class Holder(Plugin[State]):
         if state.seats[seat].held(card):
             state, held = self.taken_from(state, seat, card)
             state = self._uncopied(state) if held.copied else state
-            yield self.store(evolve(state, discards=(*state.discards, card)))
+            yield self.store(changed(state, discards=(*state.discards, card)))
             yield CardDiscarded(seat, card, self.cards[card].name)
             yield from self.trims(table)
 
@@ -115,7 +119,7 @@ class Holder(Plugin[State]):
         state = self.state(table)
         lost = state.seats[event.seat].cards
         discards = (*state.discards, *(held.id for held in lost))
-        state = evolve(
+        state = changed(
             state, seats=replaced(state.seats, event.seat, Holdings()), discards=discards
         )
         yield self.store(
@@ -134,7 +138,7 @@ class Holder(Plugin[State]):
         """The state once one card copies another: of two alike, the nearer one clockwise."""
         for owner in table.clockwise(seat):
             if original := state.seats[owner].held(card):
-                state = self._with_held(state, owner, original, evolve(original, copied=True))
+                state = self._with_held(state, owner, original, changed(original, copied=True))
                 break
         if held := state.seats[seat].held(carrier):
             copy = Held(carrier, self.cards[card].counters, copying=card)
@@ -145,14 +149,14 @@ class Holder(Plugin[State]):
     def add_counters(self, table: Table, seat: int, card: str, amount: int) -> Effects:
         state = self.state(table)
         if held := state.seats[seat].held(card):
-            counted = evolve(held, counters=max(0, held.counters + amount))
+            counted = changed(held, counters=max(0, held.counters + amount))
             yield self.store(self._with_held(state, seat, held, counted))
 
     @resumable
     def mark(self, table: Table, seat: int, card: str, word: str) -> Effects:
         state = self.state(table)
         if held := state.seats[seat].held(card):
-            marked = evolve(held, marks=(*held.marks, word))
+            marked = changed(held, marks=(*held.marks, word))
             yield self.store(self._with_held(state, seat, held, marked))
 
     @resumable
@@ -174,5 +178,6 @@ class Holder(Plugin[State]):
             yield self.store(self.with_holdings(state, seat, lingering=lingering))
 
 
+@cache
 def _name(seat: int, carrier: str, card: str, copy: int = 0) -> str:
     return f"{PLUGIN}/{seat}/{carrier}/{card}/{copy}"

@@ -1,20 +1,22 @@
 """The market, once for both games: buying, sweeping, refilling and reshuffling."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any, ClassVar
 
-from attrs import evolve
-
 from kotx.cards import positions
-from kotx.cards.card import PowerCard
+from kotx.cards.card import PowerCard, PowerDeck
 from kotx.cards.events import CardBought, CardGained, CardRevealed, MarketSwept
 from kotx.cards.holdings import Holder
+from kotx.cards.rule import PowerRule
 from kotx.cards.state import CardsView, Held, Sale, Source, State
 from kotx.core.chance import without
 from kotx.core.steps import Step
+from kotx.core.table import changed
 from kotx.kaiju import (
     BeforeBuy,
     Buy,
+    City,
     Deck,
     Draw,
     Effects,
@@ -35,38 +37,52 @@ from kotx.kaiju import (
 
 
 def price(table: Table, seat: int, card: PowerCard, off: int = 0) -> int | None:
-    """What a card costs a monster, or None if it may not buy it or cannot pay."""
+    """What a card costs a monster, or None if it may not buy it."""
     if card.only_given or card.cheaper_given:
         facts = table.facts(seat)
         if card.only_given and card.only_given not in facts:
             return None
-        off += any(fact in facts for fact in card.cheaper_given)
-    cost = max(0, table.value("price", seat, card.cost - off))
-    return cost if cost <= table.funds(seat) else None
+        off += not {*facts}.isdisjoint(card.cheaper_given)
+    cost = table.value("price", seat, card.cost - off)
+    return cost if cost > 0 else 0
 
 
 class Cards(Holder):
     seat_keys: ClassVar = positions.SEAT_KEYS
     table_keys: ClassVar = positions.TABLE_KEYS
 
+    def __init__(self, city: City, deck: PowerDeck, behaviours: Mapping[str, type[PowerRule]]):
+        super().__init__(city, deck, behaviours)
+        self.in_market = {card: Sale(card) for card in self.cards}
+        self.to_buy, self.to_sweep = cache(self._to_buy), cache(self._to_sweep)
+
     # Buying.
 
     @hook(order=-10)
     def buy(self, table: Table, moment: Buy) -> Offers:
         seat, state = moment.seat, self.state(table)
+        funds, sales = table.funds(seat), tuple(map(self.in_market.__getitem__, state.market))
         offers: dict[str, Offer] = {}
-        for sale in table.value("for_sale", seat, tuple(map(Sale, state.market))):
-            if (cost := price(table, seat, self.cards[sale.card], sale.off)) is not None:
-                text = f"buy {sale.card}"
-                if text in offers and sale.source != "market":  # it is to be had in two places
-                    text += (
-                        f" {sale.source if sale.seller is None else table.players[sale.seller].id}"
-                    )
-                buying = call(self.purchase, seat, sale.card, sale.source, sale.seller, cost)
-                offers[text] = Offer(seat, text, buying)
-        if table.funds(seat) >= self.deck.sweep_cost and (state.market or self._any_left(state)):
-            offers["sweep"] = Offer(seat, "sweep", call(self.sweep, seat))
+        for sale in table.value("for_sale", seat, sales):
+            cost = price(table, seat, self.cards[sale.card], sale.off)
+            if cost is not None and cost <= funds:
+                where = ""
+                if sale.card in offers and sale.source != "market":  # it is on sale in two places
+                    where = sale.source if sale.seller is None else table.players[sale.seller].id
+                offer = self.to_buy(seat, sale.card, sale.source, sale.seller, cost, where)
+                offers[sale.card + where] = offer
+        if funds >= self.deck.sweep_cost and (state.market or state.deck.next or state.discards):
+            return [*offers.values(), self.to_sweep(seat)]
         return [*offers.values()]
+
+    def _to_buy(
+        self, seat: int, card: str, source: Source, seller: int | None, cost: int, where: str
+    ) -> Offer:
+        buying = call(self.purchase, seat, card, source, seller, cost)
+        return Offer(seat, f"buy {card} {where}", buying)
+
+    def _to_sweep(self, seat: int) -> Offer:
+        return Offer(seat, "sweep", call(self.sweep, seat))
 
     @resumable
     def purchase(
@@ -97,14 +113,14 @@ class Cards(Holder):
         elif source == "deck":
             state = self._off_the_deck(state, card)
         elif source == "discards":
-            state = evolve(state, discards=without(state.discards, card))
+            state = changed(state, discards=without(state.discards, card))
         else:
-            state = evolve(state, market=without(state.market, card))
+            state = changed(state, market=without(state.market, card))
         keep = self.cards[card].kind == "keep" and table.monsters[seat].alive
         if keep:
             held = Held(card, self.cards[card].counters, copied=copied)
             state = self.with_holdings(state, seat, cards=(*state.seats[seat].cards, held))
-        yield self.store(state if keep else evolve(state, bought=(*state.bought, card)))
+        yield self.store(state if keep else changed(state, bought=(*state.bought, card)))
         if seller is not None:
             yield from self.trims(table)
         if source == "market":
@@ -118,12 +134,12 @@ class Cards(Holder):
     def spend(self, table: Table, card: str) -> Effects:
         state = self.state(table)
         bought, discards = without(state.bought, card), (*state.discards, card)
-        yield self.store(evolve(state, bought=bought, discards=discards))
+        yield self.store(changed(state, bought=bought, discards=discards))
 
     @resumable
     def sweep(self, table: Table, seat: int) -> Effects:
         state = self.state(table)
-        yield self.store(evolve(state, market=(), discards=state.discards + state.market))
+        yield self.store(changed(state, market=(), discards=state.discards + state.market))
         yield MarketSwept(seat)
         yield Pay(seat, self.deck.sweep_cost, "the sweep")
         yield call(self.refill, self.deck.market)
@@ -136,31 +152,34 @@ class Cards(Holder):
 
     @resumable
     def refill(self, table: Table, cards: int, fresh: bool = True) -> Effects:
+        return self._drawing(table, self.state(table), cards, fresh)
+
+    def _drawing(self, table: Table, state: State, cards: int, fresh: bool) -> list[Step]:
         """KOT-25: from the discards once the deck is empty. With neither, the market is short."""
-        state = self.state(table)
-        if cards and state.deck.next:
-            yield Draw(
-                table.active, state.deck.next, call(self.turn_up, cards, fresh), "a power card"
-            )
-        elif cards and state.discards:
-            yield self.store(evolve(state, deck=Deck(pool=state.discards), discards=()))
-            yield call(self.refill, cards, fresh)
+        if candidates := state.deck.next:
+            return [
+                Draw(table.active, candidates, call(self.turn_up, cards, fresh), "a power card")
+            ]
+        if not state.discards:
+            return []
+        state = changed(state, deck=Deck(pool=state.discards), discards=())
+        return [self.store(state), *self._drawing(table, state, cards, fresh)]
 
     @resumable
     def turn_up(self, table: Table, cards: int, fresh: bool, card: str) -> Effects:
-        state = self._off_the_deck(self.state(table), card)
+        state = self.state(table)
         news = (*state.fresh, card) if fresh else state.fresh
-        yield self.store(evolve(state, market=(*state.market, card), fresh=news))
-        yield CardRevealed(card, self.cards[card].name)
-        if cards > 1:
-            yield call(self.refill, cards - 1, fresh)
+        state = self._off_the_deck(state, card, market=(*state.market, card), fresh=news)
+        rest = self._drawing(table, state, cards - 1, fresh) if cards > 1 else ()
+        return [self.store(state), CardRevealed(card, self.cards[card].name), *rest]
 
     @resumable
     def announce(self, table: Table) -> Effects:
         state = self.state(table)
         if state.fresh:
-            yield self.store(evolve(state, fresh=()))
-            yield from map(OnReveal, state.fresh)
+            yield self.store(changed(state, fresh=()))
+            if OnReveal.hook in table.listeners:
+                yield from map(OnReveal, state.fresh)
             yield NewCards(state.fresh, state.market[: -len(state.fresh)])
         if "peeks" in table.listeners:
             yield call(self.peek)
@@ -178,26 +197,23 @@ class Cards(Holder):
             top, pool = (*top, card), without(pool, card)
         wanted = table.value("peeks", seat, 0)
         if wanted and not top and not pool:
-            pool, state = state.discards, evolve(state, discards=())
+            pool, state = state.discards, changed(state, discards=())
         peeked = max(state.seats[seat].peeked, min(wanted, len(top)))
         yield self.store(
-            self.with_holdings(evolve(state, deck=Deck(top, pool)), seat, peeked=peeked)
+            self.with_holdings(changed(state, deck=Deck(top, pool)), seat, peeked=peeked)
         )
         if peeked < wanted and pool:
             yield Draw(seat, pool, call(self.peek), "a look at the deck")
 
-    def _off_the_deck(self, state: State, card: str) -> State:
+    def _off_the_deck(self, state: State, card: str, **changes: object) -> State:
         deck = state.deck
         if not deck.top:
-            return evolve(state, deck=deck.after_drawing(card))
+            return changed(state, deck=deck.after_drawing(card), **changes)
         depth = deck.top.index(card)
         seats = tuple(
-            evolve(s, peeked=s.peeked - 1) if s.peeked > depth else s for s in state.seats
+            changed(s, peeked=s.peeked - 1) if s.peeked > depth else s for s in state.seats
         )
-        return evolve(state, deck=Deck(without(deck.top, card), deck.pool), seats=seats)
-
-    def _any_left(self, state: State) -> bool:
-        return bool(state.deck.next or state.discards)
+        return changed(state, deck=Deck(without(deck.top, card), deck.pool), seats=seats, **changes)
 
     # Views and positions.
 
@@ -213,7 +229,7 @@ class Cards(Holder):
         pool = sorted(state.deck.cards[len(known) :])
         by_others = max(holdings.peeked for holdings in state.seats) - len(known)
         top = known + tuple(pool.pop(luck.below(len(pool))) for _ in range(by_others))
-        return evolve(state, deck=Deck(top, tuple(pool)))
+        return changed(state, deck=Deck(top, tuple(pool)))
 
     def words(self) -> Mapping[str, Sequence[str]]:
         return {"card": [*self.cards], "token": [*self.tokens], "pile": ("deck", "discards")}

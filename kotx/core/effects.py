@@ -50,7 +50,7 @@ class Call(Step):
 
     def answer(self, game: "Game[Any]", *outcome: object) -> list[Any]:
         game.answered = self.rule
-        function = game.rules.rule(self.rule).resume_at(self.function)
+        function = game.rules.function(self.rule, self.function)
         return each_of(function(game.table, *self.args, *outcome) or (), self.rule)
 
     def run(self, game: "Game[Any]") -> None:
@@ -59,10 +59,13 @@ class Call(Step):
 
 def call(function: Callable[..., Any], *args: object) -> Call:
     """The effect that calls a rule's `@resumable` method with the table and these arguments."""
-    if not hasattr(function, "resumable") or not hasattr(function, "__self__"):
+    method: Any = function
+    try:
+        return Call(method.__self__.name, method.resumable, args)
+    except AttributeError:
         name = getattr(function, "__qualname__", function)
-        raise PluginError(f"{name} cannot be saved: pass a rule's method marked @resumable")
-    return Call(function.__self__.name, function.__name__, args)
+        cause = "cannot be saved: pass a rule's method marked @resumable"
+        raise PluginError(f"{name} {cause}") from None
 
 
 @step("choose")

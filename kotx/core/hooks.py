@@ -3,7 +3,7 @@
 Values are passed along by `Table.value`. Triggers and moments are steps, and live here.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from kotx.core.actions import PASS, Action, action
@@ -20,9 +20,14 @@ Effects = Iterable[Step]
 
 def each_of(answer: Any, rule: str) -> list[Any]:
     """The effects or offers that a rule's function returned or yields."""
-    if not hasattr(answer, "__iter__"):
-        raise PluginError(f"{rule} gave {brief(answer)}; yield each one, or return a list")
-    return [*answer]
+    try:
+        return [*answer]
+    except TypeError:
+        if hasattr(answer, "__iter__"):
+            raise
+        raise PluginError(
+            f"{rule} gave {brief(answer)}; yield each one, or return a list"
+        ) from None
 
 
 class Trigger(Step):
@@ -32,15 +37,16 @@ class Trigger(Step):
     hook: ClassVar[str]
 
     def run(self, game: "Game[Any]") -> None:
-        if listeners := game.table.listeners.get(self.hook):
-            self.notify(game, listeners)
+        if self.hook in game.table.listeners:
+            self.notify(game, game.table.listeners[self.hook])
 
-    def notify(self, game: "Game[Any]", listeners: tuple[Listener, ...]) -> None:
+    def notify(self, game: "Game[Any]", listeners: Sequence[Listener]) -> None:
+        table = game.table
         for listener in listeners:
-            answer = listener.call(game.table, self)
+            answer = listener.call(table, self)
             if answer and (effects := each_of(answer, listener.rule)):
                 if listener is not listeners[-1]:
-                    effects.append(_NotifyRest(self, *listener[:3]))
+                    game.agenda.append(_NotifyRest(self, *listener.key))
                 game.answered = listener.rule
                 game.agenda += effects[::-1]
                 return
@@ -58,7 +64,7 @@ class _NotifyRest(Step):
     def run(self, game: "Game[Any]") -> None:
         done = (self.order, self.rule, self.number)
         listeners = game.table.listeners.get(self.trigger.hook, ())
-        self.trigger.notify(game, tuple(later for later in listeners if later[:3] > done))
+        self.trigger.notify(game, [later for later in listeners if later.key > done])
 
 
 @step("start-of-game")
@@ -102,13 +108,15 @@ class Moment(Step):
     def order(self, table: Table) -> tuple[int, ...]:
         return table.clockwise(table.active + 1)
 
-    def offers(self, table: Table) -> Iterator[Offer]:
+    def offers(self, table: Table) -> list[Offer]:
+        offers = []
         for listener in table.listeners.get(self.hook, ()):
             if answer := listener.call(table, self):
                 for offer in each_of(answer, listener.rule):
                     if not isinstance(offer, Offer):
                         raise PluginError(f"{listener.rule} gave {brief(offer)}, which is no Offer")
-                    yield offer
+                    offers.append(offer)
+        return offers
 
     def run(self, game: "Game[Any]") -> Decision | None:
         if self.hook not in game.table.listeners:
@@ -117,21 +125,20 @@ class Moment(Step):
 
     def ask(self, game: "Game[Any]", passed: tuple[int, ...]) -> Decision | None:
         table = game.table
-        if (moment := self.now(table)) is None:
+        if (moment := self.now(table)) is None or not (offers := moment.offers(table)):
             return None
-        offers: dict[int, list[Offer]] = {}
-        for offer in moment.offers(table):
-            if offer.seat not in passed:
-                offers.setdefault(offer.seat, []).append(offer)
-        if not offers:
+        waiting = {offer.seat for offer in offers}.difference(passed)
+        if not waiting:
             return None
-        seat = min(offers, key=self.order(table).index)
+        others_wait = len(waiting) > 1
+        seat = min(waiting, key=self.order(table).index) if others_wait else waiting.pop()
         again = self.reaching(table, seat)
         options: dict[Action, tuple[Step, ...]] = {
-            PASS: (_AskRest(self, (*again.passed, seat)),) if len(offers) > 1 else ()
+            PASS: (_AskRest(self, (*again.passed, seat)),) if others_wait else ()
         }
-        for offer in offers[seat]:
-            options.setdefault(offer.action, (*offer.effects, again))
+        for offer in offers:
+            if offer.seat == seat and offer.action not in options:
+                options[offer.action] = (*offer.effects, again)
         return Decision(seat, self.tag, options, moment)
 
     def reaching(self, table: Table, seat: int) -> "_AskRest":

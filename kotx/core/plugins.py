@@ -41,7 +41,7 @@ def hook(function: Any = None, /, *, order: int = 0) -> Any:
 
 def resumable(function: F) -> F:
     """Mark a method as one that `call` may name, and so a save may hold."""
-    function.resumable = True  # type: ignore[attr-defined]
+    function.resumable = function.__name__  # type: ignore[attr-defined]
     return function
 
 
@@ -68,7 +68,7 @@ class Rule:
             if fault := _fault(name, function, hooks):
                 raise PluginError(f"{cls.__name__}.{name}: {fault}")
         return tuple(
-            Listener(order, self.name, number, name, function)
+            Listener((order, self.name, number), self.name, name, function)
             for number, (name, order, function) in enumerate(self.listening())
         )
 
@@ -142,6 +142,10 @@ class Plugin(Rule, Part, Generic[S]):
     def in_force(self, state: S) -> tuple[str, ...]:
         """The names of the further rules, such as cards in play, that this state brings."""
         return ()
+
+    def same_rules(self, old: S, new: S) -> bool:
+        """A quick way to tell that `in_force` is unchanged. It may always say no."""
+        return False
 
     def rule(self, name: str) -> Rule:
         """Make a rule that `in_force` may name. The name starts with the plugin's and a slash."""

@@ -1,7 +1,8 @@
 """A game's fixed rules, players and plugins: everything that its clones share."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache, cached_property, lru_cache
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from kotx.core.chance import Luck
@@ -45,6 +46,7 @@ class Rules(Part, Generic[T]):
             for name, plugin in self.plugins.items()
             if type(plugin).in_force is not Plugin.in_force
         }
+        self.function = cache(self._function)
         self._hook_table = lru_cache(maxsize=2048)(self._merge)
 
     # What each game says for itself.
@@ -130,9 +132,13 @@ class Rules(Part, Generic[T]):
     # Plugins and the rules that they bring.
 
     def store(self, table: T, plugin: str, state: object) -> None:
+        old = table.states[plugin]
         table.states = {**table.states, plugin: state}
-        if plugin in self._dealers:
+        if plugin in self._dealers and not self._dealers[plugin].same_rules(old, state):
             table.listeners = self._hook_table(self._in_force(table.states))
+
+    def _function(self, rule: str, name: str) -> Callable[..., Any]:
+        return self.rule(rule).resume_at(name)
 
     def rule(self, name: str) -> Rule:
         if name not in self._rules:
@@ -157,11 +163,14 @@ class Rules(Part, Generic[T]):
     def _merge(self, in_force: tuple[str, ...]) -> Listeners:
         listeners: list[Listener] = []
         for name in (*self.plugins, *in_force):
-            self.rule(name)
+            if name not in self._rules:
+                self.rule(name)
             listeners += self._listeners[name]
+        listeners.sort(key=attrgetter("key"))
         table: dict[str, tuple[Listener, ...]] = {}
-        for listener in sorted(listeners):
-            table[listener.hook] = (*table.get(listener.hook, ()), listener)
+        for listener in listeners:
+            hook = listener.hook
+            table[hook] = (*table[hook], listener) if hook in table else (listener,)
         return table
 
 

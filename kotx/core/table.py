@@ -3,11 +3,12 @@
 from collections.abc import Callable, Mapping
 from functools import cache
 from operator import attrgetter
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, Self, TypeVar
 
 import attrs
 
 V = TypeVar("V")
+_set = object.__setattr__
 
 
 @attrs.frozen
@@ -19,12 +20,13 @@ class Player:
     monster: str = ""
 
 
-class Listener(NamedTuple):
-    """A rule's function for one hook. Listeners run in the order of the first three fields."""
+@attrs.define(weakref_slot=False, eq=False)
+class Listener:
+    """A rule's function for one hook. Listeners run in the order of their `key`."""
 
-    order: int
+    key: tuple[int, str, int]
+    """Its order, its rule's name, and its number within that rule."""
     rule: str
-    number: int
     hook: str
     call: Callable[..., Any]
 
@@ -50,8 +52,9 @@ class Table:
 
     def value(self, hook: str, subject: object, value: V) -> V:
         """Pass a value through every rule that modifies it."""
-        for listener in self.listeners.get(hook, ()):
-            value = listener.call(self, subject, value)
+        if hook in self.listeners:
+            for listener in self.listeners[hook]:
+                value = listener.call(self, subject, value)
         return value
 
     def clockwise(self, first: int) -> tuple[int, ...]:
@@ -68,6 +71,15 @@ def shallow_copy(record: V) -> V:
     """Like attrs.evolve with no changes, in a tenth of the time."""
     cls: type = type(record)
     twin: V = cls(*_arguments(cls)(record))
+    return twin
+
+
+def changed(record: V, **changes: object) -> V:
+    """Like attrs.evolve, in half the time."""
+    cls: type = type(record)
+    twin: V = cls(*_arguments(cls)(record))
+    for name in changes:
+        _set(twin, name, changes[name])
     return twin
 
 

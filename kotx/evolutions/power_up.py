@@ -5,13 +5,12 @@ from types import MappingProxyType
 from typing import Annotated, Any, ClassVar
 
 import attrs
-from attrs import evolve
 
 from kotx.core.chance import without
 from kotx.core.errors import BadInput
 from kotx.core.reading import Basis, between, known
 from kotx.core.steps import Step
-from kotx.core.table import Player
+from kotx.core.table import Player, changed
 from kotx.core.words import counted
 from kotx.evolutions.cards import Evolution, EvolutionRule, InHand
 from kotx.evolutions.king_kong import BEHAVIOURS
@@ -182,7 +181,7 @@ class Evolutions(Plugin[State]):
 
     def _put(self, table: Table, seat: int, **changes: Any) -> Step:
         state = self.state(table)
-        return self.store((*state[:seat], evolve(state[seat], **changes), *state[seat + 1 :]))
+        return self.store((*state[:seat], changed(state[seat], **changes), *state[seat + 1 :]))
 
     # The rules that the cards bring.
 
@@ -192,6 +191,11 @@ class Evolutions(Plugin[State]):
             names += [f"{self.name}/{seat}/{card}/in-hand" for card in state[seat].hand]
             names += [f"{self.name}/{seat}/{card}" for card in state[seat].in_play]
         return tuple(names)
+
+    def same_rules(self, old: State, new: State) -> bool:
+        return all(
+            old[s].hand is new[s].hand and old[s].in_play is new[s].in_play for s in self.seats
+        )
 
     def rule(self, name: str) -> InHand | EvolutionRule:
         _, number, card, *in_hand = name.split("/")
@@ -241,7 +245,7 @@ class Evolutions(Plugin[State]):
         if "evolution_deck" in given:
             return piles
         rest = tuple(card for card in self.cards[seat] if card not in piles.cards)
-        return evolve(piles, deck=Deck(pool=rest))
+        return changed(piles, deck=Deck(pool=rest))
 
     def _faults(self, table: Table, state: State) -> Iterator[str]:
         for player, monster, piles in zip(table.players, table.monsters, state, strict=True):

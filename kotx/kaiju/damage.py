@@ -17,11 +17,10 @@ def attack(game: Game[Table], seat: int, strength: int) -> None:
     table = game.table
     monsters, centre = table.monsters, table.city.inside
     inside = monsters[seat].place in centre
-    targets = [
-        other
-        for other in table.clockwise(seat)
-        if (monsters[other].place in centre) != inside and monsters[other].alive
-    ]
+    targets = []
+    for other in table.clockwise(seat):
+        if (monsters[other].place in centre) != inside and monsters[other].alive:
+            targets.append(other)
     if "attack_targets" in table.listeners:
         chosen = table.value("attack_targets", seat, tuple(targets))
         targets = [other for other in table.others(seat) if other in chosen]

@@ -24,5 +24,9 @@ def stood_firm(seat: int) -> str:
 
 def wounded_inside(table: Table) -> list[int]:
     """Those in the centre whom this turn's attack has cost health, clockwise from the attacker."""
-    seats = [loss.seat for loss in table.losses if loss.attack and table.inside(loss.seat)]
-    return [seat for seat in seats if stood_firm(seat) not in table.notes] if table.notes else seats
+    seats = []
+    for loss in table.losses:
+        decided = table.notes and stood_firm(loss.seat) in table.notes
+        if loss.attack and table.inside(loss.seat) and not decided:
+            seats.append(loss.seat)
+    return seats

@@ -1,5 +1,6 @@
 """Spending Destruction faces on buildings and units."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from kotx.core.actions import Action, action
@@ -10,7 +11,7 @@ from kotx.kaiju.gains import gain_energy, gain_stars, heal
 from kotx.new_york.board import TILES
 from kotx.new_york.events import BuildingUncovered, TileDestroyed, UnitMoved
 from kotx.new_york.hooks import OnDestroy
-from kotx.new_york.table import HIDDEN, Table
+from kotx.new_york.table import HIDDEN, Stack, Table
 
 
 class Target(NamedTuple):
@@ -25,16 +26,21 @@ class Target(NamedTuple):
 
 def targets_in(table: Table, borough: str) -> list[Target]:
     """The top of each stack, and each kind of unit that was there before this turn."""
-    found = [
-        Target(borough, stack[0], TILES[stack[0]].durability, number)
-        for number, stack in enumerate(table.stacks[borough])
-        if stack
-    ]
     units = table.units[borough]
-    for unit in dict.fromkeys(units):
-        if not table.wrecked or units.count(unit) > _arrived(table, borough, unit):
-            found.append(Target(borough, unit, TILES[unit].durability))
-    return found
+    if table.wrecked:
+        units = tuple(u for u in units if units.count(u) > _arrived(table, borough, u))
+    return [*_buildings(borough, table.stacks[borough]), *_units(borough, units)]
+
+
+@lru_cache(maxsize=16384)
+def _buildings(borough: str, stacks: tuple[Stack, ...]) -> list[Target]:
+    tops = ((number, stack[0]) for number, stack in enumerate(stacks) if stack)
+    return [Target(borough, top, TILES[top].durability, number) for number, top in tops]
+
+
+@lru_cache(maxsize=4096)
+def _units(borough: str, units: tuple[str, ...]) -> list[Target]:
+    return [Target(borough, unit, TILES[unit].durability) for unit in dict.fromkeys(units)]
 
 
 def targets(table: Table, faces: int) -> list[Target]:
@@ -106,8 +112,10 @@ class _Wreck(Step):
                 game.agenda.append(Uncover(borough, self.stack, announced=True))
             _restack(table, borough, self.stack, rest)
         why = f"the {tile.name}"
-        gain_stars(game, monster, tile.stars, why)
-        gain_energy(game, monster, tile.energy, why)
+        if tile.stars:
+            gain_stars(game, monster, tile.stars, why)
+        if tile.energy:
+            gain_energy(game, monster, tile.energy, why)
         if tile.heal:
             heal(game, monster, tile.heal, why)
 

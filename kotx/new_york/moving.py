@@ -86,7 +86,7 @@ class PickBorough(Step):
             return None
         toll = table.value("toll", self.seat, 0) if self.reason in ("move", "yield") else 0
         affordable = not toll or toll <= table.funds(self.seat)  # NY-89
-        boroughs = tuple(table.open_boroughs(self.seat)) if affordable else ()
+        boroughs = table.open_boroughs(self.seat) if affordable else ()
         options = _options(self.seat, self.reason, boroughs, toll)
         return game.ask(self.seat, self.reason, options)
 

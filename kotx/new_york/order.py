@@ -1,10 +1,10 @@
 """When the order of the faces can matter. In doubt it does, so that no choice is lost."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from kotx.kaiju.table import MONSTERS_FOR_TWO_INSIDE
 from kotx.new_york import faces
+from kotx.new_york.board import BOROUGH_OF
 from kotx.new_york.destruction import targets
 from kotx.new_york.table import Table
 
@@ -44,7 +44,7 @@ def _tangled_with_ouch(table: Table) -> Iterator[str]:
         yield "heal"
     if lethal and _scores_fame(table):
         yield "celebrity"
-    if victims(table) and (lethal or _fire_meets_attack(table, falling)):
+    if count("attack") and (lethal or _fire_meets_attack(table, falling)) and victims(table):
         yield "attack"
 
 
@@ -64,11 +64,22 @@ def may_fall(table: Table) -> list[int]:
     """The monsters that the unresolved faces could bring to no health where they stand."""
     count = table.unresolved.count
     hit = table.value("hardest_hit", table.active, count("attack"))
-    losses = Counter(dict.fromkeys(victims(table), hit))
+    if _all_are_safe(table, hit):
+        return []
+    losses = dict.fromkeys(victims(table), hit)
     if count("ouch"):
         for seat in faces.under_fire(table, table.active, count("ouch")):
-            losses[seat] += _most_fire(table, seat)
+            losses[seat] = losses.get(seat, 0) + _most_fire(table, seat)
     return [seat for seat, loss in losses.items() if loss >= table.monsters[seat].health]
+
+
+def _all_are_safe(table: Table, hit: int) -> bool:
+    """The usual case, and quick to see: nobody is that low, whatever hits it."""
+    worst = hit + table.unresolved.count("destruction")
+    for monster in table.monsters:
+        if monster.alive and monster.health <= worst + len(table.units[BOROUGH_OF[monster.place]]):
+            return False
+    return True
 
 
 def victims(table: Table) -> tuple[int, ...]:

@@ -1,6 +1,9 @@
 """Resolving the faces in the roller's order, which is asked only when it can matter."""
 
+from functools import lru_cache
+
 from kotx.core.actions import action
+from kotx.core.chance import Dice
 from kotx.core.game import Game
 from kotx.core.steps import Decision, Step, step
 from kotx.kaiju.hooks import AfterResolve, Resolving
@@ -40,20 +43,22 @@ class _NextFace(Step):
 
     def run(self, game: Game[Table]) -> Decision | None:
         table = game.table
-        left = [face for face in NEW_YORK.faces if face in table.unresolved]
+        left = _kinds(table.unresolved)
         if not left or not table.monsters[table.active].alive:
             return None
-        contested = left if game.stepwise else contested_faces(table)
-        free = [_FACES[face] for face in left if face not in contested]
+        contested = left if game.stepwise or len(left) < 2 else contested_faces(table)
         between = (Resolving(table.active),) if Resolving.hook in table.listeners else ()
-        if not free:
-            options = {action(f"resolve {face}"): (_FACES[face], *between, self) for face in left}
-            return game.ask(table.active, "resolve", options)
-        if between:
-            game.push(free[0], *between, self)
-        else:
-            game.push(*free, *([self] if contested else []))
-        return None
+        if free := [_FACES[face] for face in left if face not in contested]:
+            rest = (self,) if contested else ()
+            game.push(*((free[0], *between, self) if between else (*free, *rest)))
+            return None
+        options = {_ACTIONS[face]: (_FACES[face], *between, self) for face in left}
+        return game.ask(table.active, "resolve", options)
+
+
+@lru_cache(maxsize=8192)
+def _kinds(dice: Dice) -> Dice:
+    return tuple(face for face in NEW_YORK.faces if face in dice)
 
 
 @step("new-york.face")
@@ -71,4 +76,5 @@ class _Face(Step):
 
 
 _NEXT = _NextFace()
+_ACTIONS = {face: action(f"resolve {face}") for face in NEW_YORK.faces}
 _FACES = {face: _Face(face) for face in NEW_YORK.faces}

@@ -1,6 +1,5 @@
 """New York's table: the monsters, and the city that they wreck."""
 
-from collections.abc import Iterator
 
 import attrs
 
@@ -50,7 +49,7 @@ class Table(kaiju.Table):
     def living_in(self, borough: str) -> list[int]:
         return [m.seat for m in self.monsters if BOROUGH_OF.get(m.place) == borough]
 
-    def open_boroughs(self, seat: int) -> Iterator[str]:
+    def open_boroughs(self, seat: int) -> tuple[str, ...]:
         """The outer boroughs, other than its own, that have room for a monster."""
         places = [monster.place for monster in self.monsters]
-        return (b for b in OUTER if places.count(b) < ROOM and b != places[seat])
+        return tuple([b for b in OUTER if b != places[seat] and places.count(b) < ROOM])

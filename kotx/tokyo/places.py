@@ -64,7 +64,9 @@ class Yields(Step):
 
     def run(self, game: Game[Table]) -> None:
         table = game.table
-        seats = wounded_inside(table) if table.losses else []
+        if not table.losses and not table.notes:
+            return
+        seats = wounded_inside(table)
         if table.notes:
             others = table.others(table.active)
             seats = [seat for seat in others if seat in seats or will_yield(seat) in table.notes]

@@ -60,7 +60,8 @@ class Opportunist(PowerRule):
     @hook
     def new_cards(self, table: Table, moment: NewCards) -> Offers:
         for card in moment.still_in(self.cards(table).market):
-            if (cost := price(table, self.seat, power_cards(self.city).cards[card])) is not None:
+            cost = price(table, self.seat, power_cards(self.city).cards[card])
+            if cost is not None and self.can_pay(table, cost):
                 yield Offer(self.seat, f"buy {card}", self.purchase(card, cost))
 
 
