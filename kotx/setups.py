@@ -1,12 +1,14 @@
-"""From a plain description of a game to its rules, with the pack's plugins put in."""
+"""From a plain description of a game to its rules, with the pack's plugins put in.
+
+New York, the race and the power cards are imported on first use, to keep `import kotx` quick.
+"""
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import attrs
 
-from kotx.cards import power_cards
 from kotx.core.errors import BadInput, brief, refuse, unknown
 from kotx.core.files import parse_json
 from kotx.core.plugins import Plugin
@@ -17,12 +19,13 @@ from kotx.core.words import slug
 from kotx.evolutions import Beauty, Evolutions
 from kotx.kaiju import City
 from kotx.kaiju.abilities import Face
-from kotx.new_york import NewYork
 from kotx.pack import CITIES, PackFile, bundled_pack, read_pack
-from kotx.race import Board, Race, bundled_board, read_board
 from kotx.roster import seat_monsters
 from kotx.tokyo import Tokyo, TokyoForTwo
 from kotx.towers import Towers
+
+if TYPE_CHECKING:
+    from kotx.race import Board
 
 RACE = "race"
 GAMES = ("tokyo", "new-york", RACE)
@@ -65,17 +68,25 @@ def rules_for(setup: Setup, plugins: tuple[Plugin[Any], ...] = ()) -> Rules[Any]
         raise BadInput(f"two_player_variant: it is for 2 monsters, not {len(players)}")
     if setup.two_player_variant and setup.game != "tokyo":
         raise BadInput("two_player_variant: only Tokyo has one")
-    tokyo = TokyoForTwo if setup.two_player_variant else Tokyo
-    rules = tokyo if setup.game == "tokyo" else NewYork
-    market = [power_cards(CITIES[setup.game])] if setup.cards else []
-    return rules(players, [*pack_plugins(setup, pack, players), *market, *plugins], setup)
+    parts = [*pack_plugins(setup, pack, players), *plugins]
+    if setup.cards:
+        from kotx.cards import power_cards
+
+        parts.append(power_cards(CITIES[setup.game]))
+    if setup.game == "tokyo":
+        return (TokyoForTwo if setup.two_player_variant else Tokyo)(players, parts, setup)
+    from kotx.new_york.rules import NewYork
+
+    return NewYork(players, parts, setup)
 
 
 def pack_of(setup: Setup) -> PackFile:
     return bundled_pack() if setup.pack is None else read_pack(setup.pack, "pack")
 
 
-def _race(setup: Setup, plugins: tuple[Plugin[Any], ...]) -> Race:
+def _race(setup: Setup, plugins: tuple[Plugin[Any], ...]) -> Rules[Any]:
+    from kotx.race import Race, bundled_board
+
     plain = Setup(game=RACE, seats=setup.seats)
     options = ("beauty", "tower_face", "two_player_variant", "pack")
     stray = (name for name in options if getattr(setup, name) is not getattr(plain, name))
@@ -88,7 +99,9 @@ def _race(setup: Setup, plugins: tuple[Plugin[Any], ...]) -> Race:
 
 
 @lru_cache(maxsize=64)
-def board_of(text: str, source: str) -> Board:
+def board_of(text: str, source: str) -> "Board":
+    from kotx.race import read_board
+
     return read_board(parse_json(text, source), source)
 
 

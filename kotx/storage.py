@@ -1,8 +1,11 @@
 """Saves and game records, as text and as files."""
 
+import json
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
+
+from attrs import asdict
 
 from kotx.core import saves, starting
 from kotx.core.errors import BadInput, KotxError, brief, refuse
@@ -19,7 +22,7 @@ from kotx.setups import Setup, rules_for
 def dumps(game: Game[Any] | Record) -> str:
     """A game, or its record, as versioned JSON. It holds every secret of the game."""
     if isinstance(game, Record):
-        start = saves.plain(game.start)
+        start = asdict(game.start)
         return saves.write("record", setup=plain_setup(game.setup), start=start, moves=game.moves)
     if not isinstance(game, Game):
         raise BadInput(
@@ -56,7 +59,7 @@ def replay(record: Record, *, plugins: Iterable[PluginLike] = ()) -> Game[Any]:
 def _load(text: str, plugins: Iterable[PluginLike], source: str) -> Game[Any]:
     kind, fields = saves.read(text, ("save", "record"), source)
     try:
-        setup = read_setup(fields.get("setup"))
+        setup = _setup_in(json.dumps(fields.get("setup")))
         rules = _rules(setup, plugins)
         if kind == "save":
             return saves.thaw(rules, fields, source)
@@ -74,12 +77,14 @@ def _load(text: str, plugins: Iterable[PluginLike], source: str) -> Game[Any]:
 
 @lru_cache(maxsize=64)
 def plain_setup(setup: Setup) -> Any:
-    return saves.plain(setup)
+    """With every option, so that a later change of defaults leaves old saves as they were."""
+    return asdict(setup)
 
 
-def read_setup(raw: object) -> Setup:
+@lru_cache(maxsize=64)
+def _setup_in(text: str) -> Setup:
     reader = Reader()
-    setup: Setup = reader.read(raw, Setup, "setup")
+    setup: Setup = reader.read(json.loads(text), Setup, "setup")
     refuse(reader.faults)
     return setup
 

@@ -8,7 +8,7 @@ import pytest
 from kotx.conformance import check, load_cases, read_cases
 from kotx.core.actions import VERBS
 from kotx.core.errors import BadInput
-from kotx.new_york import NewYork
+from kotx.new_york.rules import NewYork
 from kotx.race import Race
 
 MANUAL = (Path(__file__).parent.parent / "docs" / "cases.md").read_text("utf-8")

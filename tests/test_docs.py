@@ -9,7 +9,7 @@ import pytest
 
 from kotx import kaiju
 from kotx.kaiju.effects import Effect
-from kotx.new_york import NewYork
+from kotx.new_york.rules import NewYork
 from kotx.pack import read_pack
 
 ROOT = Path(__file__).parent.parent

@@ -648,7 +648,7 @@ def test_an_option_of_the_wrong_type_is_refused(option):
 
 
 def test_only_a_saved_pack_is_loaded():
-    edited = mid_turn({}, {}).dumps().replace('"turn":0', '"turn":1')
+    edited = mid_turn({}, {}).dumps().replace('"table":{', '"table":{"turn":1,')
     for odd in [*ODD, edited, kotx.dumps(kotx.new_game("tokyo", [None, None]))]:
         with pytest.raises(kotx.BadInput):
             Pack.loads(odd)

@@ -2,6 +2,8 @@
 
 import inspect
 import pickle
+import subprocess
+import sys
 
 import pytest
 from playing import NOTHING, duel, play, seat
@@ -171,3 +173,10 @@ def test_an_argument_of_the_wrong_type_is_always_a_kotx_error(name):
 def test_an_error_keeps_its_message_between_processes():
     error = kotx.BadInput("one fault", "another", source="pack.toml")
     assert str(pickle.loads(pickle.dumps(error))) == "pack.toml: one fault\npack.toml: another"
+
+
+def test_a_game_of_tokyo_loads_no_other_game_and_no_command_line():
+    code = "import sys, kotx; kotx.new_game('tokyo', ['rob', 'kong']); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
+    assert "kotx.tokyo" in loaded.split()
+    assert {"kotx.race", "kotx.new_york.rules", "typer", "rich"}.isdisjoint(loaded.split())

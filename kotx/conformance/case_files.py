@@ -19,7 +19,7 @@ from kotx.core.words import slug
 from kotx.evolutions import Beauty, Evolutions
 from kotx.games import make_setup
 from kotx.kaiju.abilities import Face
-from kotx.new_york import NewYork
+from kotx.new_york.rules import NewYork
 from kotx.race import Race
 from kotx.setups import GAMES, RACE, Setup, rules_for
 from kotx.towers import Towers

@@ -11,7 +11,7 @@ from kotx.conformance.referee import Report
 from kotx.core.errors import KotxError, brief
 from kotx.core.reading import Id, Name, Reader, between, known
 from kotx.core.words import counted
-from kotx.new_york import NewYork
+from kotx.new_york.rules import NewYork
 from kotx.race import Race
 from kotx.setups import GAMES, SEATS
 

@@ -124,14 +124,15 @@ def converter() -> "Converter":
     from cattrs.cols import homogenous_tuple_structure_factory, mapping_structure_factory
     from cattrs.gen import make_dict_structure_fn
 
-    strict = Converter(forbid_extra_keys=True)
+    strict = Converter(forbid_extra_keys=True, omit_if_default=True)
 
     def record(cls: Any) -> Callable[[Any, Any], Any]:
         structure = make_dict_structure_fn(cls, strict, _cattrs_forbid_extra_keys=True)
         fields = attrs.fields_dict(cls)
+        keys = frozenset(fields)
 
         def read(raw: Any, _: Any) -> Any:
-            if not _table(raw).keys() <= fields.keys():
+            if not keys.issuperset(raw if type(raw) is dict else _table(raw)):
                 raw = _once_each(raw, {_key(key, fields): value for key, value in raw.items()})
             return structure(raw, cls)
 
@@ -140,7 +141,15 @@ def converter() -> "Converter":
     def sequence(kind: Any) -> Callable[[Any, Any], Any]:
         fixed = get_args(kind)[-1] is not ...
         structure = _fixed(kind) if fixed else homogenous_tuple_structure_factory(kind, strict)
-        return lambda raw, _: structure(raw if type(raw) is tuple else _exactly(list, raw), kind)
+        plain = {get_args(kind)[0]} & {int, str} if not fixed else set()
+
+        def read(raw: Any, _: Any) -> Any:
+            items = raw if type(raw) in (list, tuple) else _exactly(list, raw)
+            if not fixed and plain.issuperset(map(type, items)):  # nothing to convert
+                return tuple(items)
+            return structure(items, kind)
+
+        return read
 
     def mapping(kind: Any) -> Callable[[Any, Any], Any]:
         structure: Any = mapping_structure_factory(kind, strict)
@@ -154,7 +163,7 @@ def converter() -> "Converter":
         return lambda kind: get_origin(kind) is origin
 
     def scalar(base: type) -> Callable[[Any, Any], Any]:
-        return lambda raw, kind: kind(_exactly(base, raw))
+        return lambda raw, kind: raw if type(raw) is kind else kind(_exactly(base, raw))
 
     for base in (int, str, bool):  # by class, since cattrs' own hooks for them outrank a predicate
         strict.register_structure_hook(base, scalar(base))

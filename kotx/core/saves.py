@@ -31,7 +31,7 @@ _canonical = json.JSONEncoder(separators=(",", ":"), sort_keys=True).encode
 
 @attrs.frozen
 class _Paused:
-    table: dict[str, Any]
+    table: Any
     plugins: dict[str, Any]
     agenda: tuple[Step, ...]
     luck: Luck
@@ -39,6 +39,7 @@ class _Paused:
 
 
 def plain(record: object) -> Any:
+    """Fields at their default are left out, so a default is part of the format."""
     return _converter().unstructure(record)
 
 
@@ -63,8 +64,8 @@ def freeze(game: Game[Any], setup: object) -> dict[str, Any]:
     if game.broken:
         raise KotxError("a game that was stopped by an error cannot be saved")
     states = {name: plain(state) for name, state in game.table.states.items()}
-    paused = _Paused(plain(game.table), states, tuple(game.agenda), game.luck, game.stepwise)
-    state = plain(paused)
+    state = plain(_Paused(game.table, {}, tuple(game.agenda), game.luck, game.stepwise))
+    state["plugins"] = states
     try:
         return {"setup": setup, "state": state, "checksum": _checksum(setup, state)}
     except (TypeError, ValueError) as error:
@@ -113,7 +114,7 @@ def _converter() -> "Converter":
         return {"step": step.tag, **shared.unstructure(step)}
 
     def read_step(raw: Any, base: type) -> Step:
-        fields = dict(shared.structure(raw, dict[str, Any]))
+        fields = dict(raw if type(raw) is dict else shared.structure(raw, dict[str, Any]))
         tag = fields.pop("step", None)
         if not isinstance(tag, str) or not issubclass(STEPS.get(tag, NoneType), base):
             raise ValueError(unknown("step", tag, STEPS))
@@ -132,6 +133,7 @@ def _converter() -> "Converter":
         Action: lambda raw, _: action(shared.structure(raw, str)),
         NoneType: lambda raw, _: _nothing(raw),
     }
+    shared.register_unstructure_hook_func(lambda kind: kind == tuple[str, ...], lambda words: words)
     shared.register_unstructure_hook_func(is_family, write_step)
     shared.register_structure_hook_func(is_family, read_step)
     for kind, hook in exact.items():

@@ -26,6 +26,19 @@ class Step:
     def run(self, game: "Game[Any]") -> "Pause | None":
         raise NotImplementedError
 
+    # Written once here: having attrs compile them for each kind of step slows every start-up.
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and _fields(other) == _fields(self)
+
+    def __repr__(self) -> str:
+        fields = (f"{name}={value!r}" for name, value in _fields(self).items())
+        return f"{type(self).__name__}({', '.join(fields)})"
+
+
+def _fields(step: Any) -> dict[str, Any]:
+    return attrs.asdict(step, recurse=False) if attrs.has(type(step)) else {"id": id(step)}
+
 
 STEPS: dict[str, type[Step]] = {}
 S = TypeVar("S", bound=Step)
@@ -36,7 +49,7 @@ def step(tag: str) -> Callable[[type[S]], type[S]]:
     """Make a class a step record, which saves know by this tag for good."""
 
     def register(plain: type[S]) -> type[S]:
-        cls = attrs.define(plain, weakref_slot=False)
+        cls = attrs.define(plain, weakref_slot=False, eq=False, repr=False)
         owner = STEPS.get(tag, cls)
         if owner.__qualname__ != cls.__qualname__:
             raise PluginError(f"the tag {tag!r} belongs to {owner.__module__}.{owner.__name__}")

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from typing import Any, Literal, Self
 
+from attrs import asdict
+
 from kotx.core import saves
 from kotx.core.chance import Luck
 from kotx.core.errors import BadInput, brief, refuse
@@ -126,7 +128,7 @@ class Keeper:
     def dumps(self) -> str:
         """The pack's state as versioned JSON, an open request included."""
         game = self._game
-        return saves.write("pack-state", **saves.freeze(game, saves.plain(game.rules.setup)))
+        return saves.write("pack-state", **saves.freeze(game, asdict(game.rules.setup)))
 
     @classmethod
     def loads(

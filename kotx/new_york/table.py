@@ -1,6 +1,5 @@
 """New York's table: the monsters, and the city that they wreck."""
 
-
 import attrs
 
 from kotx.core.chance import Dice
