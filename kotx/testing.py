@@ -365,6 +365,12 @@ class _Watched:
     def resume_at(self, name: str) -> Callable[..., Any]:
         return self._watch(self._inner.resume_at(name))
 
+    def awake(self, state: object) -> Any:
+        return self._inner.awake(state)
+
+    def same_rules(self, old: object, new: object) -> Any:
+        return self._inner.same_rules(old, new)
+
     def in_force(self, state: object) -> Any:
         return self._inner.in_force(state)
 

@@ -1,6 +1,6 @@
 """The part of the cards plugin that keeps what each monster has, and the rules that it brings."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from types import MappingProxyType
 from typing import Any
@@ -38,27 +38,33 @@ class Holder(Plugin[State]):
             )
         }
 
-    def in_force(self, state: State) -> tuple[str, ...]:
-        names = [self.market_rules[c].name for c in state.market if c in self.market_rules]
+    def in_force(self, state: State) -> Sequence[str]:
+        names = []
+        if self.market_rules:
+            names += [self.market_rules[c].name for c in state.market if c in self.market_rules]
         for seat, holdings in enumerate(state.seats):
             if holdings.cards or holdings.tokens or holdings.lingering:
                 names += self._names(seat, holdings)
-        return tuple(names)
+        return names
 
     def same_rules(self, old: State, new: State) -> bool:
         on_show = old.market + new.market
         return old.seats is new.seats and self.market_rules.keys().isdisjoint(on_show)
 
-    def _names(self, seat: int, holdings: Holdings) -> Iterator[str]:
-        ids = [held.id for held in holdings.cards]
-        for index, held in enumerate(holdings.cards):
-            yield _name(seat, held.id, held.id, ids[:index].count(held.id))
-            if held.copying and (self.cards[held.copying].stacks or held.copying not in ids):
-                yield _name(seat, held.id, held.copying)
-        yield from (_name(seat, _TOKEN, token) for token in dict.fromkeys(holdings.tokens))
-        for other in dict.fromkeys(holdings.lingering):
-            if other not in ids:
-                yield _name(seat, other, other)
+    def _names(self, seat: int, holdings: Holdings) -> list[str]:
+        names = []
+        ids: list[str] = []
+        for held in holdings.cards:
+            names.append(_name(seat, held.id, held.id, ids.count(held.id)))
+            ids.append(held.id)
+            if held.copying and (
+                self.cards[held.copying].stacks or not holdings.held(held.copying)
+            ):
+                names.append(_name(seat, held.id, held.copying))
+        if holdings.tokens or holdings.lingering:
+            names += [_name(seat, _TOKEN, token) for token in dict.fromkeys(holdings.tokens)]
+            names += [_name(seat, c, c) for c in dict.fromkeys(holdings.lingering) if c not in ids]
+        return names
 
     def rule(self, name: str) -> Rule:
         _, seat, carrier, *rest = name.split("/")

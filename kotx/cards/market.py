@@ -14,7 +14,6 @@ from kotx.core.chance import without
 from kotx.core.steps import Step
 from kotx.core.table import changed
 from kotx.kaiju import (
-    BeforeBuy,
     Buy,
     City,
     Deck,
@@ -183,10 +182,6 @@ class Cards(Holder):
             yield NewCards(state.fresh, state.market[: -len(state.fresh)])
         if "peeks" in table.listeners:
             yield call(self.peek)
-
-    @hook
-    def before_buy(self, table: Table, event: BeforeBuy) -> Effects:
-        return [call(self.peek)] if "peeks" in table.listeners else ()
 
     @resumable
     def peek(self, table: Table, card: str | None = None) -> Effects:

@@ -120,6 +120,10 @@ class PowerRule(CardRule):
         """Buy a card from the market, at the price that `market.price` gave."""
         return Call(PLUGIN, "purchase", (self.seat, card, "market", None, price))
 
+    def peek(self) -> Call:
+        """Have the active monster look at as much of the deck as `peeks` allows."""
+        return Call(PLUGIN, "peek", ())
+
     def take_free(self, card: str) -> Call:
         return Call(PLUGIN, "take_free", (self.seat, card))
 

@@ -40,8 +40,10 @@ class Holdings:
         return next((held for held in self.cards if held.id == card), None)
 
 
-@attrs.frozen
+@attrs.define(weakref_slot=False)
 class State:
+    """Replaced, never edited. It is not frozen only because that doubles the time to make one."""
+
     seats: tuple[Holdings, ...]
     deck: Deck
     market: Ids = ()

@@ -1,6 +1,6 @@
 """Rules and plugins: objects whose marked methods listen to hooks."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from types import FunctionType, NoneType
 from typing import Any, ClassVar, Generic, TypeVar, cast, get_args, get_origin, overload
@@ -139,12 +139,16 @@ class Plugin(Rule, Part, Generic[S]):
         """Its state, with whatever the seat cannot see dealt anew."""
         return self.state(table)
 
-    def in_force(self, state: S) -> tuple[str, ...]:
+    def awake(self, state: S) -> bool:
+        """Whether its own hooks have anything to do in this state. If not, they cost no time."""
+        return True
+
+    def in_force(self, state: S) -> Sequence[str]:
         """The names of the further rules, such as cards in play, that this state brings."""
         return ()
 
     def same_rules(self, old: S, new: S) -> bool:
-        """A quick way to tell that `in_force` is unchanged. It may always say no."""
+        """A quick way to tell that `awake` and `in_force` are unchanged. It may always say no."""
         return False
 
     def rule(self, name: str) -> Rule:

@@ -1,7 +1,7 @@
 """A game's fixed rules, players and plugins: everything that its clones share."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
@@ -11,13 +11,14 @@ from kotx.core.hooks import Kind, StartOfGame
 from kotx.core.plugins import Plugin, Rule
 from kotx.core.position import Part, Position, PositionReader
 from kotx.core.steps import Step
-from kotx.core.table import Listener, Listeners, Player, Table
+from kotx.core.table import Listeners, Player, Table
 from kotx.core.view import View
 from kotx.core.words import slug
 
 if TYPE_CHECKING:
     from kotx.core.game import Game
 
+_KEY = attrgetter("key")
 T = TypeVar("T", bound=Table)
 
 
@@ -41,13 +42,7 @@ class Rules(Part, Generic[T]):
         self.parts: tuple[Part, ...] = (self, *self.plugins.values())
         self._rules: dict[str, Rule] = dict(self.plugins)
         self._listeners = {name: rule.register(self.hooks) for name, rule in self._rules.items()}
-        self._dealers = {
-            name: plugin
-            for name, plugin in self.plugins.items()
-            if type(plugin).in_force is not Plugin.in_force
-        }
         self.function = cache(self._function)
-        self._hook_table = lru_cache(maxsize=2048)(self._merge)
 
     # What each game says for itself.
 
@@ -105,7 +100,8 @@ class Rules(Part, Generic[T]):
         """Give a new table the parts that it shares with its clones."""
         table.players = self.players
         table.states = states
-        table.listeners = self._hook_table(self._in_force(states)) if states else {}
+        names = [name for p in states for name in _at_work(self.plugins[p], states[p])]
+        table.listeners = self._relisted({}, (), names)
 
     def check(self, table: T, source: str) -> None:
         refuse(self.faults(table), source)  # plugins may rely on a sound base game
@@ -131,11 +127,13 @@ class Rules(Part, Generic[T]):
 
     # Plugins and the rules that they bring.
 
-    def store(self, table: T, plugin: str, state: object) -> None:
-        old = table.states[plugin]
-        table.states = {**table.states, plugin: state}
-        if plugin in self._dealers and not self._dealers[plugin].same_rules(old, state):
-            table.listeners = self._hook_table(self._in_force(table.states))
+    def store(self, table: T, name: str, state: object) -> None:
+        plugin, old = self.plugins[name], table.states[name]
+        table.states = {**table.states, name: state}
+        if not plugin.same_rules(old, state):
+            before, after = _at_work(plugin, old), _at_work(plugin, state)
+            if before != after:
+                table.listeners = self._relisted(table.listeners, before, after)
 
     def _function(self, rule: str, name: str) -> Callable[..., Any]:
         return self.rule(rule).resume_at(name)
@@ -146,32 +144,37 @@ class Rules(Part, Generic[T]):
             if plugin not in self.plugins:
                 raise PluginError(unknown("plugin", plugin, self.plugins))
             rule = self.plugins[plugin].rule(name)
-            self._listeners[name] = rule.register(self.hooks)
+            # Of two threads that get here at once, both go on with the first one's listeners.
+            self._listeners.setdefault(name, rule.register(self.hooks))
             self._rules[name] = rule
         return self._rules[name]
 
     def may_listen(self, hook: str) -> bool:
         """Whether any rule could ever listen to a hook in these games."""
-        return bool(self._dealers) or hook in self._hook_table(())
+        return any(
+            type(plugin).in_force is not Plugin.in_force
+            or any(listener.hook == hook for listener in self._listeners[name])
+            for name, plugin in self.plugins.items()
+        )
 
-    def _in_force(self, states: Mapping[str, Any]) -> tuple[str, ...]:
-        names: tuple[str, ...] = ()
-        for name, plugin in self._dealers.items():
-            names += plugin.in_force(states[name])
-        return names
-
-    def _merge(self, in_force: tuple[str, ...]) -> Listeners:
-        listeners: list[Listener] = []
-        for name in (*self.plugins, *in_force):
-            if name not in self._rules:
+    def _relisted(self, table: Listeners, before: Sequence[str], after: Sequence[str]) -> Listeners:
+        """A table of listeners, once the rules in force have changed."""
+        table = dict(table)
+        for name in before:
+            for gone in () if name in after else self._listeners[name]:
+                if rest := tuple([other for other in table.pop(gone.hook) if other is not gone]):
+                    table[gone.hook] = rest
+        for name in after:
+            if name not in before:
                 self.rule(name)
-            listeners += self._listeners[name]
-        listeners.sort(key=attrgetter("key"))
-        table: dict[str, tuple[Listener, ...]] = {}
-        for listener in listeners:
-            hook = listener.hook
-            table[hook] = (*table[hook], listener) if hook in table else (listener,)
+                for new in self._listeners[name]:
+                    table[new.hook] = tuple(sorted((*table.get(new.hook, ()), new), key=_KEY))
         return table
+
+
+def _at_work(plugin: Plugin[Any], state: object) -> Sequence[str]:
+    further = plugin.in_force(state)
+    return (plugin.name, *further) if plugin.awake(state) else further
 
 
 def _by_name(plugins: Sequence[Plugin[Any]]) -> dict[str, Plugin[Any]]:

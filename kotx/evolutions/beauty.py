@@ -104,6 +104,9 @@ class Beauty(Plugin[Held]):
             yield self.store(Held(seat))
             yield BeautyMoved(seat, self._side(table, seat))
 
+    def awake(self, state: Held) -> bool:
+        return state.holder is not None
+
     def _is_kong(self, table: Table, seat: int) -> bool:
         return table.players[seat].monster == self.card.monster
 

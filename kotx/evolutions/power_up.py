@@ -185,12 +185,12 @@ class Evolutions(Plugin[State]):
 
     # The rules that the cards bring.
 
-    def in_force(self, state: State) -> tuple[str, ...]:
+    def in_force(self, state: State) -> Sequence[str]:
         names = []
         for seat in self.seats:
             names += [f"{self.name}/{seat}/{card}/in-hand" for card in state[seat].hand]
             names += [f"{self.name}/{seat}/{card}" for card in state[seat].in_play]
-        return tuple(names)
+        return names
 
     def same_rules(self, old: State, new: State) -> bool:
         return all(

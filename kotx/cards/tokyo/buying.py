@@ -6,6 +6,7 @@ from kotx.cards.rule import PowerRule
 from kotx.cards.state import Sale
 from kotx.core.steps import Step
 from kotx.kaiju import (
+    BeforeBuy,
     BeforeRoll,
     Choose,
     Effects,
@@ -33,6 +34,10 @@ class AlienOrigin(PowerRule):
 
 
 class MadeInALab(PowerRule):
+    @hook
+    def before_buy(self, table: Table, event: BeforeBuy) -> Effects:
+        return [self.peek()] if self.mine(event) else ()
+
     @hook
     def peeks(self, table: Table, seat: int, cards: int) -> int:
         return cards + 1 if seat == self.seat else cards
