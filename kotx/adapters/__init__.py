@@ -1,0 +1,1 @@
+"""kotx's games in other frameworks. Each adapter needs its extra."""
