@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import kotx
-from kotx.cli import check, conform, play, replay, simulate
+from kotx.cli import check, conform, odds, play, replay, simulate
 
 BAD_INPUT = 2
 
@@ -19,7 +19,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (play.play, simulate.simulate, replay.replay, conform.conform, check.check):
+for command in (play.play, simulate.simulate, odds.odds, replay.replay, conform.conform, check.check):
     app.command()(command)
 
 
