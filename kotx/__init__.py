@@ -1,5 +1,8 @@
 """Board-game rules: King of Tokyo with the King Kong Monster Pack. An unofficial fan work."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from kotx.core.actions import Action
 from kotx.core.chance import CHANCE
 from kotx.core.errors import BadInput, IllegalAction, KotxError, MalformedAction, PluginError
@@ -32,6 +35,21 @@ __all__ = [
     "load",
     "loads",
     "new_game",
+    "odds",
     "replay",
     "save",
+    "simulate",
 ]
+
+if TYPE_CHECKING:
+    from kotx import odds
+    from kotx.simulation import simulate
+else:
+
+    def __getattr__(name: str) -> object:
+        """The tools for study, which are imported only when they are first used."""
+        if name == "simulate":
+            return import_module("kotx.simulation").simulate
+        if name in ("odds", "simulation"):
+            return import_module(f"kotx.{name}")
+        raise AttributeError(f"module 'kotx' has no attribute {name!r}")

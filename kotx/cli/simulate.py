@@ -1,19 +1,27 @@
 """`kotx simulate`."""
 
 import json
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Annotated, Any
 
-import attrs
-from typer import Option, echo
+from typer import Exit, Option, echo
 
 import kotx
 from kotx import simulation
-from kotx.bots import BOTS, for_each_seat, usual_bot
+from kotx.bots import BOTS, usual_bot
 from kotx.cli.notice import adaptations
 from kotx.cli.options import GameOptions, comma_separated, with_game_options
+from kotx.cli.plot import check_plot, save_plot
 from kotx.core.words import counted, slug
+from kotx.evolutions import Beauty
 from kotx.race import Race
+from kotx.simulation import Interrupted, Progress, Simulation, Summary
+from kotx.towers import Towers
+
+INTERRUPTED = 130  # as shells report Ctrl-C
 
 
 @with_game_options
@@ -29,33 +37,91 @@ def simulate(
         ),
     ] = None,
     seed: Annotated[int, Option(help="The same seed gives the same games.")] = 0,
+    jobs: Annotated[
+        int, Option(metavar="J", help="How many processes play. The results are the same.")
+    ] = 1,
     as_json: Annotated[bool, Option("--json", help="Print the results as JSON.")] = False,
+    plot: Annotated[
+        Path | None, Option(metavar="FILE", help="Also draw the results, as PNG, SVG or PDF.")
+    ] = None,
 ) -> None:
-    """Have bots play many games, and count the wins."""
+    """Have bots play many games, and count the wins. Ctrl-C prints the results so far."""
     names = [usual_bot(slug(options.game))] if bots is None else comma_separated(bots)
-    monsters, keywords = options.seating(len(names)), options.keywords()
-    summary = simulation.simulate(options.game, monsters, names, games, seed, **keywords)
-    game = kotx.new_game(options.game, monsters, **keywords)
-    for sentence in adaptations(game):
+    monsters = options.seating(len(names))
+    planned = Simulation.of(options.game, monsters, names, seed, **options.keywords())
+    if plot is not None:
+        check_plot(plot)
+    try:
+        with _progress_bar(games) as progress:
+            summary = planned.run(games, jobs=jobs, progress=progress)
+    except Interrupted as stop:
+        summary = stop.summary
+    interrupted = summary.games < games
+
+    game, seated = planned.begin(0), [slug(str(bot)) for bot in planned.bots]
+    notices = adaptations(game)
+    if interrupted:
+        notices.append(f"Interrupted: these are the first {summary.games} of {games} games.")
+    for sentence in notices:
         echo(sentence, err=as_json)
     if as_json:
-        echo(json.dumps(attrs.asdict(summary)))
-    else:
-        _report(summary, game, for_each_seat(names, len(game.players)))
+        echo(json.dumps(summary.plain() | {"interrupted": interrupted}))
+    elif summary.games:
+        _report(summary, game, seated)
+    if plot is not None and summary.games:
+        seats = [f"{player.name} ({bot})" for player, bot in zip(game.players, seated, strict=True)]
+        save_plot(plot, summary, f"{game.rules.title}: {_extent(summary)}", seats, notices)
+    if interrupted:
+        raise Exit(INTERRUPTED)
 
 
-def _report(summary: simulation.Summary, game: kotx.Game[Any], bots: Sequence[str]) -> None:
+@contextmanager
+def _progress_bar(games: int) -> Iterator[Progress | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
+    # No thread refreshes it, since workers may be forked while it shows.
+    with progress.Progress(
+        *columns,
+        console=Console(stderr=True),
+        auto_refresh=False,
+        transient=True,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    ) as bar:
+        task = bar.add_task("", total=games)
+        yield lambda summary: bar.update(task, completed=summary.games, refresh=True)
+
+
+def _extent(summary: Summary) -> str:
+    length = "" if summary.mean_turns is None else f", of {summary.mean_turns:.1f} turns on average"
+    return counted(summary.games, "game") + length
+
+
+def _report(summary: Summary, game: kotx.Game[Any], bots: Sequence[str]) -> None:
     from kotx.cli.screen import console, say, table
 
     who = "Player" if isinstance(game.rules, Race) else "Monster"
-    seats = table(who, "Bot", "Wins", "Share", numbers=("Wins", "Share"))
-    for player, bot, wins in zip(game.players, bots, summary.wins, strict=True):
-        seats.add_row(player.name, bot, str(wins), f"{wins / summary.games:.1%}")
-    length = "" if summary.mean_turns is None else f", of {summary.mean_turns:.1f} turns on average"
-    say(f"{counted(summary.games, 'game')}{length}\n")
+    figures = ("Wins", "Share", "95% interval")
+    seats = table(who, "Bot", *figures, numbers=figures)
+    for player, bot, wins, rate, (low, high) in zip(
+        game.players, bots, summary.wins, summary.win_rates, summary.intervals, strict=True
+    ):
+        seats.add_row(player.name, bot, str(wins), f"{rate:.1%}", f"{low:.1%} to {high:.1%}")
+    say(f"{_extent(summary)}\n")
     console.print(seats)
     reasons = ", ".join(f"{reason} {games}" for reason, games in summary.reasons.items())
     say(f"\nWon by: {reasons or 'nothing'}. Won by nobody: {summary.nobody_won}.")
+    for plugin, what, mean in (
+        (Towers, "Tower claims", summary.mean_claims),
+        (Beauty, "Beauty's moves", summary.mean_beauty_moves),
+    ):
+        if plugin.name in game.rules.plugins and mean is not None:
+            say(f"{what} per game: {mean:.2f}.")
     if summary.truncated:
         limit = f"{simulation.MOST_TURNS:,} turns or {simulation.MOST_DECISIONS:,} decisions"
         say(f"Truncated, with no result after {limit}: {summary.truncated}.")

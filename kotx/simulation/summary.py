@@ -1,0 +1,104 @@
+"""What came of some games, as whole numbers that add up in any order."""
+
+from collections import Counter
+from math import sqrt
+from operator import add
+from typing import Any, Self
+
+import attrs
+
+from kotx.core.game import Game
+from kotx.evolutions import BeautyMoved
+from kotx.towers import LevelClaimed
+
+_Z_95 = 1.959963984540054
+
+
+@attrs.frozen
+class Summary:
+    games: int
+    wins: tuple[int, ...]
+    """How many games each seat won. A shared win counts for each of its winners."""
+    nobody_won: int = 0
+    truncated: int = 0
+    """How many games were stopped at MOST_TURNS or MOST_DECISIONS. They count only in `games`."""
+    reasons: dict[str, int] = attrs.field(factory=dict)
+    """How many games were won for each `outcome.reason`, the commonest first."""
+    turns: int = 0
+    claims: int = 0
+    """How often a level of the tower was claimed or seized."""
+    beauty_moves: int = 0
+    """How often a monster took Beauty."""
+
+    @classmethod
+    def of(cls, game: Game[Any]) -> Self:
+        """One game, whose `events` are all that happened in it."""
+        winners = game.winners
+        wins = tuple(int(seat in winners) for seat in range(len(game.players)))
+        if game.outcome is None:
+            return cls(1, wins, truncated=1)
+        noted = [event for event in game.events if type(event) in (LevelClaimed, BeautyMoved)]
+        return cls(
+            games=1,
+            wins=wins,
+            nobody_won=0 if winners else 1,
+            reasons={game.outcome.reason: 1} if winners else {},
+            turns=game.turn,
+            claims=sum(isinstance(event, LevelClaimed) for event in noted),
+            beauty_moves=sum(isinstance(e, BeautyMoved) and e.seat is not None for e in noted),
+        )
+
+    def __add__(self, other: "Summary") -> "Summary":
+        reasons = Counter(self.reasons) + Counter(other.reasons)
+        return Summary(
+            games=self.games + other.games,
+            wins=tuple(map(add, self.wins, other.wins)),
+            nobody_won=self.nobody_won + other.nobody_won,
+            truncated=self.truncated + other.truncated,
+            reasons=dict(sorted(reasons.items(), key=lambda item: (-item[1], item[0]))),
+            turns=self.turns + other.turns,
+            claims=self.claims + other.claims,
+            beauty_moves=self.beauty_moves + other.beauty_moves,
+        )
+
+    @property
+    def win_rates(self) -> tuple[float, ...]:
+        """Each seat's share of all the games, or 0 with no games."""
+        return tuple(wins / (self.games or 1) for wins in self.wins)
+
+    @property
+    def intervals(self) -> tuple[tuple[float, float], ...]:
+        """The 95% confidence interval of each win rate."""
+        return tuple(wilson(wins, self.games) for wins in self.wins)
+
+    @property
+    def mean_turns(self) -> float | None:
+        return self._mean(self.turns)
+
+    @property
+    def mean_claims(self) -> float | None:
+        return self._mean(self.claims)
+
+    @property
+    def mean_beauty_moves(self) -> float | None:
+        return self._mean(self.beauty_moves)
+
+    def plain(self) -> dict[str, Any]:
+        """The counts and all that follows from them, as JSON can hold it."""
+        derived = ("win_rates", "intervals", "mean_turns", "mean_claims", "mean_beauty_moves")
+        return attrs.asdict(self) | {name: getattr(self, name) for name in derived}
+
+    def _mean(self, total: int) -> float | None:
+        """Over the games that ended, or None if none did."""
+        ended = self.games - self.truncated
+        return total / ended if ended else None
+
+
+def wilson(successes: int, trials: int) -> tuple[float, float]:
+    """Wilson's 95% score interval, which is sound for few trials and for rates near 0 or 1."""
+    if not trials:
+        return 0.0, 1.0
+    middle = successes + _Z_95**2 / 2
+    margin = _Z_95 * sqrt(successes * (trials - successes) / trials + _Z_95**2 / 4)
+    low, high = (bound / (trials + _Z_95**2) for bound in (middle - margin, middle + margin))
+    return low if successes else 0.0, high if successes < trials else 1.0
