@@ -1,0 +1,94 @@
+"""A seat's view and its half-spelt action, as a vector of fixed size or as text."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import product
+from math import prod
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kotx.adapters.segments import Axis, Segment, segments
+from kotx.adapters.spelling import SEAT_WORDS, vocabulary_of
+from kotx.core.rules import Rules
+from kotx.core.view import View
+
+Vector = NDArray[np.float32]
+
+
+class Features:
+    """Along an axis of seats, the observer comes first and the others follow clockwise."""
+
+    def __init__(self, rules: Rules[Any]) -> None:
+        self.vocabulary = vocabulary_of(rules)
+        shown = [segment for segment in segments(rules) if all(segment.axes)]
+        self.axes = {s.name: tuple(map(_labels, s.axes)) for s in shown}
+        self.axes["spelt"] = (self.vocabulary.words,)
+        self.cells = [
+            (name, "/".join(labels))
+            for name, axes in self.axes.items()
+            for labels in product(*axes)
+        ]
+        """The segment and the label of each number in a vector."""
+        self.size = len(self.cells)
+        self._starts = {name: n for n, (name, _) in reversed([*enumerate(self.cells)])}
+        self._readers = [
+            [(s.read, _places(s, self._starts[s.name], seat)) for s in shown]
+            for seat in range(len(rules.players))
+        ]
+
+    def vector(self, view: View) -> Vector:
+        vector = np.zeros(self.size, np.float32)
+        amounts = self._amounts(view)
+        vector.put([*amounts], [*amounts.values()])
+        return vector
+
+    def with_words(self, vector: Vector, spelt: Sequence[int]) -> Vector:
+        """A copy of a view's vector, with the words that its seat has spelt so far."""
+        vector = vector.copy()
+        for word in spelt:
+            vector[self._starts["spelt"] + word] += 1
+        return vector
+
+    def split(self, vector: Vector) -> dict[str, Vector]:
+        """A vector's segments by name, each in its own shape. They share its memory."""
+        shapes = {name: [*map(len, axes)] for name, axes in self.axes.items()}
+        return {
+            name: vector[self._starts[name] :][: prod(shape)].reshape(shape)
+            for name, shape in shapes.items()
+        }
+
+    def text(self, view: View, spelt: Sequence[int] = ()) -> str:
+        """The same, with a line for each segment that is not all zeros."""
+        lines: dict[str, str] = {}
+        for place, amount in sorted(self._amounts(view).items()):
+            name, label = self.cells[place]
+            entry = f"{label}={amount}" if label else amount
+            lines[name] = f"{lines.get(name, name + ':')} {entry}"
+        if spelt:
+            lines["spelt"] = f"spelt: {self.vocabulary.text(spelt)}"
+        return "\n".join(lines.values())
+
+    def _amounts(self, view: View) -> dict[int, float]:
+        amounts: dict[int, float] = {}
+        for read, places in self._readers[view.seat]:
+            for label, amount in read(view):
+                if amount:
+                    place = places[label]
+                    amounts[place] = amounts.get(place, 0) + amount
+        return amounts
+
+
+features_of = lru_cache(maxsize=16)(Features)
+
+
+def _labels(axis: Axis) -> tuple[str, ...]:
+    return SEAT_WORDS[: len(axis)] if isinstance(axis, range) else tuple(axis)
+
+
+def _places(segment: Segment, start: int, seat: int) -> dict[object, int]:
+    """Where each label, or pair of labels, lies in the vector of one observer."""
+    axes = [[*a[seat:], *a[:seat]] if isinstance(a, range) else a for a in segment.axes]
+    labels = product(*axes) if len(axes) > 1 else axes[0]
+    return {label: place for place, label in enumerate(labels, start)}

@@ -1,0 +1,261 @@
+"""Importing this registers `kotx_tokyo`, `kotx_new_york` and `kotx_race` with OpenSpiel."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from copy import deepcopy
+from functools import lru_cache
+from typing import Any, ClassVar
+
+import attrs
+
+from kotx.adapters.extras import needing
+from kotx.core.chance import CHANCE, Pick, Throw
+from kotx.core.errors import BadInput, IllegalAction, brief
+from kotx.core.view import View
+from kotx.core.words import slug
+from kotx.games import new_game
+from kotx.setups import RACE, RACE_SEATS, SEATS
+
+with needing("openspiel"):
+    import numpy as np
+    import pyspiel
+
+    from kotx.adapters.episode import MAX_TURNS, Episode, seating
+    from kotx.adapters.features import Features
+    from kotx.adapters.spelling import Vocabulary
+
+_SWITCHES = ("tower", "evolutions", "cards")
+_DEFAULTS: dict[str, Any] = {
+    "players": 2,
+    "monsters": "",
+    "max_turns": MAX_TURNS,
+    **dict.fromkeys(_SWITCHES, True),
+}
+_TERMINAL = int(pyspiel.PlayerId.TERMINAL)  # its number for chance is the same as ours
+
+
+@attrs.define
+class Play:
+    """All that changes in a state, in one object, since OpenSpiel deep-copies each attribute."""
+
+    episode: Episode
+    thrown: tuple[str, ...] = ()
+    """The dice that have landed, of a throw that is not yet whole."""
+    story: tuple[tuple[int | None, str], ...] = ()
+    """What has happened, each line after the only seat that knows it, or None if all do."""
+
+    def odds(self) -> Mapping[int, float]:
+        """A chance outcome is the number of a word: a face, a card, a tile or a sector."""
+        chance = self.episode.game.chance
+        if self.episode.decider != CHANCE or not isinstance(chance, Throw | Pick):
+            return {}
+        words = chance.faces if isinstance(chance, Throw) else chance.cards
+        return _odds(self.episode.vocabulary, words)
+
+    def act(self, number: int) -> None:
+        episode = self.episode
+        if (seat := episode.decider) == CHANCE:
+            self._land(number)
+        elif (whole := episode.say(number)) and seat is not None:
+            view = episode.game.view(seat)
+            self.story += ((seat, f"> {' '.join(_secrets(view))}: {whole}"),)
+            self._take(whole)
+
+    def _land(self, number: int) -> None:
+        episode, chance = self.episode, self.episode.game.chance
+        if chance is None or number not in self.odds():
+            raise IllegalAction(f"{brief(number)} is no outcome of this chance node")
+        self.thrown += (episode.vocabulary.words[number],)
+        if isinstance(chance, Throw) and len(self.thrown) < chance.count:
+            episode.count_step()
+        else:
+            words, self.thrown = sorted(self.thrown), ()
+            self._take(" ".join((chance.verb, *words)))
+
+    def _take(self, action: str) -> None:
+        self.episode.take(action)
+        self.tell()
+
+    def tell(self) -> None:
+        if events := self.episode.game.events:
+            self.story += ((None, "\n".join(map(str, events))),)
+
+    def known_to(self, seat: int) -> tuple[tuple[int | None, str], ...]:
+        return tuple([line for line in self.story if line[0] in (None, seat)])
+
+    def redealt(self, seat: int, seed: int) -> "Play":
+        episode, game = self.episode, self.episode.game.clone(seed, seen_by=seat)
+        twin = Play(attrs.evolve(episode, game=game), self.thrown, self.known_to(seat))
+        if episode.decider != seat:  # what another has spelt so far is its own secret
+            twin.episode.settle()
+            twin.tell()
+        return twin
+
+    def __deepcopy__(self, memo: object) -> "Play":
+        return Play(self.episode.__deepcopy__(memo), self.thrown, self.story)
+
+
+@lru_cache(maxsize=256)
+def _odds(vocabulary: Vocabulary, words: tuple[str, ...]) -> Mapping[int, float]:
+    copies = Counter([vocabulary.numbers[word] for word in words])
+    return {number: copies[number] / len(words) for number in sorted(copies)}
+
+
+def _secrets(view: View) -> Iterator[str]:
+    """What a seat knew as it decided, that no event tells."""
+    yield str(view.moment)
+    if evolutions := view.plugins.get("evolutions"):
+        yield from (f"holding {card}" for card in evolutions.hand)
+        yield from (f"drawing {card}" for card in evolutions.drawn)
+    if cards := view.plugins.get("cards"):
+        yield from (f"seeing {card}" for card in cards.peeked)
+
+
+class State(pyspiel.State):  # type: ignore[misc]
+    def __init__(self, game: "Game", play: Play) -> None:
+        super().__init__(game)
+        self.play = play
+
+    @property
+    def truncated(self) -> bool:
+        """Whether the cap on length ended the game. Its returns are then 0, and mean no draw."""
+        return self.play.episode.truncated
+
+    def view(self, player: int) -> Any:
+        """What a seat may know, as kotx's own view."""
+        return self.play.episode.game.view(player)
+
+    def current_player(self) -> int:
+        decider = self.play.episode.decider
+        return _TERMINAL if decider is None else decider
+
+    def is_terminal(self) -> bool:
+        return self.play.episode.decider is None
+
+    def returns(self) -> list[float]:
+        return self.play.episode.returns()
+
+    def chance_outcomes(self) -> list[tuple[int, float]]:
+        return [*self.play.odds().items()]
+
+    def _legal_actions(self, player: int) -> list[int]:
+        return [*self.play.episode.spelling.branches]
+
+    def _apply_action(self, action: int) -> None:
+        self.play.act(action)
+
+    def _action_to_string(self, player: int, action: int) -> str:
+        words = self.play.episode.vocabulary.words
+        if action not in range(len(words)):
+            raise IllegalAction(f"actions are numbered 0 to {len(words) - 1}, not {action}")
+        return words[action]
+
+    def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> "State":
+        """With all that the player cannot see dealt anew. It has no history, which would tell."""
+        return State(self.get_game(), self.play.redealt(player, int(sampler() * 2**53)))
+
+    def __str__(self) -> str:
+        episode = self.play.episode
+        return "\n".join((str(episode), str(episode.game.position()), *self.play.thrown))
+
+
+class Observer:
+    """One seat's observation, or with `recall` its information state, which has no tensor."""
+
+    def __init__(self, features: Features, recall: bool) -> None:
+        self.recall = recall
+        self.tensor = None if recall else np.zeros(features.size, np.float32)
+        self.dict = {} if self.tensor is None else features.split(self.tensor)
+
+    def set_from(self, state: State, player: int) -> None:
+        if self.tensor is not None:
+            self.tensor[:] = state.play.episode.vector(player)
+
+    def string_from(self, state: State, player: int) -> str:
+        story = state.play.known_to(player) if self.recall else ()
+        return "\n".join([*[text for _, text in story], state.play.episode.text(player)])
+
+
+class Game(pyspiel.Game):  # type: ignore[misc]
+    name: ClassVar[str]
+
+    def __init__(self, params: Mapping[str, Any] | None = None) -> None:
+        params = {**_DEFAULTS, **(params or {})}
+        players = self._players(params["players"], params["monsters"])
+        switches = {switch: params[switch] for switch in _SWITCHES}
+        game = new_game(self.name, players, seed=0, chance="manual", **switches)
+        self.start = Play(episode := Episode.begin(game, params["max_turns"]))
+        self.start.tell()
+        self.words = episode.vocabulary.words
+        self.features = episode.features
+        info = pyspiel.GameInfo(
+            num_distinct_actions=len(self.words),
+            max_chance_outcomes=len(self.words),
+            num_players=len(players),
+            min_utility=-1.0,
+            max_utility=1.0,
+            utility_sum=0.0,
+            max_game_length=episode.steps_left,
+        )
+        if params["monsters"]:  # in the form that OpenSpiel can read back from a game's name
+            params |= {"players": len(players), "monsters": "+".join(map(slug, players))}
+        super().__init__(self.game_type(), info, params)
+
+    def _players(self, count: int, monsters: str) -> Any:
+        if not monsters:
+            return seating(self.name, count)
+        if self.name == RACE:
+            raise BadInput("monsters: the race has none; give the number of players")
+        named = monsters.replace(",", "+").split("+")
+        if count not in (_DEFAULTS["players"], len(named)):
+            raise BadInput(f"monsters: expected {count}, joined by '+', not {brief(monsters)}")
+        return named
+
+    @classmethod
+    def game_type(cls) -> Any:
+        kind, race = pyspiel.GameType, cls.name == RACE
+        seats, information = RACE_SEATS if race else SEATS, kind.Information
+        return kind(
+            short_name=f"kotx_{cls.name.replace('-', '_')}",
+            long_name=f"kotx: {cls.name}",
+            dynamics=kind.Dynamics.SEQUENTIAL,
+            chance_mode=kind.ChanceMode.EXPLICIT_STOCHASTIC,
+            information=(
+                information.PERFECT_INFORMATION if race else information.IMPERFECT_INFORMATION
+            ),
+            utility=kind.Utility.ZERO_SUM,
+            reward_model=kind.RewardModel.TERMINAL,
+            max_num_players=seats[-1],
+            min_num_players=seats[0],
+            provides_information_state_string=True,
+            provides_information_state_tensor=False,
+            provides_observation_string=True,
+            provides_observation_tensor=True,
+            parameter_specification=_DEFAULTS,
+        )
+
+    def new_initial_state(self) -> State:
+        return State(self, deepcopy(self.start))
+
+    def make_py_observer(self, iig_obs_type: Any = None, params: object = None) -> Observer:
+        wanted = iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False)
+        own = wanted.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
+        if params or not (own and wanted.public_info):
+            raise BadInput("an observation is one seat's whole view, and takes no parameters")
+        return Observer(self.features, wanted.perfect_recall)
+
+
+class Tokyo(Game):
+    name = "tokyo"
+
+
+class NewYork(Game):
+    name = "new-york"
+
+
+class Race(Game):
+    name = RACE
+
+
+for _game in (Tokyo, NewYork, Race):
+    pyspiel.register_game(_game.game_type(), _game)

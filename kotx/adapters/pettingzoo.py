@@ -1,0 +1,141 @@
+"""The three games as PettingZoo AEC environments."""
+
+from typing import Any
+
+from kotx.adapters.extras import needing
+from kotx.core.chance import Luck
+from kotx.core.errors import BadInput, IllegalAction, brief, unknown
+from kotx.core.game import Game
+from kotx.games import Players, new_game
+
+with needing("pettingzoo"):
+    import numpy as np
+    from gymnasium import spaces
+    from pettingzoo import AECEnv
+
+    from kotx.adapters.episode import MAX_TURNS, Episode, seating
+    from kotx.adapters.features import Features
+
+_SEEDS = 2**53
+
+
+class Env(AECEnv):  # type: ignore[misc]
+    """One step is one word of an action. Agent `player_N` has seat N.
+
+    Args:
+        game: `"tokyo"`, `"new-york"` or `"race"`.
+        players: as for `kotx.new_game`, or how many of the usual ones.
+        max_turns: a game that outlasts so many turns is truncated, with no rewards.
+        render_mode: `"ansi"` has `render` return text.
+        seed: as if given to a first `reset`.
+        options: any others of `kotx.new_game`, except manual chance.
+    """
+
+    def __init__(
+        self,
+        game: str = "tokyo",
+        players: Players | int = 2,
+        *,
+        max_turns: int = MAX_TURNS,
+        render_mode: str | None = None,
+        seed: int | None = None,
+        **options: Any,
+    ) -> None:
+        if render_mode not in (None, "ansi"):
+            raise BadInput(f"render_mode: {unknown('mode', render_mode, ['ansi'])}")
+        if options.get("chance") == "manual":
+            raise BadInput("chance: the environment throws its own dice; OpenSpiel's does not")
+        self.render_mode = render_mode
+        self._max_turns = max_turns
+        self._options = {"game": game, "players": seating(game, players), **options}
+        self._seeds = Luck.seeded(None)
+        self.reset(seed)
+        name = f"kotx_{self.game.rules.setup.game.replace('-', '_')}_v0"
+        self.metadata = {"name": name, "render_modes": ["ansi"], "is_parallelizable": False}
+        self.action_spaces = {a: spaces.Discrete(len(self.words)) for a in self.possible_agents}
+        self.observation_spaces = {a: self._observation_space() for a in self.possible_agents}
+
+    def _observation_space(self) -> spaces.Dict:
+        counts = spaces.Box(0, np.finfo(np.float32).max, (self.features.size,), np.float32)
+        mask = spaces.Box(0, 1, (len(self.words),), np.int8)
+        return spaces.Dict({"observation": counts, "action_mask": mask})
+
+    @property
+    def game(self) -> Game[Any]:
+        """The game itself, secrets and all. Read it, but act only through `step`."""
+        return self._episode.game
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        """The word that each action number stands for."""
+        return self._episode.vocabulary.words
+
+    @property
+    def features(self) -> Features:
+        """The layout of an observation."""
+        return self._episode.features
+
+    def observation_space(self, agent: str) -> spaces.Dict:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: object = None) -> None:
+        """Begin the game that `new_game` gives for this seed. Later resets follow from it."""
+        if seed is None:
+            seed = self._seeds.below(_SEEDS)
+        else:
+            self._seeds = Luck.seeded(seed)
+        self._episode = Episode.begin(new_game(seed=seed, **self._options), self._max_turns)
+        self._seats = {f"player_{seat}": seat for seat in range(len(self.game.players))}
+        self.possible_agents, self.agents = [*self._seats], [*self._seats]
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self._skip_agent_selection = None
+        self._select()
+
+    def step(self, action: Any) -> None:
+        episode = self._episode
+        if episode.decider is not None:
+            if whole := episode.say(action):
+                episode.take(whole)
+            self._select()
+        elif action is None and self.agents:
+            self._was_dead_step(None)
+        else:
+            leave = "each agent left steps once with None, and then reset() begins another"
+            raise IllegalAction(f"action {brief(action)} is not legal: the game has ended; {leave}")
+
+    def _select(self) -> None:
+        episode = self._episode
+        self.agent_selection = self.possible_agents[episode.decider or 0]
+        if episode.decider is None:
+            self.rewards = dict(zip(self.agents, episode.returns(), strict=True))
+            self.terminations = dict.fromkeys(self.agents, not episode.truncated)
+            self.truncations = dict.fromkeys(self.agents, episode.truncated)
+            self._accumulate_rewards()
+
+    def observe(self, agent: str) -> dict[str, Any]:
+        if agent not in self._seats:
+            raise BadInput(unknown("agent", agent, self._seats))
+        episode, seat = self._episode, self._seats[agent]
+        mask = np.zeros(len(self.words), np.int8)
+        if seat == episode.decider:
+            mask.put([*episode.spelling.branches], 1)
+        return {"observation": episode.vector(seat), "action_mask": mask}
+
+    def render(self) -> str | None:
+        """What the last whole action brought, and then the table as the selected agent sees it."""
+        if self.render_mode is None:
+            return None
+        return "\n".join(map(str, (*self.game.events, self._episode)))
+
+    def close(self) -> None:
+        """There is nothing to release."""
+
+
+env = Env

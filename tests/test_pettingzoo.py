@@ -1,0 +1,277 @@
+import pickle
+import random
+from copy import deepcopy
+
+import numpy as np
+import pytest
+from adapting import GAMES, import_without
+from pettingzoo.test import api_test, seed_test
+
+import kotx
+from kotx.adapters.episode import Episode
+from kotx.adapters.pettingzoo import env
+from kotx.kaiju import Offer
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning:pettingzoo")  # of dict observations
+PLAIN = {"evolutions": False, "cards": False}
+ROLL = ["1 1 2 heart smash smash"]
+
+
+def allowed(table):
+    mask = table.observe(table.agent_selection)["action_mask"]
+    return [table.words[number] for number in mask.nonzero()[0]]
+
+
+def say(table, words):
+    for word in words.split():
+        table.step(table.words.index(word))
+
+
+def seen(table, agent):
+    return table.features.split(table.observe(agent)["observation"])
+
+
+def wander(table, steps):
+    """Take random steps, and yield before each."""
+    luck = random.Random(0)
+    for _ in range(steps):
+        if table.game.over:
+            table.reset()
+        yield
+        say(table, luck.choice(allowed(table)))
+
+
+def endings(table):
+    """Each agent's last reward, termination and truncation."""
+    found = {}
+    for agent in table.agent_iter():
+        found[agent] = table.last()[1:4]
+        table.step(None)
+    return found
+
+
+def all_that_can_be_spelt(spelling):
+    for word in spelling.branches:
+        said = spelling.after(word)
+        yield from [said] if isinstance(said, str) else all_that_can_be_spelt(said)
+
+
+class Offering(kotx.Plugin):
+    """Offers these actions in the buy phase, without end."""
+
+    name = "offering"
+
+    def __init__(self, *texts):
+        self.texts = texts
+
+    @kotx.hook
+    def buy(self, table, moment):
+        return [Offer(moment.seat, text) for text in self.texts]
+
+
+def offered(*texts, **options):
+    table = env("tokyo", 3, first=1, plugins=[Offering(*texts)], **PLAIN, **options)
+    say(table, "stop")
+    return table
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize(("players", "max_turns"), [(2, 1000), (4, 1000), (3, 2)])
+def test_pettingzoos_api_test(game, players, max_turns):
+    api_test(env(game, players, max_turns=max_turns, render_mode="ansi"), num_cycles=150)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_pettingzoos_seed_test(game):
+    seed_test(lambda: env(game, 3), num_cycles=50)
+
+
+def test_a_seed_gives_the_librarys_game_and_settles_later_resets():
+    one, other = env("race"), env("race")
+    one.reset(seed=np.int64(7))
+    other.reset(seed=7)
+    first = kotx.dumps(one.game)
+    assert first == kotx.dumps(kotx.new_game("race", ["player-0", "player-1"], seed=7))
+    one.reset()
+    other.reset()
+    assert kotx.dumps(one.game) == kotx.dumps(other.game) != first
+
+
+def test_a_reroll_is_spelt_die_by_die():
+    table = env("tokyo", first=0, dice=[*ROLL, "3 3 3"], **PLAIN)
+    assert allowed(table) == ["reroll", "stop"]
+    say(table, "reroll")
+    assert allowed(table) == ["1", "2", "heart", "smash"]
+    say(table, "1 1")
+    assert allowed(table) == ["(end)", "2", "heart", "smash"]
+    assert seen(table, "player_0")["spelt"][table.words.index("1")] == 2
+    assert not seen(table, "player_1")["spelt"].any()
+    assert not table.observe("player_1")["action_mask"].any()
+    say(table, "smash (end)")
+    assert table.game.view(0).dice == ("2", "3", "3", "3", "heart", "smash")
+
+
+def test_forced_words_are_skipped_but_every_decision_takes_a_step():
+    table = env("race", first=0, dice=["3 2"])
+    assert allowed(table) == ["spin"]
+    say(table, "spin")
+    assert allowed(table) == ["sixth-avenue-3", "broadway-3", "west-street-3"]
+    say(table, "broadway-3")
+    assert table.game.view(0).markers[0] == "broadway-3"
+
+
+def test_seats_are_spelt_clockwise_from_the_speaker_and_big_numbers_in_twenties():
+    table = offered("use king-kong 1", "use alienoid 3", "use alienoid 43", "use alienoid 44")
+    say(table, "use")
+    assert allowed(table) == ["seat+1", "seat+2"]
+    say(table, "seat+1")
+    assert allowed(table) == ["3", "20+"]
+    say(table, "20+")
+    assert allowed(table) == ["3", "4"]
+
+
+def test_a_word_that_no_plugin_declares_is_reported():
+    with pytest.raises(kotx.PluginError, match=r"'gadget' in the action 'use gadget'.*words\(\)"):
+        offered("use gadget")
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_legal_action_can_be_spelt_in_one_way_and_nothing_else(game):
+    table = env(game, 4, seed=1)
+    for _ in wander(table, 600):
+        spelling = Episode.begin(table.game, 1000).spelling
+        assert sorted(all_that_can_be_spelt(spelling)) == sorted(table.game.legal_actions())
+
+
+@pytest.mark.parametrize("game", ["tokyo", "new-york"])
+def test_every_power_card_can_be_spelt_and_observed_in_play(game):
+    ids = env(game).game.rules.plugins["cards"].cards
+    keeps = [card for card in ids if ids[card].kind == "keep"]
+    places = ["city", "outside", "outside"] if game == "tokyo" else ["lower", "queens", "bronx"]
+    for start in range(0, len(keeps), 9):
+        seats = {
+            name: {"place": places[n], "energy": 30, "cards": keeps[start + n : start + 9 : 3]}
+            for n, name in enumerate(["king-kong", "rob", "mantis"])
+        }
+        table = env(game, [*seats], position={"seats": seats}, seed=start)
+        assert seen(table, "player_0")["cards.held"].sum() == len(keeps[start : start + 9])
+        for _ in wander(table, 300):
+            assert allowed(table)
+
+
+@pytest.mark.parametrize("game", ["tokyo", "new-york"])
+def test_action_numbers_do_not_depend_on_options_or_seats(game):
+    bare = env(game, ["rob", "mantis", "sheriff"], tower=False, **PLAIN)
+    assert bare.words == env(game).words
+
+
+@pytest.mark.parametrize("game", ["tokyo", "new-york"])
+def test_observations_do_not_depend_on_secrets(game):
+    table = env(game, ["king-kong", "king-kong"], seed=2)
+    redealt = 0
+    for _ in wander(table, 200):
+        seat = table.game.decider
+        twin = table.game.clone(redealt, seen_by=seat)
+        redealt += twin.position() != table.game.position()
+        truth, guess = Episode.begin(table.game, 1000), Episode.begin(twin, 1000)
+        assert np.array_equal(truth.vector(seat), guess.vector(seat))
+        assert truth.spelling == guess.spelling
+    assert redealt > 50
+
+
+def test_the_observer_comes_first_and_sees_only_its_own_hand():
+    seats = {
+        "king-kong": {"health": 7, "hand": ["monkey-leap"], "beauty": True},
+        "rob": {"health": 8, "place": "city", "levels": ["bottom"]},
+        "mantis": {"health": 9},
+    }
+    table = env("tokyo", [*seats], position={"active": "rob", "seats": seats}, dice=ROLL)
+    kong, rob = seen(table, "player_0"), seen(table, "player_1")
+    assert kong["stars"].tolist() == [0, 2, 0]
+    assert (kong["health"][[0, 2]].tolist(), rob["health"][1:].tolist()) == ([7, 9], [9, 7])
+    assert rob["tower.holders"].tolist() == [[1, 0, 0], [0, 0, 0], [0, 0, 0]]
+    assert rob["beauty.holder"].tolist() == rob["evolutions.hand_size"].tolist() == [0, 0, 1]
+    assert (kong["evolutions.hand"].sum(), rob["evolutions.hand"].sum()) == (1, 0)
+    dice = dict(zip(*table.features.axes["dice"], rob["dice"], strict=True))
+    assert dice == {"1": 2, "2": 1, "3": 0, "energy": 0, "heart": 1, "smash": 2}
+
+
+def test_new_yorks_stacks_and_units_are_observed():
+    position = {
+        "seats": {"king-kong": {"place": "queens"}, "rob": {"place": "midtown", "superstar": True}},
+        "stacks": {"queens": [["high-rise-2", "hidden"]]},
+        "units": {"queens": ["infantry", "infantry"]},
+    }
+    table = env("new-york", ["king-kong", "rob"], position=position, render_mode="ansi")
+    assert {
+        "tops: queens/high-rise-2=1",
+        "heights: queens/high-rise-2=2",
+        "units: queens/infantry=2",
+        "superstar: seat+1=1",
+    } <= {*table.render().splitlines()}
+
+
+def test_the_winner_gets_what_the_others_lose():
+    position = {"seats": {"king-kong": {"stars": 19}}}
+    table = env("tokyo", 3, position=position, dice=["1 1 1 2 2 3"], **PLAIN)
+    say(table, "stop")
+    lost = (-0.5, True, False)
+    assert endings(table) == {"player_0": (1, True, False), "player_1": lost, "player_2": lost}
+
+
+def test_the_cap_on_turns_truncates():
+    table = env("tokyo", max_turns=2, dice=["1 1 2 2 3 3"] * 3, first=0, **PLAIN)
+    say(table, "stop stop")
+    assert allowed(table) == []
+    with pytest.raises(kotx.IllegalAction, match="has ended"):
+        say(table, "stop")
+    assert [*endings(table).values()] == [(0, False, True)] * 2
+
+
+def test_a_turn_without_end_truncates():
+    table = offered("use 1", max_turns=1)
+    for _ in range(200 * 6 - 1):
+        say(table, "use")
+    assert [*endings(table).values()] == [(0, False, True)] * 3
+
+
+@pytest.mark.parametrize("number", [0, -1, 10**6, None, "stop", 2.0, [2]])
+def test_an_illegal_step_is_refused_and_changes_nothing(number):
+    table = env("tokyo", first=0, dice=ROLL, render_mode="ansi", **PLAIN)
+    before = table.render()
+    with pytest.raises(kotx.IllegalAction, match=r"\(reroll\), \d+ \(stop\)"):
+        table.step(number)
+    assert (table.render(), allowed(table)) == (before, ["reroll", "stop"])
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"game": "tokio"}, "did you mean 'tokyo'"),
+        ({"players": 9}, "2 to 6, not 9"),
+        ({"max_turns": 0}, "max_turns"),
+        ({"render_mode": "human"}, "render_mode"),
+        ({"chance": "manual"}, "chance"),
+    ],
+)
+def test_bad_options_are_refused(options, message):
+    with pytest.raises(kotx.BadInput, match=message):
+        env(**options)
+
+
+@pytest.mark.parametrize("copy", [deepcopy, lambda table: pickle.loads(pickle.dumps(table))])
+def test_a_copy_goes_on_by_itself_from_a_half_spelt_action(copy):
+    table = env("tokyo", first=0, dice=ROLL, **PLAIN)
+    say(table, "reroll 1")
+    twin = copy(table)
+    say(twin, "(end)")
+    assert table.game.view(0).rolls_left == 2
+    say(table, "(end)")
+    assert kotx.dumps(twin.game) == kotx.dumps(table.game)
+
+
+@pytest.mark.parametrize("package", ["numpy", "pettingzoo"])
+def test_a_missing_extra_names_the_command(package):
+    said = import_without(package, "pettingzoo")
+    assert said.startswith("True ")
+    assert "pip install 'path/to/kotx[pettingzoo]'" in said
