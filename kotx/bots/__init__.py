@@ -22,15 +22,23 @@ __all__ = [
     "usual_bot",
 ]
 
+
+def _strong(seed: int | None) -> Bot:
+    from kotx.bots.strong import Strong  # only those who use it wait for it to load
+
+    return Strong()
+
+
 BOTS: Mapping[str, Callable[[int | None], Bot]] = {
     "random": RandomBot,
     "brawler": lambda seed: Brawler(),
+    "strong": _strong,
     "racer": lambda seed: Racer(),
 }
 
 
 def usual_bot(game: str) -> str:
-    """The bot that knows this game. Only `random` can play it too."""
+    """The bot that plays this game unless another is named."""
     return "racer" if game == RACE else "brawler"
 
 
@@ -41,8 +49,11 @@ def make_bot(name: str, seed: int | None = None, game: str | None = None) -> Bot
     """
     if (make := BOTS.get(slug(str(name)))) is None:
         raise BadInput(unknown("bot", name, BOTS))
-    if game is not None and slug(name) not in (usual := usual_bot(slug(game)), "random"):
-        raise BadInput(f"bots: {slug(name)} cannot play {game}; use {usual} or random")
+    if game is not None:
+        able = ("racer", "random") if slug(game) == RACE else ("strong", "brawler", "random")
+        if slug(name) not in able:
+            usual = usual_bot(slug(game))
+            raise BadInput(f"bots: {slug(name)} cannot play {game}; use {usual} or random")
     return make(seed)
 
 

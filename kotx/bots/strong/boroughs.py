@@ -1,0 +1,82 @@
+"""New York's boroughs: what to destroy in one, and which one to stand in."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from kotx.bots.strong.values import ENERGY
+from kotx.core.actions import Action
+from kotx.core.chance import without
+from kotx.new_york.board import BOROUGH_OF, BUILDINGS, TILES
+from kotx.new_york.destruction import Destroy
+from kotx.new_york.view import View
+
+_UNIT, _FIRING = 0.3, 1.5  # the points that a unit in its borough costs a monster
+_LIKELIEST = max(BUILDINGS.values(), key=lambda tile: tile.copies).id
+
+
+class Wreckage(NamedTuple):
+    """What some Destruction faces bring. `units` is the change in their number."""
+
+    points: float = 0
+    stars: int = 0
+    energy: int = 0
+    heal: int = 0
+    units: int = 0
+
+
+def wreckage(view: View, borough: str, faces: int, firing: bool = False) -> Wreckage:
+    return _best(_targets(view, borough), faces, _healing(view), _FIRING if firing else _UNIT)
+
+
+def best_target(view: View) -> Action | None:
+    choices = [a for a in view.actions if a.startswith("destroy ") and a.args[0] in TILES]
+    if not choices or not isinstance(view.about, Destroy):
+        return None
+    targets, faces = _targets(view, BOROUGH_OF[view.me.place]), view.about.faces
+    unit = _FIRING if "ouch" in view.unresolved else _UNIT
+    return max(choices, key=lambda a: _after(a.args[0], targets, faces, _healing(view), unit))
+
+
+def best_borough(view: View, choices: Sequence[Action], toll: bool) -> Action:
+    """Buildings to destroy, against the army. The fewer its health, the more the army counts."""
+
+    def appeal(choice: Action) -> float:
+        borough = choice.args[0] if choice.args else BOROUGH_OF[view.me.place]
+        company = any(m.place == borough and m.seat != view.seat for m in view.monsters)
+        army = len(view.units[borough]) + 0.5 * company
+        loot = sum(wreckage(view, borough, faces).points for faces in (1, 2, 3, 4)) / 6
+        return loot - army * (0.3 + 2 / max(1, view.me.health)) - toll * len(choice.args)
+
+    return max(choices, key=appeal)
+
+
+def _targets(view: View, borough: str) -> tuple[str, ...]:
+    """What is in sight, and one guess at what lies beneath."""
+    stacks = view.stacks[borough]
+    tops = [stack.top for stack in stacks if stack.top in TILES]
+    beneath = [_LIKELIEST] * (sum(stack.height > 1 for stack in stacks) > 1 and _LIKELIEST in tops)
+    return tuple(sorted((*filter(None, tops), *beneath, *view.units[borough])))
+
+
+def _healing(view: View) -> float:
+    """The points for a health."""
+    return min(2, (view.me.max_health - view.me.health) / 3)
+
+
+@lru_cache(maxsize=16384)
+def _best(targets: tuple[str, ...], faces: int, healing: float, unit: float) -> Wreckage:
+    within = (tile for tile in dict.fromkeys(targets) if TILES[tile].durability <= faces)
+    return max((_after(t, targets, faces, healing, unit) for t in within), default=Wreckage())
+
+
+def _after(
+    first: str, targets: tuple[str, ...], faces: int, healing: float, unit: float
+) -> Wreckage:
+    tile = TILES[first]
+    left = without(targets, first) if first in targets else targets
+    rest = _best(left, faces - tile.durability, healing, unit)
+    units = 1 if tile.back else -1
+    points = tile.stars + ENERGY * tile.energy + healing * tile.heal - unit * units
+    own = (points, tile.stars, tile.energy, tile.heal, units)
+    return Wreckage._make(map(sum, zip(own, rest, strict=True)))

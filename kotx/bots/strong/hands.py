@@ -1,0 +1,81 @@
+"""What each final hand shows, once the roller's cards have added to it and read it."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import attrs
+
+from kotx import odds
+from kotx.core.chance import Dice
+from kotx.kaiju.abilities import Ability
+from kotx.kaiju.table import City, Monster, Table
+
+
+class Tally(NamedTuple):
+    attacks: int
+    hearts: int
+    energy: int
+    destruction: int
+    celebrity: int
+    ouches: int
+    claims: bool
+    stars: int
+    # From cards alone.
+    health: int
+    blow: int
+    extra_turn: bool
+    wins: bool
+
+
+@attrs.frozen
+class Reader:
+    """All that decides a tally. `claim` is the face and count that would claim a level."""
+
+    city: City
+    place: str
+    claim: tuple[str, int] | None
+    abilities: tuple[Ability, ...] = attrs.field(eq=repr)
+
+    def tally(self, hand: Dice) -> Tally:
+        stars = energy = health = blow = 0
+        extra_turn = wins = False
+        if self.abilities:
+            table = Table(monsters=[Monster(0, place=self.place)], dice=hand)
+            table.city = self.city
+            for ability in self.abilities:
+                table.dice += ability.add * ability.times(table, 0) if ability.add else ()
+            hand = table.dice
+            for ability in self.abilities:
+                if not (times := ability.times(table, 0)):
+                    continue
+                if ability.to != "self":
+                    blow += ability.damage * times
+                if ability.to in ("self", "everyone"):
+                    stars += ability.stars * times
+                    energy += ability.energy * times
+                    health += (ability.heal - ability.damage) * times
+                    extra_turn, wins = extra_turn or ability.extra_turn, wins or ability.win
+        count = hand.count
+        return Tally(
+            count(self.city.attack),
+            count(self.city.heal),
+            max(0, count("energy") + energy),
+            count("destruction"),
+            count("celebrity"),
+            count("ouch"),
+            self.claim is not None and count(self.claim[0]) >= self.claim[1],
+            odds.number_stars(hand) + stars,
+            health,
+            blow,
+            extra_turn,
+            wins,
+        )
+
+
+@lru_cache(maxsize=256)
+def tallies(reader: Reader, dice: int) -> tuple[list[Tally], list[int]]:
+    """The different tallies, and which of them each of `odds.hands` makes."""
+    places: dict[Tally, int] = {}
+    every = map(reader.tally, odds.hands(dice, reader.city.faces))
+    which = [places.setdefault(tally, len(places)) for tally in every]
+    return [*places], which

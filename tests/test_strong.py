@@ -1,0 +1,187 @@
+import pytest
+
+import kotx
+from kotx.bots import make_bot
+from kotx.bots.strong import hint
+from kotx.kaiju import Offer
+from kotx.simulation import play_game
+
+SEATS = {"kong": "king-kong", "ann": "gigazaur"}
+BLANK = "1 1 2 2 3 3"
+
+
+def at(moment, dice, kong=None, ann=None, game="tokyo", active="kong", table=None, **options):
+    """The game at Kong's first decision of this kind, with everyone passive until then."""
+    position = {"active": active, "seats": {"kong": kong or {}, "ann": ann or {}}, **(table or {})}
+    played = kotx.new_game(game, SEATS, seed=1, position=position, dice=[dice], **options)
+    while played.view(0).moment != moment:
+        played.apply(played.legal_actions()[0])
+    assert played.turn == 1
+    return played
+
+
+def choice(game):
+    return make_bot("strong").choose(game.view(0))
+
+
+def finish_turn(game):
+    bot, turn = make_bot("strong"), game.turn
+    for _ in range(200):
+        if game.outcome or game.turn != turn:
+            return game
+        game.apply(bot.choose(game.view(0)) if game.decider == 0 else game.legal_actions()[0])
+    pytest.fail("the turn does not end")
+
+
+@pytest.mark.parametrize(
+    ("dice", "kong", "ann"),
+    [
+        ("3 3 3 heart energy smash", {"stars": 17}, {"place": "city"}),
+        ("1 2 3 heart smash smash", {}, {"place": "city", "health": 2}),
+        ("1 1 1 1 2 smash", {"place": "city", "levels": ["bottom", "middle"]}, {}),
+    ],
+)
+def test_it_stops_on_a_win(dice, kong, ann):
+    assert choice(at("roll", dice, kong, ann)) == "stop"
+
+
+def test_it_rolls_for_the_top_of_the_tower():
+    kong = {"place": "city", "levels": ["bottom", "middle"]}
+    assert choice(at("roll", "1 1 1 2 3 heart", kong)) == "reroll 2 3 heart"
+
+
+def test_near_death_it_keeps_hearts():
+    game = at("roll", "1 2 3 heart heart heart", {"health": 1}, {"place": "city"})
+    assert "heart" not in choice(game).args
+
+
+def test_it_rolls_for_what_its_cards_reward():
+    dice, ann = "1 2 3 heart energy smash", {"place": "city"}
+    assert choice(at("roll", dice, ann=ann)) != "stop"
+    assert choice(at("roll", dice, {"cards": ["complete-destruction"]}, ann)) == "stop"
+
+
+def test_it_turns_a_die_to_win():
+    kong = {"cards": ["plot-twist"], "stars": 17}
+    game = at("after-roll", "1 2 3 3 heart heart", kong, {"place": "city"})
+    assert finish_turn(game).outcome.winners == (0,)
+
+
+@pytest.mark.parametrize(
+    ("kong", "expected"),
+    [({"health": 2}, "yield"), ({"health": 2, "stars": 18}, "stay")],
+)
+def test_near_death_it_yields_unless_the_income_wins(kong, expected):
+    game = at("yield", "1 1 2 2 3 smash", {"place": "city", **kong}, active="ann")
+    assert choice(game) == expected
+
+
+def test_it_buys_two_cards_that_win_together():
+    table = {"market": ["extra-head", "commuter-train", "apartment-building"]}
+    game = at("buy", BLANK, {"stars": 15, "energy": 9}, {"place": "city"}, table=table)
+    assert finish_turn(game).outcome.winners == (0,)
+
+
+def test_it_does_not_buy_stars_that_kill_it():
+    table = {"market": ["tank", "extra-head", "nova-breath"]}
+    kong = {"stars": 17, "energy": 4, "health": 3}
+    assert choice(at("buy", BLANK, kong, {"place": "city"}, table=table)) == "pass"
+
+
+def test_it_plays_its_rescue():
+    kong = {"health": 1, "place": "city", "hand": ["son-of-kong-kiko"]}
+    game = at("at-zero", "1 1 2 2 3 smash", kong, active="ann")
+    assert choice(game) == "play son-of-kong-kiko"
+
+
+def test_it_rerolls_an_ouch_that_would_kill_it():
+    kong, ann = {"place": "queens", "health": 2}, {"place": "lower"}
+    table = {"units": {"queens": ["tank", "tank", "tank"]}}
+    dice = "ouch energy energy celebrity celebrity celebrity"
+    assert "ouch" in choice(at("roll", dice, kong, ann, "new-york", table=table)).args
+
+
+def test_it_takes_the_statue_to_win():
+    kong, ann = {"place": "queens", "stars": 17}, {"place": "lower"}
+    game = at("roll", "ouch ouch ouch energy heal attack", kong, ann, "new-york")
+    assert finish_turn(game).outcome.winners == (0,)
+
+
+def test_it_does_not_loop_on_an_offer_that_always_comes_back():
+    class Treadmill(kotx.Plugin):
+        name = "treadmill"
+
+        @kotx.hook
+        def buy(self, table, moment):
+            return [Offer(moment.seat, "use poison"), Offer(moment.seat, "use treadmill")]
+
+    game = at("buy", BLANK, plugins=[Treadmill])
+    assert finish_turn(game).turn == 2
+
+
+def test_it_plays_with_more_dice_than_the_odds_can_take():
+    class Handful(kotx.Plugin):
+        name = "handful"
+
+        @kotx.hook
+        def dice_count(self, table, seat, dice):
+            return 13
+
+    game = at("roll", "smash " * 12 + "1", plugins=[Handful])
+    assert hint(game.view(0)).action == "reroll 1"
+    assert hint(game.view(0)).stars is None
+
+
+def test_a_hint_gives_the_best_chance_of_each_goal():
+    game = at("roll", "1 1 1 2 3 heart", {"place": "city"}, {"health": 6})
+    advice, a_die = hint(game.view(0)), 1 - (5 / 6) ** 2
+    assert advice.action == choice(game)
+    assert advice.claim == pytest.approx(1 - (1 - a_die) ** 3)
+    assert advice.kill == pytest.approx(a_die**6)
+    assert advice.stars > 1
+
+
+def test_a_hint_needs_a_roll():
+    with pytest.raises(kotx.BadInput, match="deciding what to reroll"):
+        hint(at("roll", BLANK).view(1))
+
+
+def test_it_does_not_race():
+    with pytest.raises(kotx.BadInput, match="strong cannot play race"):
+        make_bot("strong", game="race")
+
+
+@pytest.mark.parametrize("game", ["tokyo", "new-york"])
+def test_it_beats_the_brawler(game):
+    kongs = dict.fromkeys(SEATS, "king-kong")
+    assert kotx.simulate(game, kongs, ["strong", "brawler"], 30, seed=2).wins[0] >= 20
+
+
+@pytest.mark.parametrize("game", ["tokyo", "new-york"])
+@pytest.mark.parametrize("options", [{}, {"tower": False, "evolutions": False, "cards": False}])
+def test_it_finishes_a_game_of_six(game, options):
+    monsters = {f"seat-{n}": "king-kong" for n in range(6)}
+    assert play_game(game, monsters, ["strong", "random"] * 3, 3, 0, **options).outcome
+
+
+def test_it_reads_a_users_tower_and_evolutions(tmp_path):
+    pack = tmp_path / "pack.toml"
+    pack.write_text("""
+        version = 1
+        power_up = { hearts = 3, draw = 2, basis = "ruling" }
+        [tokyo.tower]
+        name = "The Stump"
+        face = "2"
+        count = 2
+        levels = [{ name = "top" }]
+        basis = "adapted"
+        [[tokyo.evolutions.king-kong]]
+        name = "Encore"
+        text = "Gain 3 stars."
+        kind = "temporary"
+        effects = [{ stars = 3 }]
+        basis = "adapted"
+    """)
+    assert choice(at("roll", "1 2 2 3 heart energy", {"place": "city"}, pack=pack)) == "stop"
+    game = at("before-roll", BLANK, {"stars": 17, "hand": ["encore"]}, pack=pack)
+    assert choice(game) == "play encore"
