@@ -94,18 +94,19 @@ def test_a_person_sees_the_table_and_their_own_hand_alone(run):
     own = {"hand": ["monkey-leap"], "beauty": True, "levels": ["bottom"]}
     rival = {"hand": ["jet-club"]}
     save_position({"king-kong-1": own, "king-kong-2": rival}, "1 2 3 3 heart smash smash")
-    out = run("play --resume game.json").out
-    assert "Monkey Leap, temporary. In another monster's enter phase" in out
-    assert "bottom: King Kong 1, middle: free" in out
-    assert "Beauty: with King Kong 1, King Kong side up" in out
-    assert "Dice: 1 2 3 3 heart smash smash" in out
+    out = squeezed(run("play --resume game.json", "cards\n").out)
+    assert "Hand Monkey Leap #1[1] #2[2] #3[3] #4[3] #5[heart] #6[smash] #7[smash]" in out
+    assert "Monkey Leap Temporary. In another monster's enter phase" in out
+    assert "bottom: King Kong 1 middle: free" in out
+    assert "Beauty with King Kong 1, King Kong side up" in out
+    assert "outside 1 in hand" in out
     assert "jet" not in out.lower()
     assert out.count("reroll ") < 5
 
 
 @pytest.mark.parametrize("game", ["tokyo", "new-york"])
 def test_the_market_can_be_left_out(run, game):
-    assert "Market, with" in run(f"play {game} --seed 1").out
+    assert "Market" in run(f"play {game} --seed 1").out
     assert "market" not in run(f"play {game} --seed 1 --no-cards").out.lower()
     printed = json.loads(run(f"simulate {game} --games 20 --no-cards --json").out)
     monsters = usual_monsters(game, 2)
@@ -124,14 +125,14 @@ def at_the_terminal(run, kong, rob, typed="", **table):
 def test_a_person_sees_the_market_and_what_each_monster_has(run):
     kong = {"cards": ["smoke-cloud"], "counters": {"smoke-cloud": 2}, "tokens": {"poison": 2}}
     rob = {"cards": ["mimic", "jets"], "copying": {"mimic": "jets"}, "peeked": 1}
-    out = at_the_terminal(run, kong, rob, market=["wings", "tank"], deck=["frenzy"])
-    assert f"Market, with 1 card in the deck: Wings (6 energy, Keep). {TEXTS['wings']} " in out
-    assert f"Tank (4 energy, Discard). {TEXTS['tank']}" in out
-    assert (
-        f"King Kong has: Smoke Cloud (2 counters). {TEXTS['smoke-cloud']} 2 poison tokens." in out
-    )
-    assert f"Rob has: Mimic (as Jets). {TEXTS['jets']} Jets." in out
-    assert f"1 stop 2 use smoke-cloud Smoke Cloud (4 energy, Keep). {TEXTS['smoke-cloud']}" in out
+    out = at_the_terminal(run, kong, rob, "cards\n", market=["wings", "tank"], deck=["frenzy"])
+    table, texts, _ = out.split("King Kong> ")
+    assert "Market Wings (6) Tank (4)" in table
+    assert "Smoke Cloud (2 counters), 2 poison tokens" in table
+    assert "Mimic (as Jets), Jets" in table
+    assert "1 stop 2 use smoke-cloud" in table
+    assert TEXTS["wings"] not in table
+    assert f"Wings 6 energy, Keep. {TEXTS['wings']} Tank 4 energy, Discard." in texts
     assert "Frenzy" not in out
 
 
@@ -140,17 +141,17 @@ def test_a_person_buys_with_the_cards_texts_and_their_peek_in_sight(run):
     table = {"market": ["wings", "tank"], "deck": ["frenzy", "jets", "heal"]}
     out = at_the_terminal(run, kong, {}, "stop\nbuy Tank\n", **table)
     prompt = out.split("King Kong> ")[1]
-    assert "not on offer to you now: Wings (6 energy, Keep)." in prompt
-    assert "as you have seen: Frenzy (7 energy, Discard)." in prompt
+    assert "Market Wings (6) Tank (4) Peek Frenzy (7)" in prompt
     assert "You have 4 energy." in prompt
-    assert f"2 buy tank Tank (4 energy, Discard). {TEXTS['tank']} 3 sweep pay 2 energy" in prompt
-    assert "King Kong buys Tank." in out
+    assert f"2 buy tank 4 energy, Discard. {TEXTS['tank']} " in prompt
+    assert "sweep Pay 2 energy" in prompt
+    assert "King Kong buys Tank" in out
 
 
 @pytest.mark.parametrize(
     ("kong", "typed", "question"),
     [
-        ({"tokens": {"poison": 1}}, "stop", "Use a card on them first? 1 pass 2 use poison Poison"),
+        ({"tokens": {"poison": 1}}, "stop", "Use a card on them first? 1 pass 2 use poison "),
         ({"cards": ["metamorph"]}, "stop", "has you choose. 1 pass 2 use metamorph metamorph"),
         ({"cards": ["opportunist"], "energy": 5}, "stop\nsweep", "at once? 1 pass 2 buy heal"),
     ],
@@ -176,11 +177,11 @@ def test_a_person_with_every_card_is_shown_lines_that_fit(run, game):
 
 def test_a_typo_asks_again(run):
     save_position({})
-    typed = "rerol 1\nreroll smsh\nreroll energy\n99\n[/x]\n\nREROLL Smash, 1\n"
+    typed = "rerlol 1\nreroll smsh\nreroll energy\n99\n[/x]\n\nREROLL Smash, 1\n"
     result = run("play --resume game.json", typed)
     assert "did you mean 'smash'" in result.out
     assert "'[/x]' is not a choice" in result.out
-    assert result.out.count(" rerolls 1 smash ") == 1
+    assert "Did you mean 'reroll 1'?" in result.out
     assert kotx.load("game.json").view(0).rolls_left == 1
 
 
@@ -188,9 +189,10 @@ def test_an_adapted_card_is_marked_and_its_text_is_not_markup(run):
     pack = PACK.replace('basis = "ruling"', 'basis = "adapted"').replace("In Tokyo,", "[/b] :star:")
     Path("pack.toml").write_text(pack)
     save_position({"king-kong-1": {"hand": ["jet-club"]}}, pack="pack.toml")
-    out = run("play --resume game.json", "play Jet Club\n?\n").out
+    out = run("play --resume game.json", "play Jet Club\n?jet\n").out
     assert "You are about to roll." in out
-    assert out.count("Jet Club (our adaptation), permanent. [/b] :star:") == 3  # hand, offer, play
+    assert "Hand   Jet Club (our adaptation)" in out
+    assert out.count("Permanent (our adaptation). [/b] :star:") == 2  # the offer, and the look-up
 
 
 @pytest.mark.parametrize("record", ["", "--record game.json"])
@@ -223,7 +225,7 @@ def test_ctrl_c_in_the_middle_of_an_action_saves_the_game_before_it(run, monkeyp
         patch.setattr("kotx.core.chance.Luck.throw", interrupt)
         result = run("play --resume game.json", "reroll 1\n")
     assert (result.status, "Saved to game.json" in result.out) == (0, True)
-    assert Path("game.json").read_text() == before
+    assert kotx.dumps(kotx.load("game.json")) == before
 
 
 def test_simulate_reports_what_the_library_counts(run):
@@ -284,10 +286,10 @@ def test_new_yorks_board_shows_the_boroughs_but_no_buried_tile(run):
     }
     save_new_york(kong, {"place": "queens", "statue": True, "stars": 3}, **city)
     out = squeezed(run("play --resume game.json").out)
-    assert "Queens power-plant-2 (2) high-rise-1 (1) Rob; 2 jets, 1 tank" in out
-    assert "Superstar: King Kong. Statue of Liberty: Rob." in out
-    assert "Midtown" in out
-    assert "Climb Manhattan (our adaptation), permanent." in out
+    assert "Queens power-plant-2 x2 high-rise-1 x1 - 2 jet, 1 tank" in out
+    assert "Midtown Superstar" in out
+    assert "Queens Statue of Liberty" in out
+    assert "Hand Climb Manhattan (our adaptation)" in out
     assert "hospital" not in out
 
 
@@ -403,7 +405,7 @@ def test_the_race_is_drawn_with_each_piece_under_its_space(run):
     ]
     assert "\n".join(drawing) in out
     assert "Arrows: trail-2 > trail-4" in out
-    assert "Start [ ]   Hospital [2]   Red Cross [ ]" in out
+    assert "2 bob: the Hospital, " in out
     assert "1 ann (you): Lane 12, 1 to go" in out
     assert "K Kong: trail-3; landing on Lane 5 means Start" in out
 

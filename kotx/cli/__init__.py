@@ -19,7 +19,14 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (play.play, simulate.simulate, odds.odds, replay.replay, conform.conform, check.check):
+for command in (
+    play.play,
+    simulate.simulate,
+    odds.odds,
+    replay.replay,
+    conform.conform,
+    check.check,
+):
     app.command()(command)
 
 

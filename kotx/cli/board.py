@@ -1,103 +1,135 @@
-"""Showing one seat's view of a monster game."""
+"""One seat's view of a monster game, at a glance. It names cards, and leaves out their texts."""
 
-from collections.abc import Callable, Iterator
-from textwrap import fill
-from typing import Any
+from collections import Counter
+from collections.abc import Iterator
 
-from kotx.cards import Cards
-from kotx.cli.boroughs import place_name, show_boroughs
-from kotx.cli.market import power_cards
-from kotx.cli.screen import capitalised, console, say, table
+from rich.console import Group
+from rich.table import Column, Table
+from rich.text import Text
+
+from kotx.cards import Cards, CardsView
+from kotx.cards.state import Held
+from kotx.cli import cards
+from kotx.cli.boroughs import boroughs, place_name
+from kotx.cli.screen import console, flowed, labelled
 from kotx.core.words import counted
-from kotx.evolutions import Beauty, BeautyView, Evolution, Evolutions, EvolutionsView
+from kotx.evolutions import Beauty, BeautyView, Evolutions
 from kotx.kaiju.view import MonsterView, View
 from kotx.new_york.view import View as NewYorkView
-from kotx.towers import Tower, Towers, TowerView
+from kotx.towers import Towers, TowerView
 
 _SIDES = {"king-kong": "King Kong", "other-monsters": "Other Monsters"}
+_WIDEST = 100
+_MARGIN = len("Market ")
+_IN_DANGER = 3  # health
 
 
-def show_board(view: View) -> None:
-    numbers = ("Health", "Stars", "Energy")
-    monsters = table("Monster", *numbers, "Place", numbers=numbers)
+def board(view: View) -> Group:
+    """What only the seat may know is shown only while it is deciding."""
+    city = [boroughs(view)] if isinstance(view, NewYorkView) else []
+    rows = [*_rows(view)]
+    return Group(_monsters(view), *city, *([labelled(rows)] if rows else []))
+
+
+def _monsters(view: View) -> Table:
+    table = Table(
+        Column(f"Turn {view.turn}" if view.turn else "Set-up", overflow="fold", max_width=22),
+        *(Column(heading, justify="right") for heading in ("Health", "Stars", "Energy")),
+        Column("Place", overflow="fold", max_width=16),
+        Column("Has", overflow="fold", ratio=1),
+        box=None,
+        padding=(0, 1, 0, 0),
+        width=min(console.width, _WIDEST),
+        header_style="reverse",
+    )
     for m in view.monsters:
-        name = f"{m.name} (you)" if m.seat == view.seat else m.name
-        figures = (f"{m.health}/{m.max_health}", str(m.stars), str(m.energy))
-        style = "dim" if not m.alive else "yellow" if m.inside else None
-        monsters.add_row(name, *figures, _place(view, m), style=style)
-    say()
-    console.print(monsters)
-    if isinstance(view, NewYorkView):
-        show_boroughs(view)
-    for plugin, describe in _PLUGINS.items():
-        if plugin in view.plugins:
-            for line in describe(view, view.plugins[plugin]):
-                show_line(line)
-
-
-def show_line(line: str) -> None:
-    """Print a line, and keep its indent where it has to be broken."""
-    indent = line.removesuffix(line.lstrip(" "))
-    say(fill(line, max(console.width, 40), subsequent_indent=indent))
-
-
-def card_text(card: Evolution) -> str:
-    return f"{_name(card)}, {card.kind}. {card.text}".rstrip()
-
-
-def _name(thing: Evolution | Tower) -> str:
-    return _marked(thing.name, thing.basis)
-
-
-def _marked(name: str, basis: str) -> str:
-    return name + (" (our adaptation)" if basis == "adapted" else "")
+        if not m.alive:
+            table.add_row(m.name, "-", "-", "-", "eliminated", style="dim")
+            continue
+        table.add_row(
+            Text(f"{m.name} (you)", "bold cyan")
+            if m.seat == view.seat and view.actions
+            else m.name,
+            Text(f"{m.health}/{m.max_health}", "bold red" if m.health <= _IN_DANGER else "red"),
+            Text(str(m.stars), "yellow"),
+            Text(str(m.energy), "green"),
+            Text(_place(view, m), "bold magenta" if m.inside else ""),
+            ", ".join(_belongings(view, m)),
+        )
+    return table
 
 
 def _place(view: View, monster: MonsterView) -> str:
-    if not monster.alive:
-        return "eliminated"
     if isinstance(view, NewYorkView):
         track = " (second track)" if monster.seat == view.second_track else ""
-        place = place_name(monster.place) + track
-    else:
-        place = f"{view.city.centre} ({monster.place})" if monster.inside else monster.place
-    return place + (f", misses {counted(monster.skips, 'turn')}" if monster.skips else "")
+        return place_name(monster.place) + track
+    return f"{view.city.centre} {monster.place.title()}" if monster.inside else monster.place
 
 
-def _tower(view: View, seen: TowerView) -> Iterator[str]:
+def _belongings(view: View, monster: MonsterView) -> Iterator[str]:
+    seat = monster.seat
+    if monster.skips:
+        yield f"{counted(monster.skips, 'turn')} to miss"
+    if isinstance(view, NewYorkView):
+        titles = {"Superstar": view.superstar, "Statue of Liberty": view.statue}
+        yield from (title for title, holder in titles.items() if holder == seat)
+    if seen := view.plugins.get(Cards.name):
+        holdings = seen.seats[seat]
+        yield from (_held(held, seen) for held in holdings.cards)
+        yield from (f"{seen.cards[card].name} (in effect)" for card in holdings.lingering)
+        yield from (counted(n, f"{token} token") for token, n in Counter(holdings.tokens).items())
+    if seen := view.plugins.get(Evolutions.name):
+        piles, deck = seen.seats[seat], seen.cards[seat]
+        yield from (cards.name(deck[card]) for card in piles.in_play)
+        if piles.hand_size and not (seat == view.seat and view.actions):
+            known = "".join(f" ({cards.name(deck[card])})" for card in piles.shown)
+            yield f"{piles.hand_size} in hand{known}"
+
+
+def _held(held: Held, seen: CardsView) -> str:
+    details = [f"as {seen.cards[held.copying].name}"] if held.copying else []
+    details += [counted(held.counters, "counter")] if held.counters else []
+    details += held.marks
+    return seen.cards[held.id].name + (f" ({', '.join(details)})" if details else "")
+
+
+def _rows(view: View) -> Iterator[tuple[str, Text]]:
+    if seen := view.plugins.get(Towers.name):
+        yield "Tower", flowed(_tower(view, seen), _MARGIN)
+    if seen := view.plugins.get(Beauty.name):
+        yield "Beauty", _beauty(view, seen)
+    if seen := view.plugins.get(Cards.name):
+        yield "Market", _for_sale(view, seen, seen.market) or Text("empty", "dim")
+        if seen.peeked and view.actions:
+            yield "Peek", _for_sale(view, seen, seen.peeked)
+    if (seen := view.plugins.get(Evolutions.name)) and seen.hand and view.actions:
+        hand = (Text(cards.name(seen.cards[view.seat][card]), "cyan") for card in seen.hand)
+        yield "Hand", flowed(hand, _MARGIN)
+
+
+def _tower(view: View, seen: TowerView) -> Iterator[Text]:
+    for level, seat in seen.holders.items():
+        owner = ("free", "dim") if seat is None else (view.monsters[seat].name, "bold yellow")
+        yield Text.assemble(f"{level}: ", owner)
     tower = seen.tower
-    claim = f"{counted(tower.count, 'die', 'dice')} showing {tower.face} in {view.city.centre}"
-    yield f"{capitalised(_name(tower))}, claimed with {claim}:"
-    yield "  " + ", ".join(
-        f"{level}: {'free' if seat is None else view.monsters[seat].name}"
-        for level, seat in seen.holders.items()
-    )
+    claim = f"claimed with {tower.count} x [{tower.face}]"
+    yield Text(cards.marked(claim, tower.basis), "dim")
 
 
-def _beauty(view: View, seen: BeautyView) -> Iterator[str]:
-    name = _marked("Beauty", seen.card.basis)
-    if seen.holder is not None and seen.side:
-        yield f"{name}: with {view.monsters[seen.holder].name}, {_SIDES[seen.side]} side up"
+def _beauty(view: View, seen: BeautyView) -> Text:
+    if seen.holder is None or seen.side is None:
+        where, style = "out of the game" if seen.removed else "set aside", "dim"
     else:
-        yield f"{name}: {'out of the game' if seen.removed else 'set aside'}"
+        where = f"with {view.monsters[seen.holder].name}, {_SIDES[seen.side]} side up"
+        style = "magenta"
+    return Text(cards.marked(where, seen.card.basis), style)
 
 
-def _evolutions(view: View, seen: EvolutionsView) -> Iterator[str]:
-    for monster, piles, cards in zip(view.monsters, seen.seats, seen.cards, strict=True):
-        if piles.in_play:
-            yield f"In play for {monster.name}:"
-            yield from (f"  {card_text(cards[card])}" for card in piles.in_play)
-        if piles.hand_size and monster.seat != view.seat:
-            known = "".join(f", one of them {_name(cards[card])}" for card in piles.shown)
-            yield f"In {monster.name}'s hand: {counted(piles.hand_size, 'evolution')}{known}"
-    if seen.hand:
-        yield "In your hand:"
-        yield from (f"  {card_text(seen.cards[view.seat][card])}" for card in seen.hand)
-
-
-_PLUGINS: dict[str, Callable[[View, Any], Iterator[str]]] = {
-    Towers.name: _tower,
-    Beauty.name: _beauty,
-    Cards.name: power_cards,
-    Evolutions.name: _evolutions,
-}
+def _for_sale(view: View, seen: CardsView, ids: tuple[str, ...]) -> Text:
+    tags = (
+        Text.assemble(
+            (card.name, "bold" if card.cost <= view.me.energy else ""), (f" ({card.cost})", "green")
+        )
+        for card in map(seen.cards.__getitem__, ids)
+    )
+    return flowed(tags, _MARGIN)

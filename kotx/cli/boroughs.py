@@ -2,29 +2,26 @@
 
 from collections import Counter
 
-from kotx.cli.screen import capitalised, console, say, table
+from rich.table import Column, Table
+from rich.text import Text
+
+from kotx.cli.screen import capitalised
 from kotx.core.actions import Action
 from kotx.core.words import counted
-from kotx.new_york.board import BOROUGH_OF, BOROUGHS, NAMES, TILES, Tile
+from kotx.new_york.board import BOROUGH_OF, BOROUGHS, NAMES, STACKS, TILES, Tile
 from kotx.new_york.view import StackView, View
 
-_STACK_WIDTH = 20
+_REWARD_STYLES = {"stars": "yellow", "energy": "green", "heal": "red"}
 
 
-def show_boroughs(view: View) -> None:
-    boroughs = table("Borough", "Stacks, as top-durability (height); monsters; units")
+def boroughs(view: View) -> Table:
+    """A row for each borough: its stacks, coloured by what their tops pay, and its units."""
+    grid = Table.grid(Column(style="bold"), padding=(0, 1))
     for borough in BOROUGHS:
-        stacks = "".join(_stack(stack).ljust(_STACK_WIDTH) for stack in view.stacks[borough])
-        lines = (stacks.rstrip() or "no buildings", _occupants(view, borough))
-        boroughs.add_row(place_name(borough), "\n".join(filter(None, lines)))
-    say()
-    console.print(boroughs)
-    say()
-    superstar, statue = (
-        "free" if seat is None else view.monsters[seat].name
-        for seat in (view.superstar, view.statue)
-    )
-    say(f"Superstar: {superstar}. Statue of Liberty: {statue}.")
+        stacks = [*map(_stack, view.stacks[borough])]
+        stacks += [Text("-", "dim")] * (STACKS - len(stacks))
+        grid.add_row(place_name(borough), *stacks, Text(_units(view, borough), "magenta"))
+    return grid
 
 
 def place_name(place: str) -> str:
@@ -45,15 +42,22 @@ def meaning(view: View, choice: Action) -> str:
     return ""
 
 
-def _stack(stack: StackView) -> str:
-    return f"{stack.top} ({stack.height})" if stack.height else "-"
+def _stack(stack: StackView) -> Text:
+    if stack.top is None:
+        return Text("-", "dim")
+    tile = TILES[stack.top]
+    style = next((style for gain, style in _REWARD_STYLES.items() if getattr(tile, gain)), "")
+    return Text.assemble((tile.id, style), (f" x{stack.height}", "dim"))
+
+
+def _units(view: View, borough: str) -> str:
+    tally = Counter(view.units[borough])
+    return ", ".join(f"{tally[unit]} {unit}" for unit in sorted(tally))
 
 
 def _occupants(view: View, borough: str) -> str:
     monsters = ", ".join(m.name for m in view.monsters if BOROUGH_OF.get(m.place) == borough)
-    tally = Counter(view.units[borough])
-    units = ", ".join(counted(tally[unit], TILES[unit].name) for unit in sorted(tally))
-    return "; ".join(filter(None, (monsters, units)))
+    return "; ".join(filter(None, (monsters, _units(view, borough))))
 
 
 def _bargain(tile: Tile) -> str:

@@ -79,6 +79,11 @@ class GameOptions:
         }
 
 
+def best_bot(game: str) -> str:
+    """The bot that opposes a person unless another is named, and that gives the hints."""
+    return "racer" if game == RACE else "strong"
+
+
 def comma_separated(text: str) -> list[str]:
     return [word.strip() for word in text.split(",") if word.strip()]
 

@@ -9,10 +9,10 @@ from typer import Option, echo
 
 import kotx
 from kotx import BadInput, Game
-from kotx.bots import BOTS, Bot, derived_seed, for_each_seat, make_bot, usual_bot
+from kotx.bots import BOTS, Bot, derived_seed, for_each_seat, make_bot
 from kotx.cli.notice import adaptations
-from kotx.cli.options import GameOptions, comma_separated, with_game_options
-from kotx.cli.saving import holds_unfinished_game, put_away, snapshot
+from kotx.cli.options import GameOptions, best_bot, comma_separated, with_game_options
+from kotx.cli.saving import holds_unfinished_game, played_by, put_away, snapshot
 from kotx.core.errors import refuse, unknown
 from kotx.core.words import slug
 
@@ -28,7 +28,7 @@ def play(
         Option(
             metavar="A,B",
             help=f"Who plays each seat, or all of them: {', '.join(PLAYERS)}. "
-            "By default a human has the first, and brawlers or racers the rest.",
+            "By default a human has the first, and strong bots or racers the rest.",
         ),
     ] = None,
     seed: Annotated[int | None, Option(help="The same seed gives the same luck.")] = None,
@@ -38,10 +38,13 @@ def play(
     resume: Annotated[Path | None, Option(metavar="FILE", help="Go on with a saved game.")] = None,
 ) -> None:
     """Play a game, or watch bots play one."""
-    from kotx.cli.person import Person, Quit
-    from kotx.cli.screen import narrate, say
+    from kotx.cli.person import Quit
+    from kotx.cli.screen import say
+    from kotx.cli.sitting import Sitting
 
     named = [slug(name) for name in comma_separated(bots or "")]
+    if resume and not named:
+        named = played_by(resume)
     refuse(unknown("bot", name, PLAYERS) for name in named if name not in PLAYERS)
     if resume:
         game = _resumed(resume, options, recording=bool(record))
@@ -49,11 +52,8 @@ def play(
         monsters, keywords = options.seating(len(named)), options.keywords()
         game = kotx.new_game(options.game, monsters, seed=seed, record=bool(record), **keywords)
     seats, kind = len(game.players), game.rules.setup.game
-    names = for_each_seat(named or [HUMAN, *[usual_bot(kind)] * (seats - 1)], seats)
-    players = [
-        Person(game.understand) if name == HUMAN else _bot(name, kind, seed, seat)
-        for seat, name in enumerate(names)
-    ]
+    names = for_each_seat(named or [HUMAN, *[best_bot(kind)] * (seats - 1)], seats)
+    machines = {n: _bot(name, kind, seed, n) for n, name in enumerate(names) if name != HUMAN}
 
     safe = snapshot(game)  # Ctrl-C can stop the game itself half-way through an action
     if record:
@@ -67,18 +67,17 @@ def play(
         say(f"{game.rules.title}: {', '.join(seated)}", "bold")
         for sentence in adaptations(game):
             say(sentence)
-        if HUMAN in names:
-            say("Type a choice or its number, ? to see the table, or quit to save and stop.")
-        narrate(game.events)
-        while (seat := game.decider) is not None:
-            events = game.apply(players[seat].choose(game.view(seat)))
-            safe = snapshot(game)
-            narrate(events)
+        with Sitting(game, people=set(range(seats)) - set(machines)) as sitting:
+            while (seat := game.decider) is not None:
+                choice = machines.get(seat, sitting).choose(game.view(seat))
+                stretches = sitting.apply(choice)
+                safe = snapshot(game)
+                sitting.follow(stretches)
     except (Quit, EOFError, KeyboardInterrupt):
         stopped = True
     finally:  # also after a closed pipe or a plugin's error
         if not game.over and (stopped or HUMAN in names):
-            path = put_away(safe, kind, record or resume)
+            path = put_away(safe, kind, record or resume, names)
             farewell = _how_to_resume(game, path, names, recording=bool(record))
             echo(farewell, err=not stopped)
         elif record:

@@ -1,14 +1,12 @@
 """A simulation's results as a picture. Matplotlib's bare Figure needs no display."""
 
-import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from kotx.core.errors import BadInput, KotxError
+from kotx.core.files import replacing
 from kotx.simulation import Summary
 
 if TYPE_CHECKING:
@@ -30,7 +28,7 @@ def check_plot(path: Path) -> None:
         raise KotxError("--plot needs matplotlib: install it, or kotx with its extra 'plot'")
     if path.suffix.lower() not in _SUFFIXES:
         raise BadInput(f"a plot's name ends with one of {', '.join(_SUFFIXES)}", source=str(path))
-    with _draft_of(path):
+    with replacing(path, rehearsal=True):
         pass
 
 
@@ -42,7 +40,7 @@ def save_plot(
 
     unwon = {"won by nobody": summary.nobody_won, "truncated": summary.truncated}
     endings = [*summary.reasons.items(), *((how, n) for how, n in unwon.items() if n)]
-    with rc_context(_STYLE), _draft_of(path) as draft:
+    with rc_context(_STYLE), replacing(path) as file:
         height = 2.2 + 0.4 * (len(seats) + len(endings))
         figure = Figure(figsize=(8, height), dpi=120, layout="constrained")
         figure.suptitle(title, fontweight="bold")
@@ -55,8 +53,7 @@ def save_plot(
         shares = [games / summary.games for _, games in endings]
         _bars(ended, "How games ended", [how for how, _ in endings], shares, shares, "tab:orange")
 
-        figure.savefig(draft)
-        draft.replace(os.path.realpath(path))
+        figure.savefig(file, format=path.suffix[1:].lower())
 
 
 def _bars(
@@ -74,16 +71,3 @@ def _bars(
     axes.set_title(title, loc="left")
     axes.set(xlim=(0, 1), ylim=(len(names) - 0.5, -0.5))
     axes.xaxis.set_major_formatter("{x:.0%}")
-
-
-@contextmanager
-def _draft_of(path: Path) -> Iterator[Path]:
-    """A place beside the file, so that a failure leaves an older plot whole."""
-    target = Path(os.path.realpath(path))
-    try:
-        if target.exists() and not target.is_file():
-            raise BadInput("cannot be written: it is not an ordinary file", source=str(path))
-        with TemporaryDirectory(prefix=".kotx-", dir=target.parent) as folder:
-            yield Path(folder, path.name)
-    except OSError as error:
-        raise BadInput(f"cannot be written: {error.strerror}", source=str(path)) from None

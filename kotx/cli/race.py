@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 
-from kotx.cli.screen import console
+from rich.text import Text
+
+from kotx.cli.screen import console, flowed
 from kotx.core.actions import Action
 from kotx.core.words import counted, listed
 from kotx.race.board import Board
 from kotx.race.plan import (
     BUILDING,
-    HOSPITAL,
-    RED_CROSS,
     START,
     SYMBOLS,
     TRAIL,
@@ -24,15 +24,20 @@ _WIDTH = 80
 _MARGIN = 4  # for the number of a row's first space
 _SYMBOL_OF = {kind: symbol for symbol, kind in SYMBOLS.items()}
 _LEGEND = "F Face: draw a card   P footprint: Hospital   X arrow   K Kong   1-{seats} markers"
+_SEAT_STYLES = ("bold cyan", "bold green", "bold magenta", "bold blue")
+_STYLES = {"F": "yellow", "P": "red", "X": "red", "K": "bold red", ".": "dim"}
+_STYLES |= {str(seat): style for seat, style in enumerate(_SEAT_STYLES, start=1)}
 _HAZARDS = {"face": ", a Face: draw a card", "footprint": ", a footprint: no marker stays there"}
 
 
-def show_race(view: View) -> None:
+def drawing(view: View, in_full: bool) -> Text:
+    """The board. What never changes, and each detour that Kong is not on, is drawn only in full."""
     width = min(console.width, _WIDTH)
     row = 10 * max(1, (width - _MARGIN + 1) // 11)  # in tens, with a gap between them
-    console.print()
-    for line in (*_paths(view, row), *_trail(view, row), "", *_standings(view)):
-        console.print(line, width=width)
+    lines = [*_paths(view, row), *_trail(view, row, in_full)]
+    lines += map(Text, _key(view) if in_full else ())
+    lines += [flowed(_standings(view), margin=console.width - width)]
+    return Text("\n").join(Text("\n").join(lines).wrap(console, width))
 
 
 def question(view: View) -> str:
@@ -58,12 +63,12 @@ def meaning(view: View, choice: Action) -> str:
     return ""
 
 
-def _paths(view: View, row: int) -> Iterator[str]:
+def _paths(view: View, row: int) -> Iterator[Text]:
     markers: dict[str, str] = {}
     for seat, space in enumerate(view.markers, start=1):
         markers[space] = f"{markers.get(space, '')}{seat}"
     for path in view.board.plan.paths:
-        yield _heading(view.board, path)
+        yield Text(_heading(view.board, path), "bold")
         symbols = [_SYMBOL_OF[kind] for kind in path.spaces]
         yield from _track(path.ids, symbols, markers, row)
 
@@ -74,51 +79,52 @@ def _heading(board: Board, path: Path) -> str:
     return path.name + leaves + joins
 
 
-def _trail(view: View, row: int) -> Iterator[str]:
+def _trail(view: View, row: int, in_full: bool) -> Iterator[Text]:
     kong = view.board.plan.kong
     stretches = [("Kong's trail", numbered(TRAIL, kong.footprints))]
-    stretches += [
-        (f"His detour {detour.name}, to {detour.joins}", numbered(detour.name, detour.footprints))
-        for detour in kong.detours
-    ]
+    for detour in kong.detours:
+        footprints = numbered(detour.name, detour.footprints)
+        if in_full or view.kong in footprints:
+            stretches.append((f"His detour {detour.name}, to {detour.joins}", footprints))
     for heading, footprints in stretches:
-        yield heading
+        yield Text(heading, "bold")
         symbols = ["X" if footprint in kong.arrows else "." for footprint in footprints]
         yield from _track(footprints, symbols, {view.kong: "K"}, row)
+
+
+def _key(view: View) -> Iterator[str]:
+    board = view.board
     yield _LEGEND.format(seats=len(view.markers))
-    if kong.arrows:
-        yield "Arrows: " + ", ".join(f"{x} > {target}" for x, target in kong.arrows.items())
+    if arrows := board.plan.kong.arrows:
+        yield "Arrows: " + ", ".join(f"{x} > {target}" for x, target in arrows.items())
+    yield f"The Red Cross leads to {listed(board.names[s] for s in board.plan.red_cross)}."
 
 
 def _track(
     spaces: Sequence[str], symbols: Sequence[str], pieces: Mapping[str, str], row: int
-) -> Iterator[str]:
+) -> Iterator[Text]:
     """Rows of symbols, with the pieces on each space stacked under it."""
     for first in range(0, len(spaces), row):
-        yield f"{first + 1:>{_MARGIN - 1}} {_in_tens(symbols[first : first + row])}"
+        yield _in_tens(f"{first + 1} ", symbols[first : first + row])
         stacks = (pieces.get(space, "") for space in spaces[first : first + row])
         for layer in zip_longest(*stacks, fillvalue=" "):
-            yield " " * _MARGIN + _in_tens(layer)
+            yield _in_tens("", layer)
 
 
-def _in_tens(symbols: Sequence[str]) -> str:
-    return " ".join("".join(symbols[n : n + 10]) for n in range(0, len(symbols), 10)).rstrip()
+def _in_tens(label: str, symbols: Sequence[str]) -> Text:
+    tens = " ".join("".join(symbols[n : n + 10]) for n in range(0, len(symbols), 10)).rstrip()
+    styled = ((symbol, _STYLES.get(symbol, "")) for symbol in tens)
+    return Text.assemble((label.rjust(_MARGIN), "dim"), *styled)
 
 
-def _standings(view: View) -> Iterator[str]:
+def _standings(view: View) -> Iterator[Text]:
     board = view.board
-    start, hospital, red_cross = (
-        " ".join(str(seat) for seat, at in enumerate(view.markers, start=1) if at == space) or " "
-        for space in (START, HOSPITAL, RED_CROSS)
-    )
-    yield f"Start [{start}]   Hospital [{hospital}]   Red Cross [{red_cross}]"
-    yield f"The Red Cross leads to {listed(board.names[s] for s in board.plan.red_cross)}."
     for seat, (player, space) in enumerate(zip(view.players, view.markers, strict=True)):
-        you = " (you)" if seat == view.seat else ""
+        you = " (you)" if seat == view.seat and view.actions else ""
         lost = f", misses {counted(view.skips[seat], 'turn')}" if view.skips[seat] else ""
-        where = f"{board.names[space]}, {board.distance[space]} to go"
-        yield f"{seat + 1} {player.name}{you}: {where}{lost}"
+        where = f": {board.names[space]}, {board.distance[space]} to go{lost}"
+        yield Text.assemble((f"{seat + 1} {player.name}{you}", _SEAT_STYLES[seat]), where)
     lair = {TUNNEL: "the tunnel", BUILDING: board.names[BUILDING]}.get(view.kong, view.kong)
     crossing = board.plan.kong.crossings.get(view.kong)
     danger = f"; landing on {board.names[crossing]} means Start" if crossing else ""
-    yield f"K Kong: {lair}{danger}"
+    yield Text.assemble(("K Kong", _STYLES["K"]), f": {lair}{danger}")

@@ -1,5 +1,7 @@
 """Putting an unfinished game away."""
 
+import json
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -9,6 +11,9 @@ import attrs
 
 import kotx
 from kotx import Game, Record
+from kotx.core.files import parse_json, read_text, write_text
+
+_PLAYED_BY = "played_by"  # beside the game in a save, where the library ignores it
 
 
 def snapshot(game: Game[Any]) -> Game[Any] | Record:
@@ -24,17 +29,30 @@ def holds_unfinished_game(path: Path) -> bool:
     return False
 
 
-def put_away(game: Game[Any] | Record, name: str, own_file: Path | None) -> Path:
+def put_away(
+    game: Game[Any] | Record, name: str, own_file: Path | None, players: Sequence[str]
+) -> Path:
     """Save to the game's own file, or else to a new one here, or else among temporary files."""
     from tempfile import gettempdir
 
     with suppress(OSError, kotx.BadInput):
-        return _save(game, own_file or _new_file(Path(), name))
-    return _save(game, _new_file(Path(gettempdir()), name))
+        return _save(game, own_file or _new_file(Path(), name), players)
+    return _save(game, _new_file(Path(gettempdir()), name), players)
 
 
-def _save(game: Game[Any] | Record, path: Path) -> Path:
-    kotx.save(game, path)
+def played_by(path: Path) -> list[str]:
+    """Who had each seat, if the file says."""
+    names = parse_json(read_text(path), str(path)).get(_PLAYED_BY, [])
+    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+        raise kotx.BadInput(f"{_PLAYED_BY}: expected a list of names", source=str(path))
+    return names
+
+
+def _save(game: Game[Any] | Record, path: Path, players: Sequence[str]) -> Path:
+    text = kotx.dumps(game)
+    if isinstance(game, Game):
+        text = json.dumps({**json.loads(text), _PLAYED_BY: players}, separators=(",", ":"))
+    write_text(path, text)
     return path
 
 

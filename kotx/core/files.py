@@ -3,9 +3,10 @@
 import json
 import os
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from kotx.core.errors import BadInput, brief
 
@@ -37,20 +38,30 @@ def bundled_text(name: str) -> str:
 
 
 def write_text(path: FilePath, text: str) -> None:
-    """Write beside the file and then swap, so that a failure leaves the old file whole."""
+    with replacing(path) as file:
+        file.write(text.encode())
+
+
+@contextmanager
+def replacing(path: FilePath, *, rehearsal: bool = False) -> Iterator[BinaryIO]:
+    """Write beside the file and then swap, so that a failure leaves the old file whole.
+
+    A rehearsal does all but the swap.
+    """
     _check_path(path)
     target = Path(os.path.realpath(path))
     draft = target.parent / f".{target.name[:100]}.{os.urandom(4).hex()}.tmp"
     try:
         if target.exists() and not target.is_file():
             raise BadInput("cannot be written: it is not an ordinary file", source=str(path))
-        with draft.open("x", encoding="utf-8") as file:
+        with draft.open("xb") as file:
             if target.exists():
                 draft.chmod(target.stat().st_mode)
-            file.write(text)
+            yield file
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(target)
+        if not rehearsal:
+            draft.replace(target)
     except OSError as error:
         raise BadInput(f"cannot be written: {error.strerror}", source=str(path)) from None
     finally:
