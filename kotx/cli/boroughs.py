@@ -16,11 +16,13 @@ _REWARD_STYLES = {"stars": "yellow", "energy": "green", "heal": "red"}
 
 def boroughs(view: View) -> Table:
     """A row for each borough: its stacks, coloured by what their tops pay, and its units."""
-    grid = Table.grid(Column(style="bold"), padding=(0, 1))
+    whole = (Column(no_wrap=True) for _ in range(STACKS))
+    grid = Table.grid(Column(style="bold", no_wrap=True), *whole, padding=(0, 1))
     for borough in BOROUGHS:
         stacks = [*map(_stack, view.stacks[borough])]
         stacks += [Text("-", "dim")] * (STACKS - len(stacks))
-        grid.add_row(place_name(borough), *stacks, Text(_units(view, borough), "magenta"))
+        units = _units(view, borough).replace("infantry", "inf")  # to stay on one line
+        grid.add_row(place_name(borough), *stacks, Text(units, "magenta"))
     return grid
 
 
