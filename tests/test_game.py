@@ -180,3 +180,11 @@ def test_a_game_of_tokyo_loads_no_other_game_and_no_command_line():
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     assert "kotx.tokyo" in loaded.split()
     assert {"kotx.race", "kotx.new_york.rules", "typer", "rich"}.isdisjoint(loaded.split())
+
+
+@pytest.mark.parametrize("name", ["tokyo", "new-york", "race"])
+def test_views_and_events_can_be_sent_to_another_process(name):
+    game = kotx.new_game(name, ["king-kong", "rob"], seed=1)
+    view, events = pickle.loads(pickle.dumps((game.view(0), game.events)))
+    assert view == game.view(0)
+    assert [*map(str, events)] == [*map(str, game.events)]

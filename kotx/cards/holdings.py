@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
-from types import MappingProxyType
 from typing import Any
 
 from kotx.cards.card import PLUGIN, PowerDeck
@@ -27,7 +26,7 @@ class Holder(Plugin[State]):
         self.city = city
         self.deck = deck
         self.behaviours = behaviours
-        self.cards = MappingProxyType({card.id: card for card in deck.cards})
+        self.cards = {card.id: card for card in deck.cards}
         self.tokens = {token.id: token for token in deck.tokens}
         self.market_rules = {
             card.id: rule

@@ -18,10 +18,13 @@ class Start:
     stepwise: bool = False
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Record:
     """Moves read `king-kong: reroll 1 2` for a seat, and `roll 3 smash` for chance."""
 
     setup: Any
     start: Start
     moves: list[str] = attrs.field(factory=list)
+
+    def __repr__(self) -> str:
+        return f"<record of {self.setup.game}, {len(self.moves)} moves>"

@@ -44,6 +44,9 @@ class Rules(Part, Generic[T]):
         self._listeners = {name: rule.register(self.hooks) for name, rule in self._rules.items()}
         self.function = cache(self._function)
 
+    def __repr__(self) -> str:
+        return f"<rules of {self.title}, with {', '.join(self.plugins) or 'no plugins'}>"
+
     # What each game says for itself.
 
     def lay_out(self, position: Position) -> T:

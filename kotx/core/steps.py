@@ -49,7 +49,7 @@ def step(tag: str) -> Callable[[type[S]], type[S]]:
     """Make a class a step record, which saves know by this tag for good."""
 
     def register(plain: type[S]) -> type[S]:
-        cls = attrs.define(plain, weakref_slot=False, eq=False, repr=False)
+        cls = attrs.define(plain, weakref_slot=False, eq=False, repr=False, getstate_setstate=False)
         owner = STEPS.get(tag, cls)
         if owner.__qualname__ != cls.__qualname__:
             raise PluginError(f"the tag {tag!r} belongs to {owner.__module__}.{owner.__name__}")

@@ -1,7 +1,6 @@
 """Power Up!: each monster's own deck of evolutions, drawn at the start and on three hearts."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from types import MappingProxyType
 from typing import Annotated, Any, ClassVar
 
 import attrs
@@ -97,8 +96,7 @@ class Evolutions(Plugin[State]):
         self.rules = rules
         self.behaviours = behaviours
         self.cards = tuple(
-            MappingProxyType({card.id: card for card in decks.get(player.monster, ())})
-            for player in players
+            {card.id: card for card in decks.get(player.monster, ())} for player in players
         )
         self.seats = [seat for seat, cards in enumerate(self.cards) if cards]
 

@@ -99,5 +99,8 @@ class Board:
         """Each space after those that it leads to. Raises CycleError if the paths go round."""
         return [*TopologicalSorter(self.exits).static_order()]
 
+    def __reduce__(self) -> tuple[type["Board"], tuple[Plan]]:
+        return Board, (self.plan,)
+
     def __repr__(self) -> str:
         return f"<Board {self.plan.name!r}>"
