@@ -204,6 +204,12 @@ def test_what_is_not_a_list_of_effects_is_refused_by_name(answer):
         duel(plugins=[at_start(lambda table: answer)])
 
 
+def test_a_value_hook_that_returns_nothing_is_refused_by_name():
+    members = {"name": "mine", "dice_count": hook(lambda self, table, seat, value: None)}
+    with pytest.raises(kotx.PluginError, match="mine gave None for dice_count"):
+        duel(plugins=[type("Mine", (Plugin,), members)])
+
+
 @pytest.mark.parametrize("function", [lambda table: (), Wager().view])
 def test_only_a_resumable_method_can_be_called_later(function):
     with pytest.raises(kotx.PluginError, match="@resumable"):

@@ -7,6 +7,8 @@ from typing import Any, Self, TypeVar
 
 import attrs
 
+from kotx.core.errors import PluginError
+
 V = TypeVar("V")
 _set = object.__setattr__
 
@@ -55,6 +57,8 @@ class Table:
         if hook in self.listeners:
             for listener in self.listeners[hook]:
                 value = listener.call(self, subject, value)
+                if value is None:
+                    raise PluginError(f"{listener.rule} gave None for {hook}; return the value")
         return value
 
     def clockwise(self, first: int) -> tuple[int, ...]:
