@@ -1,4 +1,4 @@
-"""Board-game rules: King of Tokyo with the King Kong Monster Pack. An unofficial fan work."""
+"""King of Tokyo, King of New York, their King Kong pack and the 1963 race. Unofficial fan work."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
