@@ -114,7 +114,8 @@ SOUND = [
 
 
 def test_the_example_passes_in_one_line():
-    check_plugin(Jackpot)
+    """The manual's copy of it is checked with the default number of games."""
+    check_plugin(Jackpot, games=1)
 
 
 @pytest.mark.parametrize("plugin", SOUND)

@@ -1,0 +1,80 @@
+"""For plugin authors: `check_plugin` plays a plugin through seeded games and tests its contract."""
+
+from collections.abc import Mapping, Sequence
+from inspect import signature
+from itertools import product
+from typing import Any
+
+from kotx.core.errors import BadInput, brief, refuse, unknown
+from kotx.discovery import PluginLike, find_plugins
+from kotx.games import Players, is_manual, new_game
+from kotx.pack import CITIES
+from kotx.roster import usual_monsters
+from kotx.setups import SEATS
+from kotx.testing.replays import replay_among_clones, replay_through_saves
+from kotx.testing.secrecy import replay_with_other_secrets
+from kotx.testing.trial import Trial
+
+__all__ = ["check_plugin"]
+
+
+def check_plugin(
+    plugin: PluginLike,
+    game: str | Sequence[str] | None = None,
+    players: Players | int | None = None,
+    *,
+    games: int = 3,
+    seed: int = 0,
+    **options: Any,
+) -> None:
+    """Play random games with a plugin, and raise PluginError at the first breach of its contract.
+
+    Args:
+        plugin: a plugin, its class, or the name of an installed one.
+        game: one game or several. By default, every monster game.
+        players: as in `new_game`, or a number of seats. By default 2, 4 and 6 seats.
+        games: how many to play of each game at each seating.
+        seed: that of the first game. The others count up from it.
+        options: for `new_game`. Its `plugins` play beside the one that is checked.
+    """
+    if type(games) is not int or games < 1:
+        raise BadInput(f"games: expected a whole number from 1 up, not {brief(games)}")
+    if type(seed) is not int:
+        raise BadInput(f"seed: expected a whole number, not {brief(seed)}")
+    if is_manual(options.get("chance", "seeded")):
+        raise BadInput("chance: the check plays seeded games")
+    known = signature(new_game).parameters
+    refuse(unknown("option", name, known) for name in options if name not in known)
+    plugins = find_plugins([plugin]) + find_plugins(options.pop("plugins", ()))
+    tables = [(title, seats) for title in _titles(game) for seats in _seatings(title, players)]
+    for number, (title, seats) in product(range(seed, seed + games), tables):
+        _check(Trial(plugins, title, seats, number), options)
+
+
+def _check(trial: Trial, options: Mapping[str, Any]) -> None:
+    with trial.testing("play"):
+        trial.set_up(options)
+        trial.play()
+    with trial.testing("determinism"):
+        replay_among_clones(trial)
+    with trial.testing("saving"):
+        replay_through_saves(trial)
+    with trial.testing("secrecy"):
+        replay_with_other_secrets(trial)
+
+
+def _titles(game: str | Sequence[str] | None) -> Sequence[str]:
+    titles = [*CITIES] if game is None else [game] if isinstance(game, str) else game
+    if not isinstance(titles, Sequence) or not titles or any(t not in [*CITIES] for t in titles):
+        raise BadInput(f"game: expected some of {', '.join(CITIES)}, not {brief(game)}")
+    return titles
+
+
+def _seatings(game: str, players: Players | int | None) -> list[Players]:
+    if players is None:
+        return [usual_monsters(game, seats) for seats in (2, 4, 6)]
+    if not isinstance(players, int):
+        return [players]
+    if players not in SEATS:
+        raise BadInput(f"players: expected {SEATS[0]} to {SEATS[-1]} seats, not {players}")
+    return [usual_monsters(game, players)]
