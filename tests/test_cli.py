@@ -435,7 +435,7 @@ def test_enter_spins_and_the_races_choices_are_explained(run, ann, spin, prompt)
 def test_simulate_races_and_says_which_games_it_cut_short(run, monkeypatch):
     report = json.loads(run("simulate race --games 5 --json").out)
     assert (report["reasons"], report["truncated"]) == ({"capture": 5}, 0)
-    monkeypatch.setattr("kotx.simulation.MOST_TURNS", 3)
+    monkeypatch.setattr("kotx.simulation.playing.MOST_TURNS", 3)
     out = squeezed(run("simulate race --games 5").out)
     assert f"{OUR_BOARD} 5 games Player Bot" in out
     assert "nobody: 0. Truncated, with no result after 3 turns or 200,000 decisions: 5." in out
@@ -523,12 +523,22 @@ def test_bad_input_gives_a_message_and_status_2(run, line, message):
     assert message in result.err
 
 
-@pytest.mark.parametrize(("bots", "saves"), [("random", 0), ("human", 1)])
-def test_a_closed_pipe_gives_no_traceback_and_keeps_a_persons_game(tmp_path, bots, saves):
+def errors_with_a_closed_pipe(line, folder):
     reader, writer = os.pipe()
     os.close(reader)
-    command = [sys.executable, "-m", "kotx", "play", "tokyo", "--bots", bots]
-    result = subprocess.run(command, input=b"", stdout=writer, stderr=subprocess.PIPE, cwd=tmp_path)
+    command = [sys.executable, "-m", "kotx", *line.split()]
+    result = subprocess.run(command, input=b"", stdout=writer, stderr=subprocess.PIPE, cwd=folder)
     os.close(writer)
-    assert b"Error" not in result.stderr
+    return result.stderr
+
+
+@pytest.mark.parametrize(("bots", "saves"), [("random", 0), ("human", 1)])
+def test_a_closed_pipe_gives_no_traceback_and_keeps_a_persons_game(tmp_path, bots, saves):
+    assert b"Error" not in errors_with_a_closed_pipe(f"play tokyo --bots {bots}", tmp_path)
     assert len([kotx.load(path) for path in tmp_path.iterdir()]) == saves
+
+
+@pytest.mark.parametrize("line", ["simulate --games 1", "replay game.json"])
+def test_a_closed_pipe_ends_a_report_in_silence(tmp_path, line):
+    kotx.save(kotx.new_game("tokyo", ["rob", "kong"], record=True).record, tmp_path / "game.json")
+    assert errors_with_a_closed_pipe(line, tmp_path) == b""

@@ -8,7 +8,8 @@ from kotx.bots import RandomBot
 from kotx.core.files import bundled_text
 from kotx.kaiju import Damage
 from kotx.roster import usual_monsters
-from kotx.simulation import MOST_TURNS, Interrupted, Summary, play_game, simulate
+from kotx.simulation import Interrupted, Summary, play_game, simulate
+from kotx.simulation.playing import MOST_TURNS
 
 PAIR = ["king-kong", "gigazaur"]
 
@@ -82,7 +83,7 @@ def test_a_game_past_the_limit_of_turns_is_truncated_and_is_no_result():
 
 @pytest.mark.parametrize("limit", ["MOST_TURNS", "MOST_DECISIONS"])
 def test_truncated_games_are_left_out_of_the_other_figures(monkeypatch, limit):
-    monkeypatch.setattr(f"kotx.simulation.{limit}", 45)
+    monkeypatch.setattr(f"kotx.simulation.playing.{limit}", 45)
     games = [play_game("race", ["ann", "bob"], None, 0, number) for number in range(20)]
     turns = [game.turn for game in games if game.over]
     summary = simulate("race", ["ann", "bob"], games=20)
@@ -221,3 +222,8 @@ def test_each_end_of_an_interval_is_where_the_result_is_just_significant(wins, g
     for end in (low, high):
         variance = end * (1 - end) / games
         assert (wins / games - end) ** 2 == pytest.approx(1.959964**2 * variance, rel=1e-6)
+
+
+def test_summaries_of_different_seatings_do_not_add_up():
+    with pytest.raises(kotx.BadInput, match="2 seats and one of 3"):
+        Summary(1, (1, 0)) + Summary(1, (0, 0, 1))

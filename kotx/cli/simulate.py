@@ -10,7 +10,6 @@ from typing import Annotated, Any
 from typer import Exit, Option, echo
 
 import kotx
-from kotx import simulation
 from kotx.bots import BOTS, usual_bot
 from kotx.cli.notice import adaptations
 from kotx.cli.options import GameOptions, comma_separated, with_game_options
@@ -18,7 +17,8 @@ from kotx.cli.plot import check_plot, save_plot
 from kotx.core.words import counted, slug
 from kotx.evolutions import Beauty
 from kotx.race import Race
-from kotx.simulation import Interrupted, Progress, Simulation, Summary
+from kotx.simulation import Interrupted, Simulation, Summary, playing
+from kotx.simulation.series import Progress
 from kotx.towers import Towers
 
 INTERRUPTED = 130  # as shells report Ctrl-C
@@ -123,5 +123,5 @@ def _report(summary: Summary, game: kotx.Game[Any], bots: Sequence[str]) -> None
         if plugin.name in game.rules.plugins and mean is not None:
             say(f"{what} per game: {mean:.2f}.")
     if summary.truncated:
-        limit = f"{simulation.MOST_TURNS:,} turns or {simulation.MOST_DECISIONS:,} decisions"
+        limit = f"{playing.MOST_TURNS:,} turns or {playing.MOST_DECISIONS:,} decisions"
         say(f"Truncated, with no result after {limit}: {summary.truncated}.")

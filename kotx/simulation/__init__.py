@@ -1,47 +1,14 @@
 """Many games between bots, summed up."""
 
-import pickle
-from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
-from contextlib import closing
-from typing import Annotated, Any, Self
+from typing import Any
 
-import attrs
-
-from kotx.bots import Bot, RandomBot, derived_seed, for_each_seat, make_bot, usual_bot
-from kotx.core.chance import Luck
-from kotx.core.errors import BadInput, brief, refuse
-from kotx.core.events import Event
 from kotx.core.game import Game
-from kotx.core.plugins import Plugin
-from kotx.core.reading import Reader, between
-from kotx.core.record import Start
-from kotx.core.starting import begin
-from kotx.games import Players, new_game
-from kotx.setups import Setup, rules_for
+from kotx.games import Players
+from kotx.simulation.series import CHUNK, Bots, Interrupted, Progress, Simulation
 from kotx.simulation.summary import Summary
-from kotx.simulation.workers import spread
 
 __all__ = ["Interrupted", "Simulation", "Summary", "play_game", "simulate"]
-
-MOST_TURNS = 10_000
-MOST_DECISIONS = 200_000  # a plugin can ask without end in a single turn
-MOST_GAMES = 10**12
-MOST_JOBS = 1024
-CHUNK = 25
-
-BotLike = str | Callable[[int], Bot]
-"""A bot's name, or a function from a seed to a new bot."""
-Bots = BotLike | Sequence[BotLike] | None
-Progress = Callable[[Summary], object]
-
-
-class Interrupted(KeyboardInterrupt):
-    """Ctrl-C in a simulation. `summary` is that of its first `summary.games` games."""
-
-    def __init__(self, summary: Summary) -> None:
-        super().__init__(summary)
-        self.summary = summary
 
 
 def simulate(
@@ -78,110 +45,3 @@ def play_game(
 ) -> Game[Any]:
     """One game of a simulation, by its number from 0, played to its end or to the limit."""
     return Simulation.of(game, monsters, bots, seed, **options).play(number)
-
-
-@attrs.frozen
-class Simulation:
-    """Numbered games, none of which depends on another. It is all that a worker needs."""
-
-    setup: Setup
-    plugins: tuple[Plugin[Any], ...]
-    start: Start
-    bots: tuple[BotLike, ...]
-    seed: int
-    record: bool
-
-    @classmethod
-    def of(
-        cls, game: str, monsters: Players, bots: Bots = None, seed: int = 0, **options: Any
-    ) -> Self:
-        """Check the options and read the user's files, once for all the games."""
-        if type(seed) is not int:
-            raise BadInput(f"seed: expected a whole number, not {brief(seed)}")
-        record = options.pop("record", False)
-        model = new_game(game, monsters, seed=seed, record=True, **options)
-        assert model.record is not None
-        setup, start = model.record.setup, model.record.start
-        if start.chance == "manual":
-            raise BadInput("chance: a simulation throws its own dice, so it cannot be 'manual'")
-        given: Any = usual_bot(setup.game) if bots is None else bots
-        seated = for_each_seat(given if isinstance(given, Sequence) else [given], len(setup.seats))
-        plugins = tuple(model.rules.plugins[name] for name in setup.plugins)
-        simulation = cls(setup, plugins, start, tuple(seated), seed, record)
-        for bot in simulation._seat_bots(0):
-            if not hasattr(bot, "choose"):
-                raise BadInput(f"bots: a function gave {brief(bot)}, which has no choose(view)")
-        return simulation
-
-    def begin(self, number: int) -> Game[Any]:
-        start = attrs.evolve(self.start, key=Luck.seeded(derived_seed(self.seed, number)).key)
-        return begin(rules_for(self.setup, self.plugins), start, self.record)
-
-    def play(self, number: int) -> Game[Any]:
-        """A game at its end or at the limit, with all that happened in its `events`."""
-        game, bots = self.begin(number), self._seat_bots(number)
-        events: list[Event] = game.events.copy()
-        for _ in range(MOST_DECISIONS):
-            if (seat := game.decider) is None or game.turn > MOST_TURNS:
-                break
-            bot = bots[seat]
-            # The random bot reads only `actions`, which the decision has without a costly view.
-            shown = game.pending if type(bot) is RandomBot else game.view(seat)
-            events += game.apply(bot.choose(shown))
-        game.events = events
-        return game
-
-    def summarise(self, numbers: range) -> Summary:
-        return sum((Summary.of(self.play(number)) for number in numbers), self._nothing())
-
-    def run(
-        self,
-        games: int,
-        *,
-        jobs: int | None = None,
-        executor: Executor | None = None,
-        chunk: int = CHUNK,
-        progress: Progress | None = None,
-    ) -> Summary:
-        """Play the first so many games, with the arguments of `simulate`."""
-        reader = Reader()
-        reader.read(games, _Games, "games")
-        reader.read(chunk, _Games, "chunk")
-        reader.read(jobs, _Jobs | None, "jobs")
-        refuse(reader.faults)
-        if executor is None and jobs not in (None, 1):
-            self._check_that_it_travels()
-        firsts = range(0, games, chunk)
-        chunks = (range(first, min(first + chunk, games)) for first in firsts)
-        summary = self._nothing()
-        jobs = jobs and min(jobs, len(firsts))
-        try:
-            with closing(spread(self.summarise, chunks, jobs, executor)) as parts:
-                for part in parts:
-                    summary += part
-                    if progress is not None:
-                        progress(summary)
-        except KeyboardInterrupt:
-            raise Interrupted(summary) from None
-        return summary
-
-    def _seat_bots(self, number: int) -> list[Bot]:
-        seeds = (derived_seed(self.seed, number, seat) for seat in range(len(self.bots)))
-        return [
-            bot(seed) if callable(bot) else make_bot(bot, seed, self.setup.game)
-            for bot, seed in zip(self.bots, seeds, strict=True)
-        ]
-
-    def _nothing(self) -> Summary:
-        return Summary(0, (0,) * len(self.bots))
-
-    def _check_that_it_travels(self) -> None:
-        try:
-            pickle.dumps(self)
-        except (pickle.PicklingError, AttributeError, TypeError) as error:
-            advice = "define bots and plugins at the top level of a module"
-            raise BadInput(f"jobs: to reach other processes, {advice}: {error}") from None
-
-
-_Games = Annotated[int, between(1, MOST_GAMES)]
-_Jobs = Annotated[int, between(1, MOST_JOBS)]

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import attrs
 
+from kotx.core.errors import BadInput
 from kotx.core.game import Game
 from kotx.evolutions import BeautyMoved
 from kotx.towers import LevelClaimed
@@ -16,6 +17,8 @@ _Z_95 = 1.959963984540054
 
 @attrs.frozen
 class Summary:
+    """The results of some games. Those of the same seating can be added."""
+
     games: int
     wins: tuple[int, ...]
     """How many games each seat won. A shared win counts for each of its winners."""
@@ -49,6 +52,9 @@ class Summary:
         )
 
     def __add__(self, other: "Summary") -> "Summary":
+        if len(self.wins) != len(other.wins):
+            seats = f"{len(self.wins)} seats and one of {len(other.wins)}"
+            raise BadInput(f"a summary of {seats} cannot be added")
         reasons = Counter(self.reasons) + Counter(other.reasons)
         return Summary(
             games=self.games + other.games,
