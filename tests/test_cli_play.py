@@ -9,7 +9,7 @@ import pytest
 from test_cli import run, save_new_york, save_position, squeezed  # noqa: F401
 
 import kotx
-from kotx.bots import make_bot
+from kotx.bots import make_bot, strong
 from kotx.cli.decoys import apply_with_decoys
 from kotx.cli.questions import menu, on_enter
 from kotx.cli.screen import console
@@ -139,6 +139,19 @@ def test_a_hint_gives_exact_odds_and_the_dice_to_keep(play):
     assert f"Claim a tower level {1 - (5 / 6) ** 6:.1%} keep 1 1 1 " in out
     assert f"Knock a rival out {(11 / 36) ** 3:.1%} keep smash smash smash " in out
     assert re.search("The strong bot's choice: (keep|stop)", out)
+
+
+def test_a_hint_never_counts_on_rerolling_a_face_that_a_plugin_locks():
+    class StickyTwos(kotx.Plugin):
+        name = "sticky-twos"
+
+        @kotx.hook
+        def locked_faces(self, table, seat, faces):
+            return (*faces, "2")
+
+    dice = ["2 2 smash smash smash smash"]
+    game = kotx.new_game("tokyo", KONGS, position={"active": 0}, dice=dice, plugins=[StickyTwos])
+    assert strong.hint(game.view(0)).attacks == 4
 
 
 @pytest.mark.parametrize("game", ["tokyo", "new-york", "race"])

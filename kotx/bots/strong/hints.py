@@ -1,14 +1,15 @@
 """Advice for a person who is rolling."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 
 import attrs
 
 from kotx import odds
 from kotx.bots.strong.bot import Strong
-from kotx.bots.strong.hands import Tally, tallies
+from kotx.bots.strong.hands import tallies
 from kotx.bots.strong.turn import Turn
 from kotx.core.actions import Action
+from kotx.core.chance import Dice
 from kotx.core.errors import BadInput
 from kotx.kaiju.view import View
 
@@ -27,6 +28,12 @@ class Hint:
     """The chance of bringing a rival to no health, if it prevents nothing."""
     stars: float | None = None
     """The mean stars from the dice, entering the centre included."""
+    face_stars: float | None = None
+    """The mean stars from the faces alone."""
+    attacks: float | None = None
+    """The mean number of attack faces."""
+    keeps: Mapping[str, Dice] = attrs.field(factory=dict, hash=False, repr=False)
+    """The dice to keep for each of those figures, by its name."""
 
 
 def hint(view: View) -> Hint:
@@ -37,16 +44,21 @@ def hint(view: View) -> Hint:
         return Hint(advice)
     turn = Turn(view)
     different, which = tallies(turn.reader, dice)
-
-    def best(figure: Callable[[Tally], float]) -> float:
-        figures = [*map(figure, different)]
-        payoffs = [figures[place] for place in which]
-        solution = odds.solve(payoffs, dice, faces=view.city.faces, locked=turn.locked)
-        return solution.value(view.dice, view.rolls_left)
-
-    return Hint(
-        advice,
-        best(lambda tally: tally.claims),
-        best(lambda tally: turn.result(tally).kills),
-        best(lambda tally: turn.result(tally).stars),
-    )
+    results = [*map(turn.result, different)]
+    goals: dict[str, list[float]] = {
+        "claim": [tally.claims for tally in different],
+        "kill": [result.kills for result in results],
+        "stars": [result.stars for result in results],
+        "face_stars": [tally.stars for tally in different],
+        "attacks": [tally.attacks for tally in different],
+    }
+    # Only the legal rerolls tell of a face that a plugin locks.
+    free = {face for choice in view.actions if choice.verb == "reroll" for face in choice.args}
+    locked = {*view.dice} - free | turn.locked
+    figures, keeps = {}, {}
+    for goal, values in goals.items():
+        payoffs = [values[place] for place in which]
+        solution = odds.solve(payoffs, dice, faces=view.city.faces, locked=locked)
+        figures[goal] = solution.value(view.dice, view.rolls_left)
+        keeps[goal] = solution.keep(view.dice, view.rolls_left)
+    return Hint(advice, keeps=keeps, **figures)
