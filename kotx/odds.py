@@ -160,6 +160,11 @@ class Solution:
         enough = max(keeps.values()) - _ROUNDING * max(map(abs, keeps.values()))
         return max((kept for kept, value in keeps.items() if value >= enough), key=len)
 
+    def __repr__(self) -> str:
+        dice, faces = counted(self._lattice.dice, "die", "dice"), " ".join(self._lattice.sides)
+        locked = f", with {' '.join(self._locked)} locked" if self._locked else ""
+        return f"<Solution for {dice} of {faces}{locked}>"
+
     def _kept(self, rolls: int) -> list[float]:
         """The value of keeping each hand of the lattice, with so many rolls to come."""
         if rolls not in self._tables:

@@ -70,6 +70,9 @@ class Features:
             lines["spelt"] = f"spelt: {self.vocabulary.text(spelt)}"
         return "\n".join(lines.values())
 
+    def __repr__(self) -> str:
+        return f"<Features: {self.size} numbers in {len(self.axes)} segments>"
+
     def _amounts(self, view: View) -> dict[int, float]:
         amounts: dict[int, float] = {}
         for read, places in self._readers[view.seat]:

@@ -24,6 +24,8 @@ with needing("openspiel"):
     from kotx.adapters.features import Features
     from kotx.adapters.spelling import Vocabulary
 
+__all__ = ["Game", "State"]
+
 _SWITCHES = ("tower", "evolutions", "cards")
 _DEFAULTS: dict[str, Any] = {
     "players": 2,
@@ -112,6 +114,8 @@ def _secrets(view: View) -> Iterator[str]:
 
 
 class State(pyspiel.State):  # type: ignore[misc]
+    """An action is one word of a move, and a chance outcome is one die, card or spin."""
+
     def __init__(self, game: "Game", play: Play) -> None:
         super().__init__(game)
         self.play = play
@@ -154,6 +158,9 @@ class State(pyspiel.State):  # type: ignore[misc]
         """With all that the player cannot see dealt anew. It has no history, which would tell."""
         return State(self.get_game(), self.play.redealt(player, int(sampler() * 2**53)))
 
+    def __repr__(self) -> str:
+        return f"<State of {self.play.episode.game!r}>"
+
     def __str__(self) -> str:
         episode = self.play.episode
         return "\n".join((str(episode), str(episode.game.position()), *self.play.thrown))
@@ -177,6 +184,8 @@ class Observer:
 
 
 class Game(pyspiel.Game):  # type: ignore[misc]
+    """What `pyspiel.load_game` gives. `words` has the word that each action stands for."""
+
     name: ClassVar[str]
 
     def __init__(self, params: Mapping[str, Any] | None = None) -> None:

@@ -6,7 +6,7 @@ from kotx.adapters.extras import needing
 from kotx.core.chance import Luck
 from kotx.core.errors import BadInput, IllegalAction, brief, unknown
 from kotx.core.game import Game
-from kotx.games import Players, new_game
+from kotx.games import Players, is_manual, new_game
 
 with needing("pettingzoo"):
     import numpy as np
@@ -15,6 +15,8 @@ with needing("pettingzoo"):
 
     from kotx.adapters.episode import MAX_TURNS, Episode, seating
     from kotx.adapters.features import Features
+
+__all__ = ["Env", "env"]
 
 _SEEDS = 2**53
 
@@ -43,7 +45,7 @@ class Env(AECEnv):  # type: ignore[misc]
     ) -> None:
         if render_mode not in (None, "ansi"):
             raise BadInput(f"render_mode: {unknown('mode', render_mode, ['ansi'])}")
-        if options.get("chance") == "manual":
+        if is_manual(options.get("chance", "seeded")):
             raise BadInput("chance: the environment throws its own dice; OpenSpiel's does not")
         self.render_mode = render_mode
         self._max_turns = max_turns
@@ -136,6 +138,9 @@ class Env(AECEnv):  # type: ignore[misc]
 
     def close(self) -> None:
         """There is nothing to release."""
+
+    def __repr__(self) -> str:
+        return f"<Env {self.metadata['name']} of {self.game!r}>"
 
 
 env = Env

@@ -8,6 +8,8 @@ from kotx.core.view import View
 
 
 class Bot(Protocol):
+    """Any object with this method. It plays one seat of one game."""
+
     def choose(self, view: Any) -> Action:
         """One of `view.actions`. It is asked only when its seat must decide."""
 
@@ -16,7 +18,10 @@ class RandomBot:
     """Takes each legal action as often as the next, in any game."""
 
     def __init__(self, seed: int | None = None) -> None:
-        self.random = Random(seed)
+        self._seed, self._random = seed, Random(seed)
 
     def choose(self, view: View) -> Action:
-        return self.random.choice(view.actions)
+        return self._random.choice(view.actions)
+
+    def __repr__(self) -> str:
+        return f"RandomBot(seed={self._seed})"

@@ -23,9 +23,9 @@ class Brawler:
     """Keeps attacks and the hearts that it can use, and yields or flees at 5 health or less."""
 
     def __init__(self) -> None:
-        self.last_tried: dict[str, int] = {}  # the turn, by card
-        self.turn = 0
-        self.taken: Counter[Action] = Counter()  # in that turn
+        self._last_tried: dict[str, int] = {}  # the turn, by card
+        self._turn = 0
+        self._taken: Counter[Action] = Counter()  # in that turn
 
     def choose(self, view: View) -> Action:
         if view.moment == "roll":
@@ -39,22 +39,25 @@ class Brawler:
             return max(cards, key=lambda keep: _rank(cards[keep]))
         for play, card in cards.items():
             # A card can come back to the hand, and trying it for ever would stall the game.
-            if self.last_tried.get(card.id) != view.turn and _worth_playing(card, view.me):
-                self.last_tried[card.id] = view.turn
+            if self._last_tried.get(card.id) != view.turn and _worth_playing(card, view.me):
+                self._last_tried[card.id] = view.turn
                 return play
         return self._power_card(view) or view.actions[0]
+
+    def __repr__(self) -> str:
+        return "Brawler()"
 
     def _power_card(self, view: View) -> Action | None:
         """A card to use or to buy, if any is worth it."""
         if (seen := view.plugins.get(Cards.name)) is None:
             return None
-        if view.turn != self.turn:
-            self.turn, self.taken = view.turn, Counter()
+        if view.turn != self._turn:
+            self._turn, self._taken = view.turn, Counter()
         offers = (a for a in view.actions if a.startswith(("use", "buy", "sweep")))
-        if not (fresh := [offer for offer in offers if self.taken[offer] < MOST_REPEATS]):
+        if not (fresh := [offer for offer in offers if self._taken[offer] < MOST_REPEATS]):
             return None
         if choice := best_buy(view, seen, fresh) or best_use(view, seen, fresh, _unwanted(view)):
-            self.taken[choice] += 1
+            self._taken[choice] += 1
         return choice
 
 

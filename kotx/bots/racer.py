@@ -24,6 +24,9 @@ class Racer:
             return next((a for a in view.actions if a.verb == "attack" and me not in a.args), PASS)
         return view.actions[0]
 
+    def __repr__(self) -> str:
+        return "Racer()"
+
 
 @lru_cache(maxsize=16)
 def _turns_after_landing(board: Board) -> dict[str, float]:

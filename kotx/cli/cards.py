@@ -43,7 +43,7 @@ def named_by(view: View, choice: Action) -> list[Card]:
 
 def in_sight(view: View) -> RenderableType:
     """The text of every card on the table or in the seat's hand."""
-    texts = {card.name: summary(card) for card in _in_sight(view)} | _pack(view)
+    texts = _texts_in_sight(view)
     return labelled(texts.items()) if texts else "This game has no cards."
 
 
@@ -52,7 +52,7 @@ def look_up(view: View, typed: str) -> RenderableType:
     every = [*_power_cards(view).values()]
     every += (card for m in view.monsters for card in _evolutions(view, m.seat).values())
     wanted = slug(typed)
-    near = {card.name: summary(card) for card in _in_sight(view)} | _pack(view)
+    near = _texts_in_sight(view)
     texts = {card.name: summary(card) for card in every} | near
     for found in (
         [title for title in texts if slug(title) == wanted],
@@ -73,6 +73,10 @@ def _power_cards(view: View) -> dict[str, Card]:
 def _evolutions(view: View, seat: int) -> dict[str, Card]:
     seen = view.plugins.get(Evolutions.name)
     return dict(seen.cards[seat]) if seen else {}
+
+
+def _texts_in_sight(view: View) -> dict[str, str]:
+    return {card.name: summary(card) for card in _in_sight(view)} | _pack(view)
 
 
 def _in_sight(view: View) -> Iterator[Card]:

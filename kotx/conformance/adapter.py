@@ -43,6 +43,9 @@ class Adapter:
                 reply = self(json.loads(line))
             print(json.dumps(reply), flush=True)
 
+    def __repr__(self) -> str:
+        return f"<Adapter for {self.capabilities.get('name', 'an engine')}>"
+
     def _turns(self, case: Message) -> Iterator[Message]:
         script = Script()
         game = self.play(case, script)

@@ -53,8 +53,10 @@ class Turn:
     """By seat, and under `table` for the rest of the table."""
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, repr=False)
 class Case:
+    """One example of a rule. `says` is the rule in a sentence, and `source` is its file."""
+
     id: str
     says: str
     rules: tuple[str, ...]
@@ -66,7 +68,7 @@ class Case:
     position: dict[str, Any] | None
     """None if the case begins with the game's set-up, which is then the first of `turns`."""
     turns: tuple[Turn, ...]
-    setup: Setup = attrs.field(repr=False)
+    setup: Setup
     source: str
 
     def name_of(self, index: int) -> str:
@@ -76,3 +78,6 @@ class Case:
 
     def __str__(self) -> str:
         return self.id
+
+    def __repr__(self) -> str:
+        return f"<Case {self.id}>"

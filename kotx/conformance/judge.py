@@ -43,11 +43,11 @@ def _differences(turn: Turn, report: Report) -> Iterator[str]:
         yield f"expected {_ending(turn.winners)}, but found {_ending(report.winners)}"
     for seat, keys in turn.expect.items():
         for key, value in keys.items():
-            expected = _comparable(value, key in _IN_ORDER)
+            expected = _comparable(value, is_ordered(key))
             if key not in report.state.get(seat, ()):
                 yield f"{seat}.{key} should be {expected!r}, but is not reported"
                 continue
-            found = _comparable(report.state[seat][key], key in _IN_ORDER)
+            found = _comparable(report.state[seat][key], is_ordered(key))
             if expected != found:
                 yield f"{seat}.{key} should be {expected!r}, but is {found!r}"
 

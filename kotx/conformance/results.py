@@ -6,9 +6,12 @@ from enum import StrEnum
 import attrs
 
 from kotx.conformance.case import Case
+from kotx.core.errors import brief
 
 
 class Verdict(StrEnum):
+    """How a case went. The values are the words of the JSON report."""
+
     PASS = "pass"
     FAIL = "fail"
     DIFFERS = "differs"
@@ -28,8 +31,10 @@ BAD = (Verdict.FAIL, *BROKEN, Verdict.NOT_RUN, Verdict.UNEXPECTED)
 _UNJUDGED = (Verdict.UNSUPPORTED, *BROKEN, Verdict.NOT_RUN)
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Result:
+    """What became of one case. `explain` tells it in full."""
+
     case: Case
     verdict: Verdict
     reason: str = ""
@@ -37,9 +42,15 @@ class Result:
     """The index of the turn with the first difference."""
     stderr: str = ""
 
+    def __repr__(self) -> str:
+        reason = f", {brief(self.reason)}" if self.reason else ""
+        return f"<Result of {self.case}: {self.verdict}{reason}>"
 
-@attrs.frozen
+
+@attrs.frozen(repr=False)
 class Run:
+    """An engine's result for each case, in order."""
+
     engine: str | None
     """The name of a foreign engine, or None for kotx's own."""
     results: tuple[Result, ...]
@@ -55,4 +66,9 @@ class Run:
 
     @property
     def ok(self) -> bool:
+        """Whether some case was judged, and none counts against the engine."""
         return self.judged and not any(result.verdict in BAD for result in self.results)
+
+    def __repr__(self) -> str:
+        counts = ", ".join(f"{count} {verdict}" for verdict, count in self.counts.most_common())
+        return f"<Run of {self.engine or 'kotx'}: {counts or 'no cases'}>"
