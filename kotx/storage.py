@@ -63,6 +63,7 @@ def _load(text: str, plugins: Iterable[PluginLike], source: str) -> Game[Any]:
         rules = _rules(setup, plugins)
         if kind == "save":
             return saves.thaw(rules, fields, source)
+        fields.pop("played_by", None)  # a note that `kotx play` leaves, as it does in a save
         reader = Reader()
         record = reader.read({**fields, "setup": setup}, Record, "")
         refuse(reader.faults)

@@ -178,6 +178,12 @@ def test_a_save_remembers_who_was_a_bot(run, play):  # noqa: F811
     assert "played_by: expected a list" in run("play --resume game.json").err
 
 
+def test_a_record_remembers_who_was_a_bot(run, play):  # noqa: F811
+    run("play --monsters rob,kong --bots random,human --seed 1 --record game.json")
+    assert "Rob (random), Kong (human)" in play()
+    assert run("replay game.json").status == 0
+
+
 def test_each_hand_is_shown_only_between_its_owners_enter_and_an_erasure(play, terminal):
     hands = {"king-kong-1": {"hand": ["monkey-leap"]}, "king-kong-2": {"hand": ["jet-club"]}}
     save_position({seat: {**hand, "evolution_deck": []} for seat, hand in hands.items()})

@@ -12,7 +12,7 @@ from kotx import BadInput, Game
 from kotx.bots import BOTS, Bot, derived_seed, for_each_seat, make_bot
 from kotx.cli.notice import adaptations
 from kotx.cli.options import GameOptions, best_bot, comma_separated, with_game_options
-from kotx.cli.saving import holds_unfinished_game, played_by, put_away, snapshot
+from kotx.cli.saving import holds_unfinished_game, played_by, put_away, save, snapshot
 from kotx.core.errors import refuse, unknown
 from kotx.core.words import slug
 
@@ -60,7 +60,7 @@ def play(
         if holds_unfinished_game(record) and not (resume and resume.samefile(record)):
             cause = "it holds an unfinished game; go on with --resume, or record to another file"
             raise BadInput(cause, source=str(record))
-        kotx.save(safe, record)  # a path that cannot be written is refused before the game
+        save(safe, record, names)  # a path that cannot be written is refused before the game
     stopped = False
     try:
         seated = (f"{p.name} ({name})" for p, name in zip(game.players, names, strict=True))
@@ -81,7 +81,7 @@ def play(
             farewell = _how_to_resume(game, path, names, recording=bool(record))
             echo(farewell, err=not stopped)
         elif record:
-            kotx.save(safe, record)
+            save(safe, record, names)
 
 
 def _bot(name: str, game: str, seed: int | None, seat: int) -> Bot:

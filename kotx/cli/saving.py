@@ -13,7 +13,7 @@ import kotx
 from kotx import Game, Record
 from kotx.core.files import parse_json, read_text, write_text
 
-_PLAYED_BY = "played_by"  # beside the game in a save, where the library ignores it
+_PLAYED_BY = "played_by"  # beside the game in its file, where the library ignores it
 
 
 def snapshot(game: Game[Any]) -> Game[Any] | Record:
@@ -36,8 +36,8 @@ def put_away(
     from tempfile import gettempdir
 
     with suppress(OSError, kotx.BadInput):
-        return _save(game, own_file or _new_file(Path(), name), players)
-    return _save(game, _new_file(Path(gettempdir()), name), players)
+        return save(game, own_file or _new_file(Path(), name), players)
+    return save(game, _new_file(Path(gettempdir()), name), players)
 
 
 def played_by(path: Path) -> list[str]:
@@ -48,11 +48,9 @@ def played_by(path: Path) -> list[str]:
     return names
 
 
-def _save(game: Game[Any] | Record, path: Path, players: Sequence[str]) -> Path:
-    text = kotx.dumps(game)
-    if isinstance(game, Game):
-        text = json.dumps({**json.loads(text), _PLAYED_BY: players}, separators=(",", ":"))
-    write_text(path, text)
+def save(game: Game[Any] | Record, path: Path, players: Sequence[str]) -> Path:
+    fields = {**json.loads(kotx.dumps(game)), _PLAYED_BY: players}
+    write_text(path, json.dumps(fields, separators=(",", ":")))
     return path
 
 
