@@ -54,6 +54,11 @@ class Setup:
     """The names of plugins from outside kotx."""
 
 
+def seats_in(game: str) -> range:
+    """How many can play a game."""
+    return RACE_SEATS if game == RACE else SEATS
+
+
 @lru_cache(maxsize=64)
 def rules_for(setup: Setup, plugins: tuple[Plugin[Any], ...] = ()) -> Rules[Any]:
     if setup.game not in GAMES:

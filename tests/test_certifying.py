@@ -197,6 +197,11 @@ def test_reports_keep_the_verdicts_and_escape_text(conform):
     assert [result["verdict"] for result in report["results"]] == ["fail", "pass"]
 
 
+def test_cases_can_be_picked_by_the_clause_that_they_cite(conform):
+    citing = sum("KOT-11" in case.rules for case in bundled_cases())
+    assert conform("--rule", "kot-11").out.splitlines()[-1] == f"{citing} passed, 0 failed"
+
+
 def test_filters_narrow_each_other(conform):
     wanted = [c for c in CASES if c.game == "new-york" and "tower" in c.uses and "a" in c.id]
     run = conform("--game", "New York", "--part", "tower", "--id", "*a*")

@@ -13,7 +13,7 @@ from kotx.core.errors import BadInput, IllegalAction, brief, unknown
 from kotx.core.game import Game
 from kotx.core.words import slug
 from kotx.games import Players
-from kotx.setups import GAMES, RACE, RACE_SEATS, SEATS
+from kotx.setups import GAMES, seats_in
 
 MAX_TURNS = 1000
 _MOST_TURNS = 1_000_000  # so that the most steps fit in OpenSpiel's 32 bits
@@ -28,7 +28,7 @@ def seating(game: str, players: Players | int) -> Players:
         return players
     if (name := slug(str(game))) not in GAMES:
         raise BadInput(unknown("game", game, GAMES))
-    if players not in (seats := RACE_SEATS if name == RACE else SEATS):
+    if players not in (seats := seats_in(name)):
         raise BadInput(f"players: {name} is for {seats[0]} to {seats[-1]}, not {players}")
     return usual_players(name, players)
 

@@ -14,7 +14,7 @@ from kotx.core.errors import BadInput, IllegalAction, brief
 from kotx.core.view import View
 from kotx.core.words import slug
 from kotx.games import new_game
-from kotx.setups import RACE, RACE_SEATS, SEATS
+from kotx.setups import RACE, seats_in
 
 with needing("openspiel"):
     import numpy as np
@@ -223,7 +223,7 @@ class Game(pyspiel.Game):  # type: ignore[misc]
     @classmethod
     def game_type(cls) -> Any:
         kind, race = pyspiel.GameType, cls.name == RACE
-        seats, information = RACE_SEATS if race else SEATS, kind.Information
+        seats, information = seats_in(cls.name), kind.Information
         return kind(
             short_name=f"kotx_{cls.name.replace('-', '_')}",
             long_name=f"kotx: {cls.name}",

@@ -41,6 +41,9 @@ def conform(
     ids: Annotated[
         list[str] | None, _option("--id", "ID", "Only this case; * is a wildcard. May be repeated.")
     ] = None,
+    clauses: Annotated[
+        list[str] | None, _option("--rule", "CLAUSE", "Only cases that cite it. May be repeated.")
+    ] = None,
     timeout: Annotated[
         float | None, _option("--timeout", "SECONDS", "The wait for each reply; 5 by default.")
     ] = None,
@@ -84,15 +87,15 @@ def conform(
 
     if random and engine is None:
         raise BadInput("--random needs --engine")
-    if random and (files or ids or known or failures):
-        raise BadInput("--random deals its own cases: it takes no files, ids or known failures")
+    if random and (files or ids or clauses or known or failures):
+        raise BadInput("--random deals its own cases: it takes no files, ids, rules or failures")
     if (export or schema) and (engine is not None or known or failures or junit or json):
         raise BadInput("--export and --schema run nothing: they take no engine and write no report")
     read = [path.resolve() for path in files or ()]
     written = filter(None, (failures, junit, json, export, schema))
     refuse(f"{path}: it is a case file of this run" for path in written if path.resolve() in read)
 
-    selection = select(games or (), parts or (), ids or ())
+    selection = select(games or (), parts or (), ids or (), clauses or ())
     loaded = conformance.load_cases(*files) if files else conformance.bundled_cases()
     if export or schema:
         _export(selection.of(loaded), export, schema)

@@ -12,7 +12,7 @@ from typer import Argument, Option
 from kotx.core.errors import BadInput, unknown
 from kotx.core.words import slug
 from kotx.roster import usual_monsters
-from kotx.setups import GAMES, RACE, RACE_SEATS, SEATS
+from kotx.setups import GAMES, RACE, SEATS, seats_in
 
 _SEAT_NUMBERS = {str(seat): seat for seat in range(SEATS.stop)}
 _RACERS = ["Ann", "Bob", "Cy", "Dee"]
@@ -58,7 +58,7 @@ class GameOptions:
             return comma_separated(self.monsters)
         if (game := slug(self.game)) not in GAMES:
             raise BadInput(unknown("game", self.game, GAMES))
-        seats = RACE_SEATS if game == RACE else SEATS
+        seats = seats_in(game)
         if bots > seats[-1]:
             raise BadInput(f"bots: there are at most {seats[-1]} seats, not {bots}")
         size = max(bots, seats.start)

@@ -12,7 +12,7 @@ from kotx.race.board import Board
 from kotx.race.plan import (
     BUILDING,
     START,
-    SYMBOLS,
+    SYMBOL_OF,
     TRAIL,
     TUNNEL,
     Path,
@@ -22,7 +22,6 @@ from kotx.race.table import View
 
 _WIDTH = 80
 _MARGIN = 4  # for the number of a row's first space
-_SYMBOL_OF = {kind: symbol for symbol, kind in SYMBOLS.items()}
 _LEGEND = "F Face: draw a card   P footprint: Hospital   X arrow   K Kong   1-{seats} markers"
 _SEAT_STYLES = ("bold cyan", "bold green", "bold magenta", "bold blue")
 _STYLES = {"F": "yellow", "P": "red", "X": "red", "K": "bold red", ".": "dim"}
@@ -69,7 +68,7 @@ def _paths(view: View, row: int) -> Iterator[Text]:
         markers[space] = f"{markers.get(space, '')}{seat}"
     for path in view.board.plan.paths:
         yield Text(_heading(view.board, path), "bold")
-        symbols = [_SYMBOL_OF[kind] for kind in path.spaces]
+        symbols = [SYMBOL_OF[kind] for kind in path.spaces]
         yield from _track(path.ids, symbols, markers, row)
 
 

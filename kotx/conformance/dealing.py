@@ -21,7 +21,7 @@ from kotx.core.game import Game
 from kotx.core.steps import Decision
 from kotx.kaiju.rolling import FIRST_ROLL
 from kotx.kaiju.table import MONSTERS_FOR_TWO_INSIDE
-from kotx.setups import RACE, RACE_SEATS, SEATS
+from kotx.setups import RACE, seats_in
 from kotx.tokyo import TOKYO
 
 MOST_TURNS = 100
@@ -105,7 +105,7 @@ def _head(engine: Capabilities, selection: Selection, rng: Random) -> Raw:
 
 def _sizes(engine: Capabilities, game: str) -> list[int]:
     most = engine.max_seats if engine.bay else min(engine.max_seats, MONSTERS_FOR_TWO_INSIDE - 1)
-    return [n for n in (RACE_SEATS if game == RACE else SEATS) if engine.min_seats <= n <= most]
+    return [n for n in seats_in(game) if engine.min_seats <= n <= most]
 
 
 def _opening(head: Raw, engine: Capabilities, rng: Random) -> Game[Any]:

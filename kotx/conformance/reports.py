@@ -14,7 +14,7 @@ from kotx.conformance.requests import state_of
 from kotx.conformance.results import BAD, BROKEN, Result, Run, Verdict
 from kotx.core.position import Keys
 from kotx.race import Race
-from kotx.race.plan import SYMBOLS, Plan
+from kotx.race.plan import SYMBOL_OF, Plan
 
 VERSION = 1
 Rerun = Callable[[Case], str]
@@ -115,11 +115,10 @@ def _position(case: Case) -> Iterator[str]:
 
 
 def _board(plan: Plan) -> Iterator[str]:
-    symbols = {kind: symbol for symbol, kind in SYMBOLS.items()}
     yield f"spinner: {', '.join(f'{sector.outer} {sector.inner}' for sector in plan.spinner)}"
     for path in plan.paths:
         yield " ".join(
-            [f"{path.name}:", path.leaves, *map(symbols.__getitem__, path.spaces), path.joins]
+            [f"{path.name}:", path.leaves, *map(SYMBOL_OF.__getitem__, path.spaces), path.joins]
         )
     yield f"red-cross: to {', '.join(plan.red_cross)}"
     yield f"kong: {_keys(attrs.asdict(plan.kong))}"

@@ -1,4 +1,4 @@
-"""Picking cases by game, part and id."""
+"""Picking cases by game, part, id and clause."""
 
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
@@ -15,11 +15,12 @@ from kotx.setups import GAMES
 
 @attrs.frozen
 class Selection:
-    """A case must be of one of the games, use all of the parts and match one of the ids."""
+    """A case must be of one of the games, use all of the parts, and have one id and one clause."""
 
     games: tuple[str, ...] = ()
     parts: tuple[str, ...] = ()
     ids: tuple[str, ...] = ()
+    clauses: tuple[str, ...] = ()
 
     def of(self, cases: Sequence[Case]) -> list[Case]:
         ids = [case.id for case in cases]
@@ -31,17 +32,24 @@ class Selection:
 
     def _takes(self, case: Case) -> bool:
         named = not self.ids or any(_matches(case.id, pattern) for pattern in self.ids)
-        return named and case.game in (self.games or GAMES) and {*self.parts} <= {*case.uses}
+        cites = not self.clauses or any(_matches(r, c) for r in case.rules for c in self.clauses)
+        return (
+            named and cites and case.game in (self.games or GAMES) and {*self.parts} <= {*case.uses}
+        )
 
 
 def select(
-    games: Iterable[str] = (), parts: Iterable[str] = (), ids: Iterable[str] = ()
+    games: Iterable[str] = (),
+    parts: Iterable[str] = (),
+    ids: Iterable[str] = (),
+    clauses: Iterable[str] = (),
 ) -> Selection:
     reader = Reader(game=GAMES, part=[*PARTS])
     selection = Selection(
         tuple(reader.read(game, Annotated[str, known("game")], "game") for game in games),
         tuple(reader.read(part, Annotated[str, known("part")], "part") for part in parts),
         tuple(ids),
+        tuple(clauses),
     )
     refuse(reader.faults)
     return selection

@@ -15,6 +15,7 @@ HIGHEST_SPIN = 20
 
 Kind = Literal["plain", "face", "footprint"]
 SYMBOLS: dict[str, Kind] = {".": "plain", "F": "face", "P": "footprint"}
+SYMBOL_OF = {kind: symbol for symbol, kind in SYMBOLS.items()}
 
 
 def _kinds(raw: object) -> tuple[Kind, ...]:
