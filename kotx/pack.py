@@ -18,7 +18,7 @@ from kotx.towers import Tower
 
 VERSION = 1
 BUNDLED = "kingkong_pack.toml"
-MOST_EVOLUTIONS = 200
+MOST_EVOLUTIONS = MOST_MONSTERS = 200
 _NEW_YORKS = ("destroy", "superstar")
 CITIES = {city.game: city for city in (TOKYO, NEW_YORK)}
 
@@ -52,6 +52,8 @@ def read_pack(text: str, source: str) -> PackFile:
     raw = reader.keys(parse_toml(text, source), kinds, "")
     check_version(raw.get("version", VERSION), VERSION, source)
     monsters = roster(reader.read(raw.get("monsters", ()), tuple[Name, ...], "monsters") or ())
+    if len(monsters) > len(roster()) + MOST_MONSTERS:
+        refuse([f"monsters: a pack adds at most {MOST_MONSTERS}"], source)
     reader.words = {"monster": [*monsters]}
     beauty = reader.read(raw.get("beauty"), BeautyCard | None, "beauty")
     power_up = reader.read(raw.get("power_up"), PowerUp | None, "power_up")
@@ -75,6 +77,8 @@ def _half(reader: Reader, raw: object, city: City) -> Half:
         _note(reader, f"{place}.tower", tower.faults())
     decks = {}
     for name, cards in keys.get("evolutions", {}).items():
+        if reader.full:
+            break
         monster = reader.read(name, Annotated[str, known("monster")], f"{place}.evolutions")
         if monster and monster in decks:
             reader.fault(f"{place}.evolutions", f"{monster!r} is given in two spellings")

@@ -1,5 +1,6 @@
 """The part of the cards plugin that keeps what each monster has, and the rules that it brings."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import cache
 from types import MappingProxyType
@@ -28,6 +29,7 @@ class Holder(Plugin[State]):
         self.deck = deck
         self.behaviours = behaviours
         self.cards = MappingProxyType({card.id: card for card in deck.cards})
+        self.box = Counter({card.id: card.copies for card in deck.cards})
         self.tokens = {token.id: token for token in deck.tokens}
         self.market_rules = {
             card.id: rule

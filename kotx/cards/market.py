@@ -1,6 +1,6 @@
 """The market, once for both games: buying, sweeping, refilling and reshuffling."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, ClassVar
 
@@ -236,6 +236,9 @@ class Cards(Holder):
 
     def start(self, table: Table, position: Position) -> State:
         return positions.read(self, table, position)
+
+    def faults(self, table: Table) -> Iterator[str]:
+        return positions.faults(self, table, self.state(table))
 
     def describe_seat(self, table: Table, seat: int) -> Mapping[str, Any]:
         return positions.describe_seat(self.state(table).seats[seat])

@@ -8,7 +8,7 @@ from attrs import evolve
 
 from kotx.cards.holdings import Holder
 from kotx.cards.state import Held, Holdings, State
-from kotx.core.errors import refuse
+from kotx.core.errors import refuse, unknown
 from kotx.core.position import Keys
 from kotx.core.reading import Id, between, known
 from kotx.kaiju import Deck, Position, Table
@@ -16,6 +16,7 @@ from kotx.kaiju.abilities import Count
 
 _Card = Annotated[str, known("card")]
 _Cards = tuple[_Card, ...]
+_NOTHING = Holdings()
 SEAT_KEYS = {
     "cards": _Cards,
     "tokens": dict[Annotated[str, known("token")], Count],
@@ -36,11 +37,12 @@ def read(plugin: Holder, table: Table, position: Position) -> State:
     known = max(s.peeked for s in seats) if given.get("deck_shuffled") else len(cards)
     deck = Deck(cards[:known], cards[known:])
     state = State(seats, deck, given.get("market", ()), given.get("discards", ()))
-    box = Counter({card.id: card.copies for card in plugin.cards.values()})
     if "deck" not in given:
-        state = evolve(state, deck=Deck(pool=tuple((box - Counter(state.cards)).elements())))
-    extra = (f"the deck has only {box[card]} of {card}" for card in Counter(state.cards) - box)
-    refuse([*extra, *_faults(plugin, table, position, state)], "position")
+        rest = plugin.box - Counter(state.cards)
+        state = evolve(state, deck=Deck(pool=tuple(rest.elements())))
+    refuse(
+        [*faults(plugin, table, state), *_key_faults(plugin, table, position, state)], "position"
+    )
     for seat, keys in enumerate(position.seats):
         for carrier, card in keys.get("copying", {}).items():
             state = plugin.copying(state, table, seat, carrier, card)
@@ -60,17 +62,44 @@ def _as_given(held: Held, keys: Keys) -> Held:
     return evolve(held, counters=counters, marks=keys.get("marks", {}).get(held.id, ()))
 
 
-def _faults(plugin: Holder, table: Table, position: Position, state: State) -> Iterator[str]:
+def faults(plugin: Holder, table: Table, state: State) -> Iterator[str]:
+    if len(state.seats) != len(table.players) or state.deck.bottom:
+        yield f"cards: the piles do not fit a game of {len(table.players)} seats"
+        return
     if len(state.market) > plugin.deck.market:
         yield f"market: it has at most {plugin.deck.market} cards"
+    for card, copies in (dict.fromkeys(state.fresh, 0) | Counter(state.cards)).items():
+        if card not in plugin.box:
+            yield f"cards: {unknown('card', card, plugin.cards)}"
+        elif copies > plugin.box[card]:
+            yield f"the deck has only {plugin.box[card]} of {card}"
+    for seat, holdings in enumerate(state.seats):
+        if holdings != _NOTHING:
+            who = table.players[seat].id
+            if not table.may_hold(seat):
+                yield f"{who}: an eliminated monster has no cards or tokens"
+            if not 0 <= holdings.peeked <= len(state.deck.top):
+                yield f"{who}.peeked: give those cards in `deck`"
+            yield from (f"{who}.{fault}" for fault in _holding_faults(plugin, holdings))
+
+
+def _holding_faults(plugin: Holder, holdings: Holdings) -> Iterator[str]:
+    for held in holdings.cards:
+        if plugin.cards[held.id].kind != "keep":
+            yield f"cards: {held.id} is a Discard card, so nobody keeps it"
+        if held.counters < 0:
+            yield f"counters: {held.id} cannot have {held.counters}"
+        if held.copying and not _behaviour_has(plugin, held.id, "copies"):
+            yield f"copying: {held.id} cannot act as another card"
+    for card in holdings.lingering:
+        if not _behaviour_has(plugin, card, "lingers"):
+            yield f"lingering: {card} has no effect that lasts"
+
+
+def _key_faults(plugin: Holder, table: Table, position: Position, state: State) -> Iterator[str]:
     in_play = [held.id for _, held in state.in_play()]
     for seat, keys in enumerate(position.seats):
         who, holdings = table.players[seat].id, state.seats[seat]
-        if not table.monsters[seat].alive and holdings != Holdings():
-            yield f"{who}: an eliminated monster has no cards or tokens"
-        for card in keys.get("cards", ()):
-            if plugin.cards[card].kind != "keep":
-                yield f"{who}.cards: {card} is a Discard card, so nobody keeps it"
         for key in ("counters", "marks", "copying"):
             yield from (
                 f"{who}.{key}: it has no {c}" for c in keys.get(key, ()) if not holdings.held(c)
@@ -82,11 +111,6 @@ def _faults(plugin: Holder, table: Table, position: Position, state: State) -> I
                 or card not in in_play
             ):
                 yield f"{who}.copying: {carrier} cannot act as {card}, or nobody has that card"
-        for card in holdings.lingering:
-            if not _behaviour_has(plugin, card, "lingers"):
-                yield f"{who}.lingering: {card} has no effect that lasts"
-        if holdings.peeked > len(state.deck.top):
-            yield f"{who}.peeked: give those cards in `deck`"
 
 
 def _behaviour_has(plugin: Holder, card: str, trait: str) -> bool:

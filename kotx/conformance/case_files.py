@@ -77,6 +77,8 @@ def read_cases(text: str, source: str = "cases") -> tuple[Case, ...]:
     check_version(document.get("version", VERSION), VERSION, source)
     cases = []
     for index, raw in enumerate(document.get("case", ())):
+        if reader.full:
+            break
         try:
             cases.append(_case(raw, source))
         except BadInput as error:
@@ -203,6 +205,8 @@ class _CaseReader(PositionReader):
 
     def _choices(self, texts: Iterable[str], place: str) -> Iterator[Choice]:
         for text in texts:
+            if self.full:
+                return
             try:
                 yield self._choice(text)
             except ValueError as error:

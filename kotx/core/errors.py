@@ -1,6 +1,9 @@
 """Every error that kotx raises on purpose."""
 
 from collections.abc import Iterable
+from itertools import islice
+
+MOST_FAULTS = 100
 
 
 class KotxError(Exception):
@@ -34,7 +37,9 @@ class PluginError(KotxError):
 
 def refuse(faults: Iterable[str], source: str = "") -> None:
     """Raise BadInput if there is any fault."""
-    if found := tuple(faults):
+    if found := tuple(islice(faults, MOST_FAULTS)):
+        if len(found) == MOST_FAULTS:
+            found += (f"only the first {MOST_FAULTS} faults are listed",)
         raise BadInput(*found, source=source)
 
 
@@ -44,7 +49,8 @@ def unknown(kind: str, word: object, known: Iterable[str]) -> str:
 
     choices = list(known)
     shown = brief(word)
-    if close := get_close_matches(str(word)[:80].lower(), choices, n=1):
+    typed = word if isinstance(word, str) else shown
+    if close := get_close_matches(typed[:80].lower(), choices, n=1):
         return f"unknown {kind} {shown}; did you mean {close[0]!r}?"
     if not choices:
         return f"unknown {kind} {shown}; there is none here"
@@ -58,4 +64,7 @@ def brief(value: object) -> str:
 
     quoter = Repr()
     quoter.maxstring = quoter.maxother = 70
-    return quoter.repr(value)
+    try:
+        return quoter.repr(value)
+    except ValueError:  # Python will not print thousands of digits
+        return "a huge number"

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import tomllib
 from collections.abc import Callable
 from pathlib import Path
@@ -12,6 +13,10 @@ from kotx.core.errors import BadInput, brief
 FilePath = str | os.PathLike[str]
 LARGEST_FILE = 8_000_000
 """In characters. The bundled pack has some 6,000, and a long game record some 50,000."""
+DEEPEST = 250
+"""Lists and tables within one another. Python's own recursion goes some four times as deep."""
+_TOO_DEEP = f"nested too deeply: the limit is {DEEPEST} levels"
+_ENDLESS_KEY = rf"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+){{{DEEPEST + 1}}}"""
 
 
 def _check_path(path: object) -> None:
@@ -59,11 +64,31 @@ def write_text(path: FilePath, text: str) -> None:
 
 
 def parse_toml(text: str, source: str) -> dict[str, Any]:
-    return _parse(tomllib.loads, "TOML", text, source)
+    return _parse(_toml, "TOML", text, source)
 
 
 def parse_json(text: str, source: str) -> dict[str, Any]:
-    return _parse(json.loads, "JSON", text, source)
+    return _parse(_json, "JSON", text, source)
+
+
+def _toml(text: str) -> Any:
+    if re.search(_ENDLESS_KEY, text):  # tomllib takes the square of a dotted key's length
+        raise RecursionError
+    return _shallow(tomllib.loads(text))
+
+
+def _json(text: str) -> Any:
+    document = json.loads(text)
+    return _shallow(document) if text.count("[") + text.count("{") > DEEPEST else document
+
+
+def _shallow(document: Any) -> Any:
+    level = [document] if isinstance(document, dict) else []
+    for _ in range(DEEPEST):
+        inner = (item for at in level for item in (at.values() if type(at) is dict else at))
+        if not (level := [item for item in inner if type(item) in (dict, list)]):
+            return document
+    raise RecursionError
 
 
 def _parse(loads: Callable[[str], Any], language: str, text: str, source: str) -> dict[str, Any]:
@@ -74,12 +99,22 @@ def _parse(loads: Callable[[str], Any], language: str, text: str, source: str) -
     try:
         document = loads(text.removeprefix("\ufeff"))
     except ValueError as error:
-        raise BadInput(f"not valid {language}: {error}", source=source) from None
+        cause = f"not valid {language}: {error}{_line_at_fault(text, error)}"
+        raise BadInput(cause, source=source) from None
     except RecursionError:
-        raise BadInput("nested too deeply", source=source) from None
+        raise BadInput(_TOO_DEEP, source=source) from None
     if not isinstance(document, dict):
         raise BadInput(f"expected a {language} object, not {brief(document)}", source=source)
     return document
+
+
+def _line_at_fault(text: str, error: ValueError) -> str:
+    """Quoted with escapes, which shows up a no-break space."""
+    found = re.search(r"line (\d+),? column", str(error))
+    if not found or "\n" not in text:
+        return ""
+    line = text.split("\n")[int(found[1]) - 1].strip(" \t\r")
+    return f": {brief(line)}" if line else ""
 
 
 def check_version(version: object, newest: int, source: str) -> None:
@@ -87,5 +122,5 @@ def check_version(version: object, newest: int, source: str) -> None:
         cause = f"expected a whole number such as {newest}, not {brief(version)}"
         raise BadInput(f"version: {cause}", source=source)
     if version > newest:
-        cause = f"written in format {version} by a newer version of kotx"
+        cause = f"written in format {brief(version)} by a newer version of kotx"
         raise BadInput(f"{cause}; this one reads up to format {newest}", source=source)

@@ -25,7 +25,7 @@ class Game(Generic[T_co]):
 
     __slots__ = (
         *("rules", "table", "agenda", "luck", "stepwise"),
-        *("pending", "over", "events", "record", "answered"),
+        *("pending", "over", "events", "record", "answered", "loaded"),
     )
     rules: Any  # each game's steps know their own kind of Rules
     pickler: ClassVar[Callable[[Any], tuple[Any, ...]]]
@@ -45,6 +45,7 @@ class Game(Generic[T_co]):
         self.record: Record | None = None
         """The game's history, if it was begun with `record=True`."""
         self.answered = ""  # the last rule to give effects, for naming a runaway chain
+        self.loaded: tuple[str, int] | None = None  # the save that it came from, and in which turn
 
     # Reading the game.
 
@@ -171,6 +172,7 @@ class Game(Generic[T_co]):
             self.rules, self.table.copy(), self.agenda.copy(), self.luck.copy(), self.stepwise
         )
         twin.pending, twin.over, twin.events = self.pending, self.over, self.events.copy()
+        twin.loaded = self.loaded
         if seed is not None or seen_by is not None:
             twin.luck = Luck.seeded(seed, self.luck.manual)
         if seen_by is not None:
@@ -227,16 +229,28 @@ class Game(Generic[T_co]):
                 raise self._runaway()
         except Unanswered as waiting:
             pause = waiting.chance
-        except AttributeError:
-            if isinstance(step, Step):
-                raise
-            raise PluginError(f"{self.answered} gave {brief(step)}, which is no effect") from None
+        except Exception as error:
+            if isinstance(error, AttributeError) and not isinstance(step, Step):
+                cause = f"{self.answered} gave {brief(step)}, which is no effect"
+                raise PluginError(cause) from None
+            self._blame_the_save(error)
+            raise
         agenda.append(step)
         self.pending = pause
         players = self.rules.players
         for event in events:
             event.players = players
         return events
+
+    def _blame_the_save(self, error: Exception) -> None:
+        """Saved steps show their faults only as they run, or in the round that follows."""
+        if not self.loaded or isinstance(error, KotxError):
+            return
+        source, turn = self.loaded
+        if self.turn <= turn + len(self.players):
+            cause = f"the saved turn cannot go on ({brief(error)})"
+            fault = f"state.agenda: {cause}; the save was edited, or a plugin failed"
+            raise BadInput(fault, source=source) from error
 
     def _runaway(self) -> PluginError:
         names = {self.answered}
@@ -255,7 +269,7 @@ class Game(Generic[T_co]):
         self, seat: int, moment: str, options: Options, about: Step | None = None
     ) -> Decision | None:
         """A decision to pause at. With one option, only a stepwise game asks."""
-        if len(options) > 1 or self.stepwise:
+        if len(options) > 1 or (self.stepwise and options):
             return Decision(seat, moment, options, about)
         self.push(*next(iter(options.values())))
         return None

@@ -3,7 +3,9 @@
 Values are passed along by `Table.value`. Triggers and moments are steps, and live here.
 """
 
+from bisect import bisect
 from collections.abc import Iterable, Sequence
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from kotx.core.actions import PASS, Action, action
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
 
 Kind = Literal["trigger", "value", "moment"]
 Effects = Iterable[Step]
+_KEY = attrgetter("key")
 
 
 def each_of(answer: Any, rule: str) -> list[Any]:
@@ -64,7 +67,7 @@ class _NotifyRest(Step):
     def run(self, game: "Game[Any]") -> None:
         done = (self.order, self.rule, self.number)
         listeners = game.table.listeners.get(self.trigger.hook, ())
-        self.trigger.notify(game, [later for later in listeners if later.key > done])
+        self.trigger.notify(game, listeners[bisect(listeners, done, key=_KEY) :])
 
 
 @step("start-of-game")

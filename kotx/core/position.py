@@ -49,6 +49,10 @@ class Part:
         """What is impossible about this table."""
         return ()
 
+    def start_faults(self, table: Any) -> Iterable[str]:
+        """What may be so only in the set-up, as a monster falls, or as a game ends."""
+        return ()
+
 
 class PositionReader(Reader):
     """Reads positions, and parts of them, for one set of players and rules."""

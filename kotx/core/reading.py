@@ -4,11 +4,12 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextvars import ContextVar
 from functools import cache
+from itertools import islice
 from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args, get_origin
 
 import attrs
 
-from kotx.core.errors import brief, unknown
+from kotx.core.errors import MOST_FAULTS, brief, unknown
 from kotx.core.words import slug
 
 if TYPE_CHECKING:
@@ -57,15 +58,26 @@ class Reader:
         self.faults: list[str] = []
 
     def fault(self, place: str, cause: str) -> None:
-        self.faults.append(f"{place}: {cause}" if place else cause)
+        fault = f"{place}: {cause}" if place else cause
+        self.faults.append(fault.encode(errors="backslashreplace").decode())
+
+    @property
+    def full(self) -> bool:
+        """Whether it has all the faults that a refusal lists, so that reading on is a waste."""
+        return len(self.faults) >= MOST_FAULTS
+
+    def converter(self) -> "Converter":
+        return converter()
 
     def read(self, raw: object, kind: Any, place: str) -> Any:
         """The value as this type, or None if it has faults."""
+        if self.full:
+            return None
         token = _words.set(self.words)
         try:
-            return converter().structure(raw, kind)
+            return self.converter().structure(raw, kind)
         except (ExceptionGroup, ValueError, RecursionError) as error:
-            for where, cause in _explain(error, raw, place):
+            for where, cause in islice(_explain(error, raw, place), MOST_FAULTS):
                 self.fault(where.lstrip("."), cause)
             return None
         finally:
@@ -75,6 +87,8 @@ class Reader:
         """Read a table whose keys are all optional, leaving out those with faults."""
         values = {}
         for given, value in (self.read(raw, dict[Any, Any], place) or {}).items():
+            if self.full:
+                break
             key = _key(given, kinds)
             before = len(self.faults)
             if key not in kinds:
@@ -103,11 +117,32 @@ def _exactly(kind: type, raw: Any) -> Any:
     return raw
 
 
+def _text(raw: object) -> str:
+    text: str = _exactly(str, raw)
+    if not text.isascii() and any("\ud800" <= character <= "\udfff" for character in text):
+        raise ValueError(f"half of a Unicode surrogate pair is no text: {brief(raw)}")
+    return text
+
+
+def _whole(raw: object) -> int:
+    number: int = _exactly(int, raw)
+    if number.bit_length() > 64:
+        raise ValueError(f"a number has at most 64 bits, not {number.bit_length()}")
+    return number
+
+
+class _Unknown(ValueError):
+    """Finding what was meant is slow, so it waits until the fault is shown."""
+
+    def __str__(self) -> str:
+        return unknown(*self.args)
+
+
 def _one_of(kind: str, raw: object, choices: Sequence[str]) -> str:
     if isinstance(raw, str) and raw in choices:
         return str(raw)
     if type(raw) not in (str, int) or (word := slug(str(raw))) not in choices:
-        raise ValueError(unknown(kind, raw, choices))
+        raise _Unknown(kind, raw, choices)
     return word
 
 
@@ -119,7 +154,12 @@ def _table(raw: object) -> Mapping[Any, Any]:
 
 @cache
 def converter() -> "Converter":
-    """The cattrs converter, made on first use. It refuses where cattrs would coerce."""
+    """Made on first use. Threads share it, so it is never taught anything more."""
+    return new_converter()
+
+
+def new_converter() -> "Converter":
+    """A cattrs converter that refuses where cattrs would coerce."""
     from cattrs import Converter
     from cattrs.cols import homogenous_tuple_structure_factory, mapping_structure_factory
     from cattrs.gen import make_dict_structure_fn
@@ -138,8 +178,8 @@ def converter() -> "Converter":
         return read
 
     def sequence(kind: Any) -> Callable[[Any, Any], Any]:
-        fixed = get_args(kind)[-1] is not ...
-        structure = _fixed(kind) if fixed else homogenous_tuple_structure_factory(kind, strict)
+        factory: Any = homogenous_tuple_structure_factory if get_args(kind)[-1] is ... else _fixed
+        structure = factory(kind, strict)
         return lambda raw, _: structure(raw if type(raw) is tuple else _exactly(list, raw), kind)
 
     def mapping(kind: Any) -> Callable[[Any, Any], Any]:
@@ -153,11 +193,10 @@ def converter() -> "Converter":
     def made_of(origin: object) -> Callable[[Any], bool]:
         return lambda kind: get_origin(kind) is origin
 
-    def scalar(base: type) -> Callable[[Any, Any], Any]:
-        return lambda raw, kind: kind(_exactly(base, raw))
-
-    for base in (int, str, bool):  # by class, since cattrs' own hooks for them outrank a predicate
-        strict.register_structure_hook(base, scalar(base))
+    # By class, since cattrs' own hooks for these outrank a predicate.
+    strict.register_structure_hook(int, lambda raw, kind: kind(_whole(raw)))
+    strict.register_structure_hook(str, lambda raw, kind: kind(_text(raw)))
+    strict.register_structure_hook(bool, lambda raw, _: _exactly(bool, raw))
     strict.register_structure_hook_func(
         made_of(Literal), lambda raw, kind: _one_of("value", raw, get_args(kind))
     )
@@ -168,13 +207,13 @@ def converter() -> "Converter":
     return strict
 
 
-def _fixed(kind: Any) -> Callable[[Any, Any], Any]:
+def _fixed(kind: Any, strict: "Converter") -> Callable[[Any, Any], Any]:
     kinds = get_args(kind)
 
     def read(raw: Any, _: Any) -> Any:
         if len(raw) != len(kinds):
             raise ValueError(f"expected a list of {len(kinds)}, not {brief(raw)}")
-        return tuple(map(converter().structure, raw, kinds))
+        return tuple(map(strict.structure, raw, kinds))
 
     return read
 

@@ -1,6 +1,6 @@
 """A game's fixed rules, players and plugins: everything that its clones share."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
@@ -12,6 +12,7 @@ from kotx.core.plugins import Plugin, Rule
 from kotx.core.position import Part, Position, PositionReader
 from kotx.core.steps import Step
 from kotx.core.table import Listener, Listeners, Player, Table
+from kotx.core.turns import Over
 from kotx.core.view import View
 from kotx.core.words import slug
 
@@ -114,11 +115,22 @@ class Rules(Part, Generic[T]):
     def check_start(self, table: T) -> None:
         """Refuse a position at which no turn could begin."""
         self.check(table, "position")
-        refuse(self.start_faults(table), "position")
+        self._check_rest(table, "position")
 
-    def start_faults(self, table: T) -> Iterable[str]:
-        """What may be so in the middle of a turn, but not between two."""
-        return ()
+    def check_saved(self, table: T, agenda: Sequence[Step], source: str) -> None:
+        """Refuse a table at which no game could have paused."""
+        self.check(table, source)
+        if table.turn < 0:
+            refuse([f"turn: it cannot be {table.turn}"], source)
+        if not isinstance(agenda[-1], Over) and self.at_rest(table, agenda):
+            self._check_rest(table, source)
+
+    def _check_rest(self, table: T, source: str) -> None:
+        refuse((fault for part in self.parts for fault in part.start_faults(table)), source)
+
+    def at_rest(self, table: T, agenda: Sequence[Step]) -> bool:
+        """Whether a paused table must be as sound as one between two turns."""
+        return True
 
     def describe(self, table: T) -> dict[str, Any]:
         seats: dict[str, dict[str, Any]] = {player.id: {} for player in self.players}

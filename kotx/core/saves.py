@@ -16,9 +16,11 @@ from kotx.core.effects import Store
 from kotx.core.errors import BadInput, KotxError, PluginError, brief, refuse, unknown
 from kotx.core.files import check_version, parse_json
 from kotx.core.game import Game
-from kotx.core.reading import Reader, converter
+from kotx.core.reading import Reader, new_converter
+from kotx.core.resuming import check_seats, resume
 from kotx.core.rules import Rules, T
 from kotx.core.steps import STEPS, Step
+from kotx.core.words import slug
 
 if TYPE_CHECKING:
     from cattrs import Converter
@@ -38,6 +40,11 @@ class _Paused:
     stepwise: bool
 
 
+class _SaveReader(Reader):
+    def converter(self) -> "Converter":
+        return _converter()
+
+
 def plain(record: object) -> Any:
     return _converter().unstructure(record)
 
@@ -50,7 +57,7 @@ def write(kind: str, **fields: object) -> str:
 def read(text: str, kinds: tuple[str, ...], source: str) -> tuple[str, dict[str, Any]]:
     """The kind of a file, and its fields."""
     fields = parse_json(text, source)
-    kind = str(fields.pop("format", "")).removeprefix("kotx-")
+    kind = slug(str(fields.pop("format", ""))).removeprefix("kotx-")
     if kind not in kinds:
         expected = " or ".join(f"'kotx-{kind}'" for kind in kinds)
         raise BadInput(f"format: this is not a file of the format {expected}", source=source)
@@ -73,8 +80,7 @@ def freeze(game: Game[Any], setup: object) -> dict[str, Any]:
 
 def thaw(rules: Rules[T], fields: Mapping[str, Any], source: str) -> Game[T]:
     """The game that `freeze` described."""
-    _converter()
-    reader = Reader()
+    reader = _SaveReader()
     token = _rules.set(rules)
     try:
         paused = reader.read(fields.get("state"), _Paused, "state")
@@ -93,10 +99,8 @@ def thaw(rules: Rules[T], fields: Mapping[str, Any], source: str) -> Game[T]:
     if fields.get("checksum") != _checksum(fields["setup"], fields["state"]) or not paused.agenda:
         cause = "the save was edited or damaged; to set a table up by hand, start from a position"
         raise BadInput(f"checksum: {cause}", source=source)
-    rules.furnish(table, states)
-    rules.check(table, source)
     game = Game(rules, table, list(paused.agenda), paused.luck, paused.stepwise)
-    game.run()
+    resume(game, states, source)
     return game
 
 
@@ -106,8 +110,8 @@ def _checksum(*parts: object) -> int:
 
 @cache
 def _converter() -> "Converter":
-    """The shared converter, taught the types that only saves hold."""
-    shared = converter()
+    """A converter that also knows the types that only saves hold."""
+    shared = new_converter()
 
     def write_step(step: Step) -> dict[str, Any]:
         return {"step": step.tag, **shared.unstructure(step)}
@@ -118,6 +122,7 @@ def _converter() -> "Converter":
         if not isinstance(tag, str) or not issubclass(STEPS.get(tag, NoneType), base):
             raise ValueError(unknown("step", tag, STEPS))
         step: Step = shared.structure(fields, STEPS[tag])
+        check_seats(fields, len(_rules.get().players))
         if isinstance(step, Store):
             plugins = _rules.get().plugins
             if step.plugin not in plugins:

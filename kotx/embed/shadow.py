@@ -37,6 +37,10 @@ class Shadow(Table):
             return max(described, super().max_health(seat))
         return described
 
+    def falling(self, seat: int) -> bool:
+        """A host may tell of an elimination at any time, and with no loss."""
+        return not self.monsters[seat].alive
+
     def join_turn(self) -> None:
         """Take up a turn that has begun: its start pays nothing again, but rules remember it."""
         self.stage = "rolling"
@@ -115,9 +119,16 @@ class HostRules(Rules[Any]):
     def describe_seat(self, table: Table, seat: int) -> Keys:
         return {"eliminated": not table.monsters[seat].alive}
 
-    def faults(self, table: Table) -> Iterator[str]:
+    def faults(self, table: Shadow) -> Iterator[str]:
         """The monsters are the host's, and are checked as it describes them."""
-        return iter(())
+        yield from self.misfits(table)
+        seats = range(len(self.players))
+        named = (*table.offered_rescue, *(effect.seat for effect in table.outbox))
+        if len(table.maxima) not in (0, len(seats)) or any(seat not in seats for seat in named):
+            yield f"the host's table does not fit {len(seats)} seats"
+
+    def at_rest(self, table: Table, agenda: Sequence[Step]) -> bool:
+        return False
 
     def view(self, table: Table, *common: Any) -> Any:
         plugins: Mapping[str, Any] = common[-1]

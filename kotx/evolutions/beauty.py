@@ -1,6 +1,6 @@
 """The Beauty card: an extra die for King Kong, and a prize for whoever wounds its holder."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, ClassVar, Literal
 
 import attrs
@@ -133,6 +133,15 @@ class Beauty(Plugin[Held]):
         else:
             return Held(*holders)
         raise BadInput(f"beauty: {fault}")
+
+    def faults(self, table: Table) -> Iterator[str]:
+        holder = self.state(table).holder
+        if holder is not None and not table.may_hold(holder):
+            yield f"beauty: it is with seat {holder}, which is not in the game"
+
+    def start_faults(self, table: Table) -> Iterator[str]:
+        if self.state(table).holder is not None and self._living_kong(table) is None:
+            yield f"beauty: Beauty is in the game only while {self.card.monster} is"
 
     def describe_seat(self, table: Table, seat: int) -> Mapping[str, Any]:
         return {"beauty": self.state(table).holder == seat}

@@ -7,11 +7,11 @@ from typing import Annotated, Any, ClassVar
 import attrs
 
 from kotx.core.chance import without
-from kotx.core.errors import BadInput
+from kotx.core.errors import BadInput, refuse
 from kotx.core.reading import Basis, between, known
 from kotx.core.steps import Step
 from kotx.core.table import Player, changed
-from kotx.core.words import counted
+from kotx.core.words import counted, slug
 from kotx.evolutions.cards import Evolution, EvolutionRule, InHand
 from kotx.evolutions.king_kong import BEHAVIOURS
 from kotx.evolutions.piles import EvolutionsView, Piles
@@ -229,8 +229,7 @@ class Evolutions(Plugin[State]):
 
     def start(self, table: Table, position: Position) -> State:
         state = tuple(self._piles(seat, given) for seat, given in enumerate(position.seats))
-        if faults := [*self._faults(table, state)]:
-            raise BadInput(*faults, source="position")
+        refuse(self._faults(table, state), "position")
         return state
 
     def _piles(self, seat: int, given: Mapping[str, Any]) -> Piles:
@@ -247,17 +246,24 @@ class Evolutions(Plugin[State]):
         rest = tuple(card for card in self.cards[seat] if card not in piles.cards)
         return changed(piles, deck=Deck(pool=rest))
 
+    def faults(self, table: Table) -> Iterator[str]:
+        return self._faults(table, self.state(table))
+
     def _faults(self, table: Table, state: State) -> Iterator[str]:
+        if len(state) != len(table.players):
+            yield f"evolutions: the piles do not fit {len(table.players)} seats"
+            return
         for player, monster, piles in zip(table.players, table.monsters, state, strict=True):
-            cards = self.cards[monster.seat]
-            for card in dict.fromkeys(piles.cards):
+            cards, piled = self.cards[monster.seat], piles.cards
+            for card in dict.fromkeys(piled + piles.seen):
                 if card not in cards:
-                    yield f"{player.id}: {card} is not an evolution of {player.monster or 'it'}"
-                elif piles.cards.count(card) > 1:
+                    owner = player.monster or "it"
+                    yield f"{player.id}: {slug(card)} is not an evolution of {owner}"
+                elif piled.count(card) > 1:
                     yield f"{player.id}: {card} is in two places"
                 elif card in piles.in_play and cards[card].kind == "temporary":
                     yield f"{player.id}.evolutions: {card} is temporary, so it never stays in play"
-            if not monster.alive and (piles.hand or piles.in_play):
+            if (piles.hand or piles.in_play) and not table.may_hold(monster.seat):
                 yield f"{player.id}: an eliminated monster has no evolutions"
 
     def describe_seat(self, table: Table, seat: int) -> Mapping[str, Any]:

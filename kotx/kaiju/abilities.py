@@ -133,8 +133,9 @@ class Ability:
                 yield f'{name} is for the owner alone, so it cannot have to = "{self.to}"'
         if self.add and self.when != "roll":
             yield 'add needs when = "roll"'
-        if len(self.add) > MOST_DICE:
-            yield f"add has more than {MOST_DICE} faces"
+        for name in ("add", "locked"):
+            if len(getattr(self, name)) > MOST_DICE:
+                yield f"{name} has more than {MOST_DICE} faces"
         if (self.rolled or self.alike or self.per) and self.when not in ("roll", "end-of-turn"):
             yield 'rolled, alike and per need when = "roll" or "end-of-turn"'
         if self.max_health and (self.inside is not None or self.given):

@@ -17,6 +17,8 @@ from kotx.kaiju.abilities import OCCASIONS, Ability, Count
 from kotx.kaiju.hooks import Gain
 from kotx.kaiju.table import City, Monster, Table
 
+MOST_EFFECTS = 20
+
 
 @attrs.frozen(kw_only=True)
 class Card:
@@ -35,6 +37,8 @@ class Card:
 
     def faults(self, behaviours: Mapping[str, type["CardRule"]]) -> Iterator[tuple[str, str]]:
         """Each fault's place within the card, and its cause."""
+        if len(self.effects) > MOST_EFFECTS:
+            yield ".effects", f"a card has at most {MOST_EFFECTS} effects, not {len(self.effects)}"
         for number, ability in enumerate(self.effects, start=1):
             yield from ((f".effects[{number}]", cause) for cause in ability.faults())
         if not self.effects and not self.behaviour:

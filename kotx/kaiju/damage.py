@@ -104,11 +104,11 @@ class Settle(Step):
             lethal = not monster.alive
             reactions.append(OnDamage(loss.seat, loss.amount, loss.source, loss.attack, lethal))
         if eliminations:
-            eliminations.append(_Shrink())
+            eliminations.append(Shrink())
         game.push(*eliminations, *reactions)
 
 
 @step("shrink")
-class _Shrink(Step):
+class Shrink(Step):
     def run(self, game: Game[Table]) -> None:
         game.rules.shrink(game)

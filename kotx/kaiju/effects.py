@@ -8,7 +8,7 @@ from kotx.core.steps import Step, step
 from kotx.kaiju import gains
 from kotx.kaiju.damage import hurt
 from kotx.kaiju.events import FacesAdded, Revived, Rolled
-from kotx.kaiju.table import Loss, Monster, Table
+from kotx.kaiju.table import MOST_DICE, MOST_FACES, MOST_TURNS_OWED, Loss, Monster, Table
 
 DISPLACED = "displaced"
 
@@ -109,9 +109,10 @@ class AddFaces(Effect):
     why: str = ""
 
     def apply(self, game: Game[Table], monster: Monster) -> None:
-        game.table.dice = tuple(sorted((*game.table.dice, *self.faces)))
-        game.table.added += self.faces
-        game.events.append(FacesAdded(self.seat, self.faces, self.why))
+        if faces := self.faces[: MOST_FACES - len(game.table.dice)]:
+            game.table.dice = tuple(sorted((*game.table.dice, *faces)))
+            game.table.added += faces
+            game.events.append(FacesAdded(self.seat, faces, self.why))
 
 
 @step("enter")
@@ -151,7 +152,7 @@ class SkipTurn(Effect):
     why: str = ""
 
     def apply(self, game: Game[Table], monster: Monster) -> None:
-        monster.skips += 1
+        monster.skips = min(monster.skips + 1, MOST_TURNS_OWED)
 
 
 @step("win")
@@ -179,8 +180,7 @@ class Roll(Step):
     why: str = "a card"
 
     def run(self, game: Game[Table]) -> None:
-        dice = tuple(
-            sorted(game.luck.throw(game.table.city.faces, self.count, self.seat, self.why))
-        )
+        count = max(0, min(self.count, MOST_DICE))
+        dice = tuple(sorted(game.luck.throw(game.table.city.faces, count, self.seat, self.why)))
         game.events.append(Rolled(self.seat, dice, self.why))
         game.push(*self.then.answer(game, dice))

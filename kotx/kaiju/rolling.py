@@ -13,6 +13,7 @@ from kotx.kaiju.hooks import Rolling
 from kotx.kaiju.table import DICE, MOST_DICE, ROLLS, Table
 
 FIRST_ROLL = "the first roll"
+_MOST_CACHED = 10  # dice; 20 have thousands of rerolls, and caching those would take gigabytes
 
 
 def dice_count(table: Table, seat: int, dice: int = DICE) -> int:
@@ -45,7 +46,11 @@ class _AskReroll(Step):
         locked: Dice = ()
         if "locked_faces" in listeners:
             locked = tuple(table.value("locked_faces", seat, locked))
-        decision = _decision(seat, table.dice if table.rolls_left else (), locked)
+        dice = table.dice if table.rolls_left else ()
+        if len(dice) <= _MOST_CACHED:
+            decision = _decision(seat, dice, locked)
+        else:
+            decision = Decision(seat, "roll", _rerolls.__wrapped__(dice, locked))
         if Rolling.hook in listeners or "reroll_options" in listeners:
             return self._with_cards(game, decision)
         return decision if len(decision.actions) > 1 else None

@@ -1,11 +1,13 @@
 """The rules that the monster games share, and what each must say for itself."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Annotated, Any, ClassVar, TypeVar
 
 from attrs import asdict
 
 from kotx.core import rules as core
+from kotx.core.errors import brief, refuse, unknown
 from kotx.core.game import Game
 from kotx.core.hooks import Kind, Moment, Trigger
 from kotx.core.plugins import Plugin
@@ -13,11 +15,23 @@ from kotx.core.position import Keys, Position
 from kotx.core.reading import between, known
 from kotx.core.steps import Step
 from kotx.core.table import Player
+from kotx.core.turns import Contest
 from kotx.kaiju import hooks
+from kotx.kaiju.damage import Settle, Shrink
 from kotx.kaiju.effects import Effect
 from kotx.kaiju.events import Rolled
 from kotx.kaiju.rolling import FirstRoll
-from kotx.kaiju.table import DICE, HEALTH, OUTSIDE, City, Extra, Monster, Table
+from kotx.kaiju.table import (
+    DICE,
+    HEALTH,
+    MOST_FACES,
+    MOST_TURNS_OWED,
+    OUTSIDE,
+    City,
+    Extra,
+    Monster,
+    Table,
+)
 from kotx.kaiju.turn import BeginTurn, EndTurn
 from kotx.kaiju.view import View, monster_views
 
@@ -33,7 +47,7 @@ class Rules(core.Rules[T]):
         "energy": Amount,
         "place": Annotated[str, known("place")],
         "eliminated": bool,
-        "skips": Annotated[int, between(0, 99)],
+        "skips": Annotated[int, between(0, MOST_TURNS_OWED)],
     }
     moments: ClassVar[Sequence[str]] = (
         *("before-roll", "roll", "after-roll", "before-loss", "at-zero", "keep"),
@@ -46,6 +60,8 @@ class Rules(core.Rules[T]):
     view_type: type[View] = View
     city: City
     opening_dice = DICE
+    unsettled: ClassVar[tuple[type[Step], ...]] = (Contest, Settle, Shrink)
+    """One of these is on the agenda during the set-up, and while a monster falls."""
 
     def __init__(
         self, players: tuple[Player, ...], plugins: Sequence[Plugin[Any]], setup: Any
@@ -152,31 +168,61 @@ class Rules(core.Rules[T]):
             return {}
         return {"extra_turns": [*map(asdict, table.extra_turns)], "interrupted": table.interrupted}
 
-    def faults(self, table: T) -> Iterator[str]:
+    def misfits(self, table: T) -> Iterator[str]:
+        """The seats and faces on a table that this game does not have."""
         seats = range(len(self.players))
         if [monster.seat for monster in table.monsters] != [*seats] or table.active not in seats:
             yield f"the monsters do not fit {len(seats)} seats"
+        owed = [extra.seat for extra in table.extra_turns]
+        if any(seat not in seats for seat in (*owed, table.interrupted or 0)):
+            yield "extra_turns: they are for seats of this game"
+        if len(owed) > MOST_TURNS_OWED:
+            yield f"extra_turns: at most {MOST_TURNS_OWED} can wait, not {len(owed)}"
+        for loss in chain(table.losses, *table.incoming):
+            if loss.seat not in seats or (loss.source or 0) not in seats or loss.amount < 0:
+                yield f"losses: {brief(loss)} cannot happen in this game"
+        for face in sorted({*table.dice, *table.added, *table.unresolved} - {*self.city.faces}):
+            yield f"dice: {unknown('face', face, self.city.faces)}"
+
+    def faults(self, table: T) -> Iterator[str]:
+        if misfits := [*self.misfits(table)]:
+            yield from misfits
             return
+        if max(len(table.dice), len(table.unresolved)) > MOST_FACES or table.rolls_left < 0:
+            yield f"dice: a roll has at most {MOST_FACES} faces, and 0 or more rolls left"
+        places = (OUTSIDE, *self.city.inside, *self.city.outside)
         for monster, player in zip(table.monsters, self.players, strict=True):
+            if monster.place not in places:
+                yield f"{player.id}.place: {unknown('place', monster.place, places)}"
+            if min(monster.health, monster.stars, monster.energy, monster.skips) < 0:
+                yield f"{player.id}: health, stars, energy and skips are never below 0"
+            if monster.skips > MOST_TURNS_OWED:
+                yield f"{player.id}.skips: it misses at most {MOST_TURNS_OWED} turns"
             if monster.health > (most := table.max_health(monster.seat)):
                 yield f"{player.id}.health: {monster.health} is above the maximum of {most}"
             left = (monster.health, monster.energy, monster.skips, monster.place)
             if not monster.alive and left != (0, 0, 0, OUTSIDE):
                 yield f"{player.id}: an eliminated monster has no health, energy, place or turn"
 
+    def check_start(self, table: T) -> None:
+        super().check_start(table)
+        refuse(self._why_no_turn_begins(table), "position")
+
+    def _why_no_turn_begins(self, table: T) -> Iterator[str]:
+        if not table.monsters[table.active].alive:
+            yield f"active: {self.players[table.active].id} is eliminated and takes no turn"
+        if table.extra_turns and table.extra_turns[0].seat != table.active:
+            yield "extra_turns: the first is for the active seat"
+        if sum(monster.alive for monster in table.monsters) < 2:
+            yield "fewer than two monsters are alive, so the game is already over"
+
+    def at_rest(self, table: T, agenda: Sequence[Step]) -> bool:
+        return not any(isinstance(step, self.unsettled) for step in agenda)
+
     def start_faults(self, table: T) -> Iterator[str]:
         for monster, player in zip(table.monsters, self.players, strict=True):
             if monster.alive and not monster.health:
                 yield f"{player.id}.health: a monster with no health is eliminated; say so"
-        if not table.monsters[table.active].alive:
-            yield f"active: {self.players[table.active].id} is eliminated and takes no turn"
-        owed = [extra.seat for extra in table.extra_turns]
-        if owed[:1] not in ([], [table.active]) or max([*owed, table.interrupted or 0]) >= len(
-            self.players
-        ):
-            yield "extra_turns: they are for seats of this game, the first for the active one"
-        if sum(monster.alive for monster in table.monsters) < 2:
-            yield "fewer than two monsters are alive, so the game is already over"
 
     def view(self, table: T, *common: Any) -> View:
         return self.view_type(*common, *self.shown(table))

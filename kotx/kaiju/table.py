@@ -11,6 +11,10 @@ from kotx.core.reading import between
 
 DICE = 6
 MOST_DICE = 20
+MOST_FACES = 100
+"""In one roll, with those that cards add."""
+MOST_TURNS_OWED = 99
+"""Extra turns that wait, or turns that one monster is to miss."""
 ROLLS = 3
 HEALTH = 10
 STARS_TO_WIN = 20
@@ -147,6 +151,14 @@ class Table(core.Table):
     def others(self, seat: int) -> list[int]:
         """The other living monsters, clockwise from this one."""
         return [other for other in self.clockwise(seat)[1:] if self.monsters[other].alive]
+
+    def falling(self, seat: int) -> bool:
+        """Whether a monster lost its last health in this turn: rules may have yet to hear of it."""
+        return not self.monsters[seat].health and any(loss.seat == seat for loss in self.losses)
+
+    def may_hold(self, seat: int) -> bool:
+        """Whether there is such a seat, and its monster has not yet had to give everything up."""
+        return 0 <= seat < len(self.monsters) and (self.monsters[seat].alive or self.falling(seat))
 
     def occupant(self, place: str) -> int | None:
         for monster in self.monsters:

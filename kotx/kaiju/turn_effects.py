@@ -5,7 +5,7 @@ from kotx.core.game import Game
 from kotx.core.steps import step
 from kotx.kaiju.effects import Effect
 from kotx.kaiju.events import DiceChanged, EnergyChanged, ExtraTurnEarned, Paid
-from kotx.kaiju.table import Extra, Loss, Monster, Table
+from kotx.kaiju.table import MOST_TURNS_OWED, Extra, Loss, Monster, Table
 
 
 @step("pay")
@@ -128,6 +128,9 @@ class ExtraTurn(Effect):
     why: str = ""
     fewer_dice: int = 0
     note: str = ""
+
+    def applies(self, table: Table, monster: Monster) -> bool:
+        return super().applies(table, monster) and len(table.extra_turns) < MOST_TURNS_OWED
 
     def apply(self, game: Game[Table], monster: Monster) -> None:
         table = game.table

@@ -4,17 +4,29 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Any
 
-from kotx.core.errors import refuse
+from kotx.core.errors import refuse, unknown
 from kotx.core.position import Keys, Position
 from kotx.core.reading import known
 from kotx.core.table import Player
 from kotx.core.words import listed
-from kotx.new_york.board import BOROUGHS, BOX, BUILDINGS, HEIGHT, MANHATTAN, ROOM, STACKS, ZONES
+from kotx.new_york.board import (
+    BOROUGHS,
+    BOX,
+    BUILDINGS,
+    HEIGHT,
+    MANHATTAN,
+    ROOM,
+    STACKS,
+    UNITS,
+    ZONES,
+)
 from kotx.new_york.table import HIDDEN, Stack, Table
 
 _Borough = Annotated[str, known("borough")]
 _Units = tuple[Annotated[str, known("unit")], ...]
 _HELD = {"superstar": "superstar", "statue": "statue", "second_track": "second"}
+_FRONTS = Counter(BOX)
+_BACKS = Counter(BUILDINGS[tile].back for tile in BOX)
 SEAT_KEYS = dict.fromkeys(_HELD, bool)
 TABLE_KEYS = {
     "stacks": dict[_Borough, tuple[tuple[Annotated[str, known("stacked tile")], ...], ...]],
@@ -53,7 +65,7 @@ def _flipped(table: Table) -> list[str]:
 
 
 def _unused(table: Table) -> tuple[str, ...]:
-    left = Counter(BOX) - Counter(_standing(table))
+    left = _FRONTS - Counter(_standing(table))
     for unit in _flipped(table):
         fronts = [tile for tile in left if BUILDINGS[tile].back == unit]
         left.subtract(sorted(fronts, key=left.__getitem__)[-1:])
@@ -80,6 +92,19 @@ def describe_city(table: Table) -> dict[str, Any]:
     }
 
 
+def misfits(table: Table) -> Iterator[str]:
+    """The boroughs, tiles and seats on a table that the game does not have."""
+    if not table.stacks.keys() == table.units.keys() == {*BOROUGHS}:
+        yield f"stacks and units: each has an entry for {listed(BOROUGHS)}"
+    for tile in sorted({*_standing(table), *table.buried} - BUILDINGS.keys()):
+        yield f"stacks: {unknown('building', tile, BUILDINGS)}"
+    for unit in sorted({*_flipped(table)} - UNITS.keys()):
+        yield f"units: {unknown('unit', unit, UNITS)}"
+    for key, field in _HELD.items():
+        if (seat := getattr(table, field)) not in (None, *range(len(table.players))):
+            yield f"{key}: there is no seat {seat}"
+
+
 def tile_faults(table: Table) -> Iterator[str]:
     for borough, stacks in table.stacks.items():
         if len(stacks) > STACKS or any(len(stack) > HEIGHT for stack in stacks):
@@ -88,10 +113,10 @@ def tile_faults(table: Table) -> Iterator[str]:
     if hidden > len(table.buried):
         yield f"buried: {hidden} tiles are hidden, but only {len(table.buried)} are left for them"
     fronts = Counter([*_standing(table), *table.buried])
-    for tile in fronts - Counter(BOX):
+    for tile in fronts - _FRONTS:
         yield f"stacks: the game has only {BUILDINGS[tile].copies} of {tile}"
     backs = Counter([*_flipped(table), *(BUILDINGS[tile].back for tile in fronts.elements())])
-    for unit in backs - Counter(BUILDINGS[tile].back for tile in BOX):
+    for unit in backs - _BACKS:
         yield f"units: more tiles show {unit}, or have it on their back, than the game has"
 
 
@@ -111,5 +136,5 @@ def start_faults(table: Table) -> Iterator[str]:
     inside = table.living_in(MANHATTAN)
     if len(inside) > 1 and not table.holds_two():
         yield "place: Manhattan holds two monsters only while five are alive"
-    if table.second is not None and (len(inside) < 2 or table.second not in inside):
+    if table.second not in (inside if len(inside) > 1 else [None]):
         yield "second_track: it is for the second of two monsters in Manhattan"

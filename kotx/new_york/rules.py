@@ -1,6 +1,7 @@
 """King of New York's rules."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any, ClassVar
 
 from kotx.core.chance import Luck
@@ -25,6 +26,7 @@ class NewYork(Rules[Table]):
     table_type = Table
     view_type = View
     opening_dice = 8
+    unsettled: ClassVar = (*Rules.unsettled, moving.PickBorough)
     moments: ClassVar = (*Rules.moments, "start", "resolve", "destroy", "move", "leave")
     seat_keys: ClassVar = {**Rules.seat_keys, **positions.SEAT_KEYS}
     table_keys: ClassVar = {**Rules.table_keys, **positions.TABLE_KEYS}
@@ -103,10 +105,10 @@ class NewYork(Rules[Table]):
         return {**super().describe_table(table), **positions.describe_city(table)}
 
     def faults(self, table: Table) -> Iterator[str]:
-        yield from super().faults(table)
-        yield from positions.monster_faults(table)
+        if faults := [*super().faults(table), *positions.misfits(table)]:
+            return iter(faults)
+        return chain(positions.monster_faults(table), positions.tile_faults(table))
 
     def start_faults(self, table: Table) -> Iterator[str]:
         yield from super().start_faults(table)
         yield from positions.start_faults(table)
-        yield from positions.tile_faults(table)

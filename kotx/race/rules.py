@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Any, ClassVar
 
 from kotx.core.chance import Deck, Luck
-from kotx.core.errors import refuse
+from kotx.core.errors import brief, refuse
 from kotx.core.game import Game
 from kotx.core.plugins import Plugin
 from kotx.core.position import Keys, Position
@@ -94,8 +94,14 @@ class Race(Rules[Table]):
     def faults(self, table: Table) -> Iterator[str]:
         if not len(table.markers) == len(table.skips) == len(self.players) > table.active >= 0:
             yield f"the markers do not fit {len(self.players)} seats"
-        for space in {*table.markers} - self.board.names.keys():
-            yield f"space: the board has no {space!r}"
+        for space in sorted({*table.markers} - self.board.kinds.keys() - {BUILDING}):
+            yield f"space: the board has no {brief(space)}"
+        if table.kong != BUILDING and table.kong not in self.board.trail:
+            yield f"kong: the board has no footprint {brief(table.kong)}"
+        if min(table.skips, default=0) < 0:
+            yield "skips: they are never below 0"
+        if table.spin and table.spin not in self.board.sectors.values():
+            yield f"spin: the spinner has no sector {brief(table.spin)}"
         if Counter(table.deck.cards) != Counter(self.board.deck):
             yield "danger: the deck does not hold the board's cards, each as often as it has it"
 

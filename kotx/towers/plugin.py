@@ -130,5 +130,13 @@ class Towers(Plugin[Holders]):
         return {"levels": [level for level, holder in holders.items() if holder == seat]}
 
     def faults(self, table: Table) -> Iterator[str]:
-        if len(self.state(table).seats) != len(self.levels):
-            yield f"{self.tower.name} has {len(self.levels)} levels"
+        state, levels = self.state(table), len(self.levels)
+        if len(state.seats) != levels or len(state.before_fall) not in (0, levels):
+            yield f"{self.tower.name} has {levels} levels"
+        for level, holder in zip(self.levels, state.seats, strict=False):
+            if holder is not None and not table.may_hold(holder):
+                yield f"levels: the {level} level is with seat {holder}, which is not in the game"
+
+    def start_faults(self, table: Table) -> Iterator[str]:
+        if self.state(table).seats[-1] is not None:
+            yield f"levels: whoever holds the {self.levels[-1]} level has already won"
