@@ -403,6 +403,7 @@ def test_a_save_made_after_the_last_rival_fell_is_not_taken_for_an_impossible_on
 
 
 FALLEN = {"seat": 4, "health": 0, "stars": 0, "energy": 0, "place": "outside", "alive": False}
+WON = {"step": "over", "winners": [0], "reason": "capture"}
 HELD = {"id": "jets", "counters": -1}
 
 
@@ -444,6 +445,7 @@ HELD = {"id": "jets", "counters": -1}
         ("race", {"agenda": [{"step": "contest", "seats": []}]}, "the saved turn cannot go on"),
         ("race", {"table.kong": "mars"}, "no footprint 'mars'"),
         ("race", {"table.markers.0": "building"}, "has already won"),
+        ("race", {"table.markers.0": "building", "agenda": [WON]}, "only once he is there"),
         ("race", {"table.skips.0": -1}, "never below 0"),
     ],
 )

@@ -112,6 +112,11 @@ class Race(Rules[Table]):
             elif self.board.kinds[space] == "footprint":
                 yield f"{player.id}.space: {space} is a footprint, on which no marker stays"
 
+    def check_saved(self, table: Table, agenda: Sequence[Step], source: str) -> None:
+        super().check_saved(table, agenda, source)
+        if BUILDING in table.markers and table.kong != BUILDING:
+            refuse(["kong: a marker enters the Building only once he is there"], source)
+
     def check_start(self, table: Table) -> None:
         super().check_start(table)
         refuse(deadlocks(self.board, table.markers, table.kong), "position")
