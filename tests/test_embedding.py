@@ -668,3 +668,16 @@ def test_a_turn_whose_dice_were_never_reported_cannot_be_followed_by_another():
     with pytest.raises(OutOfOrder, match="call before_resolve first"):
         pack.start_of_turn(table, 1)
     assert pack.start_of_turn([None, table[1]], 1) == []  # the roller fell before its dice
+
+
+def test_a_plugins_effect_that_no_host_knows_is_refused_by_name():
+    class Again(kotx.Plugin):
+        name = "again"
+
+        @kotx.hook
+        def start_of_turn(self, table, event):
+            yield kotx.kaiju.ExtraTurn(event.seat)
+
+    pack = Pack("tokyo", [None, None], plugins=[Again])
+    with pytest.raises(kotx.PluginError, match=r"again gave ExtraTurn.*a host cannot carry out"):
+        pack.start_of_turn([{"health": 10, "inside": False}] * 2, 0)

@@ -6,6 +6,7 @@ from typing import Any, Literal
 import attrs
 
 from kotx.core.effects import Remember
+from kotx.core.errors import PluginError
 from kotx.core.game import Game
 from kotx.core.plugins import Plugin
 from kotx.core.position import Keys
@@ -36,6 +37,10 @@ class Shadow(Table):
         if "max_health" in self.listeners:  # a card just played is in no description yet
             return max(described, super().max_health(seat))
         return described
+
+    def falling(self, seat: int) -> bool:
+        """A host may tell of an elimination at any time, and with no loss."""
+        return not self.monsters[seat].alive
 
     def join_turn(self) -> None:
         """Take up a turn that has begun: its start pays nothing again, but rules remember it."""
@@ -88,6 +93,8 @@ class HostRules(Rules[Any]):
         """Try an effect on the shadow, and pass on as much of it as had any effect."""
         table: Shadow = game.table
         monster = table.monsters[effect.seat]
+        if type(effect).__module__ != effects.__name__:
+            raise PluginError(f"{game.answered} gave {effect}, which a host cannot carry out")
         if not effect.applies(table, monster):
             return
         if isinstance(effect, effects.Damage):
@@ -115,9 +122,16 @@ class HostRules(Rules[Any]):
     def describe_seat(self, table: Table, seat: int) -> Keys:
         return {"eliminated": not table.monsters[seat].alive}
 
-    def faults(self, table: Table) -> Iterator[str]:
+    def faults(self, table: Shadow) -> Iterator[str]:
         """The monsters are the host's, and are checked as it describes them."""
-        return iter(())
+        yield from self.misfits(table)
+        seats = range(len(self.players))
+        named = (*table.offered_rescue, *(effect.seat for effect in table.outbox))
+        if len(table.maxima) not in (0, len(seats)) or any(seat not in seats for seat in named):
+            yield f"the host's table does not fit {len(seats)} seats"
+
+    def at_rest(self, table: Table, agenda: Sequence[Step]) -> bool:
+        return False
 
     def view(self, table: Table, *common: Any) -> Any:
         plugins: Mapping[str, Any] = common[-1]
