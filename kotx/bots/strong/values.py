@@ -5,12 +5,13 @@ from functools import cache
 from kotx import odds
 from kotx.bots.strong.outlook import Change, Outlook, combined
 from kotx.cards import PowerCard
+from kotx.cards.card import PowerAbility
 from kotx.kaiju.abilities import Ability
 from kotx.kaiju.cards import Card
 from kotx.kaiju.table import DICE, STARS_TO_WIN
 
 DIE, TURN, TOKEN, ENERGY = 1.2, 5.0, 1.0, 0.5
-_ATTACK, _ROLL, _SKIP = 1.5, 0.7, 3.0
+_ATTACK, _ROLL, _SKIP, _WEAKNESS = 1.5, 0.7, 3.0, 0.1
 _MOST_TURNS = 4
 _NEVER = -99.0
 _SIDES = range(1, 7)
@@ -30,11 +31,11 @@ BEHAVIOURS = {
         1.0: "battery-monster mimic stretchy energy-drink tourist",
         0.7: "nova-breath armor-plating rapid-healing background-dweller psychic-probe drain",
         0.6: "smoke-cloud of-another-world universal-soldier chameleon leveler tesla-antennae",
-        0.5: "friend-of-children bulletproof carapace antimatter-pellets hailing-cabs",
+        0.5: "bulletproof carapace antimatter-pellets hailing-cabs",
         0.4: "plot-twist herd-culler rooting-for-the-underdog islander-sacrifice",
         0.3: "alien-origin solar-powered herbivore freeze-time fury jinx-aura",
         0.1: "energy-hoarder made-in-a-lab opportunist parasitic-tentacles scavenger diva "
-        "artificial-heart can-opener long-neck sharp-shooter power-tap fireball violent-star",
+        "artificial-heart sharp-shooter power-tap fireball violent-star",
         0.0: "healing-ray metamorph seismic-ray stink-attack super-speed marathon photo-op "
         "vast-storm tesla-cannon",
         -0.3: "overload",
@@ -77,7 +78,6 @@ def points(outlook: Outlook, ability: Ability) -> float:
         + 5 * ability.heal_fully
         + 1.5 * ability.revive
         - ability.damage
-        - 2 * TOKEN * bool(getattr(ability, "token", None))
         + TURN * ability.extra_turn
         - _SKIP * ability.skip_turn
         + STARS_TO_WIN * ability.win
@@ -88,6 +88,9 @@ def points(outlook: Outlook, ability: Ability) -> float:
         + _ROLL * ability.rolls
         + 0.15 * ability.max_health
     )
+    if isinstance(ability, PowerAbility):
+        good += ENERGY * ability.extra_energy + _WEAKNESS * len(ability.weakens)
+        good -= 2 * TOKEN * bool(ability.token)
     return {"self": good, "everyone": 0}.get(ability.to, -good)
 
 
