@@ -1,8 +1,14 @@
+import sys
+
 import pytest
+import study
 
 import kotx
+from kotx import evolutions
 from kotx.bots import make_bot
-from kotx.bots.strong import hint
+from kotx.bots.strong import hint, rolling, values
+from kotx.bots.strong.outlook import Outlook
+from kotx.cards import new_york, tokyo
 from kotx.kaiju import Offer
 from kotx.simulation import play_game
 
@@ -86,6 +92,32 @@ def test_it_does_not_buy_stars_that_kill_it():
     table = {"market": ["tank", "extra-head", "nova-breath"]}
     kong = {"stars": 17, "energy": 4, "health": 3}
     assert choice(at("buy", BLANK, kong, {"place": "city"}, table=table)) == "pass"
+
+
+def test_its_tables_name_only_what_exists():
+    assert set(values.BEHAVIOURS) <= {
+        *tokyo.BEHAVIOURS,
+        *new_york.BEHAVIOURS,
+        *evolutions.BEHAVIOURS,
+    }
+    games = (kotx.new_game(game, SEATS, seed=1) for game in ("tokyo", "new-york"))
+    cards = {card for game in games for card in game.view(0).plugins["cards"].cards}
+    assert rolling.DICE_CARDS - cards == set()
+
+
+@pytest.mark.parametrize(
+    ("game", "card", "each_turn"),
+    [
+        ("tokyo", "friend-of-children", 0.5),
+        ("new-york", "can-opener", 0.1),
+        ("new-york", "long-neck", 0.1),
+    ],
+)
+def test_it_values_extra_energy_and_weakened_units(game, card, each_turn):
+    view = kotx.new_game(game, SEATS, seed=1).view(0)
+    outlook = Outlook(view)
+    worth = values.lasting(outlook, view.plugins["cards"].cards[card])
+    assert worth == pytest.approx(each_turn * values.turns_to_come(outlook))
 
 
 def test_it_plays_its_rescue():
@@ -185,3 +217,31 @@ def test_it_reads_a_users_tower_and_evolutions(tmp_path):
     assert choice(at("roll", "1 2 2 3 heart energy", {"place": "city"}, pack=pack)) == "stop"
     game = at("before-roll", BLANK, {"stars": 17, "hand": ["encore"]}, pack=pack)
     assert choice(game) == "play encore"
+
+
+def test_the_studys_ignorer_passes_up_the_top_of_the_tower():
+    kong = {"place": "city", "levels": ["bottom", "middle"]}
+    view = at("roll", "1 1 1 1 2 3", kong).view(0)
+    assert make_bot("strong").choose(view) == "stop"
+    assert study.Ignorer(0).choose(view) != "stop"
+
+
+def test_the_studys_chaser_rerolls_all_but_its_ones_in_tokyo():
+    view = at("roll", "1 2 3 smash smash smash", {"place": "city"}).view(0)
+    assert study.Chaser(0).choose(view) == "reroll 2 3 smash smash smash"
+    assert study.Chaser(0, start=2).choose(view) == make_bot("strong").choose(view)
+
+
+def test_the_study_compares_games_in_pairs():
+    before, after = ([study.Played(won, 0, 0) for won in wins] for wins in ([0, 0, 1, 1], [1] * 4))
+    standard_error = 100 * (1 / 3) ** 0.5 / 2
+    assert study.Change.between(before, after) == pytest.approx((50, 1.96 * standard_error), 1e-4)
+    assert study.Change.between(before, before) == (0, 0)
+
+
+def test_the_study_runs(monkeypatch, capsys, tmp_path):
+    plot = tmp_path / "study.png"
+    monkeypatch.setattr(sys, "argv", ["study.py", "--games=2", "--jobs=1", f"--plot={plot}"])
+    study.main()
+    assert capsys.readouterr().out.count("% |") == 4 + 9
+    assert plot.read_bytes().startswith(b"\x89PNG")
