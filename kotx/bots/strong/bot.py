@@ -34,6 +34,9 @@ class Strong:
         self._taken: Counter[Action] = Counter()
         self._turn: Turn | None = None
 
+    def __repr__(self) -> str:
+        return "Strong()"
+
     def choose(self, view: View) -> Action:
         if view.turn != self._turn_number:
             self._turn_number, self._taken = view.turn, Counter()
