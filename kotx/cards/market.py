@@ -42,7 +42,9 @@ def price(table: Table, seat: int, card: PowerCard, off: int = 0) -> int | None:
         if card.only_given and card.only_given not in facts:
             return None
         off += not {*facts}.isdisjoint(card.cheaper_given)
-    cost = table.value("price", seat, card.cost - off)
+    cost = card.cost - off
+    if "price" in table.listeners:
+        cost = table.value("price", seat, cost)
     return cost if cost > 0 else 0
 
 
@@ -119,15 +121,17 @@ class Cards(Holder):
         if keep:
             held = Held(card, self.cards[card].counters, copied=copied)
             state = self.with_holdings(state, seat, cards=(*state.seats[seat].cards, held))
-        yield self.store(state if keep else changed(state, bought=(*state.bought, card)))
+        else:
+            state = changed(state, bought=(*state.bought, card))
+        yield self.store(state)
         if seller is not None:
             yield from self.trims(table)
         if source == "market":
-            yield call(self.refill, 1)
+            yield from self._drawing(table, state, 1)
         if not keep:
             yield call(self.spend, card)
         yield from self.coming_into_play(seat, card)
-        yield call(self.announce)
+        yield call(self.announce, len(state.market))
 
     @resumable
     def spend(self, table: Table, card: str) -> Effects:
@@ -138,48 +142,43 @@ class Cards(Holder):
     @resumable
     def sweep(self, table: Table, seat: int) -> Effects:
         state = self.state(table)
-        yield self.store(changed(state, market=(), discards=state.discards + state.market))
+        state = changed(state, market=(), discards=state.discards + state.market)
+        yield self.store(state)
         yield MarketSwept(seat)
         yield Pay(seat, self.deck.sweep_cost, "the sweep")
-        yield call(self.refill, self.deck.market)
-        yield call(self.announce)
+        yield from self._drawing(table, state, self.deck.market)
+        yield call(self.announce, 0)
 
     # The deck.
 
     def arrival(self, table: Table, position: Position) -> Sequence[Step]:
-        return () if "market" in position.table else (call(self.refill, self.deck.market, False),)
+        dealing = "market" not in position.table
+        return self._drawing(table, self.state(table), self.deck.market) if dealing else ()
 
-    @resumable
-    def refill(self, table: Table, cards: int, fresh: bool = True) -> Effects:
-        return self._drawing(table, self.state(table), cards, fresh)
-
-    def _drawing(self, table: Table, state: State, cards: int, fresh: bool) -> list[Step]:
+    def _drawing(self, table: Table, state: State, cards: int) -> list[Step]:
         """KOT-25: from the discards once the deck is empty. With neither, the market is short."""
         if candidates := state.deck.next:
-            return [
-                Draw(table.active, candidates, call(self.turn_up, cards, fresh), "a power card")
-            ]
+            return [Draw(table.active, candidates, call(self.turn_up, cards), "a power card")]
         if not state.discards:
             return []
         state = changed(state, deck=Deck(pool=state.discards), discards=())
-        return [self.store(state), *self._drawing(table, state, cards, fresh)]
+        return [self.store(state), *self._drawing(table, state, cards)]
 
     @resumable
-    def turn_up(self, table: Table, cards: int, fresh: bool, card: str) -> Effects:
+    def turn_up(self, table: Table, cards: int, card: str) -> Effects:
         state = self.state(table)
-        news = (*state.fresh, card) if fresh else state.fresh
-        state = self._off_the_deck(state, card, market=(*state.market, card), fresh=news)
-        rest = self._drawing(table, state, cards - 1, fresh) if cards > 1 else ()
+        state = self._off_the_deck(state, card, market=(*state.market, card))
+        rest = self._drawing(table, state, cards - 1) if cards > 1 else ()
         return [self.store(state), CardRevealed(card, self.cards[card].name), *rest]
 
     @resumable
-    def announce(self, table: Table) -> Effects:
-        state = self.state(table)
-        if state.fresh:
-            yield self.store(changed(state, fresh=()))
-            if OnReveal.hook in table.listeners:
-                yield from map(OnReveal, state.fresh)
-            yield NewCards(state.fresh, state.market[: -len(state.fresh)])
+    def announce(self, table: Table, older: int) -> Effects:
+        """Tell the rules of the market's cards after the first so many."""
+        market = self.state(table).market
+        if OnReveal.hook in table.listeners:
+            yield from map(OnReveal, market[older:])
+        if NewCards.hook in table.listeners and market[older:]:
+            yield NewCards(market[older:], market[:older])
         if "peeks" in table.listeners:
             yield call(self.peek)
 

@@ -68,7 +68,7 @@ def faults(plugin: Holder, table: Table, state: State) -> Iterator[str]:
         return
     if len(state.market) > plugin.deck.market:
         yield f"market: it has at most {plugin.deck.market} cards"
-    for card, copies in (dict.fromkeys(state.fresh, 0) | Counter(state.cards)).items():
+    for card, copies in Counter(state.cards).items():
         if card not in plugin.box:
             yield f"cards: {unknown('card', card, plugin.cards)}"
         elif copies > plugin.box[card]:

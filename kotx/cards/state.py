@@ -50,8 +50,6 @@ class State:
     discards: Ids = ()
     bought: Ids = ()
     """Discard cards on their way to the pile, while the market is refilled."""
-    fresh: Ids = ()
-    """Market cards that were turned up, and that the rules have yet to hear of."""
 
     def in_play(self) -> Iterator[tuple[int, Held]]:
         return ((seat, held) for seat, owner in enumerate(self.seats) for held in owner.cards)

@@ -2,8 +2,8 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from functools import cache
+from collections.abc import Iterable
+from functools import lru_cache
 from itertools import combinations_with_replacement, product
 from math import factorial, prod
 from typing import Self, TypeVar
@@ -130,13 +130,10 @@ class Luck:
         if count > _DICE_PER_NUMBER:
             for part in range(count // _DICE_PER_NUMBER):
                 number = number << 64 | _number(number & _MASK, part)
-        throws = _small_throws(faces)
         thrown: tuple[str, ...] = ()
-        while count > 3:
-            number, index = divmod(number, len(throws[3]))
-            thrown += throws[3][index]
-            count -= 3
-        thrown += throws[count][number % len(throws[count])]
+        for ways, throws in _handfuls(faces, count):
+            thrown += throws[number % ways]
+            number //= ways
         if self.log is not None:
             self.log.append(f"roll {' '.join(sorted(thrown))}")
         return thrown
@@ -179,9 +176,11 @@ def _number(key: int, counter: int) -> int:
     return (mixed >> 64) ^ (mixed & _MASK)
 
 
-@cache
-def _small_throws(faces: tuple[str, ...]) -> Sequence[Sequence[tuple[str, ...]]]:
-    return [list(product(faces, repeat=count)) for count in range(4)]
+@lru_cache(maxsize=256)
+def _handfuls(faces: tuple[str, ...], count: int) -> list[tuple[int, list[tuple[str, ...]]]]:
+    """A throw in handfuls of up to three dice, each with the ways in which it can fall."""
+    sizes = [min(3, left) for left in range(count, 0, -3)]
+    return [(len(faces) ** size, [*product(faces, repeat=size)]) for size in sizes]
 
 
 @attrs.frozen

@@ -30,7 +30,9 @@ def gain_energy(game: Game[Table], monster: Monster, amount: int, why: str) -> N
 def heal(game: Game[Table], monster: Monster, amount: int, why: str) -> None:
     if amount > 0 and "healing" in game.table.listeners:
         amount = game.table.value("healing", monster.seat, amount)
-    amount = min(amount, game.table.max_health(monster.seat) - monster.health)
+    missing = game.table.max_health(monster.seat) - monster.health
+    if amount > missing:
+        amount = missing
     if amount > 0:
         monster.health += amount
         game.events.append(Healed(monster.seat, amount, why))

@@ -27,8 +27,8 @@ class FirstRoll(Step):
         seat = table.active
         if not table.monsters[seat].alive:
             return
-        count, rolls = max(0, DICE - table.fewer_dice), ROLLS
-        if "dice_count" in table.listeners:
+        count, rolls = DICE, ROLLS
+        if table.fewer_dice or "dice_count" in table.listeners:
             count = dice_count(table, seat, DICE - table.fewer_dice)
         if "roll_count" in table.listeners:
             rolls = max(1, table.value("roll_count", seat, rolls))

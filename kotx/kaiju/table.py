@@ -128,7 +128,8 @@ class Table(core.Table):
 
     def funds(self, seat: int) -> int:
         """The most that a monster can pay."""
-        return self.value("funds", seat, self.monsters[seat].energy)
+        energy = self.monsters[seat].energy
+        return self.value("funds", seat, energy) if "funds" in self.listeners else energy
 
     def lessened(self, loss: Loss) -> Loss:
         """A loss as it would land, after the rules that prevent by themselves."""
@@ -167,7 +168,7 @@ class Table(core.Table):
         return None
 
     def max_health(self, seat: int) -> int:
-        return self.value("max_health", seat, HEALTH)
+        return self.value("max_health", seat, HEALTH) if "max_health" in self.listeners else HEALTH
 
     def vacant(self) -> bool:
         """Whether the centre's main place is there for the taking."""
