@@ -41,7 +41,7 @@ SVG = """<svg viewBox="0 0 {width} {height}" xmlns="http://www.w3.org/2000/svg">
 """
 
 
-def screen() -> str:
+def transcript() -> str:
     """A bot types for the person, who asks for a hint at their first roll from TURN on."""
     bot, choose = make_bot("strong"), Person.choose
 
@@ -64,7 +64,7 @@ def screen() -> str:
 
 
 def picture() -> str:
-    lines = Text.from_ansi(screen()).split()[-ROWS:]
+    lines = Text.from_ansi(transcript()).split()[-ROWS:]
     first = next(n for n, line in enumerate(lines) if "> " in line.plain)  # a whole answer
     screen = Console(record=True, width=COLUMNS, file=io.StringIO())
     screen.print(Text("\n").join(lines[first:]))

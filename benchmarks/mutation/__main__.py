@@ -50,8 +50,7 @@ class Original(NamedTuple):
     """The lines that the games run."""
 
 
-def observe(games: tuple[str, ...], count: int) -> Original:
-    setups = deal(games, count)
+def observe(games: tuple[str, ...], setups: list[dict]) -> Original:
     forget_kotx()  # or its caches would hide lines that a fresh start runs
     reached = set()
 
@@ -151,7 +150,8 @@ def main() -> None:
         compileall.compile_dir(package, quiet=1, force=True)
         sys.dont_write_bytecode = True
         sys.path[:0] = [folder, str(CHECKOUT / "tests")]
-        originals = {games: observe(games, arguments.games) for games in (MONSTERS, RACE)}
+        dealt = {games: deal(games, arguments.games) for games in (MONSTERS, RACE)}
+        originals = {games: observe(games, setups) for games, setups in dealt.items()}
         for area, (games, patterns) in AREAS.items():
             if judge(originals[games], True) != VERDICTS[False, False]:
                 sys.exit("With no fault planted, a case fails or a game does not repeat.")
