@@ -19,7 +19,7 @@ import kotx.adapters.openspiel  # noqa: F401 - registers the games
 from kotx.adapters.pettingzoo import env
 from kotx.conformance import bundled_cases
 
-HOST = Path(__file__).parent.parent / "examples" / "host" / "adapter.py"
+EXAMPLES = Path(__file__).parent.parent / "examples"
 FIRST_GAME = """
 import random, time
 start = time.perf_counter()
@@ -39,7 +39,7 @@ def command(words):
     """The seconds that a kotx command takes, and its peak memory in MB."""
     start = time.perf_counter()
     line = [sys.executable, "-m", "kotx", *shlex.split(words)]
-    process = subprocess.Popen(line, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(line, stdout=subprocess.DEVNULL, cwd=EXAMPLES)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit(f"kotx {words} failed")
@@ -71,7 +71,7 @@ def rows(games):
     yield "`import kotx` and a first game", f"{min(first_game() for _ in range(7)) * 1000:.0f} ms"
     cases = len(bundled_cases())
     yield f"`kotx conform`, {cases} cases", f"{min(command('conform')[0] for _ in range(3)):.2f} s"
-    engine = shlex.quote(shlex.join([sys.executable, str(HOST)]))
+    engine = shlex.quote(shlex.join([sys.executable, "-m", "host.adapter"]))
     yield (
         "The same over JSON lines, example host",
         f"{command(f'conform --engine {engine}')[0]:.2f} s",
