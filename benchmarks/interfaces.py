@@ -4,12 +4,10 @@
 """
 
 import argparse
-import os
 import random
 import shlex
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pyspiel
@@ -29,6 +27,13 @@ while not game.over:
     game.apply(random.choice(game.legal_actions()))
 print(time.perf_counter() - start)
 """
+# From a small process of its own, since a child's peak memory starts at its parent's.
+MEASURE = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def first_game():
@@ -37,13 +42,9 @@ def first_game():
 
 def command(words):
     """The seconds that a kotx command takes, and its peak memory in MB."""
-    start = time.perf_counter()
-    line = [sys.executable, "-m", "kotx", *shlex.split(words)]
-    process = subprocess.Popen(line, stdout=subprocess.DEVNULL, cwd=EXAMPLES)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"kotx {words} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    line = [sys.executable, "-c", MEASURE, sys.executable, "-m", "kotx", *shlex.split(words)]
+    seconds, kilobytes = map(float, subprocess.check_output(line, cwd=EXAMPLES).split())
+    return seconds, kilobytes / 1024
 
 
 def pettingzoo_game(table):

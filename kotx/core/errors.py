@@ -64,7 +64,9 @@ def brief(value: object) -> str:
 
     quoter = Repr()
     quoter.maxstring = quoter.maxother = 70
+    if isinstance(value, int) and value.bit_length() > 10_000:
+        return "a huge number"
     try:
         return quoter.repr(value)
-    except ValueError:  # Python will not print thousands of digits
-        return "a huge number"
+    except ValueError:  # before 3.14, for such a number inside a list or table
+        return "a value with a huge number"
