@@ -100,7 +100,7 @@ def _race(setup: Setup, plugins: tuple[Plugin[Any], ...]) -> Rules[Any]:
         raise BadInput("players: the race takes a list of names, such as ['ann', 'bob']")
     players = tuple(Player(slug(name or ""), name or "") for name, _ in setup.seats)
     board = bundled_board() if setup.board is None else board_of(setup.board, "board")
-    return Race(board, _seated(setup, players, RACE_SEATS, "players"), plugins, setup)
+    return Race(board, _seated(setup, players, "players"), plugins, setup)
 
 
 @lru_cache(maxsize=64)
@@ -111,13 +111,11 @@ def board_of(text: str, source: str) -> "Board":
 
 
 def players_of(setup: Setup, pack: PackFile) -> tuple[Player, ...]:
-    return _seated(setup, seat_monsters(setup.seats[:50], pack.monsters), SEATS, "monsters")
+    return _seated(setup, seat_monsters(setup.seats[:50], pack.monsters), "monsters")
 
 
-def _seated(
-    setup: Setup, players: tuple[Player, ...], seats: range, what: str
-) -> tuple[Player, ...]:
-    if len(players) not in seats:
+def _seated(setup: Setup, players: tuple[Player, ...], what: str) -> tuple[Player, ...]:
+    if len(players) not in (seats := seats_in(setup.game)):
         limits = f"{seats[0]} to {seats[-1]}"
         raise BadInput(f"{setup.game} is for {limits} {what}, not {len(setup.seats)}")
     ids = [player.id for player in players]

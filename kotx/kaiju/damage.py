@@ -12,9 +12,8 @@ from kotx.kaiju.hooks import AtZero, BeforeLoss, OnAttack, OnDamage, OnEliminati
 from kotx.kaiju.table import OUTSIDE, Loss, Table
 
 
-def attack(game: Game[Table], seat: int, strength: int) -> None:
+def attack_targets(table: Table, seat: int) -> list[int]:
     """From the centre an attack hits everyone outside, and from outside everyone in it."""
-    table = game.table
     monsters, centre = table.monsters, table.city.inside
     inside = monsters[seat].place in centre
     targets = []
@@ -24,6 +23,12 @@ def attack(game: Game[Table], seat: int, strength: int) -> None:
     if "attack_targets" in table.listeners:
         chosen = table.value("attack_targets", seat, tuple(targets))
         targets = [other for other in table.others(seat) if other in chosen]
+    return targets
+
+
+def attack(game: Game[Table], seat: int, strength: int) -> None:
+    table = game.table
+    targets = attack_targets(table, seat)
     losses = [Loss(target, strength, seat, True) for target in targets]
     if OnAttack.hook in table.listeners:
         table.incoming += (tuple(losses),)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from kotx.kaiju.damage import attack_targets
 from kotx.kaiju.table import MONSTERS_FOR_TWO_INSIDE
 from kotx.new_york import faces
 from kotx.new_york.board import BOROUGH_OF
@@ -82,13 +83,9 @@ def _all_are_safe(table: Table, hit: int) -> bool:
     return True
 
 
-def victims(table: Table) -> tuple[int, ...]:
+def victims(table: Table) -> list[int]:
     """The monsters that the unresolved Attack faces would hit."""
-    seat = table.active
-    if "attack" not in table.unresolved:
-        return ()
-    across = [other for other in table.others(seat) if table.inside(other) != table.inside(seat)]
-    return table.value("attack_targets", seat, tuple(across))
+    return attack_targets(table, table.active) if "attack" in table.unresolved else []
 
 
 def _most_fire(table: Table, seat: int) -> int:
