@@ -9,12 +9,10 @@ import pytest
 from test_cli import run, save_new_york, save_position, squeezed  # noqa: F401
 
 import kotx
-from kotx.bots import make_bot, strong
-from kotx.cli.decoys import apply_with_decoys
+from kotx.bots import strong
 from kotx.cli.questions import menu, on_enter
 from kotx.cli.screen import console
 from kotx.cli.typed import understand
-from kotx.core.actions import Action
 
 ERASE = "\x1b[H\x1b[2J\x1b[3J"
 KONGS = ["king-kong", "king-kong"]
@@ -196,34 +194,6 @@ def test_each_hand_is_shown_only_between_its_owners_enter_and_an_erasure(play, t
     for owner, screen in zip(owners, private, strict=True):
         seen = ("Monkey Leap" in screen, "Jet Club" in screen)
         assert seen == (owner == "King Kong 1", owner == "King Kong 2")
-
-
-def stops(game_name, card, seed):
-    """Who is asked what, and after how many events, when nobody ever plays a card."""
-    places = ["queens", "bronx"] if game_name == "new-york" else ["outside"] * 2
-    seats = [{"place": places[0]}, {"place": places[1], "hand": [card]}]
-    game = kotx.new_game(game_name, KONGS, seed=seed, position={"active": 0, "seats": seats})
-    asked, bot = [], make_bot("brawler")
-    while not game.over:
-        view = game.view(game.decider)
-        if view.moment == "keep":
-            break  # the decks differ
-        asked.append((view.seat, view.moment))
-        choice = "pass" if "pass" in view.actions else bot.choose(view)
-        for events, decoy in apply_with_decoys(game, Action(choice), {0, 1}):
-            asked += map(str, events)
-            if decoy:
-                assert decoy.plugins["evolutions"].hand == (card,)
-                asked.append((decoy.seat, decoy.moment))
-    return asked
-
-
-@pytest.mark.parametrize("game", ["tokyo", "new-york"])
-@pytest.mark.parametrize("seed", range(5))
-def test_the_stops_are_the_same_whichever_card_is_in_the_hand(game, seed):
-    cards = ["jet-club", "monkey-leap", "son-of-kong-kiko", "king-of-skull-island"]
-    first, *others = (stops(game, card, seed) for card in cards)
-    assert others == [first] * 3
 
 
 @pytest.mark.parametrize("game", ["tokyo", "new-york"])

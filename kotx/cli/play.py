@@ -70,9 +70,9 @@ def play(
         with Sitting(game, people=set(range(seats)) - set(machines)) as sitting:
             while (seat := game.decider) is not None:
                 choice = machines.get(seat, sitting).choose(game.view(seat))
-                stretches = sitting.apply(choice)
+                events = game.apply(choice)
                 safe = snapshot(game)
-                sitting.follow(stretches)
+                sitting.follow(events)
     except (Quit, EOFError, KeyboardInterrupt):
         stopped = True
     finally:  # also after a closed pipe or a plugin's error

@@ -1,16 +1,15 @@
 """The people at one terminal: what each has yet to hear, and who may look at the screen."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Sequence, Set
 from typing import Any, Self
 
 from kotx import Game
 from kotx.cards import Cards
-from kotx.cli.decoys import Stretch, apply_with_decoys
 from kotx.cli.person import Person, name_of, pause, picture
 from kotx.cli.questions import shows_dice
 from kotx.cli.screen import console, erase, narrate, say
 from kotx.cli.story import story
-from kotx.core.actions import Action
+from kotx.core.actions import PASS, Action
 from kotx.core.events import Event, GameEnded
 from kotx.evolutions import Evolutions
 from kotx.kaiju.view import View
@@ -31,7 +30,7 @@ class Sitting:
     def __enter__(self) -> Self:
         if self._people:
             say("Type a choice or its number. Also: hint, ?CARD, table, help, and quit to save.")
-        self.follow([Stretch(self._game.events)])
+        self.follow(self._game.events)
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -41,18 +40,16 @@ class Sitting:
             console.print(picture(self._game.view(min(self._people))))
             narrate(event for event in self._events if isinstance(event, GameEnded))
 
-    def apply(self, choice: Action) -> list[Stretch]:
-        return apply_with_decoys(self._game, choice, self._people)
-
-    def follow(self, stretches: Iterable[Stretch]) -> None:
-        for events, decoy in stretches:
-            self._events += events
-            if not self._people:
-                narrate(events)
-            elif decoy and decoy.seat != self._private:
-                self.choose(decoy)
+    def follow(self, events: Sequence[Event]) -> None:
+        """Keep events for the next person's story, or narrate them if nobody plays."""
+        self._events += events
+        if not self._people:
+            narrate(events)
 
     def choose(self, view: View | RaceView) -> Action:
+        """Ask the seat's person, unless they are alone with bots and can only pass."""
+        if len(self._people) == 1 and view.actions == (PASS,):
+            return PASS
         if len(self._people) > 1 and view.seat != self._private:
             self._hand_over(view)
         news = story(self._events[self._told :], view.seat, shows_dice(view))
