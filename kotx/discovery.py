@@ -1,6 +1,6 @@
 """Finding plugins from outside kotx."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from functools import cache
 from typing import Any, cast
 
@@ -13,6 +13,7 @@ PluginLike = Plugin[Any] | type[Plugin[Any]] | str
 
 
 def find_plugins(plugins: Iterable[PluginLike]) -> tuple[Plugin[Any], ...]:
+    """Return an instance of each plugin, or raise PluginError."""
     if isinstance(plugins, str) or not isinstance(plugins, Iterable):
         raise PluginError(f"plugins: expected a list, not {brief(plugins)}")
     return tuple(_installed(p) if isinstance(p, str) else _instance(p) for p in plugins)
@@ -30,8 +31,16 @@ def _instance(plugin: object) -> Plugin[Any]:
 
 @cache
 def _only_instance(cls: Any) -> Plugin[Any]:
-    plugin: Plugin[Any] = cls()  # one serves every game, so their rules are built once
+    """Make the instance that serves every game, so that their rules are built once."""
+    plugin: Plugin[Any] = _call(cls, f"the plugin {cls.__name__}() cannot be created")
     return plugin
+
+
+def _call(outside_code: Callable[[], Any], failure: str) -> Any:
+    try:
+        return outside_code()
+    except (Exception, SystemExit) as error:
+        raise PluginError(f"{failure}: {type(error).__name__}: {error}") from error
 
 
 @cache
@@ -45,7 +54,9 @@ def _installed(name: str) -> Plugin[Any]:
         raise PluginError(
             f"{cause}. Install its package, or pass the plugin itself in plugins=[...]"
         )
-    plugin = _instance(points[name].load())
+    point = points[name]
+    failure = f"the plugin {name!r} is installed, but {point.value} cannot be imported"
+    plugin = _instance(_call(point.load, failure))
     if plugin.name != name:
         raise PluginError(f"the entry point {name!r} gives a plugin named {plugin.name!r}")
     return plugin

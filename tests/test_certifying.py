@@ -1,8 +1,11 @@
 """The example engines are certified, and a fault planted in either is caught and explained."""
 
 import json
+import os
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -251,6 +254,17 @@ def test_bad_input_gives_a_message_and_status_2(conform, line, message):
 
 
 test_the_host_in_pytest = case_tests(example_host, CASES[:3], strict=True)
+
+
+def test_the_pytest_helper_is_collected_when_imported_tests_are_not(tmp_path):
+    (tmp_path / "test_mine.py").write_text(
+        "from kotx.conformance import bundled_cases, pytest_cases\n"
+        "test_rules = pytest_cases.case_tests(print, bundled_cases()[:2])\n"
+    )
+    command = [sys.executable, "-m", "pytest", "--co", "-o", "collect_imported_tests=false"]
+    env = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
+    assert "2 tests collected" in done.stdout
 
 
 def test_the_pytest_helper_fails_skips_and_xfails(tmp_path):

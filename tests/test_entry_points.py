@@ -94,3 +94,29 @@ import jackpot  # it was there to be imported all along
     assert message.startswith("game.json: unknown plugin 'jackpot'")
     assert "Install its package, or pass the plugin itself in plugins=[...]" in message
     assert imported == "False"
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ("import not_installed", "cannot be imported: ModuleNotFoundError: .*'not_installed'"),
+        ("def broken(:", "cannot be imported: SyntaxError"),
+        ("raise SystemExit('no licence')", "cannot be imported: SystemExit: no licence"),
+        ("", "'faulty' is installed, but faulty:Faulty cannot be imported: AttributeError"),
+        (
+            "import kotx\nclass Faulty(kotx.Plugin):\n  def __init__(self, size): pass",
+            r"Faulty\(\) cannot be created: TypeError: .*'size'",
+        ),
+    ],
+)
+def test_a_plugin_that_cannot_be_loaded_is_named_with_its_cause(
+    tmp_path, monkeypatch, source, cause
+):
+    (tmp_path / "faulty.py").write_text(source)
+    (info := tmp_path / "faulty-1.dist-info").mkdir()
+    (info / "entry_points.txt").write_text("[kotx.plugins]\nfaulty = faulty:Faulty")
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.raises(kotx.PluginError, match=cause) as error:
+        kotx.new_game("tokyo", ["rob", "mantis"], plugins=["faulty"])
+    sys.modules.pop("faulty", None)
+    assert error.value.__cause__ is not None

@@ -2,14 +2,15 @@
 
 import fcntl
 import json
+import re
 import shlex
 import sys
 from pathlib import Path
 
 import pytest
-from engines import conform_fixture  # noqa: F401
+from engines import Twin, conform_fixture  # noqa: F401
 
-from kotx.conformance import Verdict, certify, explain, read_cases
+from kotx.conformance import Verdict, bundled_cases, certify, explain, read_cases
 from kotx.conformance.engines import KEPT_STDERR, LONGEST_LINE, Program
 from kotx.conformance.protocol import Timeout
 
@@ -119,6 +120,36 @@ def test_an_engine_that_shows_nothing_is_an_error(conform, command, cause):
     assert cause in run.err
 
 
+def go_style(value):
+    """Write each empty list or map as null."""
+    if isinstance(value, dict):
+        return {key: go_style(item) for key, item in value.items()} or None
+    if isinstance(value, list | tuple):
+        return [*map(go_style, value)] or None
+    return value
+
+
+def test_null_stands_for_any_empty_list_or_map():
+    hello = {"games": ["tokyo"], "parts": None, "options": None}
+    state = {"seats": {"a": None, "b": {"health": 10}}, "table": None}
+    turn = TURN | {"attempts": None, "leftovers": None, "state": state}
+    assert certify(lambda m: {"seq": 1, "turns": [turn]} if "seq" in m else hello, CASES[:1]).ok
+
+
+def test_null_stands_for_an_empty_hand_or_stack():
+    def engine(message):
+        reply = twin(message)
+        for turn in reply.get("turns", ()):
+            turn["state"] = go_style(turn["state"])
+        return reply
+
+    twin = Twin()
+    cases = [
+        c for c in bundled_cases() if re.search(r"\[\]|\(\)", str([t.expect for t in c.turns]))
+    ]
+    assert set(certify(engine, cases, strict=True).counts) == {Verdict.PASS}
+
+
 def with_health(health):
     return {"turns": [{"by": "a", "state": {"seats": {"b": {"health": health}}}}]}
 
@@ -134,6 +165,8 @@ def with_health(health):
         ({"turns": [TURN | {"attempts": ["refused"]}]}, Verdict.CRASH, "each of the 0 sent"),
         (with_health(json.loads("[" * 99 + "]" * 99)), Verdict.CRASH, "nested too deeply"),
         (with_health({1}), Verdict.CRASH, "not JSON serializable"),
+        (with_health(None), Verdict.FAIL, "b.health should be 10, but is None"),
+        ({"turns": [TURN | {"state": {"seats": None}}]}, Verdict.FAIL, "is not reported"),
         (with_health(-2), Verdict.FAIL, "b.health should be 10, but is -2"),
         ({"turns": [TURN | {"state": {"seats": {}}}]}, Verdict.FAIL, "is not reported"),
         ({"turns": [TURN | {"by": "b"}]}, Verdict.FAIL, "it should be a who plays"),

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option, echo
 
+from kotx.cli.signals import stop_on_signals
 from kotx.core.errors import BadInput, refuse
 from kotx.core.files import write_text
 from kotx.core.words import counted
@@ -22,6 +23,7 @@ def _option(name: str, metavar: str, about: str, **limits: Any) -> Any:
     return Option(name, metavar=metavar, help=about, show_default=False, **limits)
 
 
+@stop_on_signals()
 def conform(
     files: Annotated[
         list[Path] | None, Argument(help="Case files. With none, the bundled cases.")
@@ -103,10 +105,14 @@ def conform(
 
     excused = known_failures.load_known_failures(known, loaded) if known else ()
     limits = {k: v for k, v in {"timeout": timeout, "restarts": restarts}.items() if v is not None}
-    if random and engine is not None:
-        run = _random(engine, limits, random, seed, selection, folder)
-    else:
-        run = conformance.certify(engine, selection.of(loaded), strict=strict, **limits)
+    stop = None
+    try:
+        if random and engine is not None:
+            run = _random(engine, limits, random, seed, selection, folder)
+        else:
+            run = conformance.certify(engine, selection.of(loaded), strict=strict, **limits)
+    except conformance.Interrupted as error:
+        run, stop = error.run, error
     run = conformance.Run(run.engine, tuple(known_failures.excuse(r, excused) for r in run.results))
 
     def rerun(case: "Case") -> str:
@@ -120,6 +126,9 @@ def conform(
     for path, report in ((junit, reports.as_junit), (json, reports.as_json)):
         if path:
             write_text(path, report(run, rerun))
+    if stop:
+        echo("Interrupted: these are the results so far.", err=True)
+        raise stop
     if not run.judged:
         raise BadInput("no case passed or failed, so nothing is certified")
     if failures:
@@ -141,10 +150,9 @@ def _export(cases: list["Case"], cases_path: Path | None, schema_path: Path | No
 def _random(
     engine: str, limits: dict[str, Any], count: int, seed: int, selection: "Selection", folder: Path
 ) -> "Run":
-    from kotx.conformance import Run
     from kotx.conformance.disagreements import random_games
-    from kotx.conformance.runner import Runner
+    from kotx.conformance.runner import Runner, collect
 
     with Runner(engine, strict=True, **limits) as runner:
-        results = tuple(random_games(runner, count, seed, selection, folder))
-        return Run(runner.capabilities.name, results)
+        results = random_games(runner, count, seed, selection, folder)
+        return collect(runner.capabilities.name, results)

@@ -14,17 +14,19 @@ from kotx.bots import BOTS, usual_bot
 from kotx.cli.notice import adaptations
 from kotx.cli.options import GameOptions, comma_separated, with_game_options
 from kotx.cli.plot import check_plot, save_plot
+from kotx.cli.signals import stop_on_signals
 from kotx.core.words import counted, slug
 from kotx.evolutions import Beauty
 from kotx.race import Race
-from kotx.simulation import Interrupted, Simulation, Summary, playing
+from kotx.simulation import Interrupted, Simulation, Summary, WorkerDied, playing
 from kotx.simulation.series import Progress
 from kotx.towers import Towers
 
-INTERRUPTED = 130  # as shells report Ctrl-C
+WORKER_DIED = 1
 
 
 @with_game_options
+@stop_on_signals()
 def simulate(
     options: GameOptions,
     games: Annotated[int, Option(metavar="N", help="How many games to play.")] = 1000,
@@ -51,17 +53,19 @@ def simulate(
     planned = Simulation.of(options.game, monsters, names, seed, **options.keywords())
     if plot is not None:
         check_plot(plot)
+    stop: Interrupted | WorkerDied | None = None
     try:
         with _progress_bar(games) as progress:
             summary = planned.run(games, jobs=jobs, progress=progress)
-    except Interrupted as stop:
-        summary = stop.summary
+    except (Interrupted, WorkerDied) as error:
+        summary, stop = error.summary, error
     interrupted = summary.games < games
 
     game, seated = planned.begin(0), [slug(str(bot)) for bot in planned.bots]
     notices = adaptations(game)
     if interrupted:
-        notices.append(f"Interrupted: these are the first {summary.games} of {games} games.")
+        cause = "A worker process died" if isinstance(stop, WorkerDied) else "Interrupted"
+        notices.append(f"{cause}: these are the first {summary.games} of {games} games.")
     for sentence in notices:
         echo(sentence, err=as_json)
     if as_json:
@@ -71,8 +75,8 @@ def simulate(
     if plot is not None and summary.games:
         seats = [f"{player.name} ({bot})" for player, bot in zip(game.players, seated, strict=True)]
         save_plot(plot, summary, f"{game.rules.title}: {_extent(summary)}", seats, notices)
-    if interrupted:
-        raise Exit(INTERRUPTED)
+    if stop:
+        raise Exit(WORKER_DIED) if isinstance(stop, WorkerDied) else stop
 
 
 @contextmanager

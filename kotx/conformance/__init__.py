@@ -7,13 +7,14 @@ from kotx.conformance.judge import check
 from kotx.conformance.needs import Unsupported
 from kotx.conformance.reports import explain
 from kotx.conformance.results import Result, Run, Verdict
-from kotx.conformance.runner import certify
+from kotx.conformance.runner import Interrupted, certify
 from kotx.conformance.script import Script
 
 __all__ = [
     "Adapter",
     "Case",
     "Choice",
+    "Interrupted",
     "Result",
     "Run",
     "Script",

@@ -23,6 +23,8 @@ KEPT_STDERR = 2_000
 _TIMEOUTS_TO_START = 5
 _SECONDS_TO_EXIT = 1
 _CHUNK = 65_536
+# Its input ends only when kotx dies, even by SIGKILL. It then kills the process group given.
+_WATCHDOG = ("/bin/sh", "-c", 'read _; kill -s KILL -- "-$0" 2>/dev/null')
 
 
 class Engine:
@@ -53,7 +55,7 @@ class Function(Engine):
 
 
 class Program(Engine):
-    """A command, run without a shell and in a process group of its own."""
+    """A command, run without a shell and in a process group that does not outlive kotx."""
 
     def __init__(self, command: str, timeout: float = TIMEOUT) -> None:
         try:
@@ -80,7 +82,7 @@ class Program(Engine):
         process, self._process = self._process, None
         if process is None:
             return
-        with process:
+        with process, self._watchdog:
             try:
                 if gently:
                     _pipes(process)[0].close()
@@ -88,6 +90,7 @@ class Program(Engine):
             finally:
                 with suppress(ProcessLookupError, PermissionError):  # the group is gone
                     os.killpg(process.pid, signal.SIGKILL)
+                self._watchdog.kill()
 
     def _start(self) -> subprocess.Popen[bytes]:
         pipe = subprocess.PIPE
@@ -98,6 +101,9 @@ class Program(Engine):
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", error)
             raise Crash(f"{brief(self.words[0])} cannot be run: {cause}") from None
+        self._watchdog = subprocess.Popen(
+            [*_WATCHDOG, str(process.pid)], stdin=pipe, start_new_session=True
+        )
         for stream in _pipes(process):
             os.set_blocking(stream.fileno(), False)
         self._unread.clear()

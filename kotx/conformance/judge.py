@@ -48,6 +48,8 @@ def _differences(turn: Turn, report: Report) -> Iterator[str]:
                 yield f"{seat}.{key} should be {expected!r}, but is not reported"
                 continue
             found = _comparable(report.state[seat][key], is_ordered(key))
+            if found is None and isinstance(expected, list | dict):
+                found = type(expected)()  # Go writes an empty one as null
             if expected != found:
                 yield f"{seat}.{key} should be {expected!r}, but is {found!r}"
 
@@ -56,7 +58,7 @@ def _comparable(value: object, in_order: bool = False) -> object:
     if isinstance(value, Mapping):
         return {key: _comparable(item, in_order) for key, item in sorted(value.items()) if item}
     if isinstance(value, list | tuple):
-        items = [_comparable(item, True) for item in value]
+        items = [_comparable([] if item is None else item, True) for item in value]
         return items if in_order else sorted(items, key=str)
     return value
 

@@ -1,7 +1,8 @@
 """What an engine says: its capabilities, and its reply to a case. See docs/certifying.md."""
 
 from collections.abc import Iterator, Sequence
-from typing import Annotated, Any, Literal
+from types import UnionType
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 import attrs
 
@@ -120,10 +121,27 @@ def read_reply(raw: object, seq: int, attempts: Sequence[Sequence[Choice]]) -> R
 
 def _read(raw: object, kind: type, place: str) -> Any:
     reader = Reader(game=GAMES, part=[*PARTS], moment=MOMENTS)
-    record = reader.read(raw, kind, place)
+    record = reader.read(_fill_nulls(raw, kind), kind, place)
     if reader.faults:
         raise Crash("\n".join(reader.faults[:_MOST_FAULTS]))
     return record
+
+
+def _fill_nulls(raw: object, kind: Any) -> object:
+    """Replace null with an empty list or map wherever one is required: Go writes them so."""
+    origin, inner = get_origin(kind), get_args(kind)
+    if raw is None:
+        return origin() if origin in (tuple, dict) else None
+    if origin is UnionType:
+        return _fill_nulls(raw, inner[0])
+    if origin is tuple and isinstance(raw, list):
+        return [_fill_nulls(item, inner[0]) for item in raw]
+    if origin is dict and isinstance(raw, dict):
+        return {key: _fill_nulls(item, inner[1]) for key, item in raw.items()}
+    if attrs.has(kind) and isinstance(raw, dict):
+        kinds = {field.name: field.type for field in attrs.fields(kind)}
+        return {key: _fill_nulls(item, kinds.get(key)) for key, item in raw.items()}
+    return raw
 
 
 def _faults(reply: Reply, seq: int, attempts: Sequence[Sequence[Choice]]) -> Iterator[str]:

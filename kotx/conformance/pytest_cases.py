@@ -1,7 +1,7 @@
 """The cases as tests in an engine's own pytest run."""
 
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, partial, update_wrapper
 from typing import Any
 
 import pytest
@@ -23,7 +23,7 @@ def case_tests(
     strict: bool = False,
     known_failures: FilePath | None = None,
 ) -> Callable[[Case], None]:
-    """A test for each case: assign it to a name that starts with `test_`.
+    """Make a test of each case. Assign the result to a name that starts with `test_`.
 
     An unsupported case is skipped. A known failure is an xfail, and so is a difference from our
     rulings unless the run is strict.
@@ -42,4 +42,5 @@ def case_tests(
         if result.verdict != Verdict.PASS:
             pytest.xfail(result.reason)
 
-    return test
+    # With collect_imported_tests = false, pytest drops a plain function from another module.
+    return update_wrapper(partial(test), test)

@@ -20,7 +20,7 @@ class Verdict(StrEnum):
     CRASH = "crash"
     TIMEOUT = "timeout"
     NOT_RUN = "not-run"
-    """The engine had been given up on."""
+    """The engine had been given up on, or the run was interrupted."""
     KNOWN = "known-failure"
     UNEXPECTED = "unexpected-pass"
 

@@ -1,6 +1,6 @@
 """Holding an engine to cases, one at a time, and keeping it alive between them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Self
 
 from kotx.conformance.case import Case
@@ -29,16 +29,36 @@ EngineLike = str | Callable[[Message], Any]
 """A command, or a function from a message to its reply."""
 
 
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C among the cases. `run` has the results so far, and the other cases as not run."""
+
+    def __init__(self, run: Run) -> None:
+        super().__init__(run)
+        self.run = run
+
+
 def certify(engine: EngineLike | None, cases: Iterable[Case] | None = None, **options: Any) -> Run:
     """Run cases, by default the bundled ones, on an engine. None is kotx's own.
 
     The options are those of `Runner`.
     """
-    cases = bundled_cases() if cases is None else cases
+    cases = bundled_cases() if cases is None else tuple(cases)
     if engine is None:
-        return Run(None, tuple(_judged(c, first_difference(c, play(c)), True) for c in cases))
+        return collect(None, (_judged(c, first_difference(c, play(c)), True) for c in cases), cases)
     with Runner(engine, **options) as runner:
-        return Run(runner.capabilities.name, tuple(map(runner.run, cases)))
+        return collect(runner.capabilities.name, map(runner.run, cases), cases)
+
+
+def collect(engine: str | None, results: Iterable[Result], cases: Sequence[Case] = ()) -> Run:
+    """Gather the results into a run. On Ctrl-C, raise Interrupted with those that are in."""
+    done = []
+    try:
+        for result in results:
+            done.append(result)
+    except KeyboardInterrupt:
+        rest = [Result(c, Verdict.NOT_RUN, "the run was interrupted") for c in cases[len(done) :]]
+        raise Interrupted(Run(engine, (*done, *rest))) from None
+    return Run(engine, tuple(done))
 
 
 class Runner:
@@ -69,8 +89,8 @@ class Runner:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self._engine.stop(gently=True)
+    def __exit__(self, error: object, *_: object) -> None:
+        self._engine.stop(gently=error is None)
 
     def run(self, case: Case) -> Result:
         try:

@@ -5,10 +5,10 @@ from typing import Any
 
 from kotx.core.game import Game
 from kotx.games import Players
-from kotx.simulation.series import CHUNK, Bots, Interrupted, Progress, Simulation
+from kotx.simulation.series import CHUNK, Bots, Interrupted, Progress, Simulation, WorkerDied
 from kotx.simulation.summary import Summary
 
-__all__ = ["Interrupted", "Simulation", "Summary", "play_game", "simulate"]
+__all__ = ["Interrupted", "Simulation", "Summary", "WorkerDied", "play_game", "simulate"]
 
 
 def simulate(

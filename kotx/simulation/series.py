@@ -3,6 +3,7 @@
 import pickle
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
+from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing
 from typing import Annotated, Any, Self
 
@@ -10,7 +11,7 @@ import attrs
 
 from kotx.bots import Bot, derived_seed, for_each_seat, make_bot, usual_bot
 from kotx.core.chance import Luck
-from kotx.core.errors import BadInput, brief, refuse
+from kotx.core.errors import BadInput, KotxError, brief, refuse
 from kotx.core.game import Game
 from kotx.core.plugins import Plugin
 from kotx.core.reading import Reader, between
@@ -38,6 +39,17 @@ class Interrupted(KeyboardInterrupt):
     def __init__(self, summary: Summary) -> None:
         super().__init__(summary)
         self.summary = summary
+
+
+class WorkerDied(KotxError, BrokenProcessPool):
+    """A worker process was killed or crashed. `summary` is that of the games before it did."""
+
+    def __init__(self, summary: Summary) -> None:
+        super().__init__(summary)
+        self.summary = summary
+
+    def __str__(self) -> str:
+        return f"a worker process died after the first {self.summary.games} games"
 
 
 @attrs.frozen(repr=False)
@@ -111,6 +123,8 @@ class Simulation:
                         progress(summary)
         except KeyboardInterrupt:
             raise Interrupted(summary) from None
+        except BrokenProcessPool as error:
+            raise WorkerDied(summary) from error
         return summary
 
     def __repr__(self) -> str:
