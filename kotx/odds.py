@@ -7,7 +7,7 @@ still to come: by default three from nothing, and two after a given roll.
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import combinations_with_replacement, groupby
-from math import comb, isfinite
+from math import comb, fabs, fsum
 from operator import itemgetter
 
 from kotx.core.chance import Dice, without
@@ -34,6 +34,7 @@ MOST_ROLLS = 20
 MOST_SIDES = 100
 MOST_HANDS = 20_000  # of every size up to the full one; twelve six-sided dice make 18,564
 _ROUNDING = 1e-12
+_MOST_TOTAL = 1e306  # of all payoffs, so that no sum over the sides of a die overflows
 
 Faces = str | Iterable[str | int]
 """Faces one by one, or as text such as `"1 1 smash"`."""
@@ -120,7 +121,7 @@ def solve(
     lattice = _lattice(dice, faces)
     payoffs = [*map(payoff, lattice.final)] if callable(payoff) else payoff
     try:
-        sound = len(payoffs) == len(lattice.final) and all(map(isfinite, payoffs))
+        sound = len(payoffs) == len(lattice.final) and fsum(map(fabs, payoffs)) < _MOST_TOTAL
     except (TypeError, OverflowError):
         sound = False
     if not sound:
@@ -171,7 +172,7 @@ class Solution:
             values = self._payoffs.copy() if rolls == 1 else self._rolled(rolls - 1)
             sides = len(self._lattice.sides)
             for one_more in self._lattice.one_more:
-                values.append(sum(one_more(values)) / sides)
+                values.append(fsum(one_more(values)) / sides)  # `sum` differs between Pythons
             values[: len(self._payoffs)] = self._payoffs  # to keep every die is to stop
             self._tables[rolls] = values
         return self._tables[rolls]

@@ -151,3 +151,12 @@ def test_the_command(capsys, line, status, said):
         main(["odds", *line.split()])
     assert stop.value.code == status
     assert said in " ".join(capsys.readouterr()[bool(status)].split())
+
+
+def test_a_mean_is_rounded_once_and_so_alike_on_every_python():
+    assert odds.expectation([0.1] * 10, 1, 1, faces=range(10)) == 0.1
+
+
+def test_payoffs_too_large_to_add_up_are_refused():
+    with pytest.raises(kotx.BadInput, match="payoff"):
+        odds.expectation([1e308] * 6, 1)

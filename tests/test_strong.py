@@ -1,5 +1,8 @@
+import builtins
 import sys
+from types import SimpleNamespace
 
+import attrs
 import pytest
 import study
 
@@ -8,6 +11,7 @@ from kotx import evolutions
 from kotx.bots import make_bot
 from kotx.bots.strong import hint, rolling, values
 from kotx.bots.strong.outlook import Outlook
+from kotx.bots.strong.turn import Turn
 from kotx.cards import new_york, tokyo
 from kotx.kaiju import Offer
 from kotx.simulation import play_game
@@ -171,6 +175,93 @@ def test_a_hint_gives_the_best_chance_of_each_goal():
     assert advice.claim == pytest.approx(1 - (1 - a_die) ** 3)
     assert advice.kill == pytest.approx(a_die**6)
     assert advice.stars > 1
+
+
+@pytest.mark.parametrize(("variant", "star"), [(False, 1), (True, 0)])
+def test_at_19_stars_it_stops_to_enter_only_if_entering_pays_a_star(variant, star):
+    game = at("roll", "1 1 2 2 3 heart", {"stars": 19}, two_player_variant=variant)
+    advice = hint(game.view(0))
+    assert (advice.action == "stop") == (not variant)
+    assert advice.stars == pytest.approx(advice.face_stars + star)
+
+
+@pytest.mark.parametrize(("energy", "wins"), [(1, False), (2, True)])
+def test_in_the_variant_it_counts_the_energy_for_entering(energy, wins):
+    table = {"market": ["corner-store", "extra-head", "nova-breath"]}  # 1 star for 3 energy
+    kong = {"stars": 19, "energy": energy}
+    game = at("roll", "1 1 2 2 3 heart", kong, table=table, two_player_variant=True)
+    view = game.view(0)
+    assert (Turn(view).payoff(view.dice) > 0.99) == wins
+
+
+def test_in_the_variant_it_does_not_hold_tokyo_for_stars():
+    kong, dice = {"place": "city", "health": 2, "stars": 18}, "1 1 2 2 3 smash"
+    assert choice(at("yield", dice, kong, active="ann", two_player_variant=True)) == "yield"
+
+
+@pytest.mark.parametrize(("variant", "expected"), [(False, "stay"), (True, "yield")])
+def test_it_stays_to_deny_a_winning_star_only_if_there_is_one(variant, expected):
+    kong, ann = {"place": "city", "health": 2}, {"stars": 19}
+    game = at("yield", "1 1 2 2 3 smash", kong, ann, active="ann", two_player_variant=variant)
+    assert choice(game) == expected
+
+
+def test_it_plays_out_a_turn_whose_last_rival_fell_before_the_roll(tmp_path):
+    pack = tmp_path / "pack.toml"
+    pack.write_text("""
+        version = 1
+        power_up = { hearts = 3, draw = 2, basis = "ruling" }
+        [[tokyo.evolutions.king-kong]]
+        name = "Roar"
+        text = "All others lose 1 health."
+        kind = "temporary"
+        effects = [{ damage = 1, to = "others" }]
+        basis = "adapted"
+    """)
+    game = at("before-roll", BLANK, {"hand": ["roar"]}, {"health": 1}, pack=pack, tower=False)
+    game.apply("play roar")
+    view = game.view(0)
+    assert (view.moment, view.monsters[1].alive) == ("roll", False)
+    assert hint(view).kill == 0
+    assert finish_turn(game).outcome.winners == (0,)
+
+
+def views_of(game, players, decisions):
+    """Yield the decider's views in random games."""
+    luck, played = make_bot("random", 1), None
+    for seed in range(decisions):
+        if played is None or played.over:
+            played = kotx.new_game(game, players, seed=seed)
+        yield (view := played.view(played.decider))
+        played.apply(luck.choose(view))
+
+
+@pytest.mark.parametrize("game", ["tokyo", "new-york"])
+def test_the_bots_answer_any_question_with_no_rival_left(game):
+    for view in views_of(game, SEATS, 300):
+        fallen = (attrs.evolve(m, alive=False, health=0) for m in view.monsters)
+        monsters = tuple(view.me if m.seat == view.seat else m for m in fallen)
+        for bot in ("strong", "brawler"):
+            assert make_bot(bot).choose(attrs.evolve(view, monsters=monsters)) in view.actions
+
+
+@pytest.mark.parametrize("game", ["tokyo", "new-york"])
+def test_no_bot_adds_floats_with_sum_whose_rounding_differs_between_pythons(game, monkeypatch):
+    def whole_sum(numbers, start=0, real=sum):
+        total = real(numbers, start)
+        assert not isinstance(total, float)
+        return total
+
+    with monkeypatch.context() as patch:
+        patch.setattr(builtins, "sum", whole_sum)
+        for view in views_of(game, {**SEATS, "bob": "king-kong"}, 200):
+            make_bot("strong").choose(view)
+            make_bot("brawler").choose(view)
+
+
+@pytest.mark.parametrize("bot", kotx.bots.BOTS)
+def test_a_bot_takes_a_lone_action_without_looking_at_the_table(bot):
+    assert make_bot(bot).choose(SimpleNamespace(actions=("pass",))) == "pass"
 
 
 def test_a_hint_needs_a_roll():

@@ -21,7 +21,8 @@ class RandomBot:
         self._seed, self._random = seed, Random(seed)
 
     def choose(self, view: View) -> Action:
-        return self._random.choice(view.actions)
+        """Return one of the view's actions. A forced one uses no random number."""
+        return self._random.choice(view.actions) if len(view.actions) > 1 else view.actions[0]
 
     def __repr__(self) -> str:
         return f"RandomBot(seed={self._seed})"

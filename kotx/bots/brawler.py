@@ -28,6 +28,9 @@ class Brawler:
         self._taken: Counter[Action] = Counter()  # in that turn
 
     def choose(self, view: View) -> Action:
+        """Return one of the view's actions."""
+        if len(view.actions) == 1:
+            return view.actions[0]
         if view.moment == "roll":
             return self._power_card(view) or _reroll(view.actions, _unwanted(view))
         if isinstance(view, NewYorkView) and (choice := _in_new_york(view)):
@@ -99,7 +102,8 @@ def _reroll(actions: tuple[Action, ...], unwanted: Dice) -> Action:
     rerolls = [a for a in actions if a.verb in ("stop", "reroll")]
     if fitting := [reroll for reroll in rerolls if Counter(reroll.args) <= spare]:
         return max(fitting, key=lambda reroll: len(reroll.args))
-    return min(rerolls, key=lambda reroll: len(reroll.args))  # a card forbids it to stop
+    # A card forbids it to stop.
+    return min(rerolls, key=lambda reroll: len(reroll.args), default=actions[0])
 
 
 def _offered(view: View) -> dict[Action, Evolution]:

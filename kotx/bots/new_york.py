@@ -26,7 +26,8 @@ def best_target(view: View, low: bool) -> Action:
         firing = unit and "ouch" in view.unresolved
         return healing * low, firing, tile.stars + healing, unit, tile.energy
 
-    return max((choice for choice in view.actions if choice.verb == "destroy"), key=worth)
+    targets = (choice for choice in view.actions if choice.verb == "destroy")
+    return max(targets, key=worth, default=view.actions[0])
 
 
 def next_face(view: View) -> Action:

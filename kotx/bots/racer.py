@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import lru_cache
+from math import fsum
 from statistics import fmean
 
 from kotx.core.actions import PASS, Action
@@ -16,6 +17,9 @@ class Racer:
     """Takes the move that leaves the fewest turns to go, and sets Kong on any rival."""
 
     def choose(self, view: View) -> Action:
+        """Return one of the view's actions."""
+        if len(view.actions) == 1:
+            return view.actions[0]
         if view.moment == "move":
             turns = _turns_after_landing(view.board)
             return min(view.actions, key=lambda move: turns[move.args[0]])
@@ -52,7 +56,9 @@ def _turns_after_landing(board: Board) -> dict[str, float]:
         elif board.kinds[space] == "footprint":
             standing[space] = standing[HOSPITAL]
         else:
-            standing[space] = 1 + fmean([after_spin(space, n) for n in outers], [*outers.values()])
+            # Not a weighted `fmean`, which rounds differently from one Python to the next.
+            total = fsum(after_spin(space, outer) * count for outer, count in outers.items())
+            standing[space] = 1 + total / len(board.dial)
         outcomes = draws.get(space, [(False, space)])
         landing[space] = fmean([lost + standing[end] for lost, end in outcomes])
     return landing

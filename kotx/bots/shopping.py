@@ -1,6 +1,6 @@
 """What a power card is worth to the brawler, in stars, and which one it buys."""
 
-from math import inf
+from math import fsum, inf
 
 from kotx.cards import CardsView, PowerCard
 from kotx.cards.card import PowerAbility
@@ -55,7 +55,7 @@ def worth(view: View, card: PowerCard) -> float:
         return 0
     # The data does not say what a behaviour does, so the price has to.
     unseen = card.cost / 2 if card.behaviour and card.kind == "keep" else 0
-    return unseen + sum(_times(ability) * _once(view, ability) for ability in card.effects)
+    return unseen + fsum(_times(ability) * _once(view, ability) for ability in card.effects)
 
 
 def _times(ability: PowerAbility) -> float:
@@ -73,7 +73,7 @@ def _once(view: View, ability: PowerAbility) -> float:
     if ability.to == "self":
         return mine
     theirs = [_to(view, rival, ability) for rival in _rivals(view)]
-    return mine - sum(theirs) / max(1, len(theirs))
+    return mine - fsum(theirs) / max(1, len(theirs))
 
 
 def _to(view: View, monster: MonsterView, ability: PowerAbility) -> float:

@@ -7,8 +7,6 @@ from kotx.kaiju.events import Moved
 from kotx.kaiju.hooks import OnMove
 from kotx.kaiju.table import Monster, Table
 
-ENTRY_STARS = 1
-
 
 def move(game: Game[Any], monster: Monster, place: str, reason: str, how: str) -> None:
     game.events.append(Moved(monster.seat, monster.place, place, how))

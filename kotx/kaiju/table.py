@@ -25,6 +25,14 @@ FROM_DICE = "the dice"
 
 
 @attrs.frozen
+class Reward:
+    """What the centre pays."""
+
+    stars: int = 0
+    energy: int = 0
+
+
+@attrs.frozen
 class City:
     """What a rule needs to know of the game that it is in."""
 
@@ -43,6 +51,10 @@ class City:
     facts: tuple[str, ...] = ()
     """What `Table.facts` may say of a monster, beyond its place."""
     tiles: tuple[str, ...] = ()
+    entry: Reward = Reward(stars=1)
+    """What entering the centre pays."""
+    income: Reward | None = None
+    """What starting a turn in the centre pays. None in New York, where each zone has its own."""
 
     def words(self) -> dict[str, Sequence[str]]:
         """The ids that a card may use in this game, by kind."""

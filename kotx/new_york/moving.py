@@ -10,7 +10,7 @@ from kotx.core.steps import Decision, Step, step
 from kotx.kaiju.effects import DISPLACED
 from kotx.kaiju.gains import gain_stars
 from kotx.kaiju.hooks import AfterYield
-from kotx.kaiju.moves import ENTRY_STARS, move, wounded_inside
+from kotx.kaiju.moves import move, wounded_inside
 from kotx.kaiju.table import Monster
 from kotx.kaiju.turn_effects import Pay
 from kotx.new_york.board import MANHATTAN, NAMES, ZONES
@@ -28,7 +28,7 @@ def enter(game: Game[Table], monster: Monster) -> None:
         game.table.second = monster.seat
     lowest = next(iter(ZONES))
     move(game, monster, lowest, "enter", f"enters {NAMES[lowest]}")
-    gain_stars(game, monster, ENTRY_STARS, NAMES[MANHATTAN])
+    gain_stars(game, monster, game.table.city.entry.stars, NAMES[MANHATTAN])
 
 
 @step("new-york.move")

@@ -2,13 +2,15 @@
 
 from functools import cache
 
+import attrs
+
 from kotx.core.actions import action
 from kotx.core.game import Game
 from kotx.core.steps import Decision, Step, step
 from kotx.kaiju.effects import DISPLACED
 from kotx.kaiju.hooks import AfterYield
 from kotx.kaiju.moves import move, wounded_inside
-from kotx.kaiju.table import OUTSIDE, City, Table
+from kotx.kaiju.table import OUTSIDE, City, Reward, Table
 
 CITY, BAY = "city", "bay"
 NAMES = {CITY: "Tokyo City", BAY: "Tokyo Bay"}
@@ -21,7 +23,9 @@ TOKYO = City(
     inside=(CITY, BAY),
     outside=(OUTSIDE,),
     main=(CITY,),
+    income=Reward(stars=2),
 )
+TOKYO_FOR_TWO = attrs.evolve(TOKYO, entry=Reward(energy=1), income=Reward(energy=1))
 
 
 def has_room(table: Table) -> bool:

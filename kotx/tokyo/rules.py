@@ -6,14 +6,12 @@ from kotx.core.game import Game
 from kotx.core.steps import Step
 from kotx.core.words import listed
 from kotx.kaiju.gains import gain_energy, gain_stars
-from kotx.kaiju.moves import ENTRY_STARS, move
+from kotx.kaiju.moves import move
 from kotx.kaiju.rules import Rules
-from kotx.kaiju.table import MONSTERS_FOR_TWO_INSIDE, OUTSIDE, Monster, Table
+from kotx.kaiju.table import MONSTERS_FOR_TWO_INSIDE, OUTSIDE, Monster, Reward, Table
 from kotx.tokyo import places
 from kotx.tokyo.dice import Resolve
-from kotx.tokyo.places import BAY, CITY, NAMES, TOKYO
-
-INCOME_STARS = 2
+from kotx.tokyo.places import BAY, CITY, NAMES, TOKYO, TOKYO_FOR_TWO
 
 
 class Tokyo(Rules[Table]):
@@ -27,11 +25,15 @@ class Tokyo(Rules[Table]):
     def moving(self) -> tuple[Step, ...]:
         return (places.EnterPhase(),)
 
-    def reward(self, game: Game[Table], monster: Monster, stars: int) -> None:
-        gain_stars(game, monster, stars, NAMES[monster.place])
+    def reward(self, game: Game[Table], monster: Monster, reward: Reward) -> None:
+        """Pay a monster for entering Tokyo, or for starting its turn there."""
+        if reward.stars:
+            gain_stars(game, monster, reward.stars, NAMES[monster.place])
+        if reward.energy:
+            gain_energy(game, monster, reward.energy, NAMES[monster.place])
 
     def pay_income(self, game: Game[Table], monster: Monster) -> None:
-        self.reward(game, monster, INCOME_STARS)
+        self.reward(game, monster, self.city.income or Reward())
 
     def enter(self, game: Game[Table], monster: Monster) -> None:
         place = CITY if game.table.vacant() else BAY
@@ -39,7 +41,7 @@ class Tokyo(Rules[Table]):
             move(game, monster, place, "move", f"moves up to {NAMES[place]}")
         else:
             move(game, monster, place, "enter", f"enters {NAMES[place]}")
-            self.reward(game, monster, ENTRY_STARS)
+            self.reward(game, monster, self.city.entry)
 
     def leave(self, game: Game[Table], monster: Monster) -> None:
         move(game, monster, OUTSIDE, "leave", f"leaves {NAMES[monster.place]}")
@@ -63,5 +65,4 @@ class Tokyo(Rules[Table]):
 class TokyoForTwo(Tokyo):
     """KOT-32: entering Tokyo, or starting a turn there, gives 1 energy in place of stars."""
 
-    def reward(self, game: Game[Table], monster: Monster, stars: int) -> None:
-        gain_energy(game, monster, 1, NAMES[monster.place])
+    city = TOKYO_FOR_TWO

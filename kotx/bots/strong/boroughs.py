@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from math import fsum
+from operator import add
 from typing import NamedTuple
 
 from kotx.bots.strong.values import ENERGY
@@ -45,7 +47,7 @@ def best_borough(view: View, choices: Sequence[Action], toll: bool) -> Action:
         borough = choice.args[0] if choice.args else BOROUGH_OF[view.me.place]
         company = any(m.place == borough and m.seat != view.seat for m in view.monsters)
         army = len(view.units[borough]) + 0.5 * company
-        loot = sum(wreckage(view, borough, faces).points for faces in (1, 2, 3, 4)) / 6
+        loot = fsum(wreckage(view, borough, faces).points for faces in (1, 2, 3, 4)) / 6
         return loot - army * (0.3 + 2 / max(1, view.me.health)) - toll * len(choice.args)
 
     return max(choices, key=appeal)
@@ -79,4 +81,4 @@ def _after(
     units = 1 if tile.back else -1
     points = tile.stars + ENERGY * tile.energy + healing * tile.heal - unit * units
     own = (points, tile.stars, tile.energy, tile.heal, units)
-    return Wreckage._make(map(sum, zip(own, rest, strict=True)))
+    return Wreckage._make(map(add, own, rest))

@@ -38,6 +38,9 @@ class Strong:
         return "Strong()"
 
     def choose(self, view: View) -> Action:
+        """Return the best of the view's actions."""
+        if len(view.actions) == 1:
+            return view.actions[0]
         if view.turn != self._turn_number:
             self._turn_number, self._taken = view.turn, Counter()
         stale = {a for a, n in self._taken.items() if n >= MOST_REPEATS and a not in PASSIVE_VERBS}

@@ -1,5 +1,7 @@
 """Which evolution to keep, and when to play one."""
 
+from math import fsum
+
 from kotx.bots.shopping import LOW_HEALTH
 from kotx.bots.strong.outlook import Change, Outlook
 from kotx.bots.strong.values import gained, lasting, points
@@ -26,7 +28,7 @@ def best_evolution(view: View) -> Action | None:
 
 
 def _promise(outlook: Outlook, card: Evolution) -> float:
-    once = sum(points(outlook, ability) for ability in card.effects if ability.when == "played")
+    once = fsum(points(outlook, ability) for ability in card.effects if ability.when == "played")
     return once + lasting(outlook, card)
 
 

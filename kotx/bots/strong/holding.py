@@ -1,6 +1,7 @@
 """Whether to hold the centre or leave it."""
 
 from functools import cache
+from math import fsum
 
 import attrs
 
@@ -8,10 +9,8 @@ from kotx import odds
 from kotx.bots.strong.outlook import Change, Outlook, at_least, combined, income
 from kotx.bots.strong.turn import Turn
 from kotx.bots.strong.values import gained
-from kotx.kaiju.moves import ENTRY_STARS
 from kotx.kaiju.table import STARS_TO_WIN
 from kotx.kaiju.view import MonsterView, View
-from kotx.new_york.board import ZONES
 
 
 def should_stay(view: View, refuge: str) -> bool:
@@ -21,11 +20,10 @@ def should_stay(view: View, refuge: str) -> bool:
         me = attrs.evolve(me, health=me.health - max(view.dice.count(view.city.attack), added))
         if me.health <= 0:
             return False
-    if not attacker.inside and attacker.stars + ENTRY_STARS == STARS_TO_WIN:
+    stars = attacker.stars + view.city.entry.stars
+    if not attacker.inside and attacker.stars < STARS_TO_WIN <= stars:
         return True
-    entrant = attrs.evolve(
-        attacker, place=view.city.inside[0], inside=True, stars=attacker.stars + ENTRY_STARS
-    )
+    entrant = attrs.evolve(attacker, place=view.city.inside[0], inside=True, stars=stars)
     gone = _with(view, entrant, attrs.evolve(view.me, place=refuge, inside=False))
     outside = Outlook(gone)
     rescues = [gained(outside, card) for card in outlook.kit.hand if card.play == "after-yield"]
@@ -39,8 +37,8 @@ def should_stay(view: View, refuge: str) -> bool:
         and not rival.inside
         and not rival.skips
     ]
-    due = ZONES[me.place].energy if me.place in ZONES else 0
-    paid = attrs.evolve(me, stars=me.stars + income(me), energy=me.energy + due)
+    due = income(view.city, me)
+    paid = attrs.evolve(me, stars=me.stars + due.stars, energy=me.energy + due.energy)
     if not waiting and relief == Change() and 0 <= outlook.kit.dice <= odds.MOST_DICE:
         return _next_turn(_with(view, paid)) >= _next_turn(gone)
 
@@ -51,9 +49,9 @@ def should_stay(view: View, refuge: str) -> bool:
     def staying(health: int, attacks: int) -> float:
         """With so many attacks behind it. It may leave after each of the others."""
         if attacks == len(waiting):
-            return outlook.after(Change(income(me), due, damage=view.me.health - health))
+            return outlook.after(Change(due.stars, due.energy, damage=view.me.health - health))
         dice, added = outlook.blows(waiting[attacks], False)
-        return sum(
+        return fsum(
             (at_least(hits, dice) - at_least(hits + 1, dice))
             * max(staying(left, attacks + 1), leaving(left) if left < health else 0)
             for hits in range(dice + 1)

@@ -1,21 +1,22 @@
 """A guess at the chance of winning: the bot's share of all strength, if it lives to play again."""
 
-from functools import cache
-from math import comb, exp
+from functools import cache, reduce
+from math import comb, exp, fsum
+from operator import add
 from typing import NamedTuple
 
 from kotx import odds
 from kotx.bots.strong.kit import Kit
 from kotx.bots.strong.weights import Weights, weights_for
 from kotx.cards import Cards
-from kotx.kaiju.table import DICE, HEALTH, STARS_TO_WIN
+from kotx.kaiju.table import DICE, HEALTH, STARS_TO_WIN, City, Reward
 from kotx.kaiju.view import MonsterView, View
-from kotx.new_york.board import OUTER, ZONES
-from kotx.tokyo.rules import INCOME_STARS
+from kotx.new_york.board import ZONES
 
 _USEFUL_ENERGY = 9  # more than this counts for a third
 _ABOUT_TO_WIN = 2.0
 _MOST_EDGE = 30.0  # keeps the sums finite, whatever a pack's cards promise
+_ZONE_INCOME = {place: Reward(zone.stars, zone.energy) for place, zone in ZONES.items()}
 
 
 class Change(NamedTuple):
@@ -35,7 +36,8 @@ class Change(NamedTuple):
 
 
 def combined(*changes: Change) -> Change:
-    return Change._make(map(sum, zip(Change(), *changes, strict=True)))
+    """Add up changes, field by field."""
+    return reduce(lambda total, change: Change._make(map(add, total, change)), changes, Change())
 
 
 class Outlook:
@@ -56,12 +58,14 @@ class Outlook:
             return 1
         health = min(me.health + change.heal, me.max_health) - change.damage
         inside = bool(change.enter or (me.inside and not change.leave))
-        stars = me.stars + change.stars + (inside and not me.inside)
-        field = sum(
+        paid = self.view.city.entry if inside and not me.inside else Reward()
+        stars = me.stars + change.stars + paid.stars
+        field = fsum(
             self.rival(r, r.health - change.blow, r.stars - change.theft, r.inside > change.evict)
             for r in self.rivals
         )
-        edge = self.savings(me.energy + change.energy) + self.weights.point * change.points
+        energy = me.energy + change.energy + paid.energy
+        edge = self.savings(energy) + self.weights.point * change.points
         return self.chance(health, stars, inside, edge, field)
 
     def chance(self, health: int, stars: int, inside: bool, edge: float, field: float) -> float:
@@ -79,7 +83,7 @@ class Outlook:
     def rival(self, rival: MonsterView, health: int, stars: int, inside: bool) -> float:
         if health <= 0:
             return 0
-        w, due = self.weights, income(rival) * inside
+        w, due = self.weights, income(self.view.city, rival).stars * inside
         return _vigour(w, health, inside, w.spite) * _fame(w, stars + due)
 
     def savings(self, energy: int) -> float:
@@ -100,15 +104,13 @@ class Outlook:
         fame = _fame(w, stars)
         if inside:
             holds = 1 - at_least(health - added, DICE * len(attackers))
-            fame *= (_fame(w, stars + income(self.me)) / fame) ** holds
+            fame *= (_fame(w, stars + income(self.view.city, self.me).stars) / fame) ** holds
         return _vigour(w, health, inside, 1) * fame, safety
 
 
-def income(monster: MonsterView) -> int:
-    """The stars for a turn begun in the centre, where it stands or would enter."""
-    if monster.place in ZONES:
-        return ZONES[monster.place].stars
-    return next(iter(ZONES.values())).stars if monster.place in OUTER else INCOME_STARS
+def income(city: City, monster: MonsterView) -> Reward:
+    """Return the pay for a turn begun in the centre, where the monster stands or would enter."""
+    return city.income or _ZONE_INCOME.get(monster.place) or _ZONE_INCOME[city.inside[0]]
 
 
 @cache
@@ -116,7 +118,7 @@ def at_least(attacks: int, dice: int) -> float:
     """The chance that a monster that rerolls for nothing else ends with so many attacks."""
     hit = odds.at_least(1, dice=1)
     counts = range(max(attacks, 0), dice + 1)
-    return sum(comb(dice, n) * hit**n * (1 - hit) ** (dice - n) for n in counts)
+    return fsum(comb(dice, n) * hit**n * (1 - hit) ** (dice - n) for n in counts)
 
 
 def _vigour(w: Weights, health: int, inside: bool, care: float) -> float:

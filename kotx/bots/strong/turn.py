@@ -11,7 +11,7 @@ from kotx.bots.strong.outlook import Outlook
 from kotx.bots.strong.values import DIE, ENERGY, TOKEN, TURN, turns_to_come
 from kotx.core.chance import Dice
 from kotx.evolutions import Beauty, BeautyView
-from kotx.kaiju.table import MONSTERS_FOR_TWO_INSIDE, STARS_TO_WIN
+from kotx.kaiju.table import MONSTERS_FOR_TWO_INSIDE, STARS_TO_WIN, Reward
 from kotx.kaiju.view import MonsterView, View
 from kotx.new_york import faces
 from kotx.new_york.board import BOROUGH_OF
@@ -34,6 +34,7 @@ class Fight(NamedTuple):
     kills: bool
     inside: bool
     stars: int
+    energy: int
     points: float
 
 
@@ -94,8 +95,8 @@ class Turn:
         me, outlook = self.me, self.outlook
         if (key := (attacks, ouches, blow)) not in self._fights:
             self._fights[key] = self._fight(*key)
-        field, toughest, kills, inside, prize, points = self._fights[key]
-        stars += prize
+        field, toughest, kills, inside, prize, pay, points = self._fights[key]
+        stars, energy = stars + prize, energy + pay
         points += claims * self.level + again * TURN
         if hearts >= _HEARTS_TO_EVOLVE and self.kit.can_evolve:
             points += _EVOLUTION * self.turns
@@ -150,8 +151,10 @@ class Turn:
                 points += DIE * self.beauty.card.extra_dice
         room = 1 + (sum(health > 0 for health in healths) + 1 >= MONSTERS_FOR_TWO_INSIDE)
         enters = not me.inside and staying < room
-        stars = enters + faces.STATUE_STARS * statue
-        return Fight(field, max(healths), min(healths) <= 0, me.inside or enters, stars, points)
+        paid = self.view.city.entry if enters else Reward()
+        stars = paid.stars + faces.STATUE_STARS * statue
+        toughest, kills = max(healths, default=0), any(health <= 0 for health in healths)
+        return Fight(field, toughest, kills, me.inside or enters, stars, paid.energy, points)
 
     def _wound(self, rival: MonsterView, attacks: int) -> int:
         if self.quarry is not None:
@@ -178,4 +181,5 @@ class Turn:
         level = lacking[0]
         bonus = self.turns * (level.stars + level.heal + ENERGY * level.energy)
         seized = seen.holders[level.name] is not None
-        return bonus * (1 + seized / len(self.outlook.rivals)) + 4 / (len(lacking) - 1) ** 2, False
+        share = 1 / len(self.outlook.rivals) if seized and self.outlook.rivals else 0
+        return bonus * (1 + share) + 4 / (len(lacking) - 1) ** 2, False

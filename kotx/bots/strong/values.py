@@ -1,6 +1,7 @@
 """What cards are worth. A point is about a star or a health, and lasting effects pay each turn."""
 
 from functools import cache
+from math import fsum
 
 from kotx import odds
 from kotx.bots.strong.outlook import Change, Outlook, combined
@@ -64,7 +65,7 @@ def lasting(outlook: Outlook, card: Card) -> float:
         return 0
     unseen = BEHAVIOURS.get(card.behaviour, _UNKNOWN) if card.behaviour else 0
     later = (ability for ability in card.effects if ability.when != "played")
-    seen = sum(_frequency(outlook, ability) * points(outlook, ability) for ability in later)
+    seen = fsum(_frequency(outlook, ability) * points(outlook, ability) for ability in later)
     return turns_to_come(outlook) * (seen + unseen)
 
 
