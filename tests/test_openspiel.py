@@ -1,15 +1,22 @@
 import pickle
 import random
 from collections import Counter
+from copy import copy, deepcopy
 
+import attrs
+import numpy as np
 import openspiel_search
 import pyspiel
 import pytest
 from adapting import GAMES, import_without
+from open_spiel.python import rl_environment
+from open_spiel.python.algorithms import evaluate_bots, generate_playthrough, mcts, tabular_qlearner
+from open_spiel.python.bots.uniform_random import UniformRandomBot
 from open_spiel.python.observation import make_observation
 
 import kotx
 import kotx.adapters.openspiel
+from kotx.setups import Setup
 
 NAMES = [f"kotx_{game.replace('-', '_')}" for game in GAMES]
 PLAIN = "kotx_tokyo(evolutions=false,cards=false)"
@@ -53,6 +60,98 @@ def test_information_set_search_plays_a_whole_game():
     assert not end.truncated
     assert sorted(end.returns()) == [-1, 1]
     assert end.view(0).outcome.winners == (end.returns().index(1),)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_openspiels_playthrough(name):
+    text = generate_playthrough.playthrough(f"{name}(max_turns=1)", None, seed=1)
+    assert "IsTerminal() = True" in text
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_pythons_mcts_plays_through_evaluate_bots(name):
+    game, luck = pyspiel.load_game(name, {"max_turns": 3}), np.random.RandomState(1)
+    searcher = mcts.MCTSBot(game, 1.4, 2, mcts.RandomRolloutEvaluator(1, luck), random_state=luck)
+    state = game.new_initial_state()
+    evaluate_bots.evaluate_bots(state, [searcher, UniformRandomBot(1, luck)], luck)
+    assert state.is_terminal()
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_random_bots_of_cpp_play_a_whole_game(name):
+    bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in (0, 1)]
+    assert sorted(pyspiel.evaluate_bots(after(name), bots, 1)) == [-1, 1]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_q_learners_play_a_whole_game_in_the_rl_environment(name):
+    np.random.seed(1)  # the learners have no generator of their own
+    table = rl_environment.Environment(name)
+    table.seed(1)
+    actions = table.action_spec()["num_actions"]
+    learners = [tabular_qlearner.QLearner(seat, actions) for seat in (0, 1)]
+    step = table.reset()
+    while not step.last():
+        step = table.step([learners[step.current_player()].step(step).action])
+    assert sorted(step.rewards) == [-1, 1]
+
+
+@pytest.mark.parametrize(
+    ("public", "private"), [(True, "NONE"), (False, "SINGLE_PLAYER"), (True, "ALL_PLAYERS")]
+)
+def test_an_unsupported_observer_is_none(public, private):
+    private = getattr(pyspiel.PrivateInfoType, private)
+    kind = pyspiel.IIGObservationType(
+        public_info=public, perfect_recall=False, private_info=private
+    )
+    assert make_observation(pyspiel.load_game(PLAIN), kind) is None
+
+
+@pytest.mark.parametrize("twin_of", [copy, deepcopy, lambda game: pickle.loads(pickle.dumps(game))])
+def test_a_copied_game_is_whole(twin_of):
+    game = pyspiel.load_game(
+        "kotx_tokyo", {"monsters": "King Kong, rob, mantis", "tower_face": "2"}
+    )
+    twin = twin_of(game)
+    assert (str(twin), twin.words) == (str(game), game.words)
+    assert knowledge(twin.new_initial_state(), 2) == knowledge(game.new_initial_state(), 2)
+
+
+def test_all_that_decides_the_rules_is_a_parameter():
+    parameters = pyspiel.load_game(PLAIN).get_parameters()
+    assert attrs.fields_dict(Setup).keys() - parameters.keys() == {"game", "seats"}
+
+
+def test_the_two_player_variant_pays_energy_for_entering():
+    name = "kotx_tokyo(evolutions=false,cards=false,two_player_variant=true)"
+    me = after(name, f"{FIRST} 1 1 2 2 3 3 stop").view(0).me
+    assert (me.place, me.stars, me.energy) == ("city", 0, 1)
+
+
+def test_a_pack_beauty_and_a_tower_face_survive_the_games_name(tmp_path):
+    pack = tmp_path / "my pack.toml"
+    pack.write_text("""
+        version = 1
+        [tokyo.tower]
+        name = "The Stump"
+        face = "1"
+        count = 2
+        levels = [{ name = "top" }]
+        basis = "adapted"
+    """)
+
+    def plugins(**params):
+        name = str(pyspiel.load_game("kotx_tokyo", params))
+        return after(name).view(0).plugins
+
+    tower = plugins(pack=str(pack), tower_face="2")["tower"].tower
+    assert (tower.name, tower.face) == ("The Stump", "2")
+    assert plugins(beauty=0)["beauty"].holder == 0
+
+
+def test_a_path_that_the_games_name_cannot_hold_is_refused():
+    with pytest.raises(kotx.BadInput, match="pack: OpenSpiel cannot read back"):
+        pyspiel.load_game("kotx_tokyo", {"pack": "a,b.toml"})
 
 
 def test_a_throw_die_by_die_has_the_engines_odds():
@@ -162,11 +261,14 @@ def test_monsters_are_named_in_text_that_survives_the_games_name():
         ("kotx_race(monsters=rob+mantis)", "the race has none"),
         ("kotx_tokyo(players=3,monsters=rob+mantis)", "expected 3"),
         ("kotx_tokyo(monsters=rob+mantiss)", "did you mean 'mantis'"),
+        ("kotx_tokyo(board=missing.toml)", "missing.toml"),
+        ("kotx_tokyo(plugins=one+two)", "unknown plugin 'one'"),
+        ("kotx_new_york(two_player_variant=true)", "only Tokyo"),
         ("kotx_tokyo(max_turns=0)", "max_turns"),
     ],
 )
 def test_bad_parameters_are_refused(name, message):
-    with pytest.raises(kotx.BadInput, match=message):
+    with pytest.raises(kotx.KotxError, match=message):
         pyspiel.load_game(name)
 
 

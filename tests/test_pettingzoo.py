@@ -1,11 +1,12 @@
 import pickle
 import random
 from copy import deepcopy
+from functools import partial
 
 import numpy as np
 import pytest
 from adapting import GAMES, import_without
-from pettingzoo.test import api_test, seed_test
+from pettingzoo.test import api_test, render_test, seed_test
 
 import kotx
 from kotx.adapters.episode import Episode
@@ -14,6 +15,7 @@ from kotx.kaiju import Offer
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning:pettingzoo")  # of dict observations
 PLAIN = {"evolutions": False, "cards": False}
+ARRAYS = [np.array([0]), np.array([2.0]), np.array([2, 3]), np.array([], int)]
 ROLL = ["1 1 2 heart smash smash"]
 
 
@@ -219,6 +221,29 @@ def test_the_winner_gets_what_the_others_lose():
     assert endings(table) == {"player_0": (1, True, False), "player_1": lost, "player_2": lost}
 
 
+@pytest.mark.parametrize("game", GAMES)
+def test_pettingzoos_render_test(game):
+    render_test(partial(env, game))
+
+
+def test_human_mode_prints_after_each_whole_action(capsys):
+    table = env("tokyo", first=0, dice=["1 1 1 2 2 3"], render_mode="human", **PLAIN)
+    assert capsys.readouterr().out == ""
+    say(table, "stop")
+    assert "enters Tokyo City" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("wrap", [np.int64, np.array, np.atleast_1d, np.atleast_2d])
+def test_numpys_numbers_serve_wherever_pythons_do(wrap):
+    table = env("tokyo", wrap(3), max_turns=wrap(5), seed=wrap(7), **PLAIN)
+    twin = env("tokyo", 3, max_turns=5, seed=7, **PLAIN)
+    table.step(wrap(table.words.index("stop")))
+    say(twin, "stop")
+    assert table.game.turn == 2
+    assert table.game.view(0).monsters == twin.game.view(0).monsters
+    assert table.game.view(0).dice == twin.game.view(0).dice
+
+
 def test_the_cap_on_turns_truncates():
     table = env("tokyo", max_turns=2, dice=["1 1 2 2 3 3"] * 3, first=0, **PLAIN)
     say(table, "stop stop")
@@ -235,7 +260,7 @@ def test_a_turn_without_end_truncates():
     assert [*endings(table).values()] == [(0, False, True)] * 3
 
 
-@pytest.mark.parametrize("number", [0, -1, 10**6, None, "stop", 2.0, [2]])
+@pytest.mark.parametrize("number", [0, -1, 10**6, None, "stop", 2.0, [2], *ARRAYS])
 def test_an_illegal_step_is_refused_and_changes_nothing(number):
     table = env("tokyo", first=0, dice=ROLL, render_mode="ansi", **PLAIN)
     before = table.render()
@@ -250,7 +275,7 @@ def test_an_illegal_step_is_refused_and_changes_nothing(number):
         ({"game": "tokio"}, "did you mean 'tokyo'"),
         ({"players": 9}, "2 to 6, not 9"),
         ({"max_turns": 0}, "max_turns"),
-        ({"render_mode": "human"}, "render_mode"),
+        ({"render_mode": "rgb_array"}, "render_mode"),
         ({"chance": "manual"}, "chance"),
     ],
 )

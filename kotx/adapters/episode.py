@@ -1,6 +1,6 @@
 """A game played one word at a time, with a cap on its length: what the adapters share."""
 
-from operator import index
+from numbers import Integral
 from typing import Any
 
 import attrs
@@ -61,13 +61,13 @@ class Episode:
     def features(self) -> Features:
         return features_of(self.game.rules)
 
-    def say(self, word: int) -> Action | None:
+    def say(self, word: object) -> Action | None:
         """Add the decider's next word. Returns the action, for `take`, once it is whole."""
-        if not hasattr(word, "__index__") or index(word) not in self.spelling.branches:
+        if not isinstance(word, Integral) or int(word) not in self.spelling.branches:
             words = self.vocabulary.words
             legal = ", ".join(f"{n} ({words[n]})" for n in self.spelling.branches) or "nothing"
             raise IllegalAction(f"action {brief(word)} is not legal now; the mask allows {legal}")
-        said = self.spelling.after(index(word))
+        said = self.spelling.after(int(word))
         if isinstance(said, Action):
             return said
         self.spelling = said

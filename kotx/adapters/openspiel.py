@@ -26,13 +26,14 @@ with needing("openspiel"):
 
 __all__ = ["Game", "State"]
 
-_SWITCHES = ("tower", "evolutions", "cards")
-_DEFAULTS: dict[str, Any] = {
-    "players": 2,
-    "monsters": "",
-    "max_turns": MAX_TURNS,
-    **dict.fromkeys(_SWITCHES, True),
+_OPTIONS: dict[str, Any] = {
+    **dict.fromkeys(("tower", "evolutions", "cards"), True),
+    **dict.fromkeys(("tower_face", "pack", "board", "plugins"), ""),
+    "two_player_variant": False,
+    "beauty": -1,
 }
+"""`new_game`'s options. OpenSpiel has no None, so "" and -1 stand for an omitted one."""
+_DEFAULTS: dict[str, Any] = {"players": 2, "monsters": "", "max_turns": MAX_TURNS, **_OPTIONS}
 _TERMINAL = int(pyspiel.PlayerId.TERMINAL)  # its number for chance is the same as ours
 
 
@@ -191,8 +192,7 @@ class Game(pyspiel.Game):  # type: ignore[misc]
     def __init__(self, params: Mapping[str, Any] | None = None) -> None:
         params = {**_DEFAULTS, **(params or {})}
         players = self._players(params["players"], params["monsters"])
-        switches = {switch: params[switch] for switch in _SWITCHES}
-        game = new_game(self.name, players, seed=0, chance="manual", **switches)
+        game = new_game(self.name, players, seed=0, chance="manual", **_options(params))
         self.start = Play(episode := Episode.begin(game, params["max_turns"]))
         self.start.tell()
         self.words = episode.vocabulary.words
@@ -208,7 +208,13 @@ class Game(pyspiel.Game):  # type: ignore[misc]
         )
         if params["monsters"]:  # in the form that OpenSpiel can read back from a game's name
             params |= {"players": len(players), "monsters": "+".join(map(slug, players))}
+        if params["tower_face"].isdecimal():  # or it would be read back as a number
+            params["tower_face"] = f"'{params['tower_face']}'"
         super().__init__(self.game_type(), info, params)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # OpenSpiel's own pickling restores only the C++ half of a game.
+        return type(self), (self.get_parameters(),)
 
     def _players(self, count: int, monsters: str) -> Any:
         if not monsters:
@@ -244,14 +250,33 @@ class Game(pyspiel.Game):  # type: ignore[misc]
         )
 
     def new_initial_state(self) -> State:
+        """Return the state before the first throw or draw."""
         return State(self, deepcopy(self.start))
 
-    def make_py_observer(self, iig_obs_type: Any = None, params: object = None) -> Observer:
+    def make_py_observer(self, iig_obs_type: Any = None, params: object = None) -> Observer | None:
+        """Return an observer of one seat's whole view, or None for any other type."""
+        if params:
+            raise BadInput(f"an observation takes no parameters, not {brief(params)}")
         wanted = iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False)
         own = wanted.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
-        if params or not (own and wanted.public_info):
-            raise BadInput("an observation is one seat's whole view, and takes no parameters")
-        return Observer(self.features, wanted.perfect_recall)
+        return (
+            Observer(self.features, wanted.perfect_recall) if own and wanted.public_info else None
+        )
+
+
+def _options(params: Mapping[str, Any]) -> dict[str, Any]:
+    """Turn OpenSpiel's parameters into options of `new_game`."""
+    options = {name: params[name] for name, usual in _OPTIONS.items() if params[name] != usual}
+    for name, value in options.items():
+        # A state is cloned and serialised with its game's name, which has no way to quote.
+        if set(str(value)) & set(",=()\n"):
+            cause = "OpenSpiel cannot read back a comma, an equals sign, a bracket or a line break"
+            raise BadInput(f"{name}: {cause}, as in {brief(value)}")
+    if "plugins" in options:
+        options["plugins"] = options["plugins"].split("+")
+    if "tower_face" in options:
+        options["tower_face"] = options["tower_face"].strip("'")
+    return options
 
 
 class Tokyo(Game):

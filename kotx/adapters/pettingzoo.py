@@ -1,5 +1,6 @@
 """The three games as PettingZoo AEC environments."""
 
+from math import prod
 from typing import Any
 
 from kotx.adapters.extras import needing
@@ -19,6 +20,7 @@ with needing("pettingzoo"):
 __all__ = ["Env", "env"]
 
 _SEEDS = 2**53
+_RENDER_MODES = ("ansi", "human")
 
 
 class Env(AECEnv):  # type: ignore[misc]
@@ -28,7 +30,7 @@ class Env(AECEnv):  # type: ignore[misc]
         game: `"tokyo"`, `"new-york"` or `"race"`.
         players: as for `kotx.new_game`, or how many of the usual ones.
         max_turns: a game that outlasts so many turns is truncated, with no rewards.
-        render_mode: `"ansi"` has `render` return text.
+        render_mode: `"ansi"` has `render` return text, and `"human"` prints it after each action.
         seed: as if given to a first `reset`.
         options: any others of `kotx.new_game`, except manual chance.
     """
@@ -43,17 +45,17 @@ class Env(AECEnv):  # type: ignore[misc]
         seed: int | None = None,
         **options: Any,
     ) -> None:
-        if render_mode not in (None, "ansi"):
-            raise BadInput(f"render_mode: {unknown('mode', render_mode, ['ansi'])}")
+        if render_mode not in (None, *_RENDER_MODES):
+            raise BadInput(f"render_mode: {unknown('mode', render_mode, _RENDER_MODES)}")
         if is_manual(options.get("chance", "seeded")):
             raise BadInput("chance: the environment throws its own dice; OpenSpiel's does not")
         self.render_mode = render_mode
-        self._max_turns = max_turns
-        self._options = {"game": game, "players": seating(game, players), **options}
+        self._max_turns = _plain(max_turns)
+        self._options = {"game": game, "players": seating(game, _plain(players)), **options}
         self._seeds = Luck.seeded(None)
         self.reset(seed)
         name = f"kotx_{self.game.rules.setup.game.replace('-', '_')}_v0"
-        self.metadata = {"name": name, "render_modes": ["ansi"], "is_parallelizable": False}
+        self.metadata = {"name": name, "render_modes": [*_RENDER_MODES], "is_parallelizable": False}
         self.action_spaces = {a: spaces.Discrete(len(self.words)) for a in self.possible_agents}
         self.observation_spaces = {a: self._observation_space() for a in self.possible_agents}
 
@@ -85,7 +87,7 @@ class Env(AECEnv):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: object = None) -> None:
         """Begin the game that `new_game` gives for this seed. Later resets follow from it."""
-        if seed is None:
+        if (seed := _plain(seed)) is None:
             seed = self._seeds.below(_SEEDS)
         else:
             self._seeds = Luck.seeded(seed)
@@ -101,11 +103,14 @@ class Env(AECEnv):  # type: ignore[misc]
         self._select()
 
     def step(self, action: Any) -> None:
+        """Say the selected agent's next word, given as its number or an array of that alone."""
         episode = self._episode
         if episode.decider is not None:
-            if whole := episode.say(action):
+            if whole := episode.say(_plain(action)):
                 episode.take(whole)
             self._select()
+            if whole and self.render_mode == "human":
+                self.render()
         elif action is None and self.agents:
             self._was_dead_step(None)
         else:
@@ -131,16 +136,22 @@ class Env(AECEnv):  # type: ignore[misc]
         return {"observation": episode.vector(seat), "action_mask": mask}
 
     def render(self) -> str | None:
-        """What the last whole action brought, and then the table as the selected agent sees it."""
-        if self.render_mode is None:
-            return None
-        return "\n".join(map(str, (*self.game.events, self._episode)))
+        """Return or print the last action's events, and the table as the selected agent sees it."""
+        text = "\n".join(map(str, (*self.game.events, self._episode)))
+        if self.render_mode == "human":
+            print(text)
+        return text if self.render_mode == "ansi" else None
 
     def close(self) -> None:
         """There is nothing to release."""
 
     def __repr__(self) -> str:
         return f"<Env {self.metadata['name']} of {self.game!r}>"
+
+
+def _plain(number: Any) -> Any:
+    """Return the Python number in a NumPy scalar, or in an array or tensor of one element."""
+    return number.item() if hasattr(number, "shape") and prod(number.shape) == 1 else number
 
 
 env = Env
