@@ -241,7 +241,7 @@ def test_the_export_has_the_answers_and_the_needs(conform):
         ('--engine "\'x"', "No closing quotation"),
         ("--engine x --timeout nan", "timeout: expected above 0"),
         ("--known-failures mine.toml", "mine.toml: line 2: unknown case"),
-        ("mine.toml --json mine.toml", "it is a case file of this run"),
+        ("mine.toml --json mine.toml", "it would replace the input mine.toml"),
         ("mine.toml --junit no/such.xml", "cannot be written"),
         ("--export x.json --engine x", "run nothing"),
     ],

@@ -211,7 +211,7 @@ def test_stopping_never_overwrites_another_game(run):
     run("play tokyo --seed 1")
     first = Path("kotx-tokyo-1.json").read_text()
     assert "Saved to kotx-tokyo-2.json" in run("play tokyo --seed 2").out
-    assert "unfinished game" in run("play tokyo --record kotx-tokyo-1.json").err
+    assert "exists already" in run("play tokyo --record kotx-tokyo-1.json").err
     assert Path("kotx-tokyo-1.json").read_text() == first
 
 

@@ -2,6 +2,7 @@
 
 import io
 import sys
+import traceback
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -9,6 +10,7 @@ import typer
 
 import kotx
 from kotx.cli import check, conform, odds, play, replay, simulate
+from kotx.cli.escaping import EscapedStream
 
 BAD_INPUT = 2
 
@@ -50,8 +52,13 @@ def main(args: Sequence[str] | None = None) -> None:
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # names may be in any script
+    sys.stdout, sys.stderr = (
+        stream and EscapedStream(stream) for stream in (sys.stdout, sys.stderr)
+    )
     try:
         app(args, prog_name="kotx")
     except kotx.KotxError as error:
         typer.echo(error, err=True)
         sys.exit(BAD_INPUT)
+    except Exception:  # Python would colour the traceback, and the colours would be spelt out
+        sys.exit(traceback.format_exc().rstrip())

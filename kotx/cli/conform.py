@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Exit, Option, echo
 
 from kotx.cli.signals import stop_on_signals
-from kotx.core.errors import BadInput, refuse
-from kotx.core.files import write_text
+from kotx.core.errors import BadInput
+from kotx.core.files import check_outputs, write_text
 from kotx.core.words import counted
 
 if TYPE_CHECKING:
@@ -84,6 +84,7 @@ def conform(
 ) -> None:
     """Run rules cases against kotx's engine, or against your own."""
     from kotx import conformance
+    from kotx.cli.reports import check_reports
     from kotx.conformance import known_failures, reports
     from kotx.conformance.selection import select
 
@@ -93,12 +94,11 @@ def conform(
         raise BadInput("--random deals its own cases: it takes no files, ids, rules or failures")
     if (export or schema) and (engine is not None or known or failures or junit or json):
         raise BadInput("--export and --schema run nothing: they take no engine and write no report")
-    read = [path.resolve() for path in files or ()]
-    written = filter(None, (failures, junit, json, export, schema))
-    refuse(f"{path}: it is a case file of this run" for path in written if path.resolve() in read)
+    check_outputs([failures, junit, json, export, schema], inputs=[*(files or ()), known])
 
     selection = select(games or (), parts or (), ids or (), clauses or ())
     loaded = conformance.load_cases(*files) if files else conformance.bundled_cases()
+    check_reports(loaded, failures=failures, junit=junit, json=json, export=export, schema=schema)
     if export or schema:
         _export(selection.of(loaded), export, schema)
         return

@@ -12,8 +12,9 @@ from kotx import BadInput, Game
 from kotx.bots import BOTS, Bot, derived_seed, for_each_seat, make_bot
 from kotx.cli.notice import adaptations
 from kotx.cli.options import GameOptions, best_bot, comma_separated, with_game_options
-from kotx.cli.saving import holds_unfinished_game, played_by, put_away, save, snapshot
+from kotx.cli.saving import Autosave, played_by
 from kotx.core.errors import refuse, unknown
+from kotx.core.files import same_file
 from kotx.core.words import slug
 
 HUMAN = "human"
@@ -33,7 +34,7 @@ def play(
     ] = None,
     seed: Annotated[int | None, Option(help="The same seed gives the same luck.")] = None,
     record: Annotated[
-        Path | None, Option(metavar="FILE", help="Write the game's record, for `kotx replay`.")
+        Path | None, Option(metavar="FILE", help="Record to a new file, for `kotx replay`.")
     ] = None,
     resume: Annotated[Path | None, Option(metavar="FILE", help="Go on with a saved game.")] = None,
 ) -> None:
@@ -55,33 +56,45 @@ def play(
     names = for_each_seat(named or [HUMAN, *[best_bot(kind)] * (seats - 1)], seats)
     machines = {n: _bot(name, kind, seed, n) for n, name in enumerate(names) if name != HUMAN}
 
-    safe = snapshot(game)  # Ctrl-C can stop the game itself half-way through an action
-    if record:
-        if holds_unfinished_game(record) and not (resume and resume.samefile(record)):
-            cause = "it holds an unfinished game; go on with --resume, or record to another file"
-            raise BadInput(cause, source=str(record))
-        save(safe, record, names)  # a path that cannot be written is refused before the game
+    autosave = Autosave(game, names, resume)
+    if record and not (resume and same_file(record, resume)):
+        autosave.create(record)
+    kept = HUMAN in names or game.record is not None  # bots alone leave a resumed save as it is
     stopped = False
     try:
+        autosave.update(kept)
         seated = (f"{p.name} ({name})" for p, name in zip(game.players, names, strict=True))
         say(f"{game.rules.title}: {', '.join(seated)}", "bold")
         for sentence in adaptations(game):
             say(sentence)
         with Sitting(game, people=set(range(seats)) - set(machines)) as sitting:
-            while (seat := game.decider) is not None:
-                choice = machines.get(seat, sitting).choose(game.view(seat))
-                events = game.apply(choice)
-                safe = snapshot(game)
-                sitting.follow(events)
-    except (Quit, EOFError, KeyboardInterrupt):
+            while not stopped and (seat := game.decider) is not None:
+                try:
+                    events = game.apply(machines.get(seat, sitting).choose(game.view(seat)))
+                except Quit:
+                    stopped = _save_to_quit(autosave)
+                else:
+                    autosave.update(kept)
+                    sitting.follow(events)
+    except (EOFError, KeyboardInterrupt):
         stopped = True
     finally:  # also after a closed pipe or a plugin's error
         if not game.over and (stopped or HUMAN in names):
-            path = put_away(safe, kind, record or resume, names)
-            farewell = _how_to_resume(game, path, names, recording=bool(record))
+            farewell = _how_to_resume(game, autosave.save(), names, recording=bool(record))
             echo(farewell, err=not stopped)
-        elif record:
-            save(safe, record, names)
+        elif game.record:
+            autosave.save()  # so that a record that could not be written is an error
+        else:
+            autosave.remove_temporary()
+
+
+def _save_to_quit(autosave: Autosave) -> bool:
+    try:
+        autosave.save()
+    except kotx.KotxError as error:
+        echo(f"{error}\nNot saved. Put that right and quit again, or press Ctrl-C.", err=True)
+        return False
+    return True
 
 
 def _bot(name: str, game: str, seed: int | None, seat: int) -> Bot:

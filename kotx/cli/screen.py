@@ -1,16 +1,32 @@
-"""Printing with Rich. Nothing that is printed is ever read as markup."""
+"""Printing with Rich. Nothing that is printed is ever read as markup or as a control code."""
 
 import sys
 from collections.abc import Iterable
 
 from rich import box
-from rich.console import Console, RenderableType
+from rich.console import Console, ConsoleOptions, RenderableType
+from rich.segment import Segment
 from rich.table import Column, Table
 from rich.text import Text
 
+from kotx.cli.escaping import escape_controls
 from kotx.core.events import Event, GameEnded, TurnStarted
 
-console = Console(markup=False, emoji=False, highlight=False)
+
+class _EscapingConsole(Console):
+    def render(
+        self, renderable: RenderableType, options: ConsoleOptions | None = None
+    ) -> Iterable[Segment]:
+        """Spell out control characters before lines are broken. Every table cell comes here."""
+        if isinstance(renderable, str):
+            renderable = escape_controls(renderable)
+        elif isinstance(renderable, Text) and escape_controls(renderable.plain) != renderable.plain:
+            parts = [(escape_controls(part.text), part.style) for part in renderable.render(self)]
+            renderable = renderable.blank_copy().append_tokens(parts)
+        return super().render(renderable, options)
+
+
+console = _EscapingConsole(markup=False, emoji=False, highlight=False)
 _ERASE_SCREEN_AND_SCROLLBACK = "\x1b[H\x1b[2J\x1b[3J"
 
 

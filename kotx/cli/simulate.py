@@ -15,6 +15,7 @@ from kotx.cli.notice import adaptations
 from kotx.cli.options import GameOptions, comma_separated, with_game_options
 from kotx.cli.plot import check_plot, save_plot
 from kotx.cli.signals import stop_on_signals
+from kotx.core.files import check_outputs
 from kotx.core.words import counted, slug
 from kotx.evolutions import Beauty
 from kotx.race import Race
@@ -52,6 +53,7 @@ def simulate(
     monsters = options.seating(len(names))
     planned = Simulation.of(options.game, monsters, names, seed, **options.keywords())
     if plot is not None:
+        check_outputs([plot], inputs=[options.pack, options.board])
         check_plot(plot)
     stop: Interrupted | WorkerDied | None = None
     try:

@@ -4,7 +4,7 @@ import json
 import os
 import re
 import tomllib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -26,6 +26,7 @@ def _check_path(path: object) -> None:
 
 
 def read_text(path: FilePath) -> str:
+    """Read a UTF-8 file, up to just past the limit on size."""
     _check_path(path)
     try:
         with open(path, encoding="utf-8-sig") as file:
@@ -43,8 +44,47 @@ def bundled_text(name: str) -> str:
 
 
 def write_text(path: FilePath, text: str) -> None:
+    """Write a UTF-8 file. A failure leaves the old file whole."""
     with replacing(path) as file:
         file.write(text.encode())
+
+
+def create_text(path: Path, text: str) -> bool:
+    """Write a new file, or return False if the name is taken. A failure leaves no file."""
+    try:
+        path.touch(exist_ok=False)  # claimed at once, as another process may want the name too
+    except FileExistsError:
+        return False
+    except OSError as error:
+        raise BadInput(f"cannot be written: {error.strerror}", source=str(path)) from None
+    try:
+        write_text(path, text)
+    except BaseException:
+        path.unlink()
+        raise
+    return True
+
+
+def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
+    """Raise BadInput if an output is the same file as an input, or as another output."""
+    taken = {_identity(path): f"the input {path}" for path in inputs if path}
+    for path in filter(None, outputs):
+        if (file := _identity(path)) in taken:
+            raise BadInput(f"it would replace {taken[file]}; name another file", source=str(path))
+        taken[file] = f"the output {path}"
+
+
+def same_file(one: Path, other: Path) -> bool:
+    """Return True if two paths lead to one file, which need not exist yet."""
+    return _identity(one) == _identity(other)
+
+
+def _identity(path: Path) -> object:
+    target = os.path.realpath(path)  # as `replacing` finds it, even past a missing folder
+    if not os.path.exists(target):
+        return target
+    status = os.stat(target)
+    return status.st_dev, status.st_ino
 
 
 @contextmanager

@@ -1,0 +1,221 @@
+"""What the commands do to a user's files, and what a file can do to their terminal."""
+
+import errno
+import os
+import shlex
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from rich.color import ColorSystem
+from test_cli import (  # noqa: F401
+    BOARD,
+    CASE,
+    FIRST_CHOICES,
+    PACK,
+    run,
+    save_position,
+)
+from test_cli_play import terminal  # noqa: F401
+
+import kotx
+from kotx.core.events import TurnStarted
+
+# ruff: noqa: F811
+SHORT = "--no-cards --no-evolutions --seed 1"
+CODES = "\x1b]0;title\x07\x9b2J\u202e"
+IN_TOML = r"\u001b]0;title\u0007\u009b2J\u202e"
+
+
+def files():
+    return {str(path): path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+
+
+@pytest.fixture
+def inputs(run):
+    Path("pack.svg").write_text(PACK)
+    Path("board.svg").write_text(BOARD)
+    Path("case.toml").write_text(CASE.format(stars=2))
+    Path("known.txt").write_text("# none yet\n")
+    Path("empty").touch()
+    Path("engine").mkdir()
+    Path("engine/rules.py").write_text("raise SystemExit\n")
+    Path("soft").symlink_to("known.txt")
+    Path("dangling").symlink_to("new")
+    Path("hard").hardlink_to("known.txt")
+    for name in ("a.json", "b.json"):
+        kotx.save(kotx.new_game("tokyo", ["rob", "kong"], record=True).record, name)
+    return files()
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "play --record known.txt",
+        "play --record empty",
+        "play --record soft",
+        "play --pack pack.svg --record pack.svg",
+        "play --resume a.json --record b.json",
+        "simulate --games 1 --pack pack.svg --plot ./pack.svg",
+        "simulate race --games 1 --board board.svg --plot board.svg",
+        "conform case.toml --export case.toml",
+        "conform case.toml --known-failures known.txt --junit known.txt",
+        "conform case.toml --known-failures known.txt --save-failures soft",
+        "conform case.toml --known-failures known.txt --save-failures hard",
+        "conform case.toml --known-failures known.txt --save-failures none/../known.txt",
+        "conform case.toml --junit new --json dangling",
+        "conform case.toml --export new --schema engine/../new",
+        "conform case.toml --engine 'python engine/rules.py' --junit engine/rules.py",
+        "conform case.toml --engine 'python -m engine.rules' --json engine/rules.py",
+        "conform case.toml --engine 'python engine' --save-failures engine/rules.py",
+    ],
+)
+def test_no_command_replaces_an_input_or_writes_a_file_twice(run, inputs, line):
+    result = run(line)
+    assert (result.status, result.out, files()) == (2, "", inputs)
+    assert "it exists" in result.err or "it would replace" in result.err
+
+
+@pytest.mark.parametrize(
+    "options", ["--junit a --json empty --save-failures known.txt", "--export a --schema b"]
+)
+def test_a_report_replaces_an_earlier_one(run, inputs, options):
+    assert [run(f"conform case.toml {options}").status for _ in range(2)] == [0, 0]
+
+
+@pytest.mark.parametrize("options", ["", "--record ./a.json", "--bots brawler"])
+def test_a_resumed_record_is_written_to_its_end(run, options):
+    run(f"play {SHORT} --bots human,brawler --record a.json", "1\n")
+    run(f"play --resume a.json {options}", FIRST_CHOICES)
+    game = kotx.load("a.json")
+    assert (game.over, bool(game.record), [*files()]) == (True, True, ["a.json"])
+
+
+def test_a_resumed_file_is_left_alone_by_a_new_record_and_a_save_by_bots(run, inputs):
+    save_position({})
+    before = files()
+    run("play --resume a.json --record c.json --bots brawler")
+    run("play --resume game.json --bots brawler")
+    assert kotx.load("c.json").over
+    assert files().items() > before.items()
+
+
+def test_an_unrecorded_game_leaves_no_file_when_it_ends(run):
+    assert " wins " in run(f"play {SHORT} --bots human,brawler", FIRST_CHOICES).out
+    assert files() == {}
+
+
+def test_a_resumed_record_is_written_when_its_pipe_closes(run, tmp_path):
+    run(f"play {SHORT} --record a.json")
+    before = kotx.load("a.json").turn
+    command = [sys.executable, "-m", "kotx", *shlex.split("play --resume a.json --bots random")]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        next(line for line in process.stdout if f"turn {before + 2}" in line)
+    assert kotx.load("a.json").turn >= before + 2
+
+
+@pytest.mark.parametrize(
+    ("death", "options"), [(signal.SIGHUP, ""), (signal.SIGKILL, "--record a.json")]
+)
+def test_a_killed_game_is_on_disk_as_of_the_last_decision(tmp_path, death, options):
+    command = [sys.executable, "-um", "kotx", *f"play {SHORT} --bots human {options}".split()]
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, cwd=tmp_path) as process:
+        print("reroll all", file=process.stdin, flush=True)
+        next(line for line in process.stdout if "1 reroll left" in line)
+        process.send_signal(death)
+        process.wait()
+    (path,) = tmp_path.iterdir()
+    game = kotx.load(path)
+    assert game.view(game.decider).rolls_left == 1
+
+
+@pytest.fixture
+def disk(monkeypatch, tmp_path):
+    """A disk that is full until `full` is cleared, with a temporary folder on it."""
+
+    def fsync(_):
+        if fsync.full:
+            raise OSError(errno.ENOSPC, "No space left")
+
+    fsync.full = True
+    (tmp_path / "temp").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "temp"))
+    monkeypatch.setattr(os, "fsync", fsync)
+    return fsync
+
+
+def test_a_quit_that_cannot_save_goes_back_to_the_prompt(run, disk, monkeypatch):
+    def person():
+        yield "quit"
+        assert files() == {}
+        yield "reroll all"
+        disk.full = False
+        yield "quit"
+
+    monkeypatch.setattr("builtins.input", person().__next__)
+    result = run(f"play {SHORT} --bots human")
+    assert (result.status, result.err.count("not being saved")) == (0, 1)
+    assert "Not saved" in result.err
+    game = kotx.load("kotx-tokyo-1.json")
+    assert game.view(game.decider).rolls_left == 1
+
+
+@pytest.mark.parametrize("options", ["", "--record a.json"])
+def test_a_game_that_cannot_be_saved_is_an_error_and_leaves_no_file(run, disk, options):
+    result = run(f"play {SHORT} {options}")
+    assert (result.status, "No space left" in result.err, files()) == (2, True, {})
+
+
+def test_a_game_whose_folder_goes_moves_to_the_temporary_folder(run, disk, monkeypatch):
+    def person():
+        Path("games").rename("gone")
+        return "quit"
+
+    disk.full = False
+    Path("games").mkdir()
+    monkeypatch.setattr("builtins.input", person)
+    assert "temp/kotx-tokyo-1.json" in run(f"play {SHORT} --record games/a.json").out
+    assert kotx.load("temp/kotx-tokyo-1.json").record
+
+
+def assert_spelt_out(result):
+    printed = result.out + result.err
+    assert r"\x1b]0;title" in printed
+    assert set(printed).isdisjoint("\x1b\x07\x9b\u202e")
+
+
+@pytest.mark.parametrize("typed", ["", "pass\n?jet\n", "pass\ncards\n"])
+def test_a_cards_text_is_printed_with_its_codes_spelt_out(run, terminal, typed):
+    Path("pack.toml").write_text(PACK.replace("In Tokyo,", IN_TOML))
+    save_position({"king-kong-1": {"hand": ["jet-club"]}}, pack="pack.toml")
+    assert_spelt_out(run("play --resume game.json", typed))
+
+
+@pytest.mark.parametrize("line", ["check {}", "replay {}", "play --resume {}", "check a {}"])
+def test_a_files_name_is_printed_with_its_codes_spelt_out(run, terminal, line):
+    kotx.save(kotx.new_game("tokyo", ["rob", "kong"]), CODES)
+    assert_spelt_out(run(line.format(CODES)))
+
+
+def test_an_events_sentence_is_printed_with_its_codes_spelt_out(run, terminal, monkeypatch):
+    monkeypatch.setattr(TurnStarted, "__str__", lambda _: CODES)
+    assert_spelt_out(run(f"play {SHORT} --bots brawler --record a.json"))
+    assert_spelt_out(run("replay a.json"))
+
+
+def test_a_traceback_is_printed_with_its_codes_spelt_out(tmp_path):
+    fault = f"def fail(*_): raise OSError({CODES!r})"
+    script = f"import kotx.cli\n{fault}\nkotx.load = fail\nkotx.cli.main(['replay', 'a'])"
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (result.returncode, "\x1b" in result.stderr) == (1, False)
+    assert r"OSError: \x1b]0;title" in result.stderr
+
+
+def test_our_own_colours_and_an_emojis_joiner_get_through(run, terminal, monkeypatch):
+    monkeypatch.setattr("kotx.cli.screen.console._color_system", ColorSystem.STANDARD)
+    out = run("play race --players 'Ann 👩\u200d🚀,Bob'").out
+    assert "\x1b[1m" in out
+    assert "👩\u200d🚀" in out
