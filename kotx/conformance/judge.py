@@ -58,7 +58,7 @@ def _comparable(value: object, in_order: bool = False) -> object:
     if isinstance(value, Mapping):
         return {key: _comparable(item, in_order) for key, item in sorted(value.items()) if item}
     if isinstance(value, list | tuple):
-        items = [_comparable([] if item is None else item, True) for item in value]
+        items = [_comparable(item, True) for item in value]
         return items if in_order else sorted(items, key=str)
     return value
 
