@@ -1,3 +1,6 @@
+from contextlib import chdir
+
+import pytest
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
@@ -9,3 +12,10 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("repeatable")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def empty_folder(tmp_path_factory):
+    """Work away from the sources, so that a child process imports the kotx that is installed."""
+    with chdir(tmp_path_factory.mktemp("cwd")):
+        yield
