@@ -7,7 +7,6 @@ from kotx.core.actions import Action, action
 from kotx.core.chance import CHANCE, Chance, Luck, Pick, Unanswered
 from kotx.core.errors import BadInput, IllegalAction, KotxError, MalformedAction, PluginError, brief
 from kotx.core.events import Event, GameEnded
-from kotx.core.hooks import as_all_know_it
 from kotx.core.record import Record
 from kotx.core.rules import Rules
 from kotx.core.steps import Decision, Options, Outcome, Pause, Step
@@ -165,8 +164,7 @@ class Game(Generic[T_co]):
         """An independent copy, with the same luck unless a seed gives it new luck.
 
         With `seen_by`, the luck is always new, and whatever that seat cannot see is dealt anew.
-        If another seat was being offered a card from its hand, the clone may then play on past
-        that offer. A clone keeps no record.
+        A clone keeps no record.
         """
         twin = type(self)(
             self.rules, self.table.copy(), self.agenda.copy(), self.luck.copy(), self.stepwise
@@ -186,9 +184,9 @@ class Game(Generic[T_co]):
         self.rules.redeal(self.table, self.luck)
         for name, plugin in self.rules.plugins.items():
             self.rules.store(self.table, name, plugin.redeal(self.table, seat, self.luck))
-        if isinstance(self.pending, Decision):
-            self.agenda[-1] = as_all_know_it(self.agenda[-1], self.table, self.pending.seat)
-        self.run()  # the pending question may have come from a hand that is now another
+        events = self.events
+        self.run()  # the same seat is asked, but its options may come from another hand
+        self.events = events
 
     def _check_seat(self, seat: int) -> None:
         if seat not in range(len(self.players)):

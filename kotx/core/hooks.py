@@ -98,7 +98,7 @@ class Moment(Step):
     """A point at which rules offer actions.
 
     Seats are asked clockwise, the active one last, and each until it passes. A seat with no offer
-    is not asked, and passing reports nothing, so a moment gives no hand away.
+    is not asked. So where an offer rests on a secret, its rule offers `pass` in its place (R-14).
     """
 
     __slots__ = ()
@@ -135,7 +135,8 @@ class Moment(Step):
             return None
         others_wait = len(waiting) > 1
         seat = min(waiting, key=self.order(table).index) if others_wait else waiting.pop()
-        again = self.reaching(table, seat)
+        order = self.order(table)
+        again = _AskRest(self, order[: order.index(seat)])
         options: dict[Action, tuple[Step, ...]] = {
             PASS: (_AskRest(self, (*again.passed, seat)),) if others_wait else ()
         }
@@ -143,11 +144,6 @@ class Moment(Step):
             if offer.seat == seat and offer.action not in options:
                 options[offer.action] = (*offer.effects, again)
         return Decision(seat, self.tag, options, moment)
-
-    def reaching(self, table: Table, seat: int) -> "_AskRest":
-        """This moment once it has come round to a seat, whether or not others had offers."""
-        order = self.order(table)
-        return _AskRest(self, order[: order.index(seat)])
 
 
 @step("ask-rest")
@@ -157,9 +153,3 @@ class _AskRest(Step):
 
     def run(self, game: "Game[Any]") -> Decision | None:
         return self.moment.ask(game, self.passed)
-
-
-def as_all_know_it(asking: Step, table: Table, seat: int) -> Step:
-    """The step that is asking a seat, with no trace of who passed before it."""
-    moment = asking.moment if isinstance(asking, _AskRest) else asking
-    return moment.reaching(table, seat) if isinstance(moment, Moment) else asking

@@ -11,7 +11,7 @@ from kotx.core.steps import Outcome, Step
 
 @attrs.define(weakref_slot=False)
 class View:
-    """A snapshot for one seat. It never says who else is deciding, which could betray a hand."""
+    """A snapshot for one seat. Editing it changes no game."""
 
     seat: int
     turn: int

@@ -47,20 +47,27 @@ class EvolutionRule(CardRule):
 
 
 class InHand(Rule):
-    """Offers a card in a hand at the moments when it may be played."""
+    """A card that a monster might hold. It is asked at the card's moments either way (R-14)."""
 
     def __init__(self, name: str, card: Evolution, seat: int, play: Call) -> None:
         self.name = name
         self.card = card
         self.seat = seat
-        self.offers = (Offer(seat, f"play {card.id}", play),)
+        self.plugin = play.rule
+        self.held = (Offer(seat, f"play {card.id}", play),)
+        self.not_held = (Offer(seat, "pass"),)
 
     def listening(self) -> Iterator[tuple[str, int, Callable[..., Any]]]:
         offer = self._in_anothers_turn if self.card.play == "before-enter" else self._to_its_owner
         return ((hook, 0, offer) for hook in _HOOKS[self.card.play])
 
     def _to_its_owner(self, table: Table, moment: Any) -> Offers:
-        return self.offers if moment.seat == self.seat else ()
+        return self._offers(table) if moment.seat == self.seat else ()
 
     def _in_anothers_turn(self, table: Table, moment: Any) -> Offers:
-        return self.offers if moment.seat != self.seat and not table.inside(self.seat) else ()
+        outside = moment.seat != self.seat and not table.inside(self.seat)
+        return self._offers(table) if outside else ()
+
+    def _offers(self, table: Table) -> Offers:
+        hand = table.states[self.plugin][self.seat].hand
+        return self.held if self.card.id in hand else self.not_held

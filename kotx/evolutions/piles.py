@@ -1,6 +1,6 @@
 """Where one monster's evolutions are, and who may know it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import attrs
 
@@ -38,6 +38,15 @@ class Piles:
 
         drawn, hand, discards = deal(self.drawn), deal(self.hand), deal(self.discards)
         return Piles(Deck(pool=tuple(sorted(pool))), drawn, hand, self.in_play, discards, self.seen)
+
+    def might_hold(self, cards: Iterable[str]) -> list[str]:
+        """Return the cards that could be in the hand, for all that the others know."""
+        secret = bool(self.unseen(self.hand))
+        return [
+            card
+            for card in cards
+            if (card in self.hand if card in self.seen else secret and card not in self.in_play)
+        ]
 
     def unseen(self, cards: Cards) -> Cards:
         return tuple(card for card in cards if card not in self.seen)

@@ -186,13 +186,15 @@ class Evolutions(Plugin[State]):
     def in_force(self, state: State) -> Sequence[str]:
         names = []
         for seat in self.seats:
-            names += [f"{self.name}/{seat}/{card}/in-hand" for card in state[seat].hand]
+            possible = state[seat].might_hold(self.cards[seat])
+            names += [f"{self.name}/{seat}/{card}/in-hand" for card in possible]
             names += [f"{self.name}/{seat}/{card}" for card in state[seat].in_play]
         return names
 
     def same_rules(self, old: State, new: State) -> bool:
         return all(
-            old[s].hand is new[s].hand and old[s].in_play is new[s].in_play for s in self.seats
+            (old[s].hand, old[s].in_play, old[s].seen) == (new[s].hand, new[s].in_play, new[s].seen)
+            for s in self.seats
         )
 
     def rule(self, name: str) -> InHand | EvolutionRule:

@@ -8,6 +8,7 @@ from kotx.core.steps import Step
 from kotx.kaiju import (
     BeforeBuy,
     BeforeRoll,
+    Buy,
     Choose,
     Effects,
     EndOfTurn,
@@ -37,6 +38,15 @@ class MadeInALab(PowerRule):
     @hook
     def before_buy(self, table: Table, event: BeforeBuy) -> Effects:
         return [self.peek()] if self.mine(event) else ()
+
+    @hook
+    def buy(self, table: Table, moment: Buy) -> Offers:
+        """R-14: ask whenever the card on top might be affordable."""
+        if self.mine(moment):
+            cards = power_cards(self.city).cards
+            prices = (price(table, self.seat, cards[card]) for card in self.cards(table).deck.cards)
+            if any(cost is not None and self.can_pay(table, cost) for cost in prices):
+                yield Offer(self.seat, "pass")
 
     @hook
     def peeks(self, table: Table, seat: int, cards: int) -> int:
