@@ -9,7 +9,8 @@ import pytest
 from test_cli import run, save_new_york, save_position, squeezed  # noqa: F401
 
 import kotx
-from kotx.bots import strong
+from kotx.bots import make_bot, strong
+from kotx.cli.person import Person
 from kotx.cli.questions import menu, on_enter
 from kotx.cli.screen import console
 from kotx.cli.typed import understand
@@ -194,6 +195,48 @@ def test_each_hand_is_shown_only_between_its_owners_enter_and_an_erasure(play, t
     for owner, screen in zip(owners, private, strict=True):
         seen = ("Monkey Leap" in screen, "Jet Club" in screen)
         assert seen == (owner == "King Kong 1", owner == "King Kong 2")
+
+
+def save_with_hand(game, card):
+    places = ["queens", "lower"] if game == "new-york" else ["outside", "city"]
+    seats = [{"place": places[0]}, {"place": places[1], "hand": [card], "health": 4}]
+    position = {"active": 0, "seats": seats}
+    kotx.save(kotx.new_game(game, KONGS, seed=1, position=position, cards=False), "game.json")
+
+
+@pytest.fixture
+def asked(monkeypatch):
+    """The choices put to people who play no card, and who quit at a draw or in the fifth turn."""
+    choose, asked, typed = Person.choose, [], []
+
+    def typing(person, view, news):
+        asked.append(view.actions)
+        if view.moment == "keep" or view.turn > 4:
+            typed.append("quit")
+        else:
+            typed.append("pass" if "pass" in view.actions else make_bot("brawler").choose(view))
+        return choose(person, view, news)
+
+    monkeypatch.setattr(Person, "choose", typing)
+    monkeypatch.setattr("builtins.input", lambda: str(typed.pop()) if typed else "")
+    return asked
+
+
+@pytest.mark.parametrize("game", ["tokyo", "new-york"])
+def test_the_shared_screen_is_the_same_whichever_card_is_in_a_hand(play, terminal, asked, game):
+    shared = []
+    for card in ("jet-club", "monkey-leap", "son-of-kong-kiko"):
+        save_with_hand(game, card)
+        shared.append(play(options="--bots human").split(ERASE)[::2])
+    assert shared[0] == shared[1] == shared[2]
+    assert ("pass",) in asked
+
+
+def test_a_person_alone_with_bots_is_not_asked_only_to_pass(play, asked):
+    save_with_hand("tokyo", "son-of-kong-kiko")
+    play(options="--bots brawler,human")
+    assert asked
+    assert ("pass",) not in asked
 
 
 @pytest.mark.parametrize("game", ["tokyo", "new-york"])
