@@ -197,6 +197,21 @@ def test_resampling_changes_only_what_the_player_cannot_know(name):
     assert changed > 5
 
 
+@pytest.mark.parametrize("name", NAMES)
+def test_resampling_never_changes_the_players_own_information_state(name):
+    luck, watched = random.Random(0), 0
+    kongs = {"players": 3} if "race" in name else {"monsters": "king-kong+king-kong+king-kong"}
+    for state in wander(pyspiel.load_game(name, {**kongs, "max_turns": 6}).new_initial_state()):
+        if (chance := state.play.episode.game.chance) and chance.verb == "draw":
+            continue
+        for seat in range(3):
+            guess = state.resample_from_infostate(seat, luck.random)
+            assert guess.current_player() == state.current_player()
+            assert knowledge(guess, seat) == knowledge(state, seat)
+            watched += state.current_player() not in (seat, -1)
+    assert watched > 5
+
+
 def test_a_rivals_draws_and_choice_of_evolution_stay_secret_and_are_recalled():
     def play(pick):
         state = after("kotx_tokyo(cards=false)")

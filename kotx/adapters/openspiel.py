@@ -87,12 +87,11 @@ class Play:
         return tuple([line for line in self.story if line[0] in (None, seat)])
 
     def redealt(self, seat: int, seed: int) -> "Play":
-        episode, game = self.episode, self.episode.game.clone(seed, seen_by=seat)
-        twin = Play(attrs.evolve(episode, game=game), self.thrown, self.known_to(seat))
-        if episode.decider != seat:  # what another has spelt so far is its own secret
-            twin.episode.settle()
-            twin.tell()
-        return twin
+        """Return a copy at the same decision, with all that a seat cannot see dealt anew."""
+        episode = attrs.evolve(self.episode, game=self.episode.game.clone(seed, seen_by=seat))
+        if episode.decider != seat:  # another's actions, whole or half spelt, tell of its hand
+            episode.settle()
+        return Play(episode, self.thrown, self.known_to(seat))
 
     def __deepcopy__(self, memo: object) -> "Play":
         return Play(self.episode.__deepcopy__(memo), self.thrown, self.story)
