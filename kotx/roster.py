@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cache
+from itertools import count
 
 from kotx.core.errors import refuse, unknown
 from kotx.core.files import bundled_text, parse_toml
@@ -34,12 +35,25 @@ def seat_monsters(seating: Seating, names: Mapping[str, str]) -> tuple[Player, .
     monsters = [slug(monster or "") for _, monster in seating]
     strangers = (typed for _, typed in seating if typed is not None and slug(typed) not in names)
     refuse(unknown("monster", typed, names) for typed in strangers)
-    players = []
+    titles = []
     seated: Counter[str] = Counter()
     for (name, _), monster in zip(seating, monsters, strict=True):
         seated[monster] += 1
         if name is None:
             number = f" {seated[monster]}" if monsters.count(monster) > 1 else ""
             name = names.get(monster, "Monster") + number
-        players.append(Player(slug(name), name, monster))
-    return tuple(players)
+        titles.append(name)
+    return tuple(map(Player, player_ids(titles), titles, monsters))
+
+
+def player_ids(names: Sequence[str]) -> list[str]:
+    """Return an id for each name. Names that differ only in punctuation or accents are numbered."""
+    folded = Counter(name.casefold() for name in names)
+    refuse(f"two players are named {name!r}" for name, seats in folded.items() if seats > 1)
+    plain = [slug(name) for name in names]
+    ids: list[str] = []
+    for stem in plain:
+        numbered = (f"{stem}-{number}" for number in count(1))
+        free = (new for new in numbered if new not in plain and new not in ids)
+        ids.append(next(free) if plain.count(stem) > 1 else stem)
+    return ids

@@ -14,13 +14,12 @@ from kotx.core.files import parse_json
 from kotx.core.plugins import Plugin
 from kotx.core.reading import Id, Name, Reader
 from kotx.core.rules import Rules
-from kotx.core.table import Player
-from kotx.core.words import slug
+from kotx.core.table import Player, find_seat
 from kotx.evolutions import Beauty, Evolutions
 from kotx.kaiju import City
 from kotx.kaiju.abilities import Face
 from kotx.pack import CITIES, PackFile, bundled_pack, read_pack
-from kotx.roster import seat_monsters
+from kotx.roster import player_ids, seat_monsters
 from kotx.tokyo import Tokyo, TokyoForTwo
 from kotx.towers import Towers
 
@@ -61,6 +60,13 @@ def seats_in(game: str) -> range:
 
 @lru_cache(maxsize=64)
 def rules_for(setup: Setup, plugins: tuple[Plugin[Any], ...] = ()) -> Rules[Any]:
+    """Build the rules that a set-up describes, or return those already built."""
+    rules = _build_rules(setup, plugins)
+    rules.trusted = not plugins and setup.pack is None
+    return rules
+
+
+def _build_rules(setup: Setup, plugins: tuple[Plugin[Any], ...]) -> Rules[Any]:
     if setup.game not in GAMES:
         raise BadInput(unknown("game", setup.game, GAMES))
     if setup.game == RACE:
@@ -98,7 +104,8 @@ def _race(setup: Setup, plugins: tuple[Plugin[Any], ...]) -> Rules[Any]:
     refuse(f"{name}: the race has no such option" for name in stray)
     if any(name is None or monster is not None for name, monster in setup.seats):
         raise BadInput("players: the race takes a list of names, such as ['ann', 'bob']")
-    players = tuple(Player(slug(name or ""), name or "") for name, _ in setup.seats)
+    names = [name or "" for name, _ in setup.seats[:50]]
+    players = tuple(map(Player, player_ids(names), names))
     board = bundled_board() if setup.board is None else board_of(setup.board, "board")
     return Race(board, _seated(setup, players, "players"), plugins, setup)
 
@@ -118,8 +125,6 @@ def _seated(setup: Setup, players: tuple[Player, ...], what: str) -> tuple[Playe
     if len(players) not in (seats := seats_in(setup.game)):
         limits = f"{seats[0]} to {seats[-1]}"
         raise BadInput(f"{setup.game} is for {limits} {what}, not {len(setup.seats)}")
-    ids = [player.id for player in players]
-    refuse(f"two players are named {name!r}" for name in dict.fromkeys(ids) if ids.count(name) > 1)
     return players
 
 
@@ -150,8 +155,8 @@ def _face(setup: Setup, city: City) -> str | None:
 def seat_named(seat: object, players: Sequence[Player], option: str) -> int:
     """The seat that an option names, by number or by id."""
     ids = [player.id for player in players]
-    if isinstance(seat, str) and slug(seat) in ids:
-        return ids.index(slug(seat))
+    if isinstance(seat, str) and (found := find_seat(seat, players)) is not None:
+        return found
     if type(seat) is int and seat in range(len(ids)):
         return seat
     if type(seat) is int:

@@ -7,8 +7,9 @@ from typing import Any
 
 from attrs import asdict
 
-from kotx.core import saves, starting
+from kotx.core import replaying, saves
 from kotx.core.errors import BadInput, KotxError, brief, refuse
+from kotx.core.events import Narrated
 from kotx.core.files import FilePath, read_text, write_text
 from kotx.core.game import Game
 from kotx.core.plugins import Plugin
@@ -16,14 +17,18 @@ from kotx.core.reading import Reader
 from kotx.core.record import Record
 from kotx.core.rules import Rules
 from kotx.discovery import PluginLike, find_plugins
+from kotx.migrations import upgrade
 from kotx.setups import Setup, rules_for
 
 
 def dumps(game: Game[Any] | Record) -> str:
     """A game, or its record, as versioned JSON. It holds every secret of the game."""
     if isinstance(game, Record):
-        start = asdict(game.start)
-        return saves.write("record", setup=plain_setup(game.setup), start=start, moves=game.moves)
+        setup, history = plain_setup(game.setup), {"start": asdict(game.start), "moves": game.moves}
+        if game.end is None:  # made by hand
+            return saves.write("record", setup=setup, **history)
+        story = [*map(str, game.story)]
+        return saves.write("record", **saves.freeze(game.end, setup, **history, story=story))
     if not isinstance(game, Game):
         raise BadInput(
             f"expected a game, or the record of one begun with record=True: {brief(game)}"
@@ -50,30 +55,52 @@ def load(path: FilePath, *, plugins: Iterable[PluginLike] = ()) -> Game[Any]:
 
 
 def replay(record: Record, *, plugins: Iterable[PluginLike] = ()) -> Game[Any]:
-    """Play a record again. The game's `events` are then all that happened in it."""
+    """Play a record again under today's rules, and return the game with all its `events`.
+
+    Raises BadInput, which names the move, if the replay departs from the record.
+    """
     if not isinstance(record, Record):
         raise BadInput(f"expected the record of a game begun with record=True: {brief(record)}")
-    return starting.replay(_rules(record.setup, plugins), record, "record")
+    return replaying.replay(_rules(record.setup, plugins), record, "record")
 
 
 def _load(text: str, plugins: Iterable[PluginLike], source: str) -> Game[Any]:
     kind, fields = saves.read(text, ("save", "record"), source)
     try:
+        fields = upgrade(fields)
         setup = _setup_in(json.dumps(fields.get("setup")))
         rules = _rules(setup, plugins)
         if kind == "save":
             return saves.thaw(rules, fields, source)
-        fields.pop("played_by", None)  # a note that `kotx play` leaves, as it does in a save
-        reader = Reader()
-        record = reader.read({**fields, "setup": setup}, Record, "")
-        refuse(reader.faults)
-        return starting.replay(rules, record, source)
+        return _open_record(rules, fields, source)
     except BadInput as error:
         if error.source == source:
             raise
         raise BadInput(*str(error).splitlines(), source=source) from None
     except KotxError as error:
         raise type(error)(f"{source}: {error}") from None
+
+
+def _open_record(rules: Rules[Any], fields: dict[str, Any], source: str) -> Game[Any]:
+    """Replay a record. If that departs from it, take the end and the story that it holds."""
+    reader = Reader()
+    history: dict[str, Any] = {key: fields[key] for key in ("start", "moves") if key in fields}
+    record: Record = reader.read(history | {"setup": rules.setup}, Record, "")
+    story = reader.read(fields.get("story", ()), tuple[str, ...], "story")
+    refuse(reader.faults)
+    if fields["version"] == 1:
+        from kotx.migrations.records import open_record
+
+        return open_record(rules, record, source)
+    record.story = [*map(Narrated, story)]
+    if fields.get("checksum") == saves.checksum(fields):  # else it was edited, and has no end
+        record.end = saves.thaw(rules, fields, source)
+    try:
+        return replaying.replay(rules, record, source)
+    except KotxError:
+        if record.end is None:
+            raise
+        return record.attach(record.end)
 
 
 @lru_cache(maxsize=64)

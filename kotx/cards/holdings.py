@@ -11,6 +11,7 @@ from kotx.cards.rule import PowerRule
 from kotx.cards.state import Held, Holdings, State, replaced
 from kotx.core.chance import without
 from kotx.core.errors import BadInput
+from kotx.core.frozen import frozen_dict
 from kotx.core.table import changed
 from kotx.kaiju import City, Effects, OnElimination, Plugin, Rule, Table, Trim, hook, resumable
 
@@ -27,7 +28,7 @@ class Holder(Plugin[State]):
         self.city = city
         self.deck = deck
         self.behaviours = behaviours
-        self.cards = {card.id: card for card in deck.cards}
+        self.cards = frozen_dict({card.id: card for card in deck.cards})
         self.box = Counter({card.id: card.copies for card in deck.cards})
         self.tokens = {token.id: token for token in deck.tokens}
         self.market_rules = {
@@ -116,7 +117,7 @@ class Holder(Plugin[State]):
         state = self.state(table)
         if state.seats[seat].held(card):
             state, held = self.taken_from(state, seat, card)
-            state = self._uncopied(state) if held.copied else state
+            state = self.after_losing(table, state, seat, [held])
             yield self.store(changed(state, discards=(*state.discards, card)))
             yield CardDiscarded(seat, card, self.cards[card].name)
             yield from self.trims(table)
@@ -129,10 +130,21 @@ class Holder(Plugin[State]):
         state = changed(
             state, seats=replaced(state.seats, event.seat, Holdings()), discards=discards
         )
-        yield self.store(
-            self._uncopied(state) if any(h.copied or h.copying for h in lost) else state
-        )
+        yield self.store(self.after_losing(table, state, event.seat, lost))
         yield from self.trims(table)
+
+    def after_losing(self, table: Table, state: State, seat: int, lost: Sequence[Held]) -> State:
+        """R-10: the copy of a card that a blow took lasts until that blow is over."""
+        struck = not table.monsters[seat].health
+        blank = any(held.copying or (held.copied and not struck) for held in lost)
+        return self._uncopied(state) if blank else state
+
+    @resumable
+    def end_copy(self, table: Table) -> Effects:
+        state = self.state(table)
+        if not any(held.copied for _, held in state.in_play()):
+            yield self.store(self._uncopied(state))
+            yield from self.trims(table)
 
     @resumable
     def copy(self, table: Table, seat: int, carrier: str, card: str) -> Effects:

@@ -93,10 +93,8 @@ class Cards(Holder):
         name = self.cards[card].name
         yield CardBought(seat, card, name, seller)
         yield Pay(seat, cost, name)
-        if seller is not None:
-            yield GainEnergy(seller, cost, name)
         yield OnPurchase(seat, card)
-        yield call(self.take, seat, card, source, seller)
+        yield call(self.take, seat, card, source, seller, cost)
 
     @resumable
     def take_free(self, table: Table, seat: int, card: str) -> Effects:
@@ -105,7 +103,7 @@ class Cards(Holder):
 
     @resumable
     def take(
-        self, table: Table, seat: int, card: str, source: Source, seller: int | None
+        self, table: Table, seat: int, card: str, source: Source, seller: int | None, cost: int = 0
     ) -> Effects:
         state, copied = self.state(table), False
         if seller is not None:
@@ -126,6 +124,7 @@ class Cards(Holder):
         yield self.store(state)
         if seller is not None:
             yield from self.trims(table)
+            yield GainEnergy(seller, cost, self.cards[card].name)  # once the card has gone
         if source == "market":
             yield from self._drawing(table, state, 1)
         if not keep:

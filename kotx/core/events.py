@@ -35,6 +35,16 @@ class Said(Event):
         return f"{self.who(self.seat)} {self.words}."
 
 
+@step("event.narrated")
+class Narrated(Event):
+    """A sentence from a record that today's rules would play differently."""
+
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
 @step("event.goes-first")
 class GoesFirst(Event):
     seat: int

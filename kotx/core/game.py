@@ -1,6 +1,7 @@
 """A game in progress: a table, an agenda of steps, and the pause at which it stands."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from kotx.core.actions import Action, action
@@ -81,7 +82,7 @@ class Game(Generic[T_co]):
 
     @property
     def broken(self) -> bool:
-        """Whether an error in a plugin stopped the game half-way through a step."""
+        """True if Ctrl-C, or a fault in kotx, stopped the game half-way through a step."""
         return self.pending is _BROKEN
 
     def legal_actions(self) -> tuple[Action, ...]:
@@ -94,7 +95,7 @@ class Game(Generic[T_co]):
         self._check_seat(seat)
         asked: tuple[object, ...] = ((), None, None)
         if isinstance(pending, Decision) and pending.seat == seat:
-            asked = (pending.actions, pending.moment, pending.about)
+            asked = (pending.actions, pending.moment, pending.about and copy(pending.about))
         plugins = {name: plugin.view(table, seat) for name, plugin in self.rules.plugins.items()}
         return self.rules.view(table, seat, table.turn, table.active, self.outcome, *asked, plugins)
 
@@ -108,9 +109,10 @@ class Game(Generic[T_co]):
     def apply(self, action: str) -> list[Event]:
         """Take an action, or its text, and play on to the next pause. Returns what happened.
 
-        An action that is not legal raises IllegalAction and changes nothing.
+        An action that is not legal raises IllegalAction and changes nothing. Nor does one in the
+        course of which a plugin fails.
         """
-        if self.record is None and not self.luck.supplied:
+        if self.record is None and not self.luck.supplied and self.rules.trusted:
             try:
                 steps = self.pending.options[action]  # type: ignore[index]
             except (KeyError, TypeError):
@@ -141,7 +143,7 @@ class Game(Generic[T_co]):
         raise IllegalAction(f"{brief(text)} is not legal now; {name} may: {some}")
 
     def _apply_with_care(self, chosen: Action) -> list[Event]:
-        """Keep the record, and undo everything if a supplied throw turns out not to fit."""
+        """Keep the record, and undo everything if a plugin fails or supplied dice do not fit."""
         before, log, pending = self.clone(), self.luck.log, self.pending
         logged = len(log or ())
         if isinstance(pending, Decision):
@@ -151,14 +153,21 @@ class Game(Generic[T_co]):
         else:
             self.luck.supplied = (chosen, *self.luck.supplied)
         try:
-            return self.run()
-        except KotxError:
-            for name in ("table", "agenda", "luck", "pending", "events"):
-                setattr(self, name, getattr(before, name))
+            events = self.run()
+        except BaseException:
+            self.restore(before)
             if log is not None:
                 del log[logged:]
                 self.luck.log = log
             raise
+        if self.record:
+            self.record.note(self)
+        return events
+
+    def restore(self, earlier: "Game[Any]") -> None:
+        """Go back to a clone that was taken earlier."""
+        for name in ("table", "agenda", "luck", "pending", "events", "over"):
+            setattr(self, name, getattr(earlier, name))
 
     def clone(self, seed: int | None = None, *, seen_by: int | None = None) -> Self:
         """An independent copy, with the same luck unless a seed gives it new luck.

@@ -1,17 +1,16 @@
 """Positions: a table between two turns, in the plain keys that case files use."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Annotated, Any, ClassVar
+from typing import Any, ClassVar
 
 import attrs
 
 from kotx.core.errors import refuse, unknown
-from kotx.core.reading import Reader, converter, known
+from kotx.core.reading import Reader, converter
 from kotx.core.steps import Step
-from kotx.core.table import Player
+from kotx.core.table import Player, find_seat
 
 Keys = Mapping[str, Any]
-SeatId = Annotated[str, known("seat")]
 
 
 @attrs.frozen
@@ -58,6 +57,7 @@ class PositionReader(Reader):
     """Reads positions, and parts of them, for one set of players and rules."""
 
     def __init__(self, players: Sequence[Player], parts: Sequence[Part]) -> None:
+        self.players = players
         self.ids = [player.id for player in players]
         words = {kind: ids for part in parts for kind, ids in part.words().items()}
         super().__init__(seat=self.ids, **words)
@@ -91,10 +91,9 @@ class PositionReader(Reader):
 
     def seat(self, raw: object, place: str) -> int | None:
         """The seat that a number or an id names."""
-        if type(raw) is not int:
-            name = self.read(raw, SeatId, place)
-            return None if name is None else self.ids.index(name)
-        if raw in range(len(self.ids)):
+        if isinstance(raw, str) and (seat := find_seat(raw, self.players)) is not None:
+            return seat
+        if type(raw) is int and raw in range(len(self.ids)):
             return raw
         self.fault(place, unknown("seat", raw, self.ids))
         return None

@@ -39,7 +39,9 @@ def between(least: int, most: int) -> Callable[[object], int]:
 def _name(raw: object) -> str:
     name = unicodedata.normalize("NFC", " ".join(_exactly(str, raw).split()))
     if not slug(name) or len(name) > 80:
-        raise ValueError(f"a name has a letter or digit and at most 80 characters: {brief(raw)}")
+        raise ValueError(
+            f"a name has a letter, digit or emoji, and at most 80 characters: {brief(raw)}"
+        )
     if not name.translate(_JOINERS).isprintable():
         raise ValueError(f"a name cannot hold control characters: {brief(raw)}")
     return name

@@ -1,8 +1,11 @@
 """A game's history: how it began, and every action and chance outcome since."""
 
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import attrs
+
+if TYPE_CHECKING:
+    from kotx.core.game import Game
 
 
 @attrs.frozen
@@ -18,13 +21,32 @@ class Start:
     stepwise: bool = False
 
 
-@attrs.frozen(repr=False)
+@attrs.define(repr=False)
 class Record:
-    """Moves read `king-kong: reroll 1 2` for a seat, and `roll 3 smash` for chance."""
+    """Moves read `king-kong: reroll 1 2` for a seat, and `roll 3 smash` for chance.
+
+    It also keeps what came of them, so that it outlives the rules under which it was played.
+    """
 
     setup: Any
     start: Start
     moves: list[str] = attrs.field(factory=list)
+
+    story: list[Any] = attrs.field(factory=list, init=False, eq=False)
+    """Every event so far."""
+    end: Any = attrs.field(default=None, init=False, eq=False)
+    """The game after the last move."""
+
+    def note(self, game: "Game[Any]") -> None:
+        """Add the latest events of a game, and keep the game as it now stands."""
+        self.story += game.events
+        self.end = game.clone()
+
+    def attach(self, game: "Game[Any]") -> "Game[Any]":
+        """Have a game that stands after the last move go on with this record, and return it."""
+        game.record, game.luck.log, game.events = self, self.moves, self.story.copy()
+        self.end = game.clone()
+        return game
 
     def __repr__(self) -> str:
         return f"<record of {self.setup.game}, {len(self.moves)} moves>"

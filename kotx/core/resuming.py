@@ -19,14 +19,18 @@ def check_seats(step: Mapping[str, Any], seats: int) -> None:
                     raise ValueError(f"{field}: there is no seat {seat}")
 
 
-def resume(game: Game[Any], states: Mapping[str, Any], source: str) -> None:
-    """Give a loaded game its plugins' states, check its table, and have it ask its question."""
+def resume(game: Game[Any], states: Mapping[str, Any], source: str, checked: bool) -> None:
+    """Give a loaded game its plugins' states, and have it ask its question.
+
+    The end of a record is not `checked`, since today's rules need not allow its table.
+    """
     rules, table = game.rules, game.table
     try:
         rules.furnish(table, states)
-        rules.check_saved(table, game.agenda, source)
+        if checked:
+            rules.check_saved(table, game.agenda, source)
         for step in game.agenda:
-            if isinstance(step, Store):
+            if checked and isinstance(step, Store):
                 rules.store(later := table.copy(), step.plugin, step.state)
                 rules.check(later, source)
     except KotxError:

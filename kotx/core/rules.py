@@ -33,6 +33,8 @@ class Rules(Part, Generic[T]):
     title: str
     throw_verb = "roll"
     """How a caller supplies the chance that every turn has."""
+    trusted = True
+    """False if a user's plugin or pack may fail in play. Each action then keeps a way back."""
 
     def __init__(
         self, players: tuple[Player, ...], plugins: Sequence[Plugin[Any]], setup: Any

@@ -25,7 +25,7 @@ from kotx.core.words import slug
 if TYPE_CHECKING:
     from cattrs import Converter
 
-VERSION = 1
+VERSION = 2
 _rules: ContextVar[Rules[Any]] = ContextVar("rules")
 _encode = json.JSONEncoder(separators=(",", ":")).encode
 _canonical = json.JSONEncoder(separators=(",", ":"), sort_keys=True).encode
@@ -56,25 +56,26 @@ def write(kind: str, **fields: object) -> str:
 
 
 def read(text: str, kinds: tuple[str, ...], source: str) -> tuple[str, dict[str, Any]]:
-    """The kind of a file, and its fields."""
+    """Return the kind of a file, and its fields, among them its `version`."""
     fields = parse_json(text, source)
     kind = slug(str(fields.pop("format", ""))).removeprefix("kotx-")
     if kind not in kinds:
         expected = " or ".join(f"'kotx-{kind}'" for kind in kinds)
         raise BadInput(f"format: this is not a file of the format {expected}", source=source)
-    check_version(fields.pop("version", None), VERSION, source)
+    check_version(fields.get("version"), VERSION, source)
     return kind, fields
 
 
-def freeze(game: Game[Any], setup: object) -> dict[str, Any]:
-    """A game's plain set-up and all that changes in it, with a checksum of both."""
+def freeze(game: Game[Any], setup: object, **history: object) -> dict[str, Any]:
+    """Return a game's plain set-up, any history and all that changes in it, with a checksum."""
     if game.broken:
         raise KotxError("a game that was stopped by an error cannot be saved")
     states = {name: plain(state) for name, state in game.table.states.items()}
     state = plain(_Paused(game.table, {}, tuple(game.agenda), game.luck, game.stepwise))
     state["plugins"] = states
+    fields = {"setup": setup, **history, "state": state}
     try:
-        return {"setup": setup, "state": state, "checksum": _checksum(setup, state)}
+        return {**fields, "checksum": checksum(fields)}
     except (TypeError, ValueError) as error:
         raise PluginError(f"the game holds something that is not plain data: {error}") from None
 
@@ -101,15 +102,17 @@ def _thaw(rules: Rules[T], fields: Mapping[str, Any], source: str) -> Game[T]:
     }
     refuse(reader.faults, source)
     # No rule can vouch for the steps of a half-played turn, so an edited save is refused.
-    if fields.get("checksum") != _checksum(fields["setup"], fields["state"]) or not paused.agenda:
+    if fields.get("checksum") != checksum(fields) or not paused.agenda:
         cause = "the save was edited or damaged; to set a table up by hand, start from a position"
         raise BadInput(f"checksum: {cause}", source=source)
     game = Game(rules, table, list(paused.agenda), paused.luck, paused.stepwise)
-    resume(game, states, source)
+    resume(game, states, source, checked="moves" not in fields)
     return game
 
 
-def _checksum(*parts: object) -> int:
+def checksum(fields: Mapping[str, Any]) -> int:
+    """Return the checksum of the fields that describe the game."""
+    parts = [fields[key] for key in ("setup", "start", "moves", "story", "state") if key in fields]
     return zlib.crc32(_canonical(parts).encode())
 
 

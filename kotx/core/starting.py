@@ -1,19 +1,16 @@
-"""Beginning a game, and playing a recorded one again."""
-
-from typing import Any
+"""Beginning a game."""
 
 import attrs
 
 from kotx.core.actions import action
-from kotx.core.chance import CHANCE, Luck
-from kotx.core.errors import BadInput, IllegalAction
+from kotx.core.chance import Luck
+from kotx.core.errors import BadInput
 from kotx.core.game import Game
 from kotx.core.hooks import StartOfGame
 from kotx.core.record import Record, Start
 from kotx.core.rules import Rules, T
 from kotx.core.steps import Step
 from kotx.core.turns import Contest, NextTurn
-from kotx.core.words import slug
 
 
 def begin(rules: Rules[T], start: Start, record: bool = False) -> Game[T]:
@@ -41,31 +38,6 @@ def begin(rules: Rules[T], start: Start, record: bool = False) -> Game[T]:
         game.record = Record(rules.setup, start)
         luck.log = game.record.moves
     game.run()
-    return game
-
-
-def replay(rules: Rules[Any], record: Record, source: str) -> Game[Any]:
-    """The game after its recorded moves, still recording, with every event so far in `events`."""
-    start = record.start
-    game = begin(rules, attrs.evolve(start, dice=(), chance="manual"), record=True)
-    events = game.events
-    for number, move in enumerate(record.moves, start=1):
-        who, _, text = move.rpartition(":")
-        decider = game.decider
-        due = "" if decider is None or decider == CHANCE else game.players[decider].id
-        try:
-            if slug(who) != due and not game.over:
-                raise IllegalAction(f"it is for {due or 'chance'} to move, not {who or 'chance'}")
-            events += game.apply(text.strip())
-        except IllegalAction as error:
-            raise BadInput(f"moves[{number}]: {error}", source=source) from None
-    moves = game.luck.log or []
-    throws = sum(move.startswith(f"{rules.throw_verb} ") for move in moves)
-    game.record = Record(rules.setup, start, moves)
-    game.luck.log = moves
-    game.luck.manual = start.chance == "manual"
-    game.luck.supplied = tuple(
-        action(f"{rules.throw_verb} {throw}") for throw in start.dice[throws:]
-    )
-    game.events = events + game.run()
+    if game.record:
+        game.record.note(game)
     return game

@@ -1,6 +1,6 @@
 """The table: all that a rule may read, and the only part of a game that is edited in place."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from operator import attrgetter
 from typing import Any, Self, TypeVar
@@ -8,6 +8,7 @@ from typing import Any, Self, TypeVar
 import attrs
 
 from kotx.core.errors import PluginError
+from kotx.core.words import slug
 
 V = TypeVar("V")
 _set = object.__setattr__
@@ -20,6 +21,14 @@ class Player:
     id: str
     name: str
     monster: str = ""
+
+
+def find_seat(text: str, players: Sequence[Player]) -> int | None:
+    """Return the seat of the player with this name, or else with this id."""
+    names = [player.name for player in players]
+    if text in names:
+        return names.index(text)
+    return next((seat for seat, player in enumerate(players) if player.id == slug(text)), None)
 
 
 @attrs.define(weakref_slot=False, eq=False)

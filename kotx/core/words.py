@@ -5,12 +5,26 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
+_ACCENTS = re.compile(r"[\u0300-\u036f\ufe00-\ufe0f]")  # with the marks that style an emoji
+
 
 @lru_cache(maxsize=4096)
 def slug(name: str) -> str:
-    """The id of a name: lower case, with hyphens, and without punctuation or accents."""
-    plain = re.sub(r"[^\w\s-]", "", unicodedata.normalize("NFKD", name).casefold())
-    return unicodedata.normalize("NFC", re.sub(r"[\s_-]+", "-", plain).strip("-"))
+    """Return the id of a name: lower case, with hyphens, and without punctuation or accents.
+
+    The vowel signs of scripts such as Devanagari stay, and so do emoji if there is no letter.
+    """
+    text = _ACCENTS.sub("", unicodedata.normalize("NFKD", name).casefold())
+    kinds = ("L", "N", "M") if any(map(str.isalnum, text)) else ("So", "Sk")
+    words = (
+        "".join(c for c in word if c.isalnum() or (c > "~" and _is_of(c, kinds)))
+        for word in re.split(r"[\s_-]", text)
+    )
+    return unicodedata.normalize("NFC", "-".join(filter(None, words)))
+
+
+def _is_of(character: str, kinds: tuple[str, ...]) -> bool:
+    return unicodedata.category(character).startswith(kinds)
 
 
 def counted(number: int, one: str, many: str = "") -> str:

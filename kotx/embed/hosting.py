@@ -30,6 +30,7 @@ def host_rules(setup: HostSetup, plugins: tuple[Plugin[Any], ...]) -> HostRules:
     players = players_of(game, pack)
     parts = [*pack_plugins(game, pack, players), *plugins]
     rules = HostRules(CITIES[game.game], players, parts, setup)
+    rules.trusted = not plugins and game.pack is None
     refuse(shortfalls(rules, setup.moments), "moments")
     return rules
 

@@ -21,6 +21,7 @@ from kotx.embed.requests import Policy, Request, as_action, request_at
 from kotx.embed.shadow import Return, Shadow
 from kotx.games import Players, is_manual, make_setup
 from kotx.kaiju.effects import Effect
+from kotx.migrations import upgrade
 from kotx.setups import seat_named
 from kotx.storage import outside_plugins
 
@@ -137,6 +138,7 @@ class Keeper:
         """The pack that `dumps` wrote."""
         source = "pack state"
         _, fields = saves.read(text, ("pack-state",), source)
+        fields = upgrade(fields)
         reader = Reader()
         setup = reader.read(fields.get("setup"), HostSetup, "setup")
         refuse(reader.faults, source)

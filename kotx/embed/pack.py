@@ -5,6 +5,7 @@ from typing import Any
 
 from kotx.core.chance import Dice
 from kotx.core.errors import BadInput, KotxError, brief
+from kotx.core.game import Game
 from kotx.core.hooks import Moment, StartOfGame, Trigger
 from kotx.core.steps import Step
 from kotx.embed.description import Description, read_dice, read_table
@@ -31,6 +32,8 @@ _INSTEAD = {
 
 class Pack(Keeper):
     """The King Kong pack in one game of somebody else's engine."""
+
+    _before_call: Game[Shadow] | None = None
 
     def start_of_game(self, table: Description) -> Answer:
         """Once, before the first turn: the opening draw."""
@@ -125,7 +128,7 @@ class Pack(Keeper):
                 steps.append(Settle((loss,)))
         if not loss.attack and game.agenda[-1] == AwaitDamage(loss.seat):
             game.agenda[-1:] = steps[::-1]
-            return self._hand_over(game.run())
+            return self._go_on()
         return self._play(steps)
 
     def on_elimination(self, table: Description, seat: Seat, *, attack: bool = True) -> Answer:
@@ -189,7 +192,17 @@ class Pack(Keeper):
             self.events = []
             return []
         game.push(*steps)
-        return self._hand_over(game.run())
+        return self._go_on()
+
+    def _go_on(self) -> Answer:
+        """Run the agenda. If a plugin fails, the pack is left as it was before the call."""
+        try:
+            events = self._game.run()
+        except BaseException:
+            if self._before_call:
+                self._game.restore(self._before_call)
+            raise
+        return self._hand_over(events)
 
     def _check_order(self, call: str, stages: Sequence[Stage] | None) -> None:
         game = self._game
@@ -199,7 +212,7 @@ class Pack(Keeper):
             return
         if game.pending is not IDLE:
             if game.broken:
-                raise KotxError("an error in a plugin stopped the pack; go back to a copy or save")
+                raise KotxError("an error stopped the pack half-way; go back to a copy or save")
             raise OutOfOrder(f"{call} cannot come yet: answer {self.request} first")
         if type(awaited := game.agenda[-1]) is AwaitDamage and call not in _IN_A_BLOW:
             report = f"report the Damage to seat {awaited.seat} with on_damage and attack=False"
@@ -235,6 +248,8 @@ class Pack(Keeper):
         While one is `dying`, word of the others waits for a call that says what struck them.
         """
         self._check_order(call, stages)
+        if not self._game.rules.trusted:
+            self._before_call = self._game.clone()
         shadow = self._game.table
         monsters, maxima = read_table(shadow, table)
         if living is not None and not monsters[living].health:

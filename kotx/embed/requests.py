@@ -1,6 +1,7 @@
 """What the pack asks of its host, as data."""
 
 from collections.abc import Callable, Iterable
+from copy import copy
 from typing import Any, ClassVar
 
 import attrs
@@ -48,7 +49,7 @@ Policy = Callable[[Any], Any]
 
 def request_at(pause: Pause) -> Request | None:
     if isinstance(pause, Decision):
-        return Choose(pause.seat, pause.moment, pause.actions, pause.about)
+        return Choose(pause.seat, pause.moment, pause.actions, copy(pause.about))
     if isinstance(pause, Throw):
         return Roll(pause.seat, pause.count, pause.why)
     return Draw(pause.seat, pause.cards) if isinstance(pause, Pick) else None

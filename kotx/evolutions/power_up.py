@@ -7,6 +7,7 @@ import attrs
 
 from kotx.core.chance import without
 from kotx.core.errors import BadInput, refuse
+from kotx.core.frozen import frozen_dict
 from kotx.core.reading import Basis, between, known
 from kotx.core.steps import Step
 from kotx.core.table import Player, changed
@@ -96,7 +97,8 @@ class Evolutions(Plugin[State]):
         self.rules = rules
         self.behaviours = behaviours
         self.cards = tuple(
-            {card.id: card for card in decks.get(player.monster, ())} for player in players
+            frozen_dict({card.id: card for card in decks.get(player.monster, ())})
+            for player in players
         )
         self.seats = [seat for seat, cards in enumerate(self.cards) if cards]
 

@@ -24,6 +24,7 @@ from kotx.kaiju.effects import (
     Win,
 )
 from kotx.kaiju.hooks import (
+    AfterLosses,
     AfterResolve,
     AfterRoll,
     AfterYield,
@@ -39,6 +40,7 @@ from kotx.kaiju.hooks import (
     NewCards,
     OnAttack,
     OnDamage,
+    OnDebt,
     OnElimination,
     OnEnergy,
     OnMove,
@@ -64,6 +66,7 @@ from kotx.kaiju.turn_effects import (
 
 __all__ = [
     "AddFaces",
+    "AfterLosses",
     "AfterResolve",
     "AfterRoll",
     "AfterYield",
@@ -101,6 +104,7 @@ __all__ = [
     "Offers",
     "OnAttack",
     "OnDamage",
+    "OnDebt",
     "OnElimination",
     "OnEnergy",
     "OnMove",

@@ -5,6 +5,7 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
 import attrs
 
+from kotx.core.frozen import frozen_dict
 from kotx.core.reading import between, known
 from kotx.core.steps import Step
 from kotx.kaiju import effects
@@ -22,7 +23,7 @@ class Occasion(NamedTuple):
     """A trigger, whether one of its events concerns an owner, and whom it calls `them`."""
 
     hook: str
-    concerns: Callable[[Any, int], object] = lambda event, owner: event.seat == owner
+    concerns: Callable[[Table, Any, int], object] = lambda table, event, owner: event.seat == owner
     them: Callable[[Table, Any], Sequence[int]] | None = None
 
 
@@ -35,16 +36,17 @@ OCCASIONS = {
     "roll": Occasion("before_resolve"),
     "end-of-turn": Occasion("end_of_turn"),
     "attack": Occasion(
-        "on_attack", lambda e, me: e.seat == me and e.targets, lambda _, e: e.targets
+        "on_attack", lambda t, e, me: e.seat == me and e.targets, lambda _, e: e.targets
     ),
-    "wounded": Occasion("on_damage", lambda e, me: e.seat == me and e.attack),
+    "wounded": Occasion("on_damage", lambda t, e, me: e.seat == me and e.attack),
     "damaged": Occasion("on_damage"),
-    "wounding": Occasion("on_damage", lambda e, me: e.source == me and e.attack, _victim),
-    "damaging": Occasion("on_damage", lambda e, me: e.source == me != e.seat, _victim),
-    "zero": Occasion("on_zero", lambda e, me: e.seat != me),
-    "enter": Occasion("on_move", lambda e, me: e.seat == me and e.reason == "enter"),
+    "wounding": Occasion("on_damage", lambda t, e, me: e.source == me and e.attack, _victim),
+    "damaging": Occasion("on_damage", lambda t, e, me: e.source == me != e.seat, _victim),
+    "zero": Occasion("on_zero", lambda t, e, me: e.seat != me),
+    "rescued": Occasion("on_zero", lambda t, e, me: e.seat == me and t.monsters[me].health),
+    "enter": Occasion("on_move", lambda t, e, me: e.seat == me and e.reason == "enter"),
     "yield": Occasion(
-        "on_move", lambda e, me: e.seat == me and e.reason == "yield", lambda t, _: (t.active,)
+        "on_move", lambda t, e, me: e.seat == me and e.reason == "yield", lambda t, _: (t.active,)
     ),
     "purchase": Occasion("on_purchase"),
     "destroy": Occasion("on_destroy"),
@@ -71,6 +73,7 @@ When = Literal[
     "wounding",
     "damaging",
     "zero",
+    "rescued",
     "enter",
     "yield",
     "purchase",
@@ -91,7 +94,7 @@ class Ability:
 
     inside: bool | None = None
     given: Annotated[str, known("fact")] | None = None
-    rolled: dict[Face, DiceCount] = attrs.field(factory=dict)
+    rolled: dict[Face, DiceCount] = attrs.field(factory=dict, converter=frozen_dict)
     alike: DiceCount | None = None
     per: Face | None = None
     least: Count = 0

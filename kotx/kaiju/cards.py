@@ -9,6 +9,7 @@ import attrs
 from kotx.core.chance import Dice
 from kotx.core.effects import Call, call
 from kotx.core.errors import unknown
+from kotx.core.frozen import frozen_dict
 from kotx.core.hooks import Effects
 from kotx.core.plugins import Rule, resumable
 from kotx.core.reading import Basis, Id, Name
@@ -29,7 +30,7 @@ class Card:
     basis: Basis
     effects: tuple[Ability, ...] = ()
     behaviour: Id | None = None
-    numbers: dict[Id, Count] = attrs.field(factory=dict)
+    numbers: dict[Id, Count] = attrs.field(factory=dict, converter=frozen_dict)
 
     @cached_property
     def id(self) -> str:
@@ -124,7 +125,7 @@ class CardRule(Rule):
         return value + amount * ability.times(table, seat) if seat == self.seat else value
 
     def _react(self, ability: Ability, concerns: Any, table: Table, event: Any) -> Effects:
-        if concerns(event, self.seat) and ability.fits(event):
+        if concerns(table, event, self.seat) and ability.fits(event):
             return self.act(table, ability, event)
         return ()
 

@@ -8,8 +8,20 @@ from collections.abc import Sequence
 from kotx.core.game import Game
 from kotx.core.steps import Step, step
 from kotx.kaiju.events import Damaged, Eliminated
-from kotx.kaiju.hooks import AtZero, BeforeLoss, OnAttack, OnDamage, OnElimination, OnThreat, OnZero
+from kotx.kaiju.hooks import (
+    AfterLosses,
+    AtZero,
+    BeforeLoss,
+    OnAttack,
+    OnDamage,
+    OnElimination,
+    OnThreat,
+    OnZero,
+)
 from kotx.kaiju.table import OUTSIDE, Loss, Table
+
+NO_TARGETS = "no-targets"
+"""The note of a turn in which an attack hits nobody, unless a rule says otherwise."""
 
 
 def attack_targets(table: Table, seat: int) -> list[int]:
@@ -17,7 +29,7 @@ def attack_targets(table: Table, seat: int) -> list[int]:
     monsters, centre = table.monsters, table.city.inside
     inside = monsters[seat].place in centre
     targets = []
-    for other in table.clockwise(seat):
+    for other in () if NO_TARGETS in table.notes else table.clockwise(seat):
         if (monsters[other].place in centre) != inside and monsters[other].alive:
             targets.append(other)
     if "attack_targets" in table.listeners:
@@ -85,7 +97,7 @@ def _land(game: Game[Table], losses: Sequence[Loss]) -> None:
             if not monster.health:
                 rescues += (AtZero(seat), OnZero(seat))
     table.losses += landed
-    if rescues or OnDamage.hook in table.listeners:
+    if rescues or OnDamage.hook in table.listeners or AfterLosses.hook in table.listeners:
         game.push(*rescues, Settle(landed))
 
 
@@ -110,7 +122,7 @@ class Settle(Step):
             reactions.append(OnDamage(loss.seat, loss.amount, loss.source, loss.attack, lethal))
         if eliminations:
             eliminations.append(Shrink())
-        game.push(*eliminations, *reactions)
+        game.push(*eliminations, *reactions, AfterLosses())
 
 
 @step("shrink")

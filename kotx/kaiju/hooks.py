@@ -2,7 +2,6 @@
 
 from typing import NamedTuple, Self
 
-from kotx.core import table as core
 from kotx.core.chance import Dice
 from kotx.core.hooks import Kind, Moment, StartOfGame, Trigger
 from kotx.core.steps import step
@@ -126,6 +125,23 @@ class OnElimination(Trigger):
     attack: bool
 
 
+@step("after-losses")
+class AfterLosses(Trigger):
+    """Losses that landed together have been settled, and every rule has reacted to them."""
+
+    hook = "after_losses"
+
+
+@step("on-debt")
+class OnDebt(Trigger):
+    """A payment was `amount` more than the monster's energy. A rule that adds to `funds` pays."""
+
+    hook = "on_debt"
+    seat: int
+    amount: int
+    why: str
+
+
 @step("end-of-turn")
 class EndOfTurn(Trigger):
     """The turn is over, and victory is about to be checked."""
@@ -173,7 +189,7 @@ class Resolving(SeatMoment):
 
 @step("new-cards")
 class NewCards(Moment):
-    """These were just turned up in the market. The active monster is asked first."""
+    """These were just turned up in the market."""
 
     hook = "new_cards"
     cards: tuple[str, ...]
@@ -182,9 +198,6 @@ class NewCards(Moment):
 
     def still_in(self, market: tuple[str, ...]) -> list[str]:
         return [card for card in self.cards if market.count(card) > self.older.count(card)]
-
-    def order(self, table: core.Table) -> tuple[int, ...]:
-        return table.clockwise(table.active)
 
 
 @step("after-roll")
@@ -262,7 +275,7 @@ class Gain(NamedTuple):
 _TRIGGERS = (
     *(StartOfGame, StartOfTurn, BeforeResolve, AfterResolve, EndOfTurn),
     *(OnAttack, OnThreat, OnZero, OnDamage, OnElimination, OnMove, OnEnergy),
-    *(BeforeBuy, OnPurchase, OnReveal),
+    *(AfterLosses, OnDebt, BeforeBuy, OnPurchase, OnReveal),
 )
 _MOMENTS = (
     *(BeforeRoll, Rolling, AfterRoll, Resolving, BeforeLoss, AtZero),

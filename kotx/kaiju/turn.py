@@ -45,7 +45,8 @@ def _take_extra_turn(table: Table) -> None:
         table.interrupted = None
         return
     extra, table.extra_turns = table.extra_turns[0], table.extra_turns[1:]
-    table.fewer_dice, table.notes = extra.fewer_dice, (extra.note,) if extra.note else ()
+    table.fewer_dice = extra.fewer_dice
+    table.notes += (extra.note,) if extra.note else ()
 
 
 def _next_seat(game: Game[Table]) -> int:

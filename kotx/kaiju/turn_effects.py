@@ -5,24 +5,25 @@ from kotx.core.game import Game
 from kotx.core.steps import step
 from kotx.kaiju.effects import Effect
 from kotx.kaiju.events import DiceChanged, EnergyChanged, ExtraTurnEarned, Paid
+from kotx.kaiju.hooks import OnDebt
 from kotx.kaiju.table import MOST_TURNS_OWED, Extra, Loss, Monster, Table
 
 
 @step("pay")
 class Pay(Effect):
-    """Spend energy. Health makes up what is short, so first check `table.funds`."""
+    """Spend energy, down to zero. Check `table.funds` first."""
 
     seat: int
     amount: int
     why: str = ""
 
     def apply(self, game: Game[Table], monster: Monster) -> None:
-        energy = min(self.amount, monster.energy)
-        health = max(0, min(self.amount - energy, monster.health - 1))
+        energy = max(0, min(self.amount, monster.energy))
         monster.energy -= energy
-        monster.health -= health
-        if energy or health:
-            game.events.append(Paid(self.seat, energy, health, self.why))
+        if energy:
+            game.events.append(Paid(self.seat, energy, 0, self.why))
+        if energy < self.amount:
+            game.agenda.append(OnDebt(self.seat, self.amount - energy, self.why))
 
 
 @step("take-energy")

@@ -54,12 +54,17 @@ def extra_move(table: Table) -> tuple[Step, ...]:
 
     NY-88: it follows the same rule, and pays any toll.
     """
-    seat, place = table.active, table.monsters[table.active].place
-    toll = table.value("toll", seat, 0)
-    if toll > table.funds(seat) or (place in ZONES and place not in _NEXT_ZONE):
+    place, toll = table.monsters[table.active].place, pay_toll(table)
+    if toll is None or (place in ZONES and place not in _NEXT_ZONE):
         return ()
     roams = place not in ZONES and not _has_room(table)  # and so pays as it picks its borough
-    return (MovePhase(),) if roams else (Pay(seat, toll, _TOLL), MovePhase())
+    return (MovePhase(),) if roams else (toll, MovePhase())
+
+
+def pay_toll(table: Table) -> Pay | None:
+    """Return what the active monster pays for a move that it chooses, or None if it cannot."""
+    toll = table.value("toll", table.active, 0)
+    return Pay(table.active, toll, _TOLL) if toll <= table.funds(table.active) else None
 
 
 def _has_room(table: Table) -> bool:
@@ -69,10 +74,11 @@ def _has_room(table: Table) -> bool:
 
 @step("new-york.flights")
 class Flights(Step):
-    """NY-38: those whom the attack wounded in Manhattan may flee, clockwise from the attacker."""
+    """NY-38: those whom the attack wounded in Manhattan may flee, the first track first (NY-82)."""
 
     def run(self, game: Game[Table]) -> None:
-        game.push(*[PickBorough(seat, "yield") for seat in wounded_inside(game.table)])
+        seats = sorted(wounded_inside(game.table), key=lambda seat: seat == game.table.second)
+        game.push(*[PickBorough(seat, "yield") for seat in seats])
 
 
 @step("new-york.pick-borough")

@@ -4,6 +4,7 @@ import attrs
 
 from kotx.core.chance import Dice
 from kotx.kaiju import table as kaiju
+from kotx.kaiju.damage import NO_TARGETS
 from kotx.new_york.board import BOROUGH_OF, OUTER, ROOM
 
 HIDDEN = "hidden"
@@ -32,6 +33,8 @@ class Table(kaiju.Table):
     def begin_turn(self, seat: int) -> None:
         kaiju.Table.begin_turn(self, seat)
         self.resolved = self.wrecked = ()
+        if self.vacant():  # NY-84
+            self.notes = (NO_TARGETS,)
 
     def facts(self, seat: int) -> tuple[str, ...]:
         titles = {"superstar": self.superstar, "statue": self.statue}

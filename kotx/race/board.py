@@ -4,6 +4,7 @@ from functools import cache, cached_property
 from graphlib import TopologicalSorter
 from itertools import pairwise
 
+from kotx.core.frozen import frozen_dict
 from kotx.race.plan import (
     BUILDING,
     HOSPITAL,
@@ -27,7 +28,7 @@ class Board:
         self.deck = tuple(card.id for card in plan.cards for _ in range(card.copies))
         self.sectors = {f"{s.outer} {s.inner}": (s.outer, s.inner) for s in plan.spinner}
         self.dial = tuple(f"{s.outer} {s.inner}" for s in plan.spinner for _ in range(s.size))
-        self.outers = sorted({sector.outer for sector in plan.spinner})
+        self.outers = tuple(sorted({sector.outer for sector in plan.spinner}))
         self.reach = self.outers[-1]
 
         self.kinds: dict[str, Kind] = dict.fromkeys((START, HOSPITAL, RED_CROSS), "plain")
@@ -42,10 +43,10 @@ class Board:
             self.names.update((space, f"{path.name} {n}") for n, space in enumerate(ids, start=1))
             self.ahead.update(pairwise([*ids, path.joins]))
             self.behind.update(zip(ids, [path.leaves, *ids], strict=False))
-        self.exits = {space: [ahead] for space, ahead in self.ahead.items()}
-        self.exits |= {START: [], HOSPITAL: [], BUILDING: [], RED_CROSS: [*plan.red_cross]}
+        self.exits: dict[str, tuple[str, ...]] = {s: (ahead,) for s, ahead in self.ahead.items()}
+        self.exits |= {START: (), HOSPITAL: (), BUILDING: (), RED_CROSS: plan.red_cross}
         for path in plan.paths:
-            self.exits[path.leaves].append(path.ids[0])
+            self.exits[path.leaves] += (path.ids[0],)
 
         trail = [TUNNEL, *numbered(TRAIL, plan.kong.footprints), BUILDING]
         self.trail = dict(pairwise(trail))
@@ -55,6 +56,13 @@ class Board:
 
         self.destinations = cache(self._destinations)
         self.kong_after = cache(self._kong_after)
+        vars(self).update({k: frozen_dict(v) for k, v in vars(self).items() if type(v) is dict})
+        self.finished = True
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if hasattr(self, "finished"):  # views show the board that every race shares
+            raise AttributeError("a board is part of the rules and cannot be edited")
+        super().__setattr__(name, value)
 
     def _destinations(self, space: str, count: int, kong_is_home: bool) -> tuple[str, ...]:
         """RACE-30, RACE-33: the ends of the routes that use the whole count."""
@@ -93,7 +101,7 @@ class Board:
         for space in self.from_the_building():
             if exits := self.exits[space]:
                 distance[space] = 1 + min(distance[exit] for exit in exits)
-        return distance | {HOSPITAL: distance[RED_CROSS] + 1}
+        return frozen_dict(distance | {HOSPITAL: distance[RED_CROSS] + 1})
 
     def from_the_building(self) -> list[str]:
         """Each space after those that it leads to. Raises CycleError if the paths go round."""

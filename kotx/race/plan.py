@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 import attrs
 
 from kotx.core.errors import brief
+from kotx.core.frozen import frozen_dict
 from kotx.core.reading import Basis, Id, Name, between
 from kotx.core.words import slug
 
@@ -71,8 +72,8 @@ class Trail:
     """Kong goes from `tunnel` along `trail-1` and on. An arrow is on a footprint with an X."""
 
     footprints: Length
-    arrows: dict[Id, Id] = attrs.field(factory=dict)
-    crossings: dict[Id, Id] = attrs.field(factory=dict)
+    arrows: dict[Id, Id] = attrs.field(factory=dict, converter=frozen_dict)
+    crossings: dict[Id, Id] = attrs.field(factory=dict, converter=frozen_dict)
     """The space of a player's path that a footprint lies on."""
     detours: tuple[Detour, ...] = ()
 

@@ -10,6 +10,7 @@ from kotx.kaiju import (
     Heal,
     Offers,
     OnAttack,
+    OnDamage,
     Roll,
     call,
     hook,
@@ -23,7 +24,7 @@ from kotx.new_york.table import Table
 class Fireball(PowerRule):
     @hook
     def attack_targets(self, table: Table, seat: int, targets: tuple[int, ...]) -> tuple[int, ...]:
-        if seat != self.seat:
+        if seat != self.seat or not targets:  # NY-84: it only adds to an attack
             return targets
         near = table.living_in(table.borough(seat))
         return (*targets, *(other for other in near if other != seat))
@@ -77,10 +78,10 @@ class Drain(PowerRule):
     numbers = ("energy",)
 
     @hook
-    def on_attack(self, table: Table, event: OnAttack) -> Effects:
-        if self.seat in event.targets:
-            taken = min(self.number("energy"), table.monsters[event.seat].energy)
-            yield GainEnergy(event.seat, -taken, self.why)
+    def on_damage(self, table: Table, event: OnDamage) -> Effects:
+        if self.mine(event) and event.attack:
+            taken = min(self.number("energy"), table.monsters[table.active].energy)
+            yield GainEnergy(table.active, -taken, self.why)
             yield GainEnergy(self.seat, taken, self.why)
 
     @hook

@@ -1,8 +1,11 @@
 """Cards about energy, the market and other cards."""
 
+from typing import Any
+
 from kotx.cards.decks import power_cards
 from kotx.cards.rule import PowerRule
 from kotx.cards.state import Sale
+from kotx.core.game import Game
 from kotx.kaiju import (
     BeforeLoss,
     ChangeLoss,
@@ -11,15 +14,20 @@ from kotx.kaiju import (
     Effects,
     Gain,
     GainEnergy,
+    Monster,
     Offer,
     Offers,
+    OnDebt,
     OnEnergy,
     OnReveal,
     Pay,
     call,
     hook,
     resumable,
+    step,
 )
+from kotx.kaiju.effects import Effect
+from kotx.kaiju.events import Paid
 from kotx.kaiju.table import FROM_DICE
 from kotx.new_york.board import NEW_YORK
 from kotx.new_york.order import may_fall
@@ -32,12 +40,31 @@ def _is_keep(card: str) -> bool:
     return power_cards(NEW_YORK).cards[card].kind == "keep"
 
 
+@step("new-york.pay-health")
+class PayHealth(Effect):
+    """Spend health, but never the last of it. It is no loss."""
+
+    seat: int
+    amount: int
+    why: str = ""
+
+    def apply(self, game: Game[Any], monster: Monster) -> None:
+        if (health := min(self.amount, monster.health - 1)) > 0:
+            monster.health -= health
+            game.events.append(Paid(self.seat, 0, health, self.why))
+
+
 class OfAnotherWorld(PowerRule):
     """NY-95. `use of-another-world N` gives up N energy to keep N health."""
 
     @hook
     def funds(self, table: Table, seat: int, funds: int) -> int:
         return funds + max(0, self.owner(table).health - 1) if seat == self.seat else funds
+
+    @hook
+    def on_debt(self, table: Table, event: OnDebt) -> Effects:
+        if self.mine(event):
+            yield PayHealth(self.seat, event.amount, event.why)
 
     @hook
     def before_loss(self, table: Table, moment: BeforeLoss) -> Offers:

@@ -11,6 +11,7 @@ from kotx.kaiju import (
     ExtraTurn,
     GainEnergy,
     GainStars,
+    Leave,
     Offer,
     Offers,
     OnMove,
@@ -24,7 +25,7 @@ from kotx.kaiju import (
 from kotx.kaiju.hooks import SeatMoment
 from kotx.new_york.board import BOROUGHS
 from kotx.new_york.destruction import MoveUnit
-from kotx.new_york.moving import extra_move
+from kotx.new_york.moving import extra_move, pay_toll
 from kotx.new_york.order import may_fall, victims
 from kotx.new_york.table import Table
 
@@ -66,6 +67,10 @@ class Subway(PowerRule):
     def before_roll(self, table: Table, moment: SeatMoment) -> Offers:
         if self._riding(table) and (move := extra_move(table)):
             yield self.offer(*move)
+        # Once only, or leaving and entering again would score without end.
+        may_leave = self._riding(table) and table.inside(self.seat) and not self.noted(table)
+        if may_leave and (toll := pay_toll(table)):
+            yield self.offer(self.note(), toll, Leave(self.seat, self.why), words="leave")
 
     after_roll = buy = before_roll
 

@@ -4,8 +4,10 @@ from kotx.cards.decks import power_cards
 from kotx.cards.market import price
 from kotx.cards.rule import PowerRule
 from kotx.cards.state import Sale
+from kotx.core.effects import Call
 from kotx.core.steps import Step
 from kotx.kaiju import (
+    AfterLosses,
     BeforeBuy,
     BeforeRoll,
     Buy,
@@ -108,6 +110,10 @@ class Mimic(PowerRule):
         cost = self.number("cost")
         if self.mine(moment) and not self.noted(table) and self.can_pay(table, cost):
             yield from self.marks(table, self.note(), Pay(self.seat, cost, self.why))
+
+    @hook
+    def after_losses(self, table: Table, event: AfterLosses) -> Effects:
+        return [Call("cards", "end_copy", ())] if self.held(table).copying else ()
 
     @resumable
     def marks(self, table: Table, *first: Step) -> Offers:

@@ -7,16 +7,17 @@ from kotx.core.chance import without
 from kotx.core.steps import Step
 from kotx.kaiju import (
     AfterRoll,
+    BeforeResolve,
     ChangeDice,
     Choose,
     Dice,
     Effects,
-    EndOfTurn,
     ExtraRoll,
     ExtraTurn,
     Offer,
     Offers,
     Pay,
+    Remember,
     Roll,
     Rolling,
     Table,
@@ -142,9 +143,16 @@ class Stretchy(Changer):
 
 
 class FreezeTime(PowerRule):
+    """R-15: the turn is earned with the roll, or as the card is gained later in that turn."""
+
     numbers = ("ones", "fewer-dice")
 
-    @hook(order=-30)  # late enough to count if just bought, and before it can be sold
-    def end_of_turn(self, table: Table, event: EndOfTurn) -> Effects:
-        if self.mine(event) and table.dice.count("1") >= self.number("ones"):
+    def played(self, table: Table) -> Effects:
+        rolled = table.active == self.seat and table.dice.count("1") >= self.number("ones")
+        if rolled and self.card.id not in table.notes:
+            yield Remember(self.card.id)
             yield ExtraTurn(self.seat, self.why, table.fewer_dice + self.number("fewer-dice"))
+
+    @hook
+    def before_resolve(self, table: Table, event: BeforeResolve) -> Effects:
+        return self.played(table)
