@@ -97,9 +97,10 @@ def _open_record(rules: Rules[Any], fields: dict[str, Any], source: str) -> Game
         record.end = saves.thaw(rules, fields, source)
     try:
         return replaying.replay(rules, record, source)
-    except KotxError:
+    except KotxError as error:
         if record.end is None:
             raise
+        record.departure = str(error).removeprefix(f"{source}: ")
         return record.attach(record.end)
 
 

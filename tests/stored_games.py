@@ -5,22 +5,30 @@ import random
 from kotx.kaiju import Choose, Offer, Plugin, call, hook, resumable
 
 
-class Pauses(Plugin):
-    """Stops the game in every trigger, so that a save can hold whatever is waiting there."""
+class Question(Plugin):
+    """The plugin `pauses` as a race has it, with no hook."""
 
     name = "pauses"
-
-    @hook
-    def start_of_turn(self, table, event):
-        yield Choose(call(self.options))
-
-    before_resolve = after_resolve = end_of_turn = on_attack = on_threat = start_of_turn
-    on_zero = on_damage = on_elimination = on_move = on_energy = start_of_turn
-    before_buy = on_purchase = on_reveal = start_of_turn
 
     @resumable
     def options(self, table):
         return [Offer(table.active, "pass"), Offer(table.active, "choose on")]
+
+
+class PausesOnce(Question):
+    """The same as a host has it."""
+
+    @hook
+    def before_resolve(self, table, event):
+        yield Choose(call(self.options))
+
+
+class Pauses(PausesOnce):
+    """Stops the game in every trigger, so that a save can hold whatever is waiting there."""
+
+    start_of_turn = after_resolve = end_of_turn = on_attack = on_threat = PausesOnce.before_resolve
+    on_zero = on_damage = on_elimination = on_move = on_energy = PausesOnce.before_resolve
+    before_buy = on_purchase = on_reveal = PausesOnce.before_resolve
 
 
 def finish_turn(game):

@@ -68,6 +68,8 @@ class OffersFromTheHand(Omens):
         for seat, omen in enumerate(self.state(table)):
             if omen == "storm":
                 yield Offer(seat, "use storm", call(self.take, seat, ""), GainEnergy(seat, 2))
+            elif omen:
+                yield Offer(seat, "pass")
 
 
 class DrawsFaceUp(Omens):
@@ -287,6 +289,12 @@ class TellsKongsHand(Plugin):
         yield Said(0, f"holds {table.states['evolutions'][0].hand}")
 
 
+class AsksOnlyWhoHoldsIt(OffersFromTheHand):
+    @hook
+    def before_roll(self, table, moment):
+        return [offer for offer in super().before_roll(table, moment) if offer.action != "pass"]
+
+
 class TellsADraw(DrawsFaceUp):
     redeal = Omens.redeal
 
@@ -328,6 +336,7 @@ FAULTY = {
     ShowsKongsHand: r"secrecy: the view of seat [1-5] changes.*another plugin's hand",
     OffersByAnothersOmen: r"secrecy: the legal actions of seat \d depend on what it cannot see",
     TellsAnOmen: r"secrecy: an event depends on what seat \d cannot see: .* thinks of",
+    AsksOnlyWhoHoldsIt: "secrecy",
     TellsKongsHand: r"secrecy: an event depends on what seat [1-5] cannot see: .*King Kong holds",
     TellsADraw: r"secrecy: an event tells what `redeal` hides from seat \d: .* draws",
     DrawsInSecretWithNoRedeal: "secrecy: its view hides something .* no `redeal`",

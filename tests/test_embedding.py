@@ -218,13 +218,18 @@ def test_a_twin_with_a_request_open_goes_its_own_way(twin_of):
     assert plain(given) == [GainEnergy(KONG, 1), Heal(KONG, 2)]
 
 
-def test_a_copy_dealt_anew_plays_on_if_the_offer_is_gone():
+def test_a_copy_dealt_anew_asks_the_same_seat():
     pack = mid_turn({"hand": [SACRIFICE]}, {})
     pack.buy(table())
-    twins = [pack.copy(seed, seen_by=ANN) for seed in range(20)]
-    unasked = [twin for twin in twins if twin.request is None]
-    assert unasked
-    assert all(twin.start_of_turn(table(), ANN) == [] for twin in unasked)
+    requests = [pack.copy(seed, seen_by=ANN).request for seed in range(20)]
+    assert {(request.seat, request.moment) for request in requests} == {(KONG, "buy")}
+    assert ("pass",) in {request.options for request in requests}
+
+
+@pytest.mark.parametrize("card", [KIKO, SKULL_ISLAND, SACRIFICE])
+def test_a_seat_is_asked_for_a_rescue_whatever_it_holds(card):
+    (request,) = mid_turn({"hand": [card]}, {}, active=ANN).at_zero(table(0, 10), KONG)
+    assert request.options == (("pass", f"play {KIKO}") if card == KIKO else ("pass",))
 
 
 def test_a_table_with_the_fallen_still_on_it_is_saved():
@@ -512,7 +517,7 @@ def test_an_embedded_pack_has_no_market():
     assert Pack("tokyo", ["king-kong", None]).view(0).keys() == {"tower", "evolutions", "beauty"}
 
 
-def test_a_pack_that_a_plugin_stopped_says_so():
+def test_a_plugin_that_fails_leaves_the_pack_as_it_was():
     class Broken(Plugin):
         name = "broken"
 
@@ -521,10 +526,11 @@ def test_a_pack_that_a_plugin_stopped_says_so():
             raise ZeroDivisionError
 
     pack = mid_turn({}, {}, plugins=[Broken])
+    before = pack.dumps()
     with pytest.raises(ZeroDivisionError):
-        pack.end_of_turn(table())
-    with pytest.raises(kotx.KotxError, match="plugin stopped the pack"):
-        pack.start_of_turn(table(), ANN)
+        pack.end_of_turn(table(3, 4))
+    assert pack.dumps() == before
+    assert pack.before_resolve(table(), NOTHING) == []
 
 
 # Mistakes.

@@ -471,5 +471,5 @@ def test_a_newer_version_is_named_before_anything_else_is_read():
         ("record", kotx.loads),
         ("pack-state", embed.Pack.loads),
     ]:
-        with pytest.raises(kotx.BadInput, match="format 2 by a newer version of kotx"):
-            loads(json.dumps({"format": f"kotx-{name}", "version": 2, "setup": "new"}))
+        with pytest.raises(kotx.BadInput, match="format 99 by a newer version of kotx"):
+            loads(json.dumps({"format": f"kotx-{name}", "version": 99, "setup": "new"}))

@@ -142,6 +142,7 @@ OWN_TURN = [
     ('damage = 2 }, { when = "damaged", least = 2, energy = 1', {"energy": 1}, {}),
     ('damage = 2 }, { when = "wounded", energy = 1', {"energy": 0}, {}),
     ('to = "others", damage = 10 }, { when = "zero", energy = 3', {"energy": 3}, {"health": 0}),
+    ('to = "others", damage = 10 }, { when = "rescued", energy = 3', {"energy": 0}, {"health": 0}),
     ('leave = true }, { when = "enter", energy = 2', {"energy": 2}, {}),
     ('leave = true }, { when = "yield", energy = 2', {"energy": 0}, {}),
     ('heal = 1 }, { when = "always", extra_healing = 2', {"health": 8}, {}),

@@ -16,6 +16,7 @@ from kotx.kaiju import (
     GainStars,
     Heal,
     Offer,
+    Pay,
     Plugin,
     Roll,
     Said,
@@ -216,7 +217,7 @@ def test_only_a_resumable_method_can_be_called_later(function):
         call(function)
 
 
-def test_a_runaway_chain_names_its_rules_and_stops_the_game():
+def test_a_runaway_chain_names_its_rules_and_changes_nothing():
     class Medic(Plugin):
         name = "medic"
 
@@ -232,12 +233,35 @@ def test_a_runaway_chain_names_its_rules_and_stops_the_game():
             yield Damage(event.source, 1, event.seat)
 
     game = duel({"place": "city"}, plugins=[Thorns, Medic], dice=["1 1 2 2 3 smash"])
+    before = kotx.dumps(game)
     with pytest.raises(kotx.PluginError, match=r"does not end.* medic and thorns"):
         game.apply("stop")
-    with pytest.raises(kotx.IllegalAction, match="stopped by an error"):
+    assert kotx.dumps(game) == before
+
+
+@pytest.mark.parametrize("error", [ZeroDivisionError, KeyboardInterrupt])
+@pytest.mark.parametrize("record", [False, True])
+def test_a_plugin_that_fails_leaves_the_game_as_it_was(error, record):
+    class Fragile(Plugin):
+        name = "fragile"
+
+        @hook
+        def on_damage(self, table, event):
+            raise error
+
+    dice = ["1 1 1 2 energy smash", "2"]
+    game = duel({"place": "city"}, plugins=[Fragile], dice=dice, record=record)
+    before = kotx.dumps(game.record or game)
+    with pytest.raises(error):
         game.apply("stop")
-    with pytest.raises(kotx.KotxError, match="cannot be saved"):
-        kotx.dumps(game)
+    assert kotx.dumps(game.record or game) == before
+    game.apply("reroll smash")
+    assert game.view(0).dice == ("1", "1", "1", "2", "2", "energy")
+
+
+def test_paying_takes_no_health_from_a_monster_that_is_short_of_energy():
+    game = duel({"energy": 1}, plugins=[at_start(lambda table: [Pay(0, 3)])], dice=[NOTHING])
+    assert (game.view(0).me.energy, game.view(0).me.health) == (0, 10)
 
 
 def test_a_plugin_that_answers_nothing_changes_nothing():

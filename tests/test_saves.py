@@ -36,7 +36,7 @@ def every_path(value):
 def test_files_carry_their_format_and_version(game):
     for thing, name in [(game, "kotx-save"), (game.record, "kotx-record")]:
         document = json.loads(kotx.dumps(thing))
-        assert (document["format"], document["version"]) == (name, 1)
+        assert (document["format"], document["version"]) == (name, 2)
 
 
 def test_a_game_goes_on_from_its_file(game, tmp_path):
@@ -58,7 +58,7 @@ def test_a_save_that_an_editor_has_reformatted_is_the_same_save(game, tmp_path):
 @pytest.mark.parametrize(
     ("path", "value", "cause"),
     [
-        (["version"], 2, "by a newer version of kotx"),
+        (["version"], 99, "by a newer version of kotx"),
         (["version"], "1", "version: expected a whole number"),
         (["format"], "chess", "format: this is not a file of the format 'kotx-save'"),
         (["setup", "game"], "chess", "unknown game 'chess'"),
@@ -88,8 +88,11 @@ def test_junk_anywhere_in_a_save_is_refused(game, junk):
 def test_junk_anywhere_in_a_record_is_refused(game, junk):
     text = kotx.dumps(game.record)
     for path in every_path(json.loads(text)):
-        with pytest.raises(kotx.KotxError):
-            kotx.loads(edited(text, path, junk))
+        if path[0] in ("state", "checksum"):  # the moves alone still give the game
+            assert kotx.dumps(kotx.loads(edited(text, path, junk))) == kotx.dumps(game)
+        else:
+            with pytest.raises(kotx.KotxError):
+                kotx.loads(edited(text, path, junk))
 
 
 @pytest.mark.parametrize(

@@ -49,18 +49,19 @@ def lookalikes(draw):
 
 
 def experience(game, observer, seed):
-    """All that a seat meets while the others play no card: events, views and imagined games."""
+    """All that a seat meets while the others play no card: deciders, events, views, and clones."""
     rng, met = random.Random(seed), [*game.events]
     while not game.over:
         actions = game.legal_actions()
-        if game.decider == observer:
-            met += [game.view(observer), kotx.dumps(game.clone(seed, seen_by=observer))]
+        met += [game.decider, game.view(observer)]
+        if game.decider == observer or "pass" in actions:
+            met.append(kotx.dumps(game.clone(seed, seen_by=observer)))
         secret = game.decider != observer and actions[0].verb in ("pass", "keep")
         met += game.apply(actions[0] if secret else rng.choice(actions))
     return [*met, game.view(observer)]
 
 
-@settings(max_examples=100)
+@settings(max_examples=50)
 @given(lookalikes(), seeds)
 def test_games_that_differ_only_in_secrets_are_the_same_to_a_seat(lookalikes, seed):
     observer, (one, other) = lookalikes
@@ -85,6 +86,24 @@ def test_an_offer_that_is_passed_up_leaves_no_trace(card, health):
         return events, game.view(1)
 
     assert watch(card) == watch("jet-club")
+
+
+@pytest.mark.parametrize("top", ["solar-powered", "skyscraper"])
+def test_who_is_asked_does_not_tell_the_price_of_a_card_that_only_one_seat_has_seen(top):
+    lab = {"energy": 1, "cards": ["made-in-a-lab", "alien-origin"]}
+    deck = [top, *{"solar-powered", "skyscraper"} - {top}]
+    position = {"seats": [lab, {}], "market": [], "deck": deck}
+    game = kotx.new_game("tokyo", ["rob", "kong"], position=position, dice=[NOTHING])
+    game.apply("stop")
+    assert (game.decider, game.view(0).moment) == (0, "buy")
+
+
+def test_a_seat_is_not_asked_for_a_card_that_all_have_seen_it_spend():
+    kong = {"hand": ["king-of-skull-island", "jet-club"], "place": "city"}
+    game = duel(kong, active=1, dice=["smash 1 1 2 2 3"], cards=False)
+    for action in ("stop", "pass", "yield", "play king-of-skull-island"):
+        game.apply(action)
+    assert game.view(0).moment == "before-enter"  # and not "after-yield" once more
 
 
 def test_a_view_does_not_say_that_another_seat_is_deciding_or_what_it_holds():

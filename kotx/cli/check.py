@@ -35,7 +35,10 @@ def check(
 def _game(game: kotx.Game[Any]) -> str:
     kind = "record" if game.record else "save"
     state = "finished" if game.over else "unfinished"
-    return f"a valid {kind} of {game.rules.title}, {state} at turn {game.turn}"
+    summary = f"{kind} of {game.rules.title}, {state} at turn {game.turn}"
+    if game.record and game.record.departure:
+        return f"a {summary}. Today's rules differ at {game.record.departure}"
+    return f"a valid {summary}"
 
 
 def _board(board: Board) -> str:

@@ -22,7 +22,5 @@ def replay(file: Annotated[Path, Argument(help="A record, as `play --record` wri
     narrate(game.events)
     if not game.over:
         say("\nThe record ends here, with the game unfinished.")
-    try:
-        kotx.replay(game.record)
-    except kotx.BadInput as departure:
-        say(f"\nThat is the game as it was played. Today's rules differ at {departure.faults[0]}")
+    if departure := game.record.departure:
+        say(f"\nThat is the game as it was recorded. Today's rules differ at {departure}")

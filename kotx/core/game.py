@@ -193,9 +193,7 @@ class Game(Generic[T_co]):
         self.rules.redeal(self.table, self.luck)
         for name, plugin in self.rules.plugins.items():
             self.rules.store(self.table, name, plugin.redeal(self.table, seat, self.luck))
-        events = self.events
-        self.run()  # the same seat is asked, but its options may come from another hand
-        self.events = events
+        self.events = self.events + self.run()  # the same seat is asked, with its new hand
 
     def _check_seat(self, seat: int) -> None:
         if seat not in range(len(self.players)):

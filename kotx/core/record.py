@@ -36,6 +36,8 @@ class Record:
     """Every event so far."""
     end: Any = attrs.field(default=None, init=False, eq=False)
     """The game after the last move."""
+    departure: str | None = attrs.field(default=None, init=False, eq=False)
+    """For a record that was loaded: the move at which today's rules depart from it, and how."""
 
     def note(self, game: "Game[Any]") -> None:
         """Add the latest events of a game, and keep the game as it now stands."""

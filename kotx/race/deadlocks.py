@@ -108,7 +108,7 @@ def _explain(board: Board, stuck: list[_State]) -> str:
     if nearest.drawing:
         cause = "this Face cannot be passed, and its cards can send a marker back for ever"
     elif board.distance[space] <= board.reach:
-        cause = f"no spins of the outer numbers {board.outers} lead from here to an exact finish"
+        cause = f"no spins of the outer numbers {[*board.outers]} lead from here to an exact finish"
     else:
         cause = "no spins lead from here past the footprints ahead, or to an exact finish"
     return f"{space}: {cause}"

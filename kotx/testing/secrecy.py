@@ -36,7 +36,7 @@ def replay_with_other_secrets(trial: Trial) -> None:
 
 
 def _redealt(trial: Trial, table: Table, seat: int, seed: int) -> Table:
-    """The table of `clone(seed, seen_by=seat)`, before that clone can play on past an offer."""
+    """Return the table of `clone(seed, seen_by=seat)`, without asking its question again."""
     table, luck = table.copy(), Luck.seeded(seed)
     for name, plugin in trial.rules.plugins.items():
         trial.rules.store(table, name, plugin.redeal(table, seat, luck))
@@ -54,6 +54,8 @@ def _check_views(trial: Trial, game: Game[Any], seat: int) -> None:
         raise Breach("determinism", "`redeal` dealt differently with the same luck")
     if shown(one) != shown(game.table):
         raise Breach("secrecy", f"the view of seat {seat} changes in clone(seen_by={seat})")
+    if game.clone(trial.made, seen_by=seat).decider != game.decider:
+        raise Breach("secrecy", f"who is asked depends on what seat {seat} cannot see")
     imagined = game.clone(trial.made, seen_by=game.decider)
     if (imagined.decider, {*imagined.legal_actions()}) != (
         game.decider,
@@ -66,7 +68,7 @@ def _check_views(trial: Trial, game: Game[Any], seat: int) -> None:
 def _check_events(trial: Trial, game: Game[Any], move: str, seat: int) -> None:
     """Events may tell of a secret that acts or is used up, but not of one that lies still."""
     imagined = game.clone(trial.made, seen_by=seat)
-    if imagined.events or not _alike(game, imagined) or move not in imagined.legal_actions():
+    if not _alike(game, imagined) or move not in imagined.legal_actions():
         return
     imagined.luck = game.luck.copy()
     real, other = game.table.states, imagined.table.states

@@ -70,7 +70,7 @@ class Subway(PowerRule):
         # Once only, or leaving and entering again would score without end.
         may_leave = self._riding(table) and table.inside(self.seat) and not self.noted(table)
         if may_leave and (toll := pay_toll(table)):
-            yield self.offer(self.note(), toll, Leave(self.seat, self.why), words="leave")
+            yield self.offer(self.note(), toll, Leave(self.seat, self.why), words="outside")
 
     after_roll = buy = before_roll
 
