@@ -21,12 +21,12 @@ from kotx.cards import CardBought, Cards, power_deck
 from kotx.cards.decks import behaviours
 from kotx.core.effects import Call
 from kotx.core.steps import Step
+from kotx.games.packs import CITIES
+from kotx.games.roster import usual_monsters
+from kotx.games.setups import SEATS
 from kotx.kaiju import Choose, GainEnergy, Offer, Plugin, Remember, hook, step
-from kotx.pack import CITIES
-from kotx.roster import usual_monsters
-from kotx.setups import SEATS
 
-MOST_DECISIONS = 20_000  # a long game has about a thousand
+MAX_DECISIONS = 20_000  # a long game has about a thousand
 BATCH = 100
 SHOWN = 5  # games named for each kind of fault
 acted = Counter()
@@ -109,7 +109,7 @@ def play(name, allowance, number, tally, bought):
     monsters = usual_monsters(name, SEATS[size])
     game = kotx.new_game(name, monsters, seed=number, cards=False, **options)  # ours are watched
     choice = Random(number).choice
-    for _ in range(MOST_DECISIONS):
+    for _ in range(MAX_DECISIONS):
         if game.over:
             tally["turns"] += game.turn
             return None
@@ -117,7 +117,7 @@ def play(name, allowance, number, tally, bought):
             return "a decision with no legal action"
         bought.update(e.card for e in game.apply(choice(actions)) if isinstance(e, CardBought))
         tally["decisions"] += 1
-    return f"no end after {MOST_DECISIONS:,} decisions"
+    return f"no end after {MAX_DECISIONS:,} decisions"
 
 
 def play_batch(name, allowance, numbers):

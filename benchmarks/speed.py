@@ -11,7 +11,7 @@ import time
 
 import kotx
 from kotx.embed import Pack
-from kotx.roster import usual_monsters
+from kotx.games.roster import usual_monsters
 
 TOWER_ONLY = {"evolutions": False, "cards": False}
 GAMES = {

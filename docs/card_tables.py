@@ -6,7 +6,7 @@
 from pathlib import Path
 
 from kotx.cards import power_deck
-from kotx.pack import CITIES
+from kotx.games.packs import CITIES
 
 PAGE = Path(__file__).with_name("cards.md")
 MARK = "<!-- card_tables.py writes what follows. -->\n"

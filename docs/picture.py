@@ -13,7 +13,7 @@ from rich.text import Text
 
 from kotx.bots import make_bot
 from kotx.cli import main
-from kotx.cli.person import Person
+from kotx.cli.play.person import Person
 from kotx.cli.screen import console
 
 PICTURE = Path(__file__).with_name("play.svg")

@@ -12,8 +12,8 @@ from kotx.core.plugins import Plugin, hook
 from kotx.core.record import Record
 from kotx.core.steps import Outcome
 from kotx.core.view import View
-from kotx.games import new_game
-from kotx.storage import dumps, load, loads, replay, save
+from kotx.games.new import new_game
+from kotx.games.storage import dumps, load, loads, replay, save
 
 __version__ = "0.1.0"
 __all__ = [

@@ -84,7 +84,7 @@ def judge(original: Original, reached: bool) -> str:
 def _judge(original: Original, reached: bool) -> tuple[bool, bool] | None:
     try:
         from kotx.conformance import check
-        from kotx.pack import bundled_pack
+        from kotx.games.packs import bundled_pack
 
         bundled_pack()
         cases = pickle.loads(original.cases)

@@ -9,14 +9,14 @@ from kotx.adapters.features import Features, Vector, features_of
 from kotx.adapters.spelling import Numbers, Spelling, Vocabulary, usual_players, vocabulary_of
 from kotx.core.actions import Action
 from kotx.core.chance import CHANCE
-from kotx.core.errors import BadInput, IllegalAction, brief, unknown
+from kotx.core.errors import BadInput, IllegalAction, describe_unknown, quote
 from kotx.core.game import Game
 from kotx.core.words import slug
-from kotx.games import Players
-from kotx.setups import GAMES, seats_in
+from kotx.games.new import Players
+from kotx.games.setups import GAMES, seats_in
 
 MAX_TURNS = 1000
-_MOST_TURNS = 1_000_000  # so that the most steps fit in OpenSpiel's 32 bits
+_MAX_TURNS = 1_000_000  # so that the most steps fit in OpenSpiel's 32 bits
 _STEPS_PER_TURN = 200  # a turn takes about twenty, but no rule bounds it
 _SET_UP_TURNS = 5
 _SILENCE = Spelling()
@@ -27,7 +27,7 @@ def seating(game: str, players: Players | int) -> Players:
     if not isinstance(players, int):
         return players
     if (name := slug(str(game))) not in GAMES:
-        raise BadInput(unknown("game", game, GAMES))
+        raise BadInput(describe_unknown("game", game, GAMES))
     if players not in (seats := seats_in(name)):
         raise BadInput(f"players: {name} is for {seats[0]} to {seats[-1]}, not {players}")
     return usual_players(name, players)
@@ -47,8 +47,8 @@ class Episode:
 
     @classmethod
     def begin(cls, game: Game[Any], max_turns: int) -> "Episode":
-        if type(max_turns) is not int or not 1 <= max_turns <= _MOST_TURNS:
-            raise BadInput(f"max_turns: expected 1 to {_MOST_TURNS:,}, not {brief(max_turns)}")
+        if type(max_turns) is not int or not 1 <= max_turns <= _MAX_TURNS:
+            raise BadInput(f"max_turns: expected 1 to {_MAX_TURNS:,}, not {quote(max_turns)}")
         episode = cls(game, max_turns, _STEPS_PER_TURN * (max_turns + _SET_UP_TURNS))
         episode.settle()
         return episode
@@ -66,7 +66,7 @@ class Episode:
         if not isinstance(word, Integral) or int(word) not in self.spelling.branches:
             words = self.vocabulary.words
             legal = ", ".join(f"{n} ({words[n]})" for n in self.spelling.branches) or "nothing"
-            raise IllegalAction(f"action {brief(word)} is not legal now; the mask allows {legal}")
+            raise IllegalAction(f"action {quote(word)} is not legal now; the mask allows {legal}")
         said = self.spelling.after(int(word))
         if isinstance(said, Action):
             return said

@@ -10,11 +10,11 @@ import attrs
 
 from kotx.adapters.extras import needing
 from kotx.core.chance import CHANCE, Pick, Throw
-from kotx.core.errors import BadInput, IllegalAction, brief
+from kotx.core.errors import BadInput, IllegalAction, quote
 from kotx.core.view import View
 from kotx.core.words import slug
-from kotx.games import new_game
-from kotx.setups import RACE, seats_in
+from kotx.games.new import new_game
+from kotx.games.setups import RACE, seats_in
 
 with needing("openspiel"):
     import numpy as np
@@ -67,7 +67,7 @@ class Play:
     def _land(self, number: int) -> None:
         episode, chance = self.episode, self.episode.game.chance
         if chance is None or number not in self.odds():
-            raise IllegalAction(f"{brief(number)} is no outcome of this chance node")
+            raise IllegalAction(f"{quote(number)} is no outcome of this chance node")
         self.thrown += (episode.vocabulary.words[number],)
         if isinstance(chance, Throw) and len(self.thrown) < chance.count:
             episode.count_step()
@@ -222,7 +222,7 @@ class Game(pyspiel.Game):  # type: ignore[misc]
             raise BadInput("monsters: the race has none; give the number of players")
         named = monsters.replace(",", "+").split("+")
         if count not in (_DEFAULTS["players"], len(named)):
-            raise BadInput(f"monsters: expected {count}, joined by '+', not {brief(monsters)}")
+            raise BadInput(f"monsters: expected {count}, joined by '+', not {quote(monsters)}")
         return named
 
     @classmethod
@@ -255,7 +255,7 @@ class Game(pyspiel.Game):  # type: ignore[misc]
     def make_py_observer(self, iig_obs_type: Any = None, params: object = None) -> Observer | None:
         """Return an observer of one seat's whole view, or None for any other type."""
         if params:
-            raise BadInput(f"an observation takes no parameters, not {brief(params)}")
+            raise BadInput(f"an observation takes no parameters, not {quote(params)}")
         wanted = iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False)
         own = wanted.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
         return (
@@ -270,7 +270,7 @@ def _options(params: Mapping[str, Any]) -> dict[str, Any]:
         # A state is cloned and serialised with its game's name, which has no way to quote.
         if set(str(value)) & set(",=()\n"):
             cause = "OpenSpiel cannot read back a comma, an equals sign, a bracket or a line break"
-            raise BadInput(f"{name}: {cause}, as in {brief(value)}")
+            raise BadInput(f"{name}: {cause}, as in {quote(value)}")
     if "plugins" in options:
         options["plugins"] = options["plugins"].split("+")
     if "tower_face" in options:

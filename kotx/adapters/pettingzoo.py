@@ -4,10 +4,10 @@ from math import prod
 from typing import Any
 
 from kotx.adapters.extras import needing
-from kotx.core.chance import Luck
-from kotx.core.errors import BadInput, IllegalAction, brief, unknown
+from kotx.core.chance import Rng
+from kotx.core.errors import BadInput, IllegalAction, describe_unknown, quote
 from kotx.core.game import Game
-from kotx.games import Players, is_manual, new_game
+from kotx.games.new import Players, is_manual, new_game
 
 with needing("pettingzoo"):
     import numpy as np
@@ -46,13 +46,13 @@ class Env(AECEnv):  # type: ignore[misc]
         **options: Any,
     ) -> None:
         if render_mode not in (None, *_RENDER_MODES):
-            raise BadInput(f"render_mode: {unknown('mode', render_mode, _RENDER_MODES)}")
+            raise BadInput(f"render_mode: {describe_unknown('mode', render_mode, _RENDER_MODES)}")
         if is_manual(options.get("chance", "seeded")):
             raise BadInput("chance: the environment throws its own dice; OpenSpiel's does not")
         self.render_mode = render_mode
         self._max_turns = _plain(max_turns)
         self._options = {"game": game, "players": seating(game, _plain(players)), **options}
-        self._seeds = Luck.seeded(None)
+        self._seeds = Rng.seeded(None)
         self.reset(seed)
         name = f"kotx_{self.game.rules.setup.game.replace('-', '_')}_v0"
         self.metadata = {"name": name, "render_modes": [*_RENDER_MODES], "is_parallelizable": False}
@@ -90,7 +90,7 @@ class Env(AECEnv):  # type: ignore[misc]
         if (seed := _plain(seed)) is None:
             seed = self._seeds.below(_SEEDS)
         else:
-            self._seeds = Luck.seeded(seed)
+            self._seeds = Rng.seeded(seed)
         self._episode = Episode.begin(new_game(seed=seed, **self._options), self._max_turns)
         self._seats = {f"player_{seat}": seat for seat in range(len(self.game.players))}
         self.possible_agents, self.agents = [*self._seats], [*self._seats]
@@ -115,7 +115,7 @@ class Env(AECEnv):  # type: ignore[misc]
             self._was_dead_step(None)
         else:
             leave = "each agent left steps once with None, and then reset() begins another"
-            raise IllegalAction(f"action {brief(action)} is not legal: the game has ended; {leave}")
+            raise IllegalAction(f"action {quote(action)} is not legal: the game has ended; {leave}")
 
     def _select(self) -> None:
         episode = self._episode
@@ -128,7 +128,7 @@ class Env(AECEnv):  # type: ignore[misc]
 
     def observe(self, agent: str) -> dict[str, Any]:
         if agent not in self._seats:
-            raise BadInput(unknown("agent", agent, self._seats))
+            raise BadInput(describe_unknown("agent", agent, self._seats))
         episode, seat = self._episode, self._seats[agent]
         mask = np.zeros(len(self.words), np.int8)
         if seat == episode.decider:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from kotx.cards.state import CardsView, Held
 from kotx.core.rules import Rules
-from kotx.setups import RACE
+from kotx.games.setups import RACE
 
 Axis = Sequence[str] | range
 """The words that label an axis, or with a range the seats."""

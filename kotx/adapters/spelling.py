@@ -9,9 +9,9 @@ import attrs
 from kotx.core.actions import VERBS, Action
 from kotx.core.errors import PluginError
 from kotx.core.rules import Rules
-from kotx.games import new_game
-from kotx.roster import usual_monsters
-from kotx.setups import RACE, SEATS
+from kotx.games.new import new_game
+from kotx.games.roster import usual_monsters
+from kotx.games.setups import RACE, SEATS
 
 END = "(end)"
 SEAT_WORDS = tuple(f"seat+{step}" for step in range(SEATS[-1]))

@@ -6,9 +6,9 @@ from random import Random
 from kotx.bots.bot import Bot, RandomBot
 from kotx.bots.brawler import Brawler
 from kotx.bots.racer import Racer
-from kotx.core.errors import BadInput, unknown
+from kotx.core.errors import BadInput, describe_unknown
 from kotx.core.words import slug
-from kotx.setups import RACE
+from kotx.games.setups import RACE
 
 __all__ = [
     "BOTS",
@@ -48,7 +48,7 @@ def make_bot(name: str, seed: int | None = None, game: str | None = None) -> Bot
     Given the game's name, it refuses a bot that cannot play it.
     """
     if (make := BOTS.get(slug(str(name)))) is None:
-        raise BadInput(unknown("bot", name, BOTS))
+        raise BadInput(describe_unknown("bot", name, BOTS))
     if game is not None:
         able = ("racer", "random") if slug(game) == RACE else ("strong", "brawler", "random")
         if slug(name) not in able:

@@ -11,10 +11,10 @@ from kotx.core.actions import Action, action
 from kotx.core.chance import Dice
 from kotx.evolutions import Evolution, Evolutions
 from kotx.kaiju.abilities import Ability
-from kotx.kaiju.view import MonsterView, View
-from kotx.new_york.view import View as NewYorkView
+from kotx.kaiju.view import CityView, MonsterView
+from kotx.new_york.view import NewYorkView
 
-MOST_REPEATS = 6
+MAX_REPEATS = 6
 """In one turn. Some cards can be used, or come back to be bought, without end."""
 _YIELD, _STAY = action("yield"), action("stay")
 
@@ -27,7 +27,7 @@ class Brawler:
         self._turn = 0
         self._taken: Counter[Action] = Counter()  # in that turn
 
-    def choose(self, view: View) -> Action:
+    def choose(self, view: CityView) -> Action:
         """Return one of the view's actions."""
         if len(view.actions) == 1:
             return view.actions[0]
@@ -50,21 +50,21 @@ class Brawler:
     def __repr__(self) -> str:
         return "Brawler()"
 
-    def _power_card(self, view: View) -> Action | None:
+    def _power_card(self, view: CityView) -> Action | None:
         """A card to use or to buy, if any is worth it."""
         if (seen := view.plugins.get(Cards.name)) is None:
             return None
         if view.turn != self._turn:
             self._turn, self._taken = view.turn, Counter()
         offers = (a for a in view.actions if a.startswith(("use", "buy", "sweep")))
-        if not (fresh := [offer for offer in offers if self._taken[offer] < MOST_REPEATS]):
+        if not (fresh := [offer for offer in offers if self._taken[offer] < MAX_REPEATS]):
             return None
         if choice := best_buy(view, seen, fresh) or best_use(view, seen, fresh, _unwanted(view)):
             self._taken[choice] += 1
         return choice
 
 
-def _escapable(view: View) -> int:
+def _escapable(view: CityView) -> int:
     """With Jets it is asked to yield before the blow lands."""
     seen: CardsView | None = view.plugins.get(Cards.name)
     held = seen.seats[view.seat].cards if seen else ()
@@ -86,7 +86,7 @@ def _in_new_york(view: NewYorkView) -> Action | None:
     return None
 
 
-def _unwanted(view: View) -> Dice:
+def _unwanted(view: CityView) -> Dice:
     me, city = view.me, view.city
     seen: CardsView | None = view.plugins.get(Cards.name)
     curable = sum(token != "web" for token in seen.seats[view.seat].tokens) if seen else 0
@@ -106,7 +106,7 @@ def _reroll(actions: tuple[Action, ...], unwanted: Dice) -> Action:
     return min(rerolls, key=lambda reroll: len(reroll.args), default=actions[0])
 
 
-def _offered(view: View) -> dict[Action, Evolution]:
+def _offered(view: CityView) -> dict[Action, Evolution]:
     evolutions = view.plugins.get(Evolutions.name)
     cards = evolutions.cards[view.seat] if evolutions else {}
     return {a: cards[word] for a in view.actions for word in a.args if word in cards}

@@ -2,10 +2,10 @@
 
 from kotx.core.actions import Action, action
 from kotx.new_york.board import BOROUGH_OF, TILES, UNITS
-from kotx.new_york.view import View
+from kotx.new_york.view import NewYorkView
 
 
-def safest_borough(view: View, choices: tuple[Action, ...]) -> Action:
+def safest_borough(view: NewYorkView, choices: tuple[Action, ...]) -> Action:
     """The fewest units, and then the fewest monsters to draw their fire. A tie stays put."""
 
     def danger(choice: Action) -> tuple[int, int]:
@@ -16,7 +16,7 @@ def safest_borough(view: View, choices: tuple[Action, ...]) -> Action:
     return min(choices, key=danger)
 
 
-def best_target(view: View, low: bool) -> Action:
+def best_target(view: NewYorkView, low: bool) -> Action:
     """Healing when `low`, then a unit that is about to fire, then the most stars and health."""
     wounds = view.me.max_health - view.me.health
 
@@ -30,7 +30,7 @@ def best_target(view: View, low: bool) -> Action:
     return max(targets, key=worth, default=view.actions[0])
 
 
-def next_face(view: View) -> Action:
+def next_face(view: NewYorkView) -> Action:
     """Face the army before healing or raising more units, unless something else saves health."""
     units = view.units[BOROUGH_OF[view.me.place]]
     early = ["celebrity", "attack"]

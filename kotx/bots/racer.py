@@ -8,7 +8,7 @@ from statistics import fmean
 from kotx.core.actions import PASS, Action
 from kotx.race.board import Board
 from kotx.race.plan import BUILDING, HOSPITAL, RED_CROSS
-from kotx.race.table import View
+from kotx.race.table import RaceView
 
 _SWEEPS = 30  # each one looks a further setback ahead
 
@@ -16,7 +16,7 @@ _SWEEPS = 30  # each one looks a further setback ahead
 class Racer:
     """Takes the move that leaves the fewest turns to go, and sets Kong on any rival."""
 
-    def choose(self, view: View) -> Action:
+    def choose(self, view: RaceView) -> Action:
         """Return one of the view's actions."""
         if len(view.actions) == 1:
             return view.actions[0]

@@ -6,7 +6,7 @@ from kotx.cards import CardsView, PowerCard
 from kotx.cards.card import PowerAbility
 from kotx.core.actions import Action
 from kotx.kaiju.table import STARS_TO_WIN
-from kotx.kaiju.view import MonsterView, View
+from kotx.kaiju.view import CityView, MonsterView
 
 LOW_HEALTH = 5
 RICH = 7
@@ -23,14 +23,14 @@ _WASTED = (
 """Behaviours for which its way of playing has no use."""
 
 
-def best_buy(view: View, seen: CardsView, choices: list[Action]) -> Action | None:
+def best_buy(view: CityView, seen: CardsView, choices: list[Action]) -> Action | None:
     gains = {c: _gain(view, seen, seen.cards[c.args[0]]) for c in choices if c.verb == "buy"}
     if gains and gains[best := max(gains, key=gains.__getitem__)] > 0:
         return best
     return next((c for c in choices if c.verb == "sweep" and view.me.energy >= RICH), None)
 
 
-def _gain(view: View, seen: CardsView, card: PowerCard) -> float:
+def _gain(view: CityView, seen: CardsView, card: PowerCard) -> float:
     me, holdings = view.me, seen.seats[view.seat]
     if card.behaviour in _DANGEROUS or (not card.stacks and holdings.held(card.id)):
         return -inf
@@ -50,7 +50,7 @@ def _gain(view: View, seen: CardsView, card: PowerCard) -> float:
     return worth(view, card) - _ENERGY * card.cost
 
 
-def worth(view: View, card: PowerCard) -> float:
+def worth(view: CityView, card: PowerCard) -> float:
     if card.behaviour in (*_DANGEROUS, *_WASTED):
         return 0
     # The data does not say what a behaviour does, so the price has to.
@@ -68,7 +68,7 @@ def _times(ability: PowerAbility) -> float:
     return _TURNS_TO_COME * odds * 0.5 ** sum(ability.rolled.values())
 
 
-def _once(view: View, ability: PowerAbility) -> float:
+def _once(view: CityView, ability: PowerAbility) -> float:
     mine = _to(view, view.me, ability) if ability.to in ("self", "everyone") else 0
     if ability.to == "self":
         return mine
@@ -76,7 +76,7 @@ def _once(view: View, ability: PowerAbility) -> float:
     return mine - fsum(theirs) / max(1, len(theirs))
 
 
-def _to(view: View, monster: MonsterView, ability: PowerAbility) -> float:
+def _to(view: CityView, monster: MonsterView, ability: PowerAbility) -> float:
     """The good that an ability does to one monster."""
     now = ability.when == "played"
     healing = min(ability.heal, monster.max_health - monster.health) if now else ability.heal
@@ -96,5 +96,5 @@ def _to(view: View, monster: MonsterView, ability: PowerAbility) -> float:
     )
 
 
-def _rivals(view: View) -> list[MonsterView]:
+def _rivals(view: CityView) -> list[MonsterView]:
     return [monster for monster in view.monsters if monster.alive and monster.seat != view.seat]

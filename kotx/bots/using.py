@@ -5,12 +5,14 @@ from kotx.cards import CardsView
 from kotx.core.actions import Action
 from kotx.core.chance import Dice
 from kotx.kaiju import BeforeLoss
-from kotx.kaiju.view import View
+from kotx.kaiju.view import CityView
 from kotx.new_york.board import BOROUGH_OF
-from kotx.new_york.view import View as NewYorkView
+from kotx.new_york.view import NewYorkView
 
 
-def best_use(view: View, seen: CardsView, choices: list[Action], unwanted: Dice) -> Action | None:
+def best_use(
+    view: CityView, seen: CardsView, choices: list[Action], unwanted: Dice
+) -> Action | None:
     uses = [choice for choice in choices if choice.verb == "use"]
 
     def named(use: Action) -> float:
@@ -25,7 +27,7 @@ def best_use(view: View, seen: CardsView, choices: list[Action], unwanted: Dice)
     return next((use for use in reversed(uses) if _helps(view, use, unwanted)), None)
 
 
-def _helps(view: View, use: Action, unwanted: Dice) -> bool:
+def _helps(view: CityView, use: Action, unwanted: Dice) -> bool:
     me, city = view.me, view.city
     loss = view.about.amount if isinstance(view.about, BeforeLoss) else 0
     low = me.health - loss <= LOW_HEALTH

@@ -6,8 +6,8 @@ from typing import Annotated, ClassVar, Literal
 import attrs
 
 from kotx.core.effects import Call
-from kotx.core.reading import between, known
 from kotx.core.steps import Step
+from kotx.formats.reading import between, known
 from kotx.kaiju import Table
 from kotx.kaiju.abilities import MODIFIERS, Ability, Count, Face
 from kotx.kaiju.cards import Card

@@ -6,10 +6,10 @@ from functools import cache
 from kotx.cards.card import PowerDeck
 from kotx.cards.market import Cards
 from kotx.cards.rule import PowerRule
-from kotx.core.errors import refuse
-from kotx.core.files import bundled_text, parse_toml
-from kotx.core.reading import Reader
+from kotx.core.errors import raise_if_errors
 from kotx.core.words import slug
+from kotx.formats.files import bundled_text, parse_toml
+from kotx.formats.reading import Reader
 from kotx.kaiju import City
 
 
@@ -26,11 +26,11 @@ def power_deck(city: City) -> PowerDeck:
     tokens = [slug(token.get("name", "")) for token in raw.get("tokens", ())]
     reader = Reader(token=tokens, **city.words())
     deck: PowerDeck = reader.read(raw, PowerDeck, "")
-    refuse(reader.faults, name)
+    raise_if_errors(reader.faults, name)
     for card in (*deck.cards, *deck.tokens):
         for place, cause in card.faults(behaviours(city)):
             reader.fault(card.name + place, cause)
-    refuse(reader.faults, name)
+    raise_if_errors(reader.faults, name)
     return deck
 
 

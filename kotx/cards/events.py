@@ -1,6 +1,6 @@
 """What happens to power cards and tokens, as sentences."""
 
-from kotx.core.words import counted
+from kotx.core.words import pluralize
 from kotx.kaiju import Event, step
 
 
@@ -72,5 +72,5 @@ class TokensChanged(Event):
     amount: int
 
     def __str__(self) -> str:
-        tokens = counted(abs(self.amount), f"{self.token} token")
+        tokens = pluralize(abs(self.amount), f"{self.token} token")
         return f"{self.who(self.seat)} {'gets' if self.amount > 0 else 'sheds'} {tokens}."

@@ -20,7 +20,6 @@ from kotx.kaiju import (
     Draw,
     Effects,
     GainEnergy,
-    Luck,
     NewCards,
     Offer,
     Offers,
@@ -28,6 +27,7 @@ from kotx.kaiju import (
     OnReveal,
     Pay,
     Position,
+    Rng,
     Table,
     call,
     hook,
@@ -150,7 +150,7 @@ class Cards(Holder):
 
     # The deck.
 
-    def arrival(self, table: Table, position: Position) -> Sequence[Step]:
+    def setup_steps(self, table: Table, position: Position) -> Sequence[Step]:
         dealing = "market" not in position.table
         return self._drawing(table, self.state(table), self.deck.market) if dealing else ()
 
@@ -216,12 +216,12 @@ class Cards(Holder):
         peeked, size = deck.top[: state.seats[seat].peeked], len(deck.top) + len(deck.pool)
         return CardsView(state.market, state.seats, state.discards, size, peeked, self.cards)
 
-    def redeal(self, table: Table, seat: int, luck: Luck) -> State:
+    def redeal(self, table: Table, seat: int, rng: Rng) -> State:
         state = self.state(table)
         known = state.deck.top[: state.seats[seat].peeked]
         pool = sorted(state.deck.cards[len(known) :])
         by_others = max(holdings.peeked for holdings in state.seats) - len(known)
-        top = known + tuple(pool.pop(luck.below(len(pool))) for _ in range(by_others))
+        top = known + tuple(pool.pop(rng.below(len(pool))) for _ in range(by_others))
         return changed(state, deck=Deck(top, tuple(pool)))
 
     def words(self) -> Mapping[str, Sequence[str]]:

@@ -8,9 +8,9 @@ from attrs import evolve
 
 from kotx.cards.holdings import Holder
 from kotx.cards.state import Held, Holdings, State
-from kotx.core.errors import refuse, unknown
-from kotx.core.position import Keys
-from kotx.core.reading import Id, between, known
+from kotx.core.errors import describe_unknown, raise_if_errors
+from kotx.formats.positions import Keys
+from kotx.formats.reading import Id, between, known
 from kotx.kaiju import Deck, Position, Table
 from kotx.kaiju.abilities import Count
 
@@ -40,7 +40,7 @@ def read(plugin: Holder, table: Table, position: Position) -> State:
     if "deck" not in given:
         rest = plugin.box - Counter(state.cards)
         state = evolve(state, deck=Deck(pool=tuple(rest.elements())))
-    refuse(
+    raise_if_errors(
         [*faults(plugin, table, state), *_key_faults(plugin, table, position, state)], "position"
     )
     for seat, keys in enumerate(position.seats):
@@ -70,7 +70,7 @@ def faults(plugin: Holder, table: Table, state: State) -> Iterator[str]:
         yield f"market: it has at most {plugin.deck.market} cards"
     for card, copies in Counter(state.cards).items():
         if card not in plugin.box:
-            yield f"cards: {unknown('card', card, plugin.cards)}"
+            yield f"cards: {describe_unknown('card', card, plugin.cards)}"
         elif copies > plugin.box[card]:
             yield f"the deck has only {plugin.box[card]} of {card}"
     for seat, holdings in enumerate(state.seats):

@@ -9,8 +9,9 @@ from typing import Annotated
 import typer
 
 import kotx
-from kotx.cli import check, conform, odds, play, replay, simulate
+from kotx.cli import check, conform, odds, replay, simulate
 from kotx.cli.escaping import EscapedStream
+from kotx.cli.play import command as play_command
 
 BAD_INPUT = 2
 
@@ -22,7 +23,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for command in (
-    play.play,
+    play_command.play,
     simulate.simulate,
     odds.odds,
     replay.replay,

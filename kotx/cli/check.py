@@ -6,9 +6,9 @@ from typing import Annotated, Any
 from typer import Argument, echo
 
 import kotx
-from kotx.core.files import parse_toml, read_text
-from kotx.core.words import counted, listed, slug
-from kotx.pack import PackFile, read_pack
+from kotx.core.words import join_words, pluralize, slug
+from kotx.formats.files import parse_toml, read_text
+from kotx.games.packs import PackFile, read_pack
 from kotx.race import Board, read_board
 
 _BOARD_KEYS = {"spinner", "paths", "red-cross", "kong"}
@@ -24,7 +24,7 @@ def check(
     if text.lstrip().startswith("{"):  # which TOML never does
         summary = _game(kotx.load(file))
     elif "case" in (raw := parse_toml(text, source)):
-        summary = f"a valid case file with {counted(len(read_cases(text, source)), 'case')}"
+        summary = f"a valid case file with {pluralize(len(read_cases(text, source)), 'case')}"
     elif not _BOARD_KEYS.isdisjoint(map(slug, raw)):
         summary = _board(read_board(raw, source))
     else:
@@ -43,12 +43,12 @@ def _game(game: kotx.Game[Any]) -> str:
 
 def _board(board: Board) -> str:
     sizes = {"path": board.plan.paths, "space": board.ahead, "Danger card": board.deck}
-    return f"a valid race board with {listed(counted(len(v), k) for k, v in sizes.items())}"
+    return f"a valid race board with {join_words(pluralize(len(v), k) for k, v in sizes.items())}"
 
 
 def _pack(pack: PackFile) -> str:
     halves = pack.games.values()
     towers = sum(half.tower is not None for half in halves)
     cards = sum(len(deck) for half in halves for deck in half.evolutions.values())
-    parts = [counted(towers, "tower"), counted(cards, "evolution")]
-    return f"a valid pack with {listed([*parts, 'Beauty'] if pack.beauty else parts)}"
+    parts = [pluralize(towers, "tower"), pluralize(cards, "evolution")]
+    return f"a valid pack with {join_words([*parts, 'Beauty'] if pack.beauty else parts)}"

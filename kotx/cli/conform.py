@@ -8,15 +8,15 @@ from typer import Argument, Exit, Option, echo
 
 from kotx.cli.signals import stop_on_signals
 from kotx.core.errors import BadInput
-from kotx.core.files import check_outputs, write_text
-from kotx.core.words import counted
+from kotx.core.words import pluralize
+from kotx.formats.files import check_outputs, write_text
 
 if TYPE_CHECKING:
     from kotx.conformance import Case, Run
     from kotx.conformance.selection import Selection
 
 CASES_FAIL = 1
-MOST_GAMES = 100_000
+MAX_GAMES = 100_000
 
 
 def _option(name: str, metavar: str, about: str, **limits: Any) -> Any:
@@ -62,7 +62,7 @@ def conform(
     json: Annotated[Path | None, _option("--json", "FILE", "Write a JSON report.")] = None,
     random: Annotated[
         int | None,
-        _option("--random", "N", "Deal N games in place of cases.", min=1, max=MOST_GAMES),
+        _option("--random", "N", "Deal N games in place of cases.", min=1, max=MAX_GAMES),
     ] = None,
     seed: Annotated[int, _option("--seed", "N", "For --random; 0 by default.")] = 0,
     folder: Annotated[
@@ -142,7 +142,7 @@ def _export(cases: list["Case"], cases_path: Path | None, schema_path: Path | No
 
     if cases_path:
         write_text(cases_path, export(cases))
-        echo(f"{cases_path}: {counted(len(cases), 'case')}")
+        echo(f"{cases_path}: {pluralize(len(cases), 'case')}")
     if schema_path:
         write_text(schema_path, schema())
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from kotx import Game
 from kotx.evolutions import Evolutions
+from kotx.games.roster import roster
 from kotx.race import Race, bundled_board
-from kotx.roster import roster
 
 _OUR_BOARD = "This board, its spinner and its cards are our invention, not the printed ones."
 

@@ -6,11 +6,11 @@ from typing import Annotated
 from typer import Argument, Option
 
 from kotx.core.chance import Dice
-from kotx.core.errors import BadInput, unknown
-from kotx.core.words import counted, listed, slug
+from kotx.core.errors import BadInput, describe_unknown
+from kotx.core.words import join_words, pluralize, slug
+from kotx.games.packs import CITIES, bundled_pack
 from kotx.kaiju.table import DICE, ROLLS
-from kotx.odds import MOST_DICE, number_stars, solve
-from kotx.pack import CITIES, bundled_pack
+from kotx.odds import MAX_DICE, number_stars, solve
 from kotx.tokyo import TOKYO
 
 
@@ -18,7 +18,7 @@ def odds(
     game: Annotated[str, Argument(help=f"Whose dice: {' or '.join(CITIES)}.")] = TOKYO.game,
     at_least: Annotated[
         int | None,
-        Option(metavar="N", min=1, max=MOST_DICE, help="Only the chance of so many of the face."),
+        Option(metavar="N", min=1, max=MAX_DICE, help="Only the chance of so many of the face."),
     ] = None,
     face: Annotated[
         str | None,
@@ -26,7 +26,7 @@ def odds(
     ] = None,
     dice: Annotated[
         int | None,
-        Option(metavar="N", min=1, max=MOST_DICE, help="By default 6, or those of --roll."),
+        Option(metavar="N", min=1, max=MAX_DICE, help="By default 6, or those of --roll."),
     ] = None,
     rolls: Annotated[
         int | None, Option(metavar="N", help="Rolls to come. By default 3, or 2 after --roll.")
@@ -43,12 +43,12 @@ def odds(
     from kotx.cli.screen import console, say, table
 
     if (city := CITIES.get(slug(game))) is None:
-        raise BadInput(unknown("dice game", game, CITIES))
+        raise BadInput(describe_unknown("dice game", game, CITIES))
     if face is None:
         tower = bundled_pack().games[city.game].tower
         face = tower.face if tower else city.faces[0]
     if slug(face) not in city.faces:
-        raise BadInput(f"face: {unknown('face', face, city.faces)}")
+        raise BadInput(f"face: {describe_unknown('face', face, city.faces)}")
     shown = None if roll is None else [slug(die) for die in roll.replace(",", " ").split()]
     dice = dice or len(shown or ()) or DICE
     if rolls is None:
@@ -62,9 +62,9 @@ def odds(
             kept = solution.keep(shown, rolls)
             row.append("all: stop" if len(kept) == dice else " ".join(kept) or "nothing")
         rows.add_row(*row)
-    start = counted(dice, "die", "dice") if shown is None else f"From {' '.join(shown)}"
-    facts = [f"{counted(rolls, 'roll')} to come", *([f"{locked} locked"] if locked else [])]
-    say(f"{start}, with {listed(facts)}, rerolling for each goal alone\n")
+    start = pluralize(dice, "die", "dice") if shown is None else f"From {' '.join(shown)}"
+    facts = [f"{pluralize(rolls, 'roll')} to come", *([f"{locked} locked"] if locked else [])]
+    say(f"{start}, with {join_words(facts)}, rerolling for each goal alone\n")
     console.print(rows)
 
 

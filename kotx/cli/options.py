@@ -9,10 +9,10 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from kotx.core.errors import BadInput, unknown
+from kotx.core.errors import BadInput, describe_unknown
 from kotx.core.words import slug
-from kotx.roster import usual_monsters
-from kotx.setups import GAMES, RACE, SEATS, seats_in
+from kotx.games.roster import usual_monsters
+from kotx.games.setups import GAMES, RACE, SEATS, seats_in
 
 _SEAT_NUMBERS = {str(seat): seat for seat in range(SEATS.stop)}
 _RACERS = ["Ann", "Bob", "Cy", "Dee"]
@@ -57,7 +57,7 @@ class GameOptions:
         if self.monsters is not None:
             return comma_separated(self.monsters)
         if (game := slug(self.game)) not in GAMES:
-            raise BadInput(unknown("game", self.game, GAMES))
+            raise BadInput(describe_unknown("game", self.game, GAMES))
         seats = seats_in(game)
         if bots > seats[-1]:
             raise BadInput(f"bots: there are at most {seats[-1]} seats, not {bots}")

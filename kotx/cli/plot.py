@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from kotx.core.errors import BadInput, KotxError
-from kotx.core.files import replacing
+from kotx.formats.files import replacing
 from kotx.simulation import Summary
 
 if TYPE_CHECKING:

@@ -12,7 +12,7 @@ from pathlib import Path
 from kotx.conformance import Case
 from kotx.conformance.known_failures import load_known_failures
 from kotx.core.errors import BadInput
-from kotx.core.files import read_text
+from kotx.formats.files import read_text
 
 _KINDS = {
     "failures": ("a list of known failures", r"\A# Cases that the engine is known to fail"),

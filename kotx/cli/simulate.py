@@ -15,9 +15,9 @@ from kotx.cli.notice import adaptations
 from kotx.cli.options import GameOptions, comma_separated, with_game_options
 from kotx.cli.plot import check_plot, save_plot
 from kotx.cli.signals import stop_on_signals
-from kotx.core.files import check_outputs
-from kotx.core.words import counted, slug
+from kotx.core.words import pluralize, slug
 from kotx.evolutions import Beauty
+from kotx.formats.files import check_outputs
 from kotx.race import Race
 from kotx.simulation import Interrupted, Simulation, Summary, WorkerDied, playing
 from kotx.simulation.series import Progress
@@ -105,7 +105,7 @@ def _progress_bar(games: int) -> Iterator[Progress | None]:
 
 def _extent(summary: Summary) -> str:
     length = "" if summary.mean_turns is None else f", of {summary.mean_turns:.1f} turns on average"
-    return counted(summary.games, "game") + length
+    return pluralize(summary.games, "game") + length
 
 
 def _report(summary: Summary, game: kotx.Game[Any], bots: Sequence[str]) -> None:
@@ -129,5 +129,5 @@ def _report(summary: Summary, game: kotx.Game[Any], bots: Sequence[str]) -> None
         if plugin.name in game.rules.plugins and mean is not None:
             say(f"{what} per game: {mean:.2f}.")
     if summary.truncated:
-        limit = f"{playing.MOST_TURNS:,} turns or {playing.MOST_DECISIONS:,} decisions"
+        limit = f"{playing.MAX_TURNS:,} turns or {playing.MAX_DECISIONS:,} decisions"
         say(f"Truncated, with no result after {limit}: {summary.truncated}.")

@@ -8,9 +8,9 @@ import attrs
 
 from kotx.core.actions import Action
 from kotx.core.chance import Dice
-from kotx.core.position import Keys
-from kotx.core.reading import Basis
-from kotx.setups import Setup
+from kotx.formats.positions import Keys
+from kotx.formats.reading import Basis
+from kotx.games.setups import Setup
 
 
 @attrs.frozen

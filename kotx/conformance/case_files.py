@@ -10,18 +10,18 @@ from typing import Annotated, Any
 from kotx.cards import Cards
 from kotx.conformance.case import Case, Choice, Turn
 from kotx.core.actions import CHANCE_VERBS, Action, action
-from kotx.core.errors import BadInput, brief, refuse, unknown
-from kotx.core.files import FilePath, check_version, parse_toml, read_text
-from kotx.core.position import PositionReader
-from kotx.core.reading import Basis, Id, Name, Reader, known, label
+from kotx.core.errors import BadInput, describe_unknown, quote, raise_if_errors
 from kotx.core.rules import Rules
 from kotx.core.words import slug
 from kotx.evolutions import Beauty, Evolutions
-from kotx.games import make_setup
+from kotx.formats.files import FilePath, check_version, parse_toml, read_text
+from kotx.formats.positions import PositionReader
+from kotx.formats.reading import Basis, Id, Name, Reader, known, label
+from kotx.games.new import make_setup
+from kotx.games.setups import GAMES, RACE, Setup, rules_for
 from kotx.kaiju.abilities import Face
 from kotx.new_york.rules import NewYork
 from kotx.race import Race
-from kotx.setups import GAMES, RACE, Setup, rules_for
 from kotx.towers import Towers
 
 VERSION = 1
@@ -86,7 +86,7 @@ def read_cases(text: str, source: str = "cases") -> tuple[Case, ...]:
                 reader.fault("case" + label(index, raw), fault)
     if not cases and not reader.faults:
         reader.fault("", "there is no [[case]] in the file")
-    refuse(reader.faults, source)
+    raise_if_errors(reader.faults, source)
     return _distinct(cases)
 
 
@@ -103,8 +103,8 @@ def _case(raw: object, source: str) -> Case:
     first = Reader(game=GAMES, part=[*PARTS])
     head = first.keys(raw, _HEAD | _TABLE_KEYS, "")
     options = first.keys(head.get("options", {}), _OPTIONS, "options")
-    refuse(first.faults)
-    refuse(f"the key {key!r} is missing" for key in _REQUIRED if key not in head)
+    raise_if_errors(first.faults)
+    raise_if_errors(f"the key {key!r} is missing" for key in _REQUIRED if key not in head)
     setup = _setup(head, options, source)
     rules = rules_for(setup)
     reader = _CaseReader(rules)
@@ -117,7 +117,7 @@ def _case(raw: object, source: str) -> Case:
         position = None
     else:
         position = reader.start(head.get("given", {}), table, turns)
-    refuse(reader.faults)
+    raise_if_errors(reader.faults)
     if position is not None:
         rules.check_start(rules.table_at(rules.reader().position(position)))
     return Case(
@@ -210,16 +210,16 @@ class _CaseReader(PositionReader):
             try:
                 yield self._choice(text)
             except ValueError as error:
-                self.fault(place, f"{brief(text)}: {error}")
+                self.fault(place, f"{quote(text)}: {error}")
 
     def _choice(self, text: str) -> Choice:
         """Every word is checked: a slip in a `never` would otherwise pass for ever."""
         words, _, pin = text.partition("@")
         seat, *rest = words.split() or [""]
         if slug(seat) not in self.ids:
-            raise ValueError(unknown("seat", seat, self.ids))
+            raise ValueError(describe_unknown("seat", seat, self.ids))
         if pin and slug(pin) not in self.moments:
-            raise ValueError(unknown("moment", pin, self.moments))
+            raise ValueError(describe_unknown("moment", pin, self.moments))
         choice = Choice(slug(seat), action(" ".join(rest)), slug(pin) or None)
         if choice.action.verb in CHANCE_VERBS:
             raise ValueError("chance goes in `dice`, `throws` or `draws`")
@@ -236,7 +236,7 @@ class _CaseReader(PositionReader):
             anything = [word for words in self.words.values() for word in words]
             for word in chosen.args:
                 if word not in anything and not word.isdigit():
-                    raise ValueError(unknown("word", word, anything))
+                    raise ValueError(describe_unknown("word", word, anything))
         elif kind is None and chosen.args:
             raise ValueError(f"{chosen.verb} takes no more words")
         elif kind is not None:
@@ -245,7 +245,7 @@ class _CaseReader(PositionReader):
                 raise ValueError(f"{chosen.verb} takes one {kind}, written with hyphens")
             for word in words:
                 if word not in self.words.get(kind, ()):
-                    raise ValueError(unknown(kind, word, self.words.get(kind, ())))
+                    raise ValueError(describe_unknown(kind, word, self.words.get(kind, ())))
 
 
 _Seat = Annotated[str, known("seat")]

@@ -19,12 +19,12 @@ from kotx.core.chance import Pick, Throw
 from kotx.core.errors import BadInput
 from kotx.core.game import Game
 from kotx.core.steps import Decision
+from kotx.games.setups import RACE, seats_in
 from kotx.kaiju.rolling import FIRST_ROLL
 from kotx.kaiju.table import MONSTERS_FOR_TWO_INSIDE
-from kotx.setups import RACE, seats_in
 from kotx.tokyo import TOKYO
 
-MOST_TURNS = 100
+MAX_TURNS = 100
 Raw = dict[str, Any]
 """A table of a case file."""
 
@@ -61,7 +61,7 @@ def deal(engine: Capabilities, selection: Selection, rng: Random) -> Deal:
     game = _opening(head, engine, rng)
     positions: list[Raw] = []
     turns: list[Raw] = []
-    while not game.over and len(turns) < MOST_TURNS:
+    while not game.over and len(turns) < MAX_TURNS:
         after = game.clone()
         turn = _turn(after, engine, compared, rng)
         if engine.enter == "always" or not _entered_without_smash(game, after):

@@ -12,9 +12,9 @@ from kotx.conformance.dealing import Deal, deal
 from kotx.conformance.results import WRONG, Result
 from kotx.conformance.runner import Runner
 from kotx.conformance.selection import Selection
-from kotx.core.files import write_text
+from kotx.formats.files import write_text
 
-MOST_DISAGREEMENTS = 3
+MAX_DISAGREEMENTS = 3
 
 
 def random_games(
@@ -34,7 +34,7 @@ def random_games(
             write_text(path, text)
             result = attrs.evolve(result, case=attrs.evolve(result.case, source=str(path)))
         yield result
-        if found == MOST_DISAGREEMENTS:
+        if found == MAX_DISAGREEMENTS:
             return
 
 

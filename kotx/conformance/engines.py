@@ -13,8 +13,8 @@ from contextlib import suppress
 from typing import IO, Any, cast
 
 from kotx.conformance.protocol import HELLO, Crash, Message, Timeout
-from kotx.core.errors import BadInput, brief
-from kotx.core.files import parse_json
+from kotx.core.errors import BadInput, quote
+from kotx.formats.files import parse_json
 
 TIMEOUT = 5.0
 LONGEST_TIMEOUT = 3600
@@ -61,7 +61,7 @@ class Program(Engine):
         try:
             self.words = shlex.split(command)
         except ValueError as error:
-            raise BadInput(f"engine: {brief(command)}: {error}") from None
+            raise BadInput(f"engine: {quote(command)}: {error}") from None
         if not self.words:
             raise BadInput("engine: the command is empty")
         if not 0 < timeout <= LONGEST_TIMEOUT:
@@ -100,7 +100,7 @@ class Program(Engine):
             )
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", error)
-            raise Crash(f"{brief(self.words[0])} cannot be run: {cause}") from None
+            raise Crash(f"{quote(self.words[0])} cannot be run: {cause}") from None
         self._watchdog = subprocess.Popen(
             [*_WATCHDOG, str(process.pid)], stdin=pipe, start_new_session=True
         )
@@ -166,6 +166,6 @@ def _exit_status(process: subprocess.Popen[bytes]) -> int | None:
 
 def _parse(line: str) -> Message:
     try:
-        return parse_json(line, brief(line))
+        return parse_json(line, quote(line))
     except BadInput as error:
         raise Crash(f"it replied {error}\nOnly replies go to stdout; log to stderr.") from None

@@ -8,8 +8,8 @@ import attrs
 from kotx.conformance.case import Case
 from kotx.conformance.case_files import bundled_cases
 from kotx.conformance.results import WRONG, Result, Run, Verdict
-from kotx.core.errors import BadInput, unknown
-from kotx.core.files import FilePath, read_text
+from kotx.core.errors import BadInput, describe_unknown
+from kotx.formats.files import FilePath, read_text
 
 _COMMENT = re.compile(r"(^|\s)#.*")
 
@@ -21,7 +21,9 @@ def load_known_failures(path: FilePath, cases: Iterable[Case]) -> set[str]:
     for number, line in enumerate(read_text(path).casefold().splitlines(), start=1):
         name = line.strip() if line.strip() in ids else _COMMENT.sub("", line).strip()
         if name and name not in ids:
-            raise BadInput(f"line {number}: {unknown('case', name, ids)}", source=str(path))
+            raise BadInput(
+                f"line {number}: {describe_unknown('case', name, ids)}", source=str(path)
+            )
         known.add(name)
     return known - {""}
 

@@ -15,11 +15,11 @@ from kotx.conformance.protocol import Capabilities, Message
 from kotx.conformance.referee import Report, play, start
 from kotx.conformance.requests import attempts_of, choices_of, options_of, request
 from kotx.core.errors import BadInput, KotxError
-from kotx.core.position import Keys
-from kotx.core.words import listed
+from kotx.core.words import join_words
+from kotx.formats.positions import Keys
+from kotx.games.setups import rules_for
 from kotx.kaiju import AfterResolve, Effects, Plugin, Remember, Table, hook
 from kotx.kaiju.effects import DISPLACED
-from kotx.setups import rules_for
 from kotx.tokyo import TOKYO
 
 _KINDS_OF_CARD = ("evolution", "card")
@@ -71,7 +71,7 @@ def needs_of(case: Case, rehearsal: Sequence[Report]) -> Needs:
         parts=case.uses,
         seats=len(case.seats),
         setup=case.position is None,
-        bay=isinstance(table, Table) and table.holds_two() and bool(case.turns[first_turn:]),
+        bay=isinstance(table, Table) and table.has_two_places() and bool(case.turns[first_turn:]),
         options=tuple(options_of(case)),
         keys=tuple(sorted({key for keys in expected for key in keys})),
         cards=tuple(sorted(named & cards_of(case))),
@@ -104,11 +104,11 @@ def fit(case: Case, engine: Capabilities) -> tuple[Case, Message, list[str]]:
 
     case, dropped = _without_given(case, engine.has_key)
     if dropped and not _as_good(case, rehearsal):
-        raise Unsupported(f"needs the key {listed(dropped)}")
+        raise Unsupported(f"needs the key {join_words(dropped)}")
     skipping = [moment for moment in rules_for(case.setup).moments if not engine.has_moment(moment)]
     if skipping and not _as_good(case, rehearsal, skipping=skipping):
         missed = [moment for moment in whole.moments if moment in skipping]
-        raise Unsupported(f"needs the moment {listed(missed or skipping)}")
+        raise Unsupported(f"needs the moment {join_words(missed or skipping)}")
     plugins = _ON_SMASH if engine.enter == "on-smash" and case.game == TOKYO.game else ()
     if plugins and not _as_good(case, rehearsal, plugins, skipping):
         raise Unsupported("needs a monster to enter Tokyo without a smash")

@@ -9,12 +9,12 @@ import attrs
 from kotx.conformance.case import Choice
 from kotx.conformance.case_files import PARTS
 from kotx.conformance.referee import Report
-from kotx.core.errors import KotxError, brief
-from kotx.core.reading import Id, Name, Reader, between, known
-from kotx.core.words import counted
+from kotx.core.errors import KotxError, quote
+from kotx.core.words import pluralize
+from kotx.formats.reading import Id, Name, Reader, between, known
+from kotx.games.setups import GAMES, SEATS
 from kotx.new_york.rules import NewYork
 from kotx.race import Race
-from kotx.setups import GAMES, SEATS
 
 PROTOCOL = 1
 HELLO = {"type": "hello", "protocol": PROTOCOL}
@@ -22,7 +22,7 @@ MOMENTS = tuple(dict.fromkeys((*NewYork.moments, *Race.moments)))
 Message = dict[str, Any]
 
 _DEEPEST = 6
-_MOST_FAULTS = 5
+_MAX_FAULTS = 5
 _SeatCount = Annotated[int, between(1, 99)]
 
 
@@ -123,7 +123,7 @@ def _read(raw: object, kind: type, place: str) -> Any:
     reader = Reader(game=GAMES, part=[*PARTS], moment=MOMENTS)
     record = reader.read(_fill_nulls(raw, kind), kind, place)
     if reader.faults:
-        raise Crash("\n".join(reader.faults[:_MOST_FAULTS]))
+        raise Crash("\n".join(reader.faults[:_MAX_FAULTS]))
     return record
 
 
@@ -146,14 +146,14 @@ def _fill_nulls(raw: object, kind: Any) -> object:
 
 def _faults(reply: Reply, seq: int, attempts: Sequence[Sequence[Choice]]) -> Iterator[str]:
     if reply.seq != seq:
-        yield f"seq should be {seq}, as in the request, but is {brief(reply.seq)}"
+        yield f"seq should be {seq}, as in the request, but is {quote(reply.seq)}"
     if (reply.turns, reply.unsupported, reply.error).count(None) != 2:
         yield "it needs exactly one of the keys 'turns', 'unsupported' and 'error'"
     if (turns := reply.turns) is None:
         return
     cut_short = turns and (turns[-1].stuck or turns[-1].winners is not None)
     if len(turns) > len(attempts) or (len(turns) < len(attempts) and not cut_short):
-        yield f"the case has {counted(len(attempts), 'turn')}, but the reply has {len(turns)}"
+        yield f"the case has {pluralize(len(attempts), 'turn')}, but the reply has {len(turns)}"
     for number, (turn, tried) in enumerate(zip(turns, attempts, strict=False), start=1):
         if turn.stuck:
             return

@@ -13,7 +13,7 @@ from kotx.conformance.protocol import Message
 from kotx.conformance.reports import explain
 from kotx.conformance.results import BAD, Verdict
 from kotx.conformance.runner import Runner
-from kotx.core.files import FilePath
+from kotx.formats.files import FilePath
 
 
 def case_tests(

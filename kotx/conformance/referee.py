@@ -13,12 +13,12 @@ from kotx.core.errors import KotxError
 from kotx.core.events import Event
 from kotx.core.game import Game
 from kotx.core.plugins import Plugin
-from kotx.core.position import Keys
 from kotx.core.record import Start
-from kotx.core.starting import begin
 from kotx.core.steps import Decision
+from kotx.formats.positions import Keys
+from kotx.formats.starting import begin
+from kotx.games.setups import rules_for
 from kotx.kaiju.rolling import FIRST_ROLL
-from kotx.setups import rules_for
 
 
 @attrs.frozen

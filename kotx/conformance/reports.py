@@ -12,7 +12,7 @@ from kotx.conformance.case import Case, Turn
 from kotx.conformance.referee import play, start
 from kotx.conformance.requests import state_of
 from kotx.conformance.results import BAD, BROKEN, Result, Run, Verdict
-from kotx.core.position import Keys
+from kotx.formats.positions import Keys
 from kotx.race import Race
 from kotx.race.plan import SYMBOL_OF, Plan
 

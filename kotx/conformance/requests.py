@@ -9,10 +9,10 @@ from kotx.conformance.case import Case, Choice, Turn
 from kotx.conformance.protocol import Message
 from kotx.conformance.referee import Asked, Report, Trace, start
 from kotx.core.actions import Action
-from kotx.core.files import parse_toml
+from kotx.formats.files import parse_toml
+from kotx.games.setups import rules_for
 from kotx.race import Race
 from kotx.race.plan import numbered
-from kotx.setups import rules_for
 
 _NATURAL_MOMENTS = {
     "reroll": ("roll",),

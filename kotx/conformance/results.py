@@ -6,7 +6,7 @@ from enum import StrEnum
 import attrs
 
 from kotx.conformance.case import Case
-from kotx.core.errors import brief
+from kotx.core.errors import quote
 
 
 class Verdict(StrEnum):
@@ -43,7 +43,7 @@ class Result:
     stderr: str = ""
 
     def __repr__(self) -> str:
-        reason = f", {brief(self.reason)}" if self.reason else ""
+        reason = f", {quote(self.reason)}" if self.reason else ""
         return f"<Result of {self.case}: {self.verdict}{reason}>"
 
 

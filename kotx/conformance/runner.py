@@ -22,7 +22,7 @@ from kotx.conformance.referee import play
 from kotx.conformance.reports import printable
 from kotx.conformance.results import Result, Run, Verdict
 from kotx.core.errors import BadInput
-from kotx.core.words import counted
+from kotx.core.words import pluralize
 
 RESTARTS = 10
 EngineLike = str | Callable[[Message], Any]
@@ -98,7 +98,7 @@ class Runner:
         except Unsupported as lack:
             return Result(case, Verdict.UNSUPPORTED, str(lack))
         if self._restarts is not None and self._stops > self._restarts:
-            reason = f"the engine was given up on after {counted(self._restarts, 'restart')}"
+            reason = f"the engine was given up on after {pluralize(self._restarts, 'restart')}"
             return Result(case, Verdict.NOT_RUN, reason)
         try:
             reply = self._ask(fitted, request)

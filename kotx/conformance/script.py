@@ -8,7 +8,7 @@ from kotx.conformance.case import Choice
 from kotx.conformance.protocol import Message
 from kotx.conformance.referee import OffScript
 from kotx.core.actions import PASSIVE_VERBS, Action, action
-from kotx.core.words import counted
+from kotx.core.words import pluralize
 from kotx.new_york import NEW_YORK
 
 _DEFAULTS = (*PASSIVE_VERBS, *(f"resolve {face}" for face in NEW_YORK.faces))
@@ -64,7 +64,7 @@ class Script:
     def _faces(self, throws: deque[Any], count: int, what: str) -> list[str]:
         if not count:
             return []
-        dice = counted(count, "die", "dice")
+        dice = pluralize(count, "die", "dice")
         faces: list[str] = self._next(throws, f"{what} of {dice}")
         if len(faces) != count:
             raise OffScript(f"{what} should be of {len(faces)}, but the engine throws {dice}")

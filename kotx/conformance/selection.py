@@ -8,9 +8,9 @@ import attrs
 
 from kotx.conformance.case import Case
 from kotx.conformance.case_files import PARTS
-from kotx.core.errors import BadInput, refuse, unknown
-from kotx.core.reading import Reader, known
-from kotx.setups import GAMES
+from kotx.core.errors import BadInput, describe_unknown, raise_if_errors
+from kotx.formats.reading import Reader, known
+from kotx.games.setups import GAMES
 
 
 @attrs.frozen
@@ -25,7 +25,7 @@ class Selection:
     def of(self, cases: Sequence[Case]) -> list[Case]:
         ids = [case.id for case in cases]
         idle = (pattern for pattern in self.ids if not any(_matches(i, pattern) for i in ids))
-        refuse(f"id: {unknown('case', pattern, ids)}" for pattern in idle)
+        raise_if_errors(f"id: {describe_unknown('case', pattern, ids)}" for pattern in idle)
         if picked := [case for case in cases if self._takes(case)]:
             return picked
         raise BadInput("no case fits all of the filters")
@@ -51,7 +51,7 @@ def select(
         tuple(ids),
         tuple(clauses),
     )
-    refuse(reader.faults)
+    raise_if_errors(reader.faults)
     return selection
 
 

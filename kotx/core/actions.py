@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from kotx.core.errors import MalformedAction, brief, unknown
+from kotx.core.errors import MalformedAction, describe_unknown, quote
 from kotx.core.words import slug
 
 PASSIVE_VERBS = ("stop", "stay", "pass")
@@ -41,10 +41,12 @@ def action(text: str) -> Action:
         raise MalformedAction(f"an action has at most {_LONGEST} characters, not {len(text)}")
     words = [word for word in map(slug, text.replace(",", " ").split()) if word]
     if not words:
-        raise MalformedAction(f"{brief(text)} is no action: it has no verb")
+        raise MalformedAction(f"{quote(text)} is no action: it has no verb")
     verb, *args = words
     if verb not in VERBS:
-        raise MalformedAction(f"{brief(text)} is no action: {unknown('verb', verb, VERBS)}")
+        raise MalformedAction(
+            f"{quote(text)} is no action: {describe_unknown('verb', verb, VERBS)}"
+        )
     if verb in _FACES_IN_ANY_ORDER:
         args.sort()
     return Action(" ".join((verb, *args)))

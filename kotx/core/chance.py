@@ -11,9 +11,9 @@ from typing import Self, TypeVar
 import attrs
 
 from kotx.core.actions import Action, action
-from kotx.core.errors import BadInput, IllegalAction, brief, unknown
+from kotx.core.errors import BadInput, IllegalAction, describe_unknown, quote
 from kotx.core.steps import Pause
-from kotx.core.words import counted
+from kotx.core.words import pluralize
 
 Dice = tuple[str, ...]
 """Faces in alphabetical order, so that equal throws compare equal."""
@@ -63,11 +63,11 @@ class Throw(Chance):
 
     def check(self, answer: Action) -> None:
         if answer.verb != "roll" or len(answer.args) != self.count:
-            dice = counted(self.count, "die", "dice")
-            raise IllegalAction(f"this throw ({self.why}) is of {dice}, not {brief(str(answer))}")
+            dice = pluralize(self.count, "die", "dice")
+            raise IllegalAction(f"this throw ({self.why}) is of {dice}, not {quote(str(answer))}")
         for face in answer.args:
             if face not in self.faces:
-                raise IllegalAction(unknown("face", face, self.faces))
+                raise IllegalAction(describe_unknown("face", face, self.faces))
 
 
 @attrs.frozen
@@ -88,16 +88,16 @@ class Pick(Chance):
 
     def check(self, answer: Action) -> None:
         if answer not in self.outcomes():
-            raise IllegalAction(unknown(self.verb, str(answer), map(str, self.actions)))
+            raise IllegalAction(describe_unknown(self.verb, str(answer), map(str, self.actions)))
 
 
-class Unanswered(Exception):  # control flow between Luck and the game's loop
+class Unanswered(Exception):  # control flow between Rng and the game's loop
     def __init__(self, chance: Chance) -> None:
         self.chance = chance
 
 
 @attrs.define(weakref_slot=False)
-class Luck:
+class Rng:
     """The source of a game's throws and draws: supplied answers first, then the generator."""
 
     key: int
@@ -112,12 +112,12 @@ class Luck:
             seed = int.from_bytes(os.urandom(8))
         elif not isinstance(seed, int):
             if not hasattr(seed, "__index__"):
-                raise BadInput(f"seed: expected a whole number, not {brief(seed)}")
+                raise BadInput(f"seed: expected a whole number, not {quote(seed)}")
             seed = int(seed)
         return cls(_number(0, seed) >> 11, 0, manual)  # 53 bits pass through any JSON reader
 
-    def copy(self) -> "Luck":
-        return Luck(self.key, self.counter, self.manual, self.supplied)
+    def copy(self) -> "Rng":
+        return Rng(self.key, self.counter, self.manual, self.supplied)
 
     def throw(self, faces: tuple[str, ...], count: int, seat: int, why: str) -> tuple[str, ...]:
         """Throw dice, with one number from the generator for them all."""

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from kotx.core.actions import PASSIVE_VERBS
 from kotx.core.errors import PluginError
-from kotx.core.hooks import each_of
+from kotx.core.hooks import as_list
 from kotx.core.steps import Decision, Step, step
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ class Call(Step):
     def answer(self, game: "Game[Any]", *outcome: object) -> list[Any]:
         game.answered = self.rule
         function = game.rules.function(self.rule, self.function)
-        return each_of(function(game.table, *self.args, *outcome) or (), self.rule)
+        return as_list(function(game.table, *self.args, *outcome) or (), self.rule)
 
     def run(self, game: "Game[Any]") -> None:
         game.agenda += self.answer(game)[::-1]
@@ -94,5 +94,5 @@ class Draw(Step):
     why: str = "a card"
 
     def run(self, game: "Game[Any]") -> None:
-        card = game.luck.draw(self.cards, self.seat, self.why)
+        card = game.rng.draw(self.cards, self.seat, self.why)
         game.agenda += self.then.answer(game, card)[::-1]

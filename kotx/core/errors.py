@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import islice
 
-MOST_FAULTS = 100
+MAX_FAULTS = 100
 
 
 class KotxError(Exception):
@@ -35,20 +35,20 @@ class PluginError(KotxError):
     """A plugin that breaks the rules of the hook system."""
 
 
-def refuse(faults: Iterable[str], source: str = "") -> None:
+def raise_if_errors(faults: Iterable[str], source: str = "") -> None:
     """Raise BadInput if there is any fault."""
-    if found := tuple(islice(faults, MOST_FAULTS)):
-        if len(found) == MOST_FAULTS:
-            found += (f"only the first {MOST_FAULTS} faults are listed",)
+    if found := tuple(islice(faults, MAX_FAULTS)):
+        if len(found) == MAX_FAULTS:
+            found += (f"only the first {MAX_FAULTS} faults are listed",)
         raise BadInput(*found, source=source)
 
 
-def unknown(kind: str, word: object, known: Iterable[str]) -> str:
+def describe_unknown(kind: str, word: object, known: Iterable[str]) -> str:
     """Say that a word is not known, and what may have been meant."""
     from difflib import get_close_matches
 
     choices = list(known)
-    shown = brief(word)
+    shown = quote(word)
     typed = word if isinstance(word, str) else shown
     if close := get_close_matches(typed[:80].lower(), choices, n=1):
         return f"unknown {kind} {shown}; did you mean {close[0]!r}?"
@@ -58,7 +58,7 @@ def unknown(kind: str, word: object, known: Iterable[str]) -> str:
     return f"unknown {kind} {shown}; expected one of {', '.join(choices[:20])}{more}"
 
 
-def brief(value: object) -> str:
+def quote(value: object) -> str:
     """A value as a message quotes it: escaped, and cut if it is long."""
     from reprlib import Repr
 

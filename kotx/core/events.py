@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from kotx.core.steps import Step, step
 from kotx.core.table import Player
-from kotx.core.words import listed
+from kotx.core.words import join_words
 
 if TYPE_CHECKING:
     from kotx.core.game import Game
@@ -72,4 +72,4 @@ class GameEnded(Event):
         if not self.winners:
             return f"Nobody wins: {self.how}."
         verb = "wins" if len(self.winners) == 1 else "share the win"
-        return f"{listed(map(self.who, self.winners))} {verb} {self.how}".rstrip() + "."
+        return f"{join_words(map(self.who, self.winners))} {verb} {self.how}".rstrip() + "."

@@ -5,40 +5,40 @@ from copy import copy
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from kotx.core.actions import Action, action
-from kotx.core.chance import CHANCE, Chance, Luck, Pick, Unanswered
-from kotx.core.errors import BadInput, IllegalAction, KotxError, MalformedAction, PluginError, brief
+from kotx.core.chance import CHANCE, Chance, Pick, Rng, Unanswered
+from kotx.core.errors import BadInput, IllegalAction, KotxError, MalformedAction, PluginError, quote
 from kotx.core.events import Event, GameEnded
 from kotx.core.record import Record
 from kotx.core.rules import Rules
 from kotx.core.steps import Decision, Options, Outcome, Pause, Step
-from kotx.core.table import Player, Table
+from kotx.core.table import BaseTable, Player
 from kotx.core.turns import Over
-from kotx.core.words import listed, slug
+from kotx.core.words import join_words, slug
 
-T_co = TypeVar("T_co", bound=Table, covariant=True)
-_PATIENCE = range(20_000)  # steps between two pauses; a busy turn takes about a hundred
-_BROKEN = Pause()
+T_co = TypeVar("T_co", bound=BaseTable, covariant=True)
+_MAX_STEPS = range(20_000)  # steps between two pauses; a busy turn takes about a hundred
+_RUNNING = Pause()
 
 
 class Game(Generic[T_co]):
     """One game, always paused at a decision, at chance, or at its end. Made by `new_game`."""
 
     __slots__ = (
-        *("rules", "table", "agenda", "luck", "stepwise"),
+        *("rules", "table", "agenda", "rng", "stepwise"),
         *("pending", "over", "events", "record", "answered", "loaded"),
     )
     rules: Any  # each game's steps know their own kind of Rules
     pickler: ClassVar[Callable[[Any], tuple[Any, ...]]]
 
     def __init__(
-        self, rules: Rules[Any], table: T_co, agenda: list[Step], luck: Luck, stepwise: bool = False
+        self, rules: Rules[Any], table: T_co, agenda: list[Step], rng: Rng, stepwise: bool = False
     ) -> None:
         self.rules = rules
         self.table = table
         self.agenda = agenda
-        self.luck = luck
+        self.rng = rng
         self.stepwise = stepwise
-        self.pending = _BROKEN
+        self.pending = _RUNNING
         self.over = False
         self.events: list[Event] = []
         """What has happened since the last action, or since the start."""
@@ -83,7 +83,7 @@ class Game(Generic[T_co]):
     @property
     def broken(self) -> bool:
         """True if Ctrl-C, or a fault in kotx, stopped the game half-way through a step."""
-        return self.pending is _BROKEN
+        return self.pending is _RUNNING
 
     def legal_actions(self) -> tuple[Action, ...]:
         """What the decider may do. An action that does nothing, if there is one, comes first."""
@@ -112,7 +112,7 @@ class Game(Generic[T_co]):
         An action that is not legal raises IllegalAction and changes nothing. Nor does one in the
         course of which a plugin fails.
         """
-        if self.record is None and not self.luck.supplied and self.rules.trusted:
+        if self.record is None and not self.rng.supplied and self.rules.trusted:
             try:
                 steps = self.pending.options[action]  # type: ignore[index]
             except (KeyError, TypeError):
@@ -120,19 +120,19 @@ class Game(Generic[T_co]):
             else:
                 self.agenda[-1:] = steps[::-1]
                 return self.run()
-        return self._apply_with_care(self.understand(action))
+        return self._apply_with_care(self.parse_action(action))
 
-    def understand(self, text: object) -> Action:
+    def parse_action(self, text: object) -> Action:
         """The legal action that some text means."""
         if not isinstance(text, str):
-            raise MalformedAction(f"an action is text such as 'stop', not {brief(text)}")
+            raise MalformedAction(f"an action is text such as 'stop', not {quote(text)}")
         meant, pending = action(text), self.pending
         if isinstance(pending, Chance):
             pending.check(meant)
             return meant
         if not isinstance(pending, Decision):
             state = "is over" if self.over else "was stopped by an error"
-            raise IllegalAction(f"{brief(text)} is not legal: the game {state}")
+            raise IllegalAction(f"{quote(text)} is not legal: the game {state}")
         if meant in pending.options:
             return meant
         for legal in pending.actions:  # "play Monkey Leap"
@@ -140,25 +140,25 @@ class Game(Generic[T_co]):
                 return legal
         some = ", ".join(pending.actions[:8]) + (", ..." if len(pending.actions) > 8 else "")
         name = self.players[pending.seat].name
-        raise IllegalAction(f"{brief(text)} is not legal now; {name} may: {some}")
+        raise IllegalAction(f"{quote(text)} is not legal now; {name} may: {some}")
 
     def _apply_with_care(self, chosen: Action) -> list[Event]:
         """Keep the record, and undo everything if a plugin fails or supplied dice do not fit."""
-        before, log, pending = self.clone(), self.luck.log, self.pending
+        before, log, pending = self.clone(), self.rng.log, self.pending
         logged = len(log or ())
         if isinstance(pending, Decision):
             self.agenda[-1:] = pending.options[chosen][::-1]
             if log is not None:
                 log.append(f"{self.players[pending.seat].id}: {chosen}")
         else:
-            self.luck.supplied = (chosen, *self.luck.supplied)
+            self.rng.supplied = (chosen, *self.rng.supplied)
         try:
             events = self.run()
         except BaseException:
             self.restore(before)
             if log is not None:
                 del log[logged:]
-                self.luck.log = log
+                self.rng.log = log
             raise
         if self.record:
             self.record.note(self)
@@ -166,7 +166,7 @@ class Game(Generic[T_co]):
 
     def restore(self, earlier: "Game[Any]") -> None:
         """Go back to a clone that was taken earlier."""
-        for name in ("table", "agenda", "luck", "pending", "events", "over"):
+        for name in ("table", "agenda", "rng", "pending", "events", "over"):
             setattr(self, name, getattr(earlier, name))
 
     def clone(self, seed: int | None = None, *, seen_by: int | None = None) -> Self:
@@ -176,12 +176,12 @@ class Game(Generic[T_co]):
         A clone keeps no record.
         """
         twin = type(self)(
-            self.rules, self.table.copy(), self.agenda.copy(), self.luck.copy(), self.stepwise
+            self.rules, self.table.copy(), self.agenda.copy(), self.rng.copy(), self.stepwise
         )
         twin.pending, twin.over, twin.events = self.pending, self.over, self.events.copy()
         twin.loaded = self.loaded
         if seed is not None or seen_by is not None:
-            twin.luck = Luck.seeded(seed, self.luck.manual)
+            twin.rng = Rng.seeded(seed, self.rng.manual)
         if seen_by is not None:
             twin._redeal(seen_by)
         return twin
@@ -190,15 +190,15 @@ class Game(Generic[T_co]):
         self._check_seat(seat)
         if isinstance(self.pending, Pick) and self.pending.verb == "draw":
             raise KotxError("cards cannot be dealt anew in the middle of a draw: answer it first")
-        self.rules.redeal(self.table, self.luck)
+        self.rules.redeal(self.table, self.rng)
         for name, plugin in self.rules.plugins.items():
-            self.rules.store(self.table, name, plugin.redeal(self.table, seat, self.luck))
+            self.rules.store(self.table, name, plugin.redeal(self.table, seat, self.rng))
         self.events = self.events + self.run()  # the same seat is asked, with its new hand
 
     def _check_seat(self, seat: int) -> None:
         if seat not in range(len(self.players)):
             last = len(self.players) - 1
-            raise BadInput(f"there is no seat {brief(seat)}: seats are numbered 0 to {last}")
+            raise BadInput(f"there is no seat {quote(seat)}: seats are numbered 0 to {last}")
 
     def __copy__(self) -> Self:
         return self.clone()
@@ -213,7 +213,9 @@ class Game(Generic[T_co]):
         if isinstance(self.pending, Decision):
             state = f"{self.players[self.pending.seat].name} to decide ({self.pending.moment})"
         elif self.over:
-            state = f"won by {listed([self.players[s].name for s in self.winners] or ['nobody'])}"
+            state = (
+                f"won by {join_words([self.players[s].name for s in self.winners] or ['nobody'])}"
+            )
         else:
             state = "waiting for chance" if self.chance else "stopped by an error"
         return f"<{self.rules.title}, turn {self.turn}: {state}>"
@@ -224,9 +226,9 @@ class Game(Generic[T_co]):
         """Work through the agenda until a step pauses."""
         agenda = self.agenda
         events = self.events = []
-        self.pending = _BROKEN
+        self.pending = _RUNNING
         try:
-            for _ in _PATIENCE:
+            for _ in _MAX_STEPS:
                 step = agenda.pop()
                 if (pause := step.run(self)) is not None:
                     break
@@ -236,7 +238,7 @@ class Game(Generic[T_co]):
             pause = waiting.chance
         except Exception as error:
             if isinstance(error, AttributeError) and not isinstance(step, Step):
-                cause = f"{self.answered} gave {brief(step)}, which is no effect"
+                cause = f"{self.answered} gave {quote(step)}, which is no effect"
                 raise PluginError(cause) from None
             self._blame_the_save(error)
             raise
@@ -253,7 +255,7 @@ class Game(Generic[T_co]):
             return
         source, turn = self.loaded
         if self.turn <= turn + len(self.players):
-            cause = f"the saved turn cannot go on ({brief(error)})"
+            cause = f"the saved turn cannot go on ({quote(error)})"
             fault = f"state.agenda: {cause}; the save was edited, or a plugin failed"
             raise BadInput(fault, source=source) from error
 
@@ -263,7 +265,7 @@ class Game(Generic[T_co]):
             if not self.agenda or self.agenda.pop().run(self):
                 break
             names.add(self.answered)
-        culprits = listed(sorted(name for name in names if name) or ["the rules"])
+        culprits = join_words(sorted(name for name in names if name) or ["the rules"])
         return PluginError(f"a chain of triggers does not end; it keeps running {culprits}")
 
     def push(self, *steps: Step) -> None:

@@ -1,6 +1,6 @@
 """The three kinds of hook: triggers to react to, values to modify, moments to offer actions at.
 
-Values are passed along by `Table.value`. Triggers and moments are steps, and live here.
+Values are passed along by `BaseTable.value`. Triggers and moments are steps, and live here.
 """
 
 from bisect import bisect
@@ -9,9 +9,9 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from kotx.core.actions import PASS, Action, action
-from kotx.core.errors import PluginError, brief
+from kotx.core.errors import PluginError, quote
 from kotx.core.steps import Decision, Step, step
-from kotx.core.table import Listener, Table
+from kotx.core.table import BaseTable, Listener
 
 if TYPE_CHECKING:
     from kotx.core.game import Game
@@ -21,7 +21,7 @@ Effects = Iterable[Step]
 _KEY = attrgetter("key")
 
 
-def each_of(answer: Any, rule: str) -> list[Any]:
+def as_list(answer: Any, rule: str) -> list[Any]:
     """The effects or offers that a rule's function returned or yields."""
     try:
         return [*answer]
@@ -29,7 +29,7 @@ def each_of(answer: Any, rule: str) -> list[Any]:
         if hasattr(answer, "__iter__"):
             raise
         raise PluginError(
-            f"{rule} gave {brief(answer)}; yield each one, or return a list"
+            f"{rule} gave {quote(answer)}; yield each one, or return a list"
         ) from None
 
 
@@ -47,7 +47,7 @@ class Trigger(Step):
         table = game.table
         for listener in listeners:
             answer = listener.call(table, self)
-            if answer and (effects := each_of(answer, listener.rule)):
+            if answer and (effects := as_list(answer, listener.rule)):
                 if listener is not listeners[-1]:
                     game.agenda.append(_NotifyRest(self, *listener.key))
                 game.answered = listener.rule
@@ -108,16 +108,16 @@ class Moment(Step):
         """The moment as things stand, or None once it has gone by."""
         return self
 
-    def order(self, table: Table) -> tuple[int, ...]:
+    def order(self, table: BaseTable) -> tuple[int, ...]:
         return table.clockwise(table.active + 1)
 
-    def offers(self, table: Table) -> list[Offer]:
+    def offers(self, table: BaseTable) -> list[Offer]:
         offers = []
         for listener in table.listeners.get(self.hook, ()):
             if answer := listener.call(table, self):
-                for offer in each_of(answer, listener.rule):
+                for offer in as_list(answer, listener.rule):
                     if not isinstance(offer, Offer):
-                        raise PluginError(f"{listener.rule} gave {brief(offer)}, which is no Offer")
+                        raise PluginError(f"{listener.rule} gave {quote(offer)}, which is no Offer")
                     offers.append(offer)
         return offers
 

@@ -5,12 +5,12 @@ from functools import cache
 from types import FunctionType, NoneType
 from typing import Any, ClassVar, Generic, TypeVar, cast, get_args, get_origin, overload
 
-from kotx.core.chance import Luck
+from kotx.core.chance import Rng
 from kotx.core.effects import Store
-from kotx.core.errors import PluginError, unknown
+from kotx.core.errors import PluginError, describe_unknown
 from kotx.core.hooks import Kind
-from kotx.core.position import Part, Position
-from kotx.core.table import Listener, Table
+from kotx.core.table import BaseTable, Listener
+from kotx.formats.positions import Component, Position
 
 F = TypeVar("F", bound=Callable[..., Any])
 S = TypeVar("S")
@@ -97,14 +97,14 @@ def _fault(name: str, function: FunctionType, hooks: Mapping[str, Kind]) -> str 
     if not hasattr(function, "hook_order"):
         return "this is the name of a hook, so mark it with @hook" if name in hooks else None
     if name not in hooks:
-        return unknown("hook", name, hooks)
+        return describe_unknown("hook", name, hooks)
     arguments = _ARGUMENTS[hooks[name]]
     if getattr(function, "__wrapped__", function).__code__.co_argcount != len(arguments):
         return f"this hook takes ({', '.join(arguments)})"
     return None
 
 
-class Plugin(Rule, Part, Generic[S]):
+class Plugin(Rule, Component, Generic[S]):
     """A named rule with state that kotx keeps, clones and saves.
 
     Subclass `Plugin[State]`, where State is a frozen attrs class, or plain `Plugin` for no state.
@@ -123,7 +123,7 @@ class Plugin(Rule, Part, Generic[S]):
         state: S = self.state_type()
         return state
 
-    def state(self, table: Table) -> S:
+    def state(self, table: BaseTable) -> S:
         state: S = table.states[self.name]
         return state
 
@@ -135,7 +135,7 @@ class Plugin(Rule, Part, Generic[S]):
         """What a seat may know of its state. Nothing, unless the plugin says more."""
         return None
 
-    def redeal(self, table: Any, seat: int, luck: Luck) -> S:
+    def redeal(self, table: Any, seat: int, rng: Rng) -> S:
         """Its state, with whatever the seat cannot see dealt anew."""
         return self.state(table)
 

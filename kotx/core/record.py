@@ -46,7 +46,7 @@ class Record:
 
     def attach(self, game: "Game[Any]") -> "Game[Any]":
         """Have a game that stands after the last move go on with this record, and return it."""
-        game.record, game.luck.log, game.events = self, self.moves, self.story.copy()
+        game.record, game.rng.log, game.events = self, self.moves, self.story.copy()
         self.end = game.clone()
         return game
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from kotx.core.effects import Store
-from kotx.core.errors import BadInput, KotxError, brief
+from kotx.core.errors import BadInput, KotxError, quote
 from kotx.core.game import Game
 
 _SEAT_FIELDS = frozenset(("seat", "source", "seats", "winners", "passed", "targets"))
@@ -26,7 +26,7 @@ def resume(game: Game[Any], states: Mapping[str, Any], source: str, checked: boo
     """
     rules, table = game.rules, game.table
     try:
-        rules.furnish(table, states)
+        rules.attach(table, states)
         if checked:
             rules.check_saved(table, game.agenda, source)
         for step in game.agenda:
@@ -36,7 +36,7 @@ def resume(game: Game[Any], states: Mapping[str, Any], source: str, checked: boo
     except KotxError:
         raise
     except Exception as error:
-        cause = f"state.plugins: they do not fit this game ({brief(error)})"
+        cause = f"state.plugins: they do not fit this game ({quote(error)})"
         raise BadInput(cause, source=source) from error
     game.loaded = (source, table.turn)
     game.run()

@@ -5,25 +5,25 @@ from functools import cache, cached_property
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
-from kotx.core.chance import Luck
-from kotx.core.errors import PluginError, brief, refuse, unknown
+from kotx.core.chance import Rng
+from kotx.core.errors import PluginError, describe_unknown, quote, raise_if_errors
 from kotx.core.hooks import Kind, StartOfGame
 from kotx.core.plugins import Plugin, Rule
-from kotx.core.position import Part, Position, PositionReader
 from kotx.core.steps import Step
-from kotx.core.table import Listeners, Player, Table
+from kotx.core.table import BaseTable, Listeners, Player
 from kotx.core.turns import Over
 from kotx.core.view import View
 from kotx.core.words import slug
+from kotx.formats.positions import Component, Position, PositionReader
 
 if TYPE_CHECKING:
     from kotx.core.game import Game
 
 _KEY = attrgetter("key")
-T = TypeVar("T", bound=Table)
+T = TypeVar("T", bound=BaseTable)
 
 
-class Rules(Part, Generic[T]):
+class Rules(Component, Generic[T]):
     """The base of each game's rules. `setup` is the plain record that they were built from."""
 
     hooks: ClassVar[Mapping[str, Kind]] = {StartOfGame.hook: "trigger"}
@@ -42,7 +42,7 @@ class Rules(Part, Generic[T]):
         self.players = players
         self.setup = setup
         self.plugins = _by_name(plugins)
-        self.parts: tuple[Part, ...] = (self, *self.plugins.values())
+        self.parts: tuple[Component, ...] = (self, *self.plugins.values())
         self._rules: dict[str, Rule] = dict(self.plugins)
         self._listeners = {name: rule.register(self.hooks) for name, rule in self._rules.items()}
         self.function = cache(self._function)
@@ -52,15 +52,15 @@ class Rules(Part, Generic[T]):
 
     # What each game says for itself.
 
-    def lay_out(self, position: Position) -> T:
+    def build_table(self, position: Position) -> T:
         """The table of a position, before the plugins have their say."""
         raise NotImplementedError
 
-    def contend(self, game: "Game[T]", seat: int) -> int:
+    def roll_for_first_turn(self, game: "Game[T]", seat: int) -> int:
         """Throw for the first turn. The highest score starts."""
         raise NotImplementedError
 
-    def redeal(self, table: T, luck: Luck) -> None:
+    def redeal(self, table: T, rng: Rng) -> None:
         """Forget whatever no seat can see, so that it is drawn anew."""
 
     def opening(self, first: int) -> Sequence[Step]:
@@ -81,28 +81,28 @@ class Rules(Part, Generic[T]):
         return PositionReader(self.players, self.parts)
 
     @cached_property
-    def blank_position(self) -> Position:
+    def default_position(self) -> Position:
         return Position(({},) * len(self.players))
 
     @cached_property
-    def blank_table(self) -> T:
-        return self.table_at(self.blank_position)
+    def initial_table(self) -> T:
+        return self.table_at(self.default_position)
 
     @cached_property
-    def blank_arrival(self) -> list[Step]:
-        return self.arrivals(self.blank_table, self.blank_position)
+    def initial_steps(self) -> list[Step]:
+        return self.all_setup_steps(self.initial_table, self.default_position)
 
-    def arrivals(self, table: T, position: Position) -> list[Step]:
-        return [step for part in self.parts for step in part.arrival(table, position)]
+    def all_setup_steps(self, table: T, position: Position) -> list[Step]:
+        return [step for part in self.parts for step in part.setup_steps(table, position)]
 
     def table_at(self, position: Position) -> T:
-        table = self.lay_out(position)
+        table = self.build_table(position)
         table.active = position.active
-        self.furnish(table, {})
-        self.furnish(table, {name: p.start(table, position) for name, p in self.plugins.items()})
+        self.attach(table, {})
+        self.attach(table, {name: p.start(table, position) for name, p in self.plugins.items()})
         return table
 
-    def furnish(self, table: T, states: Mapping[str, Any]) -> None:
+    def attach(self, table: T, states: Mapping[str, Any]) -> None:
         """Give a new table the parts that it shares with its clones."""
         table.players = self.players
         table.states = states
@@ -110,8 +110,8 @@ class Rules(Part, Generic[T]):
         table.listeners = self._relisted({}, (), names)
 
     def check(self, table: T, source: str) -> None:
-        refuse(self.faults(table), source)  # plugins may rely on a sound base game
-        refuse((fault for p in self.plugins.values() for fault in p.faults(table)), source)
+        raise_if_errors(self.faults(table), source)  # plugins may rely on a sound base game
+        raise_if_errors((fault for p in self.plugins.values() for fault in p.faults(table)), source)
 
     def check_start(self, table: T) -> None:
         """Refuse a position at which no turn could begin."""
@@ -122,12 +122,14 @@ class Rules(Part, Generic[T]):
         """Refuse a table at which no game could have paused."""
         self.check(table, source)
         if table.turn < 0:
-            refuse([f"turn: it cannot be {table.turn}"], source)
+            raise_if_errors([f"turn: it cannot be {table.turn}"], source)
         if not isinstance(agenda[-1], Over) and self.at_rest(table, agenda):
             self._check_rest(table, source)
 
     def _check_rest(self, table: T, source: str) -> None:
-        refuse((fault for part in self.parts for fault in part.start_faults(table)), source)
+        raise_if_errors(
+            (fault for part in self.parts for fault in part.start_faults(table)), source
+        )
 
     def at_rest(self, table: T, agenda: Sequence[Step]) -> bool:
         """Whether a paused table must be as sound as one between two turns."""
@@ -159,7 +161,7 @@ class Rules(Part, Generic[T]):
         if name not in self._rules:
             plugin = name.partition("/")[0]
             if plugin not in self.plugins:
-                raise PluginError(unknown("plugin", plugin, self.plugins))
+                raise PluginError(describe_unknown("plugin", plugin, self.plugins))
             rule = self.plugins[plugin].rule(name)
             # Of two threads that get here at once, both go on with the first one's listeners.
             self._listeners.setdefault(name, rule.register(self.hooks))
@@ -200,7 +202,7 @@ def _by_name(plugins: Sequence[Plugin[Any]]) -> dict[str, Plugin[Any]]:
         name = getattr(plugin, "name", None)
         if not isinstance(name, str) or not name or name != slug(name):
             cls = type(plugin).__name__
-            raise PluginError(f"{cls} needs a name such as 'house-rule', not {brief(name)}")
+            raise PluginError(f"{cls} needs a name such as 'house-rule', not {quote(name)}")
         if name in found:
             raise PluginError(f"two plugins are named {name!r}")
         found[name] = plugin

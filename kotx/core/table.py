@@ -46,7 +46,7 @@ Listeners = Mapping[str, tuple[Listener, ...]]
 
 
 @attrs.define(weakref_slot=False)
-class Table:
+class BaseTable:
     """What every game has on its table. `notes` are what rules remember until the turn ends."""
 
     active: int = 0

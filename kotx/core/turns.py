@@ -23,7 +23,7 @@ class Contest(Step):
             game.table.active = first = seats[0]
             game.push(GoesFirst(first), *game.rules.opening(first), NextTurn(first))
         elif len(scores) < len(seats):
-            score = game.rules.contend(game, seats[len(scores)])
+            score = game.rules.roll_for_first_turn(game, seats[len(scores)])
             game.agenda.append(Contest(seats, (*scores, score)))
         else:
             best = max(scores)

@@ -6,14 +6,14 @@ from operator import index
 from typing import Any
 
 from kotx.core.chance import Dice
-from kotx.core.errors import BadInput, brief, refuse, unknown
-from kotx.core.reading import Reader
+from kotx.core.errors import BadInput, describe_unknown, quote, raise_if_errors
 from kotx.core.words import slug
-from kotx.embed.shadow import Shadow
+from kotx.embed.host import HostTable
+from kotx.formats.reading import Reader
+from kotx.games.setups import parse_seat
 from kotx.kaiju.abilities import Face
 from kotx.kaiju.table import HEALTH, OUTSIDE, City, Monster
 from kotx.new_york.board import MANHATTAN, NAMES, NEW_YORK
-from kotx.setups import seat_named
 
 Described = Mapping[str, Any] | None
 Description = Sequence[Described] | Mapping[Any, Described]
@@ -26,7 +26,9 @@ _ALSO_KNOWN_AS = {
 """The pack asks only who is in Manhattan, so any zone or outer borough can stand for another."""
 
 
-def read_table(shadow: Shadow, description: Description) -> tuple[list[Monster], tuple[int, ...]]:
+def read_table(
+    shadow: HostTable, description: Description
+) -> tuple[list[Monster], tuple[int, ...]]:
     """The monsters and their maximum health. `alive` is False for those described as gone."""
     if type(description) is not list:
         description = _in_seat_order(shadow, description)
@@ -66,18 +68,18 @@ def read_table(shadow: Shadow, description: Description) -> tuple[list[Monster],
             monsters.append(Monster(seat, 0, stars, alive=False))
         maxima.append(most)
     if len(taken) > 1:
-        refuse(city.crowding(taken), "table")
+        raise_if_errors(city.crowding(taken), "table")
     return monsters, tuple(maxima)
 
 
-def _in_seat_order(shadow: Shadow, description: Any) -> Sequence[Described]:
+def _in_seat_order(shadow: HostTable, description: Any) -> Sequence[Described]:
     if isinstance(description, Mapping):
-        seats = {seat_named(key, shadow.players, "table"): m for key, m in description.items()}
+        seats = {parse_seat(key, shadow.players, "table"): m for key, m in description.items()}
         if len(seats) < len(description):
             raise BadInput("a seat is described twice; give each once", source="table")
         return [seats.get(seat) for seat in range(len(shadow.players))]
     if not isinstance(description, Sequence) or isinstance(description, str):
-        cause = f"expected a list with a dict for each monster, not {brief(description)}"
+        cause = f"expected a list with a dict for each monster, not {quote(description)}"
         raise BadInput(cause, source="table")
     return description
 
@@ -85,7 +87,7 @@ def _in_seat_order(shadow: Shadow, description: Any) -> Sequence[Described]:
 def _some_place(city: City, given: Mapping[str, Any], taken: list[str]) -> str:
     inside = given.get("inside") if "place" in given else given["inside"]  # no place is outside
     if inside not in (True, False, None):
-        raise ValueError(f"'inside' should be True or False, not {brief(inside)}")
+        raise ValueError(f"'inside' should be True or False, not {quote(inside)}")
     if not inside:
         return city.outside[0]
     return city.inside[1] if city.inside[0] in taken else city.inside[0]
@@ -97,32 +99,34 @@ def _tidy_place(city: City, place: object, health: int) -> str:
     places = {name: name for name in (*city.inside, *city.outside)}
     places |= _ALSO_KNOWN_AS.get(city.game, {})
     if not isinstance(place, str) or slug(place) not in places:
-        raise ValueError(f"{unknown('place', place, places)} (or give inside=True or False)")
+        raise ValueError(
+            f"{describe_unknown('place', place, places)} (or give inside=True or False)"
+        )
     return places[slug(place)]
 
 
 def _what_is_wrong(given: object) -> str:
     if not isinstance(given, Mapping):
-        return f"expected a dict such as {{'health': 10, 'inside': False}}, not {brief(given)}"
+        return f"expected a dict such as {{'health': 10, 'inside': False}}, not {quote(given)}"
     if "health" not in given:
         return "give its 'health'"
     for key in ("health", "max_health", "stars", "energy"):
         if not hasattr(given.get(key, 0), "__index__"):
-            return f"{key} should be a whole number, not {brief(given[key])}"
+            return f"{key} should be a whole number, not {quote(given[key])}"
     return "give its 'place', or 'inside' as True or False"
 
 
-def _fault(shadow: Shadow, seat: int, cause: str) -> BadInput:
+def _fault(shadow: HostTable, seat: int, cause: str) -> BadInput:
     return BadInput(f"seat {seat} ({shadow.players[seat].id}): {cause}", source="table")
 
 
 def read_dice(city: City, dice: Any) -> Dice:
     if isinstance(dice, dict):  # a count of each face would read as one of each
-        raise BadInput(f"dice: expected a list with a face for each die, not {brief(dice)}")
+        raise BadInput(f"dice: expected a list with a face for each die, not {quote(dice)}")
     try:
         return _dice(city.faces, *(dice.split() if isinstance(dice, str) else dice))
     except TypeError:
-        raise BadInput(f"dice: expected a list of faces, not {brief(dice)}") from None
+        raise BadInput(f"dice: expected a list of faces, not {quote(dice)}") from None
 
 
 @lru_cache(maxsize=65536)
@@ -131,5 +135,5 @@ def _dice(faces: tuple[str, ...], *dice: object) -> Dice:
         return tuple(sorted(map(str, dice)))
     reader = Reader(face=faces)
     read = reader.read(dice, tuple[Face, ...], "dice")
-    refuse(reader.faults)
+    raise_if_errors(reader.faults)
     return tuple(sorted(read))

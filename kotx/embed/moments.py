@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator
 
 from kotx.core.errors import KotxError
 from kotx.core.plugins import Rule
-from kotx.core.words import listed
-from kotx.embed.shadow import HostRules
+from kotx.core.words import join_words
+from kotx.embed.host import HostRules
 from kotx.evolutions import Beauty, Evolutions, HuntForBeauty
 from kotx.kaiju.cards import Card
 from kotx.kaiju.table import OUTSIDE, City
@@ -29,7 +29,7 @@ def shortfalls(rules: HostRules, moments: Collection[str]) -> Iterator[str]:
     for name, plugin in rules.plugins.items():
         waits_for_its_card = name == Beauty.name and rules.setup.game.beauty is False
         if not waits_for_its_card and not _idle(plugin) and (missing := _missing(moments, plugin)):
-            yield f"{name} cannot work without {listed(missing)}"
+            yield f"{name} cannot work without {join_words(missing)}"
         if beyond := _without_a_call(plugin):
             yield _in_no_host(name, beyond)
     if not isinstance(evolutions, Evolutions) or "start_of_turn" not in moments:
@@ -73,7 +73,7 @@ def _stuck_cards(
             if not any(window in moments for window in windows):
                 missing.append(windows[0] if len(windows) == 1 else f"one of {', '.join(windows)}")
             if missing:
-                yield card.id, listed(missing)
+                yield card.id, join_words(missing)
 
 
 def _hopeless_cards(rules: HostRules, evolutions: Evolutions) -> Iterator[tuple[str, list[str]]]:
@@ -98,7 +98,7 @@ def _unknown_to_hosts(card: Card, city: City) -> Iterator[str]:
 
 
 def _in_no_host(name: str, beyond: list[str]) -> str:
-    return f"{name} cannot work in a host: there is no call for {listed(dict.fromkeys(beyond))}"
+    return f"{name} cannot work in a host: there is no call for {join_words(dict.fromkeys(beyond))}"
 
 
 def _missing(moments: Collection[str], *rules: Rule) -> list[str]:

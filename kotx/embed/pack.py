@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from kotx.core.chance import Dice
-from kotx.core.errors import BadInput, KotxError, brief
+from kotx.core.errors import BadInput, KotxError, quote
 from kotx.core.game import Game
 from kotx.core.hooks import Moment, StartOfGame, Trigger
 from kotx.core.steps import Step
 from kotx.embed.description import Description, read_dice, read_table
-from kotx.embed.keeper import Answer, Keeper
+from kotx.embed.host import IDLE, AwaitDamage, HostTable, MarkPlace, Stage
 from kotx.embed.moments import OutOfOrder, may_be_rescued, needs_opening
-from kotx.embed.shadow import IDLE, AwaitDamage, MarkPlace, Shadow, Stage
+from kotx.embed.state import Answer, PackState
 from kotx.kaiju import hooks
 from kotx.kaiju.damage import Settle
 from kotx.kaiju.rolling import dice_count
@@ -30,10 +30,10 @@ _INSTEAD = {
 }
 
 
-class Pack(Keeper):
+class Pack(PackState):
     """The King Kong pack in one game of somebody else's engine."""
 
-    _before_call: Game[Shadow] | None = None
+    _before_call: Game[HostTable] | None = None
 
     def start_of_game(self, table: Description) -> Answer:
         """Once, before the first turn: the opening draw."""
@@ -95,7 +95,7 @@ class Pack(Keeper):
     def attack_targets(self, table: Description, targets: Iterable[Seat]) -> list[int]:
         """The seats that the roller's attack hits, given those that it would without the pack."""
         if isinstance(targets, str) or not hasattr(targets, "__iter__"):
-            raise BadInput(f"targets: expected a list of seats, not {brief(targets)}")
+            raise BadInput(f"targets: expected a list of seats, not {quote(targets)}")
         usual = tuple(map(self._seat, targets))
         shadow = self._consult("attack_targets", table, _IN_A_TURN)
         return [*shadow.value("attack_targets", shadow.active, usual)]
@@ -220,7 +220,7 @@ class Pack(Keeper):
         if stages is not None and game.table.stage not in stages:
             raise OutOfOrder(f"{call} cannot come now: {_INSTEAD[game.table.stage]}")
 
-    def _consult(self, call: str, table: Description, stages: Sequence[Stage] | None) -> Shadow:
+    def _consult(self, call: str, table: Description, stages: Sequence[Stage] | None) -> HostTable:
         """The described table, for a question. Eliminations wait for a call that gives effects."""
         self._check_order(call, stages)
         shadow = self._game.table
@@ -289,5 +289,5 @@ class Pack(Keeper):
 
 def _number(value: Any, name: str) -> int:
     if not hasattr(value, "__index__") or value < 0:
-        raise BadInput(f"{name}: expected a whole number, 0 or more, not {brief(value)}")
+        raise BadInput(f"{name}: expected a whole number, 0 or more, not {quote(value)}")
     return int(value)

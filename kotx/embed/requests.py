@@ -8,7 +8,7 @@ import attrs
 
 from kotx.core.actions import Action
 from kotx.core.chance import Pick, Throw
-from kotx.core.errors import MalformedAction, brief
+from kotx.core.errors import MalformedAction, quote
 from kotx.core.steps import Decision, Pause, Step
 
 
@@ -59,5 +59,5 @@ def as_action(request: Request, answer: object) -> str:
     if isinstance(request, Roll) and isinstance(answer, Iterable) and not isinstance(answer, str):
         answer = " ".join(map(str, answer))
     if not isinstance(answer, str):
-        raise MalformedAction(f"{brief(answer)} is no answer to {request}")
+        raise MalformedAction(f"{quote(answer)} is no answer to {request}")
     return answer if isinstance(request, Choose) else f"{request.tag} {answer}"

@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar, Literal
 import attrs
 
 from kotx.core.errors import BadInput
-from kotx.core.reading import Basis, known
+from kotx.formats.reading import Basis, known
 from kotx.kaiju import (
     Effects,
     Event,

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 import attrs
 
 from kotx.evolutions.cards import Evolution
-from kotx.kaiju import Deck, Luck
+from kotx.kaiju import Deck, Rng
 
 Cards = tuple[str, ...]
 
@@ -25,12 +25,12 @@ class Piles:
     def cards(self) -> Cards:
         return self.deck.cards + self.drawn + self.hand + self.in_play + self.discards
 
-    def redealt(self, luck: Luck, own: bool) -> "Piles":
+    def redealt(self, rng: Rng, own: bool) -> "Piles":
         """Dealt anew for one who sees only what is public, or all but the deck if it is `own`."""
         hidden = self.deck.cards
         if not own:
             hidden += self.drawn + self.unseen(self.hand) + self.unseen(self.discards)
-        pool = luck.shuffled(sorted(hidden))  # sorted, so that nothing of the truth shows through
+        pool = rng.shuffled(sorted(hidden))  # sorted, so that nothing of the truth shows through
 
         def deal(cards: Cards) -> Cards:
             known = cards if own else tuple(sorted(card for card in cards if card in self.seen))

@@ -6,15 +6,15 @@ from typing import Annotated, Any, ClassVar
 import attrs
 
 from kotx.core.chance import without
-from kotx.core.errors import BadInput, refuse
+from kotx.core.errors import BadInput, raise_if_errors
 from kotx.core.frozen import frozen_dict
-from kotx.core.reading import Basis, between, known
 from kotx.core.steps import Step
 from kotx.core.table import Player, changed
-from kotx.core.words import counted, slug
+from kotx.core.words import pluralize, slug
 from kotx.evolutions.cards import Evolution, EvolutionRule, InHand
 from kotx.evolutions.king_kong import BEHAVIOURS
 from kotx.evolutions.piles import EvolutionsView, Piles
+from kotx.formats.reading import Basis, between, known
 from kotx.kaiju import (
     AfterResolve,
     Choose,
@@ -23,12 +23,12 @@ from kotx.kaiju import (
     Draw,
     Effects,
     Event,
-    Luck,
     Offer,
     Offers,
     OnElimination,
     Plugin,
     Position,
+    Rng,
     Said,
     StartOfGame,
     Table,
@@ -61,7 +61,7 @@ class EvolutionDrawn(Event):
 
     def __str__(self) -> str:
         kept = "it" if self.drawn == 1 else "one"
-        return f"{self.who(self.seat)} draws {counted(self.drawn, 'evolution')} and keeps {kept}."
+        return f"{self.who(self.seat)} draws {pluralize(self.drawn, 'evolution')} and keeps {kept}."
 
 
 @step("event.evolution-played")
@@ -223,15 +223,15 @@ class Evolutions(Plugin[State]):
         own, public = state[seat], tuple([piles.public() for piles in state])
         return EvolutionsView(own.hand, own.drawn, own.discards, public, self.cards)
 
-    def redeal(self, table: Table, seat: int, luck: Luck) -> State:
-        return tuple(piles.redealt(luck, n == seat) for n, piles in enumerate(self.state(table)))
+    def redeal(self, table: Table, seat: int, rng: Rng) -> State:
+        return tuple(piles.redealt(rng, n == seat) for n, piles in enumerate(self.state(table)))
 
     def words(self) -> Mapping[str, Sequence[str]]:
         return {"evolution": [*{card: None for cards in self.cards for card in cards}]}
 
     def start(self, table: Table, position: Position) -> State:
         state = tuple(self._piles(seat, given) for seat, given in enumerate(position.seats))
-        refuse(self._faults(table, state), "position")
+        raise_if_errors(self._faults(table, state), "position")
         return state
 
     def _piles(self, seat: int, given: Mapping[str, Any]) -> Piles:

@@ -3,13 +3,13 @@
 The names exported here are all that a plugin needs.
 """
 
-from kotx.core.chance import Deck, Dice, Luck
+from kotx.core.chance import Deck, Dice, Rng
 from kotx.core.effects import Choose, Draw, Remember, call
 from kotx.core.events import Event, Said
 from kotx.core.hooks import Effects, Offer, Offers, StartOfGame
 from kotx.core.plugins import Plugin, Rule, hook, resumable
-from kotx.core.position import Position
 from kotx.core.steps import step
+from kotx.formats.positions import Position
 from kotx.kaiju.effects import (
     AddFaces,
     Damage,
@@ -97,7 +97,6 @@ __all__ = [
     "Heal",
     "Leave",
     "Loss",
-    "Luck",
     "Monster",
     "NewCards",
     "Offer",
@@ -118,6 +117,7 @@ __all__ = [
     "Remember",
     "Resolving",
     "Revive",
+    "Rng",
     "Roll",
     "Rolling",
     "Rule",

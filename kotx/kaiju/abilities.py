@@ -6,17 +6,17 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 import attrs
 
 from kotx.core.frozen import frozen_dict
-from kotx.core.reading import between, known
 from kotx.core.steps import Step
+from kotx.formats.reading import between, known
 from kotx.kaiju import effects
-from kotx.kaiju.table import MOST_DICE, Table
+from kotx.kaiju.table import MAX_DICE, Table
 from kotx.kaiju.turn_effects import ExtraTurn
 
 Face = Annotated[str, known("face")]
 Count = Annotated[int, between(0, 99)]
 Change = Annotated[int, between(-99, 99)]
-DiceCount = Annotated[int, between(1, MOST_DICE)]
-DiceChange = Annotated[int, between(-MOST_DICE, MOST_DICE)]
+DiceCount = Annotated[int, between(1, MAX_DICE)]
+DiceChange = Annotated[int, between(-MAX_DICE, MAX_DICE)]
 
 
 class Occasion(NamedTuple):
@@ -137,8 +137,8 @@ class Ability:
         if self.add and self.when != "roll":
             yield 'add needs when = "roll"'
         for name in ("add", "locked"):
-            if len(getattr(self, name)) > MOST_DICE:
-                yield f"{name} has more than {MOST_DICE} faces"
+            if len(getattr(self, name)) > MAX_DICE:
+                yield f"{name} has more than {MAX_DICE} faces"
         if (self.rolled or self.alike or self.per) and self.when not in ("roll", "end-of-turn"):
             yield 'rolled, alike and per need when = "roll" or "end-of-turn"'
         if self.max_health and (self.inside is not None or self.given):

@@ -8,17 +8,17 @@ import attrs
 
 from kotx.core.chance import Dice
 from kotx.core.effects import Call, call
-from kotx.core.errors import unknown
+from kotx.core.errors import describe_unknown
 from kotx.core.frozen import frozen_dict
 from kotx.core.hooks import Effects
 from kotx.core.plugins import Rule, resumable
-from kotx.core.reading import Basis, Id, Name
 from kotx.core.words import slug
+from kotx.formats.reading import Basis, Id, Name
 from kotx.kaiju.abilities import OCCASIONS, Ability, Count
 from kotx.kaiju.hooks import Gain
 from kotx.kaiju.table import City, Monster, Table
 
-MOST_EFFECTS = 20
+MAX_EFFECTS = 20
 
 
 @attrs.frozen(kw_only=True)
@@ -38,18 +38,20 @@ class Card:
 
     def faults(self, behaviours: Mapping[str, type["CardRule"]]) -> Iterator[tuple[str, str]]:
         """Each fault's place within the card, and its cause."""
-        if len(self.effects) > MOST_EFFECTS:
-            yield ".effects", f"a card has at most {MOST_EFFECTS} effects, not {len(self.effects)}"
+        if len(self.effects) > MAX_EFFECTS:
+            yield ".effects", f"a card has at most {MAX_EFFECTS} effects, not {len(self.effects)}"
         for number, ability in enumerate(self.effects, start=1):
             yield from ((f".effects[{number}]", cause) for cause in ability.faults())
         if not self.effects and not self.behaviour:
             yield "", "it does nothing; give it effects or a behaviour"
         if self.behaviour and self.behaviour not in behaviours:
-            yield ".behaviour", unknown("behaviour", self.behaviour, behaviours)
+            yield ".behaviour", describe_unknown("behaviour", self.behaviour, behaviours)
             return
         needed = behaviours[self.behaviour].numbers if self.behaviour else ()
         yield from (
-            (".numbers", unknown("key", n, needed)) for n in self.numbers if n not in needed
+            (".numbers", describe_unknown("key", n, needed))
+            for n in self.numbers
+            if n not in needed
         )
         for name in needed:
             if name not in self.numbers:

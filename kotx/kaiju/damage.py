@@ -75,7 +75,7 @@ class _Brace(Step):
 class _Land(Step):
     def run(self, game: Game[Table]) -> None:
         table = game.table
-        losses = [table.lessened(loss) for loss in table.incoming[-1]]
+        losses = [table.after_prevention(loss) for loss in table.incoming[-1]]
         table.incoming = table.incoming[:-1]
         _land(game, losses)
 

@@ -8,7 +8,7 @@ from kotx.core.steps import Step, step
 from kotx.kaiju import gains
 from kotx.kaiju.damage import hurt
 from kotx.kaiju.events import FacesAdded, Revived, Rolled
-from kotx.kaiju.table import MOST_DICE, MOST_FACES, MOST_TURNS_OWED, Loss, Monster, Table
+from kotx.kaiju.table import MAX_DICE, MAX_FACES, MAX_TURNS_OWED, Loss, Monster, Table
 
 DISPLACED = "displaced"
 
@@ -109,7 +109,7 @@ class AddFaces(Effect):
     why: str = ""
 
     def apply(self, game: Game[Table], monster: Monster) -> None:
-        if faces := self.faces[: MOST_FACES - len(game.table.dice)]:
+        if faces := self.faces[: MAX_FACES - len(game.table.dice)]:
             game.table.dice = tuple(sorted((*game.table.dice, *faces)))
             game.table.added += faces
             game.events.append(FacesAdded(self.seat, faces, self.why))
@@ -123,7 +123,7 @@ class Enter(Effect):
     why: str = ""
 
     def applies(self, table: Table, monster: Monster) -> bool:
-        return monster.alive and table.vacant()
+        return monster.alive and table.is_vacant()
 
     def apply(self, game: Game[Table], monster: Monster) -> None:
         game.table.notes += (DISPLACED,)
@@ -152,7 +152,7 @@ class SkipTurn(Effect):
     why: str = ""
 
     def apply(self, game: Game[Table], monster: Monster) -> None:
-        monster.skips = min(monster.skips + 1, MOST_TURNS_OWED)
+        monster.skips = min(monster.skips + 1, MAX_TURNS_OWED)
 
 
 @step("win")
@@ -180,7 +180,7 @@ class Roll(Step):
     why: str = "a card"
 
     def run(self, game: Game[Table]) -> None:
-        count = max(0, min(self.count, MOST_DICE))
-        dice = tuple(sorted(game.luck.throw(game.table.city.faces, count, self.seat, self.why)))
+        count = max(0, min(self.count, MAX_DICE))
+        dice = tuple(sorted(game.rng.throw(game.table.city.faces, count, self.seat, self.why)))
         game.events.append(Rolled(self.seat, dice, self.why))
         game.push(*self.then.answer(game, dice))

@@ -3,7 +3,7 @@
 from kotx.core.chance import Dice
 from kotx.core.events import Event
 from kotx.core.steps import step
-from kotx.core.words import counted
+from kotx.core.words import pluralize
 
 
 def _from(why: str) -> str:
@@ -11,7 +11,7 @@ def _from(why: str) -> str:
 
 
 def _change(amount: int, one: str, many: str = "") -> str:
-    return f"{'gains' if amount > 0 else 'loses'} {counted(abs(amount), one, many)}"
+    return f"{'gains' if amount > 0 else 'loses'} {pluralize(abs(amount), one, many)}"
 
 
 @step("event.rolled")

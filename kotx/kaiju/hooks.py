@@ -254,7 +254,7 @@ class BeforeEnter(SeatMoment):
     seat: int
 
     def lasts(self, table: Table) -> bool:
-        return table.vacant()
+        return table.is_vacant()
 
 
 @step("buy")

@@ -10,14 +10,14 @@ from kotx.core.game import Game
 from kotx.core.steps import Decision, Options, Step, step
 from kotx.kaiju.events import Rerolled, Rolled
 from kotx.kaiju.hooks import Rolling
-from kotx.kaiju.table import DICE, MOST_DICE, ROLLS, Table
+from kotx.kaiju.table import DICE, MAX_DICE, ROLLS, Table
 
 FIRST_ROLL = "the first roll"
-_MOST_CACHED = 10  # dice; 20 have thousands of rerolls, and caching those would take gigabytes
+_MAX_CACHED = 10  # dice; 20 have thousands of rerolls, and caching those would take gigabytes
 
 
 def dice_count(table: Table, seat: int, dice: int = DICE) -> int:
-    return max(0, min(table.value("dice_count", seat, dice), MOST_DICE))
+    return max(0, min(table.value("dice_count", seat, dice), MAX_DICE))
 
 
 @step("first-roll")
@@ -32,7 +32,7 @@ class FirstRoll(Step):
             count = dice_count(table, seat, DICE - table.fewer_dice)
         if "roll_count" in table.listeners:
             rolls = max(1, table.value("roll_count", seat, rolls))
-        table.dice = tuple(sorted(game.luck.throw(table.city.faces, count, seat, FIRST_ROLL)))
+        table.dice = tuple(sorted(game.rng.throw(table.city.faces, count, seat, FIRST_ROLL)))
         table.rolls_left = rolls - 1
         game.events.append(Rolled(seat, table.dice))
         game.agenda.append(_ASK)
@@ -47,7 +47,7 @@ class _AskReroll(Step):
         if "locked_faces" in listeners:
             locked = tuple(table.value("locked_faces", seat, locked))
         dice = table.dice if table.rolls_left else ()
-        if len(dice) <= _MOST_CACHED:
+        if len(dice) <= _MAX_CACHED:
             decision = _decision(seat, dice, locked)
         else:
             decision = Decision(seat, "roll", _rerolls.__wrapped__(dice, locked))
@@ -78,7 +78,7 @@ class _Reroll(Step):
 
     def run(self, game: Game[Table]) -> None:
         table = game.table
-        thrown = game.luck.throw(table.city.faces, len(self.picked), table.active, "a reroll")
+        thrown = game.rng.throw(table.city.faces, len(self.picked), table.active, "a reroll")
         table.dice = tuple(sorted(self.kept + thrown))
         table.rolls_left -= 1
         game.events.append(Rerolled(table.active, self.picked, table.dice))

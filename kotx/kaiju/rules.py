@@ -7,15 +7,15 @@ from typing import Annotated, Any, ClassVar, TypeVar
 from attrs import asdict
 
 from kotx.core import rules as core
-from kotx.core.errors import brief, refuse, unknown
+from kotx.core.errors import describe_unknown, quote, raise_if_errors
 from kotx.core.game import Game
 from kotx.core.hooks import Kind, Moment, Trigger
 from kotx.core.plugins import Plugin
-from kotx.core.position import Keys, Position
-from kotx.core.reading import between, known
 from kotx.core.steps import Step
 from kotx.core.table import Player
 from kotx.core.turns import Contest
+from kotx.formats.positions import Keys, Position
+from kotx.formats.reading import between, known
 from kotx.kaiju import hooks
 from kotx.kaiju.damage import Settle, Shrink
 from kotx.kaiju.effects import Effect
@@ -24,8 +24,8 @@ from kotx.kaiju.rolling import FirstRoll
 from kotx.kaiju.table import (
     DICE,
     HEALTH,
-    MOST_FACES,
-    MOST_TURNS_OWED,
+    MAX_FACES,
+    MAX_TURNS_OWED,
     OUTSIDE,
     City,
     Extra,
@@ -33,13 +33,13 @@ from kotx.kaiju.table import (
     Table,
 )
 from kotx.kaiju.turn import BeginTurn, EndTurn
-from kotx.kaiju.view import View, monster_views
+from kotx.kaiju.view import CityView, monster_views
 
 T = TypeVar("T", bound=Table)
 Amount = Annotated[int, between(0, 9999)]
 
 
-class Rules(core.Rules[T]):
+class MonsterRules(core.Rules[T]):
     hooks: ClassVar[Mapping[str, Kind]] = hooks.HOOKS
     seat_keys: ClassVar[Keys] = {
         "health": Amount,
@@ -47,7 +47,7 @@ class Rules(core.Rules[T]):
         "energy": Amount,
         "place": Annotated[str, known("place")],
         "eliminated": bool,
-        "skips": Annotated[int, between(0, MOST_TURNS_OWED)],
+        "skips": Annotated[int, between(0, MAX_TURNS_OWED)],
     }
     moments: ClassVar[Sequence[str]] = (
         *("before-roll", "roll", "after-roll", "before-loss", "at-zero", "keep"),
@@ -57,7 +57,7 @@ class Rules(core.Rules[T]):
         "extra_turns": tuple[Extra, ...],
         "interrupted": Annotated[int, between(0, 5)] | None,
     }
-    view_type: type[View] = View
+    view_type: type[CityView] = CityView
     city: City
     opening_dice = DICE
     unsettled: ClassVar[tuple[type[Step], ...]] = (Contest, Settle, Shrink)
@@ -96,9 +96,9 @@ class Rules(core.Rules[T]):
     def turn(self, seat: int) -> Step:
         return self.turns[seat]
 
-    def contend(self, game: Game[T], seat: int) -> int:
+    def roll_for_first_turn(self, game: Game[T], seat: int) -> int:
         why = "the first turn"
-        dice = tuple(sorted(game.luck.throw(self.city.faces, self.opening_dice, seat, why)))
+        dice = tuple(sorted(game.rng.throw(self.city.faces, self.opening_dice, seat, why)))
         game.events.append(Rolled(seat, dice, why))
         return dice.count(self.city.attack)
 
@@ -139,7 +139,7 @@ class Rules(core.Rules[T]):
         places = (OUTSIDE, *self.city.inside, *self.city.outside)
         return {"place": tuple(dict.fromkeys(places)), **self.city.words()}
 
-    def lay_out(self, position: Position) -> T:
+    def build_table(self, position: Position) -> T:
         monsters = [_monster(seat, given) for seat, given in enumerate(position.seats)]
         table = self.table_type(monsters=monsters)
         table.extra_turns = position.table.get("extra_turns", ())
@@ -148,9 +148,9 @@ class Rules(core.Rules[T]):
             table.interrupted = position.active
         return table
 
-    def furnish(self, table: T, states: Mapping[str, Any]) -> None:
+    def attach(self, table: T, states: Mapping[str, Any]) -> None:
         table.city = self.city
-        super().furnish(table, states)
+        super().attach(table, states)
 
     def describe_seat(self, table: T, seat: int) -> Keys:
         monster = table.monsters[seat]
@@ -176,28 +176,28 @@ class Rules(core.Rules[T]):
         owed = [extra.seat for extra in table.extra_turns]
         if any(seat not in seats for seat in (*owed, table.interrupted or 0)):
             yield "extra_turns: they are for seats of this game"
-        if len(owed) > MOST_TURNS_OWED:
-            yield f"extra_turns: at most {MOST_TURNS_OWED} can wait, not {len(owed)}"
+        if len(owed) > MAX_TURNS_OWED:
+            yield f"extra_turns: at most {MAX_TURNS_OWED} can wait, not {len(owed)}"
         for loss in chain(table.losses, *table.incoming):
             if loss.seat not in seats or (loss.source or 0) not in seats or loss.amount < 0:
-                yield f"losses: {brief(loss)} cannot happen in this game"
+                yield f"losses: {quote(loss)} cannot happen in this game"
         for face in sorted({*table.dice, *table.added, *table.unresolved} - {*self.city.faces}):
-            yield f"dice: {unknown('face', face, self.city.faces)}"
+            yield f"dice: {describe_unknown('face', face, self.city.faces)}"
 
     def faults(self, table: T) -> Iterator[str]:
         if misfits := [*self.misfits(table)]:
             yield from misfits
             return
-        if max(len(table.dice), len(table.unresolved)) > MOST_FACES or table.rolls_left < 0:
-            yield f"dice: a roll has at most {MOST_FACES} faces, and 0 or more rolls left"
+        if max(len(table.dice), len(table.unresolved)) > MAX_FACES or table.rolls_left < 0:
+            yield f"dice: a roll has at most {MAX_FACES} faces, and 0 or more rolls left"
         places = (OUTSIDE, *self.city.inside, *self.city.outside)
         for monster, player in zip(table.monsters, self.players, strict=True):
             if monster.place not in places:
-                yield f"{player.id}.place: {unknown('place', monster.place, places)}"
+                yield f"{player.id}.place: {describe_unknown('place', monster.place, places)}"
             if min(monster.health, monster.stars, monster.energy, monster.skips) < 0:
                 yield f"{player.id}: health, stars, energy and skips are never below 0"
-            if monster.skips > MOST_TURNS_OWED:
-                yield f"{player.id}.skips: it misses at most {MOST_TURNS_OWED} turns"
+            if monster.skips > MAX_TURNS_OWED:
+                yield f"{player.id}.skips: it misses at most {MAX_TURNS_OWED} turns"
             if monster.health > (most := table.max_health(monster.seat)):
                 yield f"{player.id}.health: {monster.health} is above the maximum of {most}"
             left = (monster.health, monster.energy, monster.skips, monster.place)
@@ -206,7 +206,7 @@ class Rules(core.Rules[T]):
 
     def check_start(self, table: T) -> None:
         super().check_start(table)
-        refuse(self._why_no_turn_begins(table), "position")
+        raise_if_errors(self._why_no_turn_begins(table), "position")
 
     def _why_no_turn_begins(self, table: T) -> Iterator[str]:
         if not table.monsters[table.active].alive:
@@ -224,7 +224,7 @@ class Rules(core.Rules[T]):
             if monster.alive and not monster.health:
                 yield f"{player.id}.health: a monster with no health is eliminated; say so"
 
-    def view(self, table: T, *common: Any) -> View:
+    def view(self, table: T, *common: Any) -> CityView:
         return self.view_type(*common, *self.shown(table))
 
     def shown(self, table: T) -> tuple[Any, ...]:

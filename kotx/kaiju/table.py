@@ -7,13 +7,13 @@ import attrs
 
 from kotx.core import table as core
 from kotx.core.chance import Dice
-from kotx.core.reading import between
+from kotx.formats.reading import between
 
 DICE = 6
-MOST_DICE = 20
-MOST_FACES = 100
+MAX_DICE = 20
+MAX_FACES = 100
 """In one roll, with those that cards add."""
-MOST_TURNS_OWED = 99
+MAX_TURNS_OWED = 99
 """Extra turns that wait, or turns that one monster is to miss."""
 ROLLS = 3
 HEALTH = 10
@@ -102,7 +102,7 @@ class Extra:
 
 
 @attrs.define(weakref_slot=False)
-class Table(core.Table):
+class Table(core.BaseTable):
     monsters: list[Monster] = attrs.field(factory=list)
     extra_turns: tuple[Extra, ...] = ()
     interrupted: int | None = None
@@ -122,7 +122,7 @@ class Table(core.Table):
     city: City = attrs.field(init=False, repr=False)
 
     def copy(self) -> Self:
-        twin = core.Table.copy(self)
+        twin = core.BaseTable.copy(self)
         twin.monsters = [*map(core.shallow_copy, self.monsters)]
         twin.city = self.city
         return twin
@@ -143,7 +143,7 @@ class Table(core.Table):
         energy = self.monsters[seat].energy
         return self.value("funds", seat, energy) if "funds" in self.listeners else energy
 
-    def lessened(self, loss: Loss) -> Loss:
+    def after_prevention(self, loss: Loss) -> Loss:
         """A loss as it would land, after the rules that prevent by themselves."""
         if "loss" not in self.listeners:
             return loss
@@ -153,7 +153,7 @@ class Table(core.Table):
     def threat(self, seat: int) -> Loss | None:
         """What the blow that is about to land would cost a monster, if anything."""
         for loss in self.incoming[-1] if self.incoming else ():
-            if loss.seat == seat and (loss := self.lessened(loss)).amount:
+            if loss.seat == seat and (loss := self.after_prevention(loss)).amount:
                 return loss
         return None
 
@@ -182,7 +182,7 @@ class Table(core.Table):
     def max_health(self, seat: int) -> int:
         return self.value("max_health", seat, HEALTH) if "max_health" in self.listeners else HEALTH
 
-    def vacant(self) -> bool:
+    def is_vacant(self) -> bool:
         """Whether the centre's main place is there for the taking."""
         main = self.city.main
         for monster in self.monsters:  # noqa: SIM110 - thrice as fast as any()
@@ -190,7 +190,7 @@ class Table(core.Table):
                 return False
         return True
 
-    def holds_two(self) -> bool:
+    def has_two_places(self) -> bool:
         """Whether so many monsters live that the centre has a second place."""
         monsters, enough = self.monsters, MONSTERS_FOR_TWO_INSIDE
         return len(monsters) >= enough and sum(monster.alive for monster in monsters) >= enough

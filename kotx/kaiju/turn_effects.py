@@ -6,7 +6,7 @@ from kotx.core.steps import step
 from kotx.kaiju.effects import Effect
 from kotx.kaiju.events import DiceChanged, EnergyChanged, ExtraTurnEarned, Paid
 from kotx.kaiju.hooks import OnDebt
-from kotx.kaiju.table import MOST_TURNS_OWED, Extra, Loss, Monster, Table
+from kotx.kaiju.table import MAX_TURNS_OWED, Extra, Loss, Monster, Table
 
 
 @step("pay")
@@ -131,7 +131,7 @@ class ExtraTurn(Effect):
     note: str = ""
 
     def applies(self, table: Table, monster: Monster) -> bool:
-        return super().applies(table, monster) and len(table.extra_turns) < MOST_TURNS_OWED
+        return super().applies(table, monster) and len(table.extra_turns) < MAX_TURNS_OWED
 
     def apply(self, game: Game[Table], monster: Monster) -> None:
         table = game.table

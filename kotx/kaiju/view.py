@@ -23,7 +23,7 @@ class MonsterView:
 
 
 @attrs.define(weakref_slot=False)
-class View(core.View):
+class CityView(core.View):
     city: City = attrs.field(repr=False)
     monsters: tuple[MonsterView, ...]
     dice: Dice

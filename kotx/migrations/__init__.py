@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from kotx.core import saves
+from kotx.formats import saves
 
 
 def upgrade(fields: dict[str, Any]) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from kotx.cards import CardBought, Cards, PowerCard, PowerRule
 from kotx.cards.new_york import fighting, trade, travel
 from kotx.cards.state import Held, Source, State
 from kotx.core.rules import Rules
-from kotx.core.table import Table as AnyTable
+from kotx.core.table import BaseTable
 from kotx.kaiju import (
     Effects,
     EndOfTurn,
@@ -27,7 +27,7 @@ from kotx.kaiju import (
     resumable,
     step,
 )
-from kotx.kaiju.rules import Rules as MonsterRules
+from kotx.kaiju.rules import MonsterRules
 
 
 def old_rules(rules: Rules[Any]) -> Rules[Any]:
@@ -67,7 +67,7 @@ class _BaseGame(Plugin[None]):
 class ActiveFirst(NewCards):
     """The active monster had the first chance at a new card."""
 
-    def order(self, table: AnyTable) -> tuple[int, ...]:
+    def order(self, table: BaseTable) -> tuple[int, ...]:
         return table.clockwise(table.active)
 
 

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from kotx.core import replaying, saves
 from kotx.core.actions import PASS
 from kotx.core.game import Game
 from kotx.core.record import Record
 from kotx.core.rules import Rules
 from kotx.core.steps import Decision
+from kotx.formats import records, saves
 from kotx.kaiju import NewCards
 from kotx.migrations.old_rulings import ActiveFirst, old_rules
 from kotx.migrations.version_1 import earn_frozen_turn
@@ -16,14 +16,14 @@ from kotx.new_york.moving import PickBorough
 
 def open_record(rules: Rules[Any], record: Record, source: str) -> Game[Any]:
     """Return the game at the end of the record. It goes on under today's `rules`."""
-    old = replaying.replay(old_rules(rules), record, source, _catch_up)
+    old = records.replay(old_rules(rules), record, source, _catch_up)
     assert old.record
-    fields = saves.freeze(old, None, moves=[])
+    fields = saves.to_fields(old, None, moves=[])
     state = fields["state"]
     state["plugins"] = {name: state["plugins"][name] for name in rules.plugins}
     earn_frozen_turn(state)
     fields["checksum"] = saves.checksum(fields)
-    return old.record.attach(saves.thaw(rules, fields, source))
+    return old.record.attach(saves.from_fields(rules, fields, source))
 
 
 def _catch_up(game: Game[Any]) -> None:

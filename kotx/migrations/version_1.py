@@ -14,6 +14,7 @@ def upgrade_fields(fields: Fields) -> Fields:
     """Return the fields of a format 1 file with today's ids and steps."""
     fields = _with_new_ids(fields)
     if "state" in fields:
+        fields["state"]["rng"] = fields["state"].pop("luck")
         earn_frozen_turn(fields["state"])
     return fields
 

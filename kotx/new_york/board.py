@@ -2,8 +2,8 @@
 
 import attrs
 
-from kotx.core.files import bundled_text, parse_toml
 from kotx.core.words import slug
+from kotx.formats.files import bundled_text, parse_toml
 from kotx.kaiju.table import City
 
 MANHATTAN = "manhattan"

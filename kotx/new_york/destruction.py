@@ -11,7 +11,7 @@ from kotx.kaiju.gains import gain_energy, gain_stars, heal
 from kotx.new_york.board import TILES
 from kotx.new_york.events import BuildingUncovered, TileDestroyed, UnitMoved
 from kotx.new_york.hooks import OnDestroy
-from kotx.new_york.table import HIDDEN, Stack, Table
+from kotx.new_york.table import HIDDEN, NewYorkTable, Stack
 
 
 class Target(NamedTuple):
@@ -24,7 +24,7 @@ class Target(NamedTuple):
     optional: bool = False
 
 
-def targets_in(table: Table, borough: str) -> list[Target]:
+def targets_in(table: NewYorkTable, borough: str) -> list[Target]:
     """The top of each stack, and each kind of unit that was there before this turn."""
     units = table.units[borough]
     if table.wrecked:
@@ -43,7 +43,7 @@ def _units(borough: str, units: tuple[str, ...]) -> list[Target]:
     return [Target(borough, unit, TILES[unit].durability) for unit in dict.fromkeys(units)]
 
 
-def targets(table: Table, faces: int) -> list[Target]:
+def targets(table: NewYorkTable, faces: int) -> list[Target]:
     """What the active monster can destroy with so many faces."""
     if not faces:
         return []
@@ -56,7 +56,7 @@ def targets(table: Table, faces: int) -> list[Target]:
     return [target for target in found if target.cost <= faces]
 
 
-def _arrived(table: Table, borough: str, unit: str) -> int:
+def _arrived(table: NewYorkTable, borough: str, unit: str) -> int:
     """NY-24: a unit is safe in the turn in which it appears."""
     return sum(where == borough and TILES[tile].back == unit for where, tile in table.wrecked)
 
@@ -67,7 +67,7 @@ class Destroy(Step):
 
     faces: int
 
-    def run(self, game: Game[Table]) -> Decision | None:
+    def run(self, game: Game[NewYorkTable]) -> Decision | None:
         table = game.table
         if not table.monsters[table.active].alive:
             return None
@@ -96,7 +96,7 @@ class _Wreck(Step):
     tile: str
     stack: int | None
 
-    def run(self, game: Game[Table]) -> None:
+    def run(self, game: Game[NewYorkTable]) -> None:
         table, borough, tile = game.table, self.borough, TILES[self.tile]
         monster, units = table.monsters[table.active], table.units[borough]
         table.wrecked += ((borough, tile.id),)
@@ -128,18 +128,18 @@ class Uncover(Step):
     stack: int
     announced: bool = False
 
-    def run(self, game: Game[Table]) -> None:
+    def run(self, game: Game[NewYorkTable]) -> None:
         table = game.table
         top, *rest = table.stacks[self.borough][self.stack]
         if top == HIDDEN:
-            top = game.luck.draw(table.buried, table.active, "a building")
+            top = game.rng.draw(table.buried, table.active, "a building")
             table.buried = without(table.buried, top)
             _restack(table, self.borough, self.stack, (top, *rest))
         if self.announced:
             game.events.append(BuildingUncovered(top, self.borough))
 
 
-def _restack(table: Table, borough: str, number: int, stack: tuple[str, ...]) -> None:
+def _restack(table: NewYorkTable, borough: str, number: int, stack: tuple[str, ...]) -> None:
     stacks = table.stacks[borough]
     table.stacks = {**table.stacks, borough: (*stacks[:number], stack, *stacks[number + 1 :])}
 
@@ -152,7 +152,7 @@ class MoveUnit(Step):
     origin: str
     borough: str
 
-    def run(self, game: Game[Table]) -> None:
+    def run(self, game: Game[NewYorkTable]) -> None:
         table = game.table
         left, joined = without(table.units[self.origin], self.unit), table.units[self.borough]
         table.units = {**table.units, self.origin: left, self.borough: (*joined, self.unit)}

@@ -11,7 +11,7 @@ from kotx.new_york.destruction import Destroy
 from kotx.new_york.events import TitleTaken
 from kotx.new_york.hooks import OnSuperstar
 from kotx.new_york.moving import Flights
-from kotx.new_york.table import Table
+from kotx.new_york.table import NewYorkTable
 
 FACES_FOR_SUPERSTAR = 3
 FACES_FOR_BOROUGH_FIRE = 2
@@ -21,25 +21,25 @@ SUPERSTAR, STATUE = "Superstar", "the Statue of Liberty"
 UNIT_FIRE = "the army's fire"
 
 
-def energy(game: Game[Table], monster: Monster, faces: int) -> None:
+def energy(game: Game[NewYorkTable], monster: Monster, faces: int) -> None:
     gains.gain_energy(game, monster, faces, FROM_DICE)
 
 
-def heal(game: Game[Table], monster: Monster, faces: int) -> None:
+def heal(game: Game[NewYorkTable], monster: Monster, faces: int) -> None:
     if monster.place not in ZONES:
         gains.heal(game, monster, faces, FROM_DICE)
 
 
-def attack(game: Game[Table], monster: Monster, faces: int) -> None:
+def attack(game: Game[NewYorkTable], monster: Monster, faces: int) -> None:
     game.agenda.append(_FLIGHTS)
     damage.attack(game, monster.seat, faces)
 
 
-def destruction(game: Game[Table], monster: Monster, faces: int) -> None:
+def destruction(game: Game[NewYorkTable], monster: Monster, faces: int) -> None:
     game.agenda.append(Destroy(faces))
 
 
-def celebrity(game: Game[Table], monster: Monster, faces: int) -> None:
+def celebrity(game: Game[NewYorkTable], monster: Monster, faces: int) -> None:
     """NY-27, NY-28: its holder scores every face. Taking it scores the third and those after."""
     table = game.table
     if table.superstar == monster.seat:
@@ -51,7 +51,7 @@ def celebrity(game: Game[Table], monster: Monster, faces: int) -> None:
         gains.gain_stars(game, monster, faces - FACES_FOR_SUPERSTAR + 1, SUPERSTAR)
 
 
-def ouch(game: Game[Table], monster: Monster, faces: int) -> None:
+def ouch(game: Game[NewYorkTable], monster: Monster, faces: int) -> None:
     """NY-30: each monster under fire loses a health for each unit in its own borough."""
     table = game.table
     if faces >= FACES_FOR_CITY_FIRE:
@@ -65,7 +65,7 @@ def ouch(game: Game[Table], monster: Monster, faces: int) -> None:
         damage.hurt(game, losses)
 
 
-def under_fire(table: Table, roller: int, faces: int) -> list[int]:
+def under_fire(table: NewYorkTable, roller: int, faces: int) -> list[int]:
     if faces < FACES_FOR_BOROUGH_FIRE:
         return [roller]
     seats = [*table.others(roller), roller]
@@ -78,7 +78,7 @@ def under_fire(table: Table, roller: int, faces: int) -> list[int]:
 class _TakeStatue(Step):
     """NY-31, NY-77: after the fire, if the roller lives."""
 
-    def run(self, game: Game[Table]) -> None:
+    def run(self, game: Game[NewYorkTable]) -> None:
         table = game.table
         monster, holder = table.monsters[table.active], table.statue
         if monster.alive and holder != monster.seat:
@@ -90,6 +90,6 @@ class _TakeStatue(Step):
 
 
 _FLIGHTS = Flights()
-EFFECTS: dict[str, Callable[[Game[Table], Monster, int], None]] = {
+EFFECTS: dict[str, Callable[[Game[NewYorkTable], Monster, int], None]] = {
     face.__name__: face for face in (energy, heal, attack, destruction, celebrity, ouch)
 }

@@ -14,7 +14,7 @@ from kotx.kaiju.moves import move, wounded_inside
 from kotx.kaiju.table import Monster
 from kotx.kaiju.turn_effects import Pay
 from kotx.new_york.board import MANHATTAN, NAMES, ZONES
-from kotx.new_york.table import Table
+from kotx.new_york.table import NewYorkTable
 
 Reason = Literal["start", "move", "yield", "leave"]
 _SENTENCES = {"start": "starts in", "move": "moves to", "yield": "flees to", "leave": "leaves for"}
@@ -22,9 +22,9 @@ _TOLL = "the move"
 _NEXT_ZONE = dict(pairwise(ZONES))
 
 
-def enter(game: Game[Table], monster: Monster) -> None:
+def enter(game: Game[NewYorkTable], monster: Monster) -> None:
     """NY-36, NY-41: always at the lowest zone, on the second track if the first is taken."""
-    if not game.table.vacant():
+    if not game.table.is_vacant():
         game.table.second = monster.seat
     lowest = next(iter(ZONES))
     move(game, monster, lowest, "enter", f"enters {NAMES[lowest]}")
@@ -35,7 +35,7 @@ def enter(game: Game[Table], monster: Monster) -> None:
 class MovePhase(Step):
     """NY-33: advance in Manhattan, or enter it if there is room, or else roam at will."""
 
-    def run(self, game: Game[Table]) -> None:
+    def run(self, game: Game[NewYorkTable]) -> None:
         table = game.table
         monster = table.monsters[table.active]
         if not monster.alive:
@@ -49,7 +49,7 @@ class MovePhase(Step):
             game.agenda.append(PickBorough(monster.seat, "move"))
 
 
-def extra_move(table: Table) -> tuple[Step, ...]:
+def extra_move(table: NewYorkTable) -> tuple[Step, ...]:
     """The effects of a move that a card grants the active monster. None if it cannot make one.
 
     NY-88: it follows the same rule, and pays any toll.
@@ -61,14 +61,14 @@ def extra_move(table: Table) -> tuple[Step, ...]:
     return (MovePhase(),) if roams else (toll, MovePhase())
 
 
-def pay_toll(table: Table) -> Pay | None:
+def pay_toll(table: NewYorkTable) -> Pay | None:
     """Return what the active monster pays for a move that it chooses, or None if it cannot."""
     toll = table.value("toll", table.active, 0)
     return Pay(table.active, toll, _TOLL) if toll <= table.funds(table.active) else None
 
 
-def _has_room(table: Table) -> bool:
-    room = table.vacant() or (table.second is None and table.holds_two())
+def _has_room(table: NewYorkTable) -> bool:
+    room = table.is_vacant() or (table.second is None and table.has_two_places())
     return room and DISPLACED not in table.notes
 
 
@@ -76,7 +76,7 @@ def _has_room(table: Table) -> bool:
 class Flights(Step):
     """NY-38: those whom the attack wounded in Manhattan may flee, the first track first (NY-82)."""
 
-    def run(self, game: Game[Table]) -> None:
+    def run(self, game: Game[NewYorkTable]) -> None:
         seats = sorted(wounded_inside(game.table), key=lambda seat: seat == game.table.second)
         game.push(*[PickBorough(seat, "yield") for seat in seats])
 
@@ -86,7 +86,7 @@ class PickBorough(Step):
     seat: int
     reason: Reason
 
-    def run(self, game: Game[Table]) -> Decision | None:
+    def run(self, game: Game[NewYorkTable]) -> Decision | None:
         table = game.table
         if self.reason in ("yield", "leave") and not table.inside(self.seat):
             return None
@@ -119,7 +119,7 @@ class _Go(Step):
     borough: str
     reason: Reason
 
-    def run(self, game: Game[Table]) -> None:
+    def run(self, game: Game[NewYorkTable]) -> None:
         monster = game.table.monsters[self.seat]
         if monster.place in ZONES:
             game.table.second = None  # NY-43: whoever stays is on the first track
@@ -132,10 +132,10 @@ class _Go(Step):
         )
 
 
-def close_second_track(game: Game[Table]) -> None:
+def close_second_track(game: Game[NewYorkTable]) -> None:
     """NY-44: with too few monsters left, the one on the second track must go."""
     table = game.table
     if len(table.living_in(MANHATTAN)) < 2:
         table.second = None
-    elif table.second is not None and not table.holds_two():
+    elif table.second is not None and not table.has_two_places():
         game.push(PickBorough(table.second, "leave"))

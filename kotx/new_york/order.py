@@ -7,10 +7,10 @@ from kotx.kaiju.table import MONSTERS_FOR_TWO_INSIDE
 from kotx.new_york import faces
 from kotx.new_york.board import BOROUGH_OF
 from kotx.new_york.destruction import targets
-from kotx.new_york.table import Table
+from kotx.new_york.table import NewYorkTable
 
 
-def contested_faces(table: Table) -> tuple[str, ...]:
+def contested_faces(table: NewYorkTable) -> tuple[str, ...]:
     """The unresolved faces whose order can change what happens. It rests on nothing secret."""
     tangled: tuple[str, ...] = ()
     if table.second == table.active and _second_track_may_close(table):
@@ -20,19 +20,19 @@ def contested_faces(table: Table) -> tuple[str, ...]:
     return table.value("contested_faces", table.active, tangled)
 
 
-def _second_track_may_close(table: Table) -> bool:
+def _second_track_may_close(table: NewYorkTable) -> bool:
     """NY-44: a roller on it would then resolve its other faces in another borough."""
     living = sum(monster.alive for monster in table.monsters)
     return living - len(may_fall(table)) < MONSTERS_FOR_TWO_INSIDE
 
 
-def _faces_that_depend_on_place(table: Table) -> tuple[str, ...]:
+def _faces_that_depend_on_place(table: NewYorkTable) -> tuple[str, ...]:
     """Celebrity is one if the roller may not live through the fire in its new borough."""
     fame = ("celebrity",) if "ouch" in table.unresolved and _scores_fame(table) else ()
     return ("heal", "attack", "destruction", "ouch", *fame)
 
 
-def _tangled_with_ouch(table: Table) -> Iterator[str]:
+def _tangled_with_ouch(table: NewYorkTable) -> Iterator[str]:
     """NY-16, NY-39: the faces that may do otherwise before the army's fire than after it."""
     count, seat, falling = table.unresolved.count, table.active, may_fall(table)
     inside, wrecks = table.inside(seat), _wrecks(table)
@@ -49,7 +49,7 @@ def _tangled_with_ouch(table: Table) -> Iterator[str]:
         yield "attack"
 
 
-def _fire_meets_attack(table: Table, falling: list[int]) -> bool:
+def _fire_meets_attack(table: NewYorkTable, falling: list[int]) -> bool:
     """Whether a monster may flee into the fire or out of it, or fall to the one or the other."""
     ouches = table.unresolved.count("ouch")
     if ouches >= faces.FACES_FOR_CITY_FIRE:
@@ -61,7 +61,7 @@ def _fire_meets_attack(table: Table, falling: list[int]) -> bool:
     return bool(fire and (falling or any(map(table.inside, victims(table)))))
 
 
-def may_fall(table: Table) -> list[int]:
+def may_fall(table: NewYorkTable) -> list[int]:
     """The monsters that the unresolved faces could bring to no health where they stand."""
     count = table.unresolved.count
     hit = table.value("hardest_hit", table.active, count("attack"))
@@ -74,7 +74,7 @@ def may_fall(table: Table) -> list[int]:
     return [seat for seat, loss in losses.items() if loss >= table.monsters[seat].health]
 
 
-def _all_are_safe(table: Table, hit: int) -> bool:
+def _all_are_safe(table: NewYorkTable, hit: int) -> bool:
     """The usual case, and quick to see: nobody is that low, whatever hits it."""
     worst = hit + table.unresolved.count("destruction")
     for monster in table.monsters:
@@ -83,24 +83,24 @@ def _all_are_safe(table: Table, hit: int) -> bool:
     return True
 
 
-def victims(table: Table) -> list[int]:
+def victims(table: NewYorkTable) -> list[int]:
     """The monsters that the unresolved Attack faces would hit."""
     return attack_targets(table, table.active) if "attack" in table.unresolved else []
 
 
-def _most_fire(table: Table, seat: int) -> int:
+def _most_fire(table: NewYorkTable, seat: int) -> int:
     """The units in a monster's borough, and one for each face that may be spent there."""
     borough = table.borough(seat)
     arriving = _wrecks(table) if borough == table.borough(table.active) else 0
     return len(table.units[borough]) + arriving
 
 
-def _wrecks(table: Table) -> int:
+def _wrecks(table: NewYorkTable) -> int:
     """The unresolved Destruction faces, if they can destroy anything."""
     count = table.unresolved.count("destruction")
     return count if targets(table, count) else 0
 
 
-def _scores_fame(table: Table) -> bool:
+def _scores_fame(table: NewYorkTable) -> bool:
     needed = 1 if table.superstar == table.active else faces.FACES_FOR_SUPERSTAR
     return table.unresolved.count("celebrity") >= needed

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Any
 
-from kotx.core.errors import refuse, unknown
-from kotx.core.position import Keys, Position
-from kotx.core.reading import known
+from kotx.core.errors import describe_unknown, raise_if_errors
 from kotx.core.table import Player
-from kotx.core.words import listed
+from kotx.core.words import join_words
+from kotx.formats.positions import Keys, Position
+from kotx.formats.reading import known
 from kotx.new_york.board import (
     BOROUGHS,
     BOX,
@@ -20,7 +20,7 @@ from kotx.new_york.board import (
     UNITS,
     ZONES,
 )
-from kotx.new_york.table import HIDDEN, Stack, Table
+from kotx.new_york.table import HIDDEN, NewYorkTable, Stack
 
 _Borough = Annotated[str, known("borough")]
 _Units = tuple[Annotated[str, known("unit")], ...]
@@ -36,7 +36,7 @@ TABLE_KEYS = {
 }
 
 
-def lay_out_city(table: Table, position: Position, players: Sequence[Player]) -> None:
+def build_city(table: NewYorkTable, position: Position, players: Sequence[Player]) -> None:
     """Stacks that are not given are dealt from the tiles that are nowhere else."""
     given = position.table
     table.units = {borough: given.get("units", {}).get(borough, ()) for borough in BOROUGHS}
@@ -48,23 +48,23 @@ def lay_out_city(table: Table, position: Position, players: Sequence[Player]) ->
     for key, field in _HELD.items():
         holders = [seat for seat, keys in enumerate(position.seats) if keys.get(key)]
         if len(holders) > 1:
-            names = listed(players[seat].id for seat in holders)
-            refuse([f"{key}: only one monster can have it, not {names}"], "position")
+            names = join_words(players[seat].id for seat in holders)
+            raise_if_errors([f"{key}: only one monster can have it, not {names}"], "position")
         setattr(table, field, holders[0] if holders else None)
     inside = table.living_in(MANHATTAN)
     if len(inside) > 1 and table.second is None:  # the one lower down came later
         table.second = min(inside[::-1], key=lambda s: [*ZONES].index(table.monsters[s].place))
 
 
-def _standing(table: Table) -> list[str]:
+def _standing(table: NewYorkTable) -> list[str]:
     return [t for stacks in table.stacks.values() for s in stacks for t in s if t != HIDDEN]
 
 
-def _flipped(table: Table) -> list[str]:
+def _flipped(table: NewYorkTable) -> list[str]:
     return [*table.destroyed, *(unit for units in table.units.values() for unit in units)]
 
 
-def _unused(table: Table) -> tuple[str, ...]:
+def _unused(table: NewYorkTable) -> tuple[str, ...]:
     left = _FRONTS - Counter(_standing(table))
     for unit in _flipped(table):
         fronts = [tile for tile in left if BUILDINGS[tile].back == unit]
@@ -78,11 +78,11 @@ def _face_down(tiles: int) -> dict[str, tuple[Stack, ...]]:
     return {b: tuple(stacks[n :: len(BOROUGHS)]) for n, b in enumerate(BOROUGHS)}
 
 
-def describe_seat(table: Table, seat: int) -> Keys:
+def describe_seat(table: NewYorkTable, seat: int) -> Keys:
     return {key: getattr(table, field) == seat for key, field in _HELD.items()}
 
 
-def describe_city(table: Table) -> dict[str, Any]:
+def describe_city(table: NewYorkTable) -> dict[str, Any]:
     stacks = {b: [[*stack] for stack in stacks if stack] for b, stacks in table.stacks.items()}
     return {
         "stacks": {borough: piles for borough, piles in stacks.items() if piles},
@@ -92,20 +92,20 @@ def describe_city(table: Table) -> dict[str, Any]:
     }
 
 
-def misfits(table: Table) -> Iterator[str]:
+def misfits(table: NewYorkTable) -> Iterator[str]:
     """The boroughs, tiles and seats on a table that the game does not have."""
     if not table.stacks.keys() == table.units.keys() == {*BOROUGHS}:
-        yield f"stacks and units: each has an entry for {listed(BOROUGHS)}"
+        yield f"stacks and units: each has an entry for {join_words(BOROUGHS)}"
     for tile in sorted({*_standing(table), *table.buried} - BUILDINGS.keys()):
-        yield f"stacks: {unknown('building', tile, BUILDINGS)}"
+        yield f"stacks: {describe_unknown('building', tile, BUILDINGS)}"
     for unit in sorted({*_flipped(table)} - UNITS.keys()):
-        yield f"units: {unknown('unit', unit, UNITS)}"
+        yield f"units: {describe_unknown('unit', unit, UNITS)}"
     for key, field in _HELD.items():
         if (seat := getattr(table, field)) not in (None, *range(len(table.players))):
             yield f"{key}: there is no seat {seat}"
 
 
-def tile_faults(table: Table) -> Iterator[str]:
+def tile_faults(table: NewYorkTable) -> Iterator[str]:
     for borough, stacks in table.stacks.items():
         if len(stacks) > STACKS or any(len(stack) > HEIGHT for stack in stacks):
             yield f"stacks.{borough}: a borough has at most {STACKS} stacks of {HEIGHT}"
@@ -120,21 +120,21 @@ def tile_faults(table: Table) -> Iterator[str]:
         yield f"units: more tiles show {unit}, or have it on their back, than the game has"
 
 
-def monster_faults(table: Table) -> Iterator[str]:
+def monster_faults(table: NewYorkTable) -> Iterator[str]:
     for borough in BOROUGHS:
         if len(there := table.living_in(borough)) > ROOM:
-            names = listed(table.players[seat].id for seat in there)
+            names = join_words(table.players[seat].id for seat in there)
             yield f"place: {borough} holds {ROOM} monsters, but {names} are in it"
 
 
-def start_faults(table: Table) -> Iterator[str]:
+def start_faults(table: NewYorkTable) -> Iterator[str]:
     for monster, player in zip(table.monsters, table.players, strict=True):
         if monster.alive and monster.place not in table.city.inside + table.city.outside:
             yield f"{player.id}.place: in New York each living monster needs a borough or a zone"
         if not monster.alive and monster.seat in (table.superstar, table.statue):
             yield f"{player.id}: an eliminated monster has neither Superstar nor the Statue"
     inside = table.living_in(MANHATTAN)
-    if len(inside) > 1 and not table.holds_two():
+    if len(inside) > 1 and not table.has_two_places():
         yield "place: Manhattan holds two monsters only while five are alive"
     if table.second not in (inside if len(inside) > 1 else [None]):
         yield "second_track: it is for the second of two monsters in Manhattan"

@@ -10,12 +10,12 @@ from kotx.kaiju.hooks import AfterResolve, Resolving
 from kotx.new_york import faces
 from kotx.new_york.board import NEW_YORK
 from kotx.new_york.order import contested_faces
-from kotx.new_york.table import Table
+from kotx.new_york.table import NewYorkTable
 
 
 @step("new-york.resolve")
 class Resolve(Step):
-    def run(self, game: Game[Table]) -> None:
+    def run(self, game: Game[NewYorkTable]) -> None:
         table = game.table
         monster = table.monsters[table.active]
         if monster.alive:
@@ -33,7 +33,7 @@ class _Resolved(Step):
 
     place: str
 
-    def run(self, game: Game[Table]) -> None:
+    def run(self, game: Game[NewYorkTable]) -> None:
         AfterResolve(game.table.active, game.table.dice, self.place).run(game)
 
 
@@ -41,7 +41,7 @@ class _Resolved(Step):
 class _NextFace(Step):
     """Resolve the faces whose place in the order is all one, and ask about the others."""
 
-    def run(self, game: Game[Table]) -> Decision | None:
+    def run(self, game: Game[NewYorkTable]) -> Decision | None:
         table = game.table
         left = _kinds(table.unresolved)
         if not left or not table.monsters[table.active].alive:
@@ -65,7 +65,7 @@ def _kinds(dice: Dice) -> Dice:
 class _Face(Step):
     face: str
 
-    def run(self, game: Game[Table]) -> None:
+    def run(self, game: Game[NewYorkTable]) -> None:
         table, face = game.table, self.face
         monster, count = table.monsters[table.active], table.unresolved.count(face)
         if monster.alive and count:

@@ -4,35 +4,35 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Any, ClassVar
 
-from kotx.core.chance import Luck
+from kotx.core.chance import Rng
 from kotx.core.game import Game
-from kotx.core.position import Keys, Position
 from kotx.core.steps import Step
+from kotx.formats.positions import Keys, Position
 from kotx.kaiju.gains import gain_energy, gain_stars
-from kotx.kaiju.rules import Rules
+from kotx.kaiju.rules import MonsterRules
 from kotx.kaiju.table import Monster
 from kotx.new_york import moving, positions
 from kotx.new_york.board import BOROUGHS, BUILDINGS, NEW_YORK, UNITS, ZONES
 from kotx.new_york.destruction import Uncover
 from kotx.new_york.hooks import HOOKS
 from kotx.new_york.resolving import Resolve
-from kotx.new_york.table import HIDDEN, Table
-from kotx.new_york.view import View, from_above
+from kotx.new_york.table import HIDDEN, NewYorkTable
+from kotx.new_york.view import NewYorkView, from_above
 
 
-class NewYork(Rules[Table]):
+class NewYork(MonsterRules[NewYorkTable]):
     title = "King of New York"
     city = NEW_YORK
-    table_type = Table
-    view_type = View
+    table_type = NewYorkTable
+    view_type = NewYorkView
     opening_dice = 8
-    unsettled: ClassVar = (*Rules.unsettled, moving.PickBorough)
-    moments: ClassVar = (*Rules.moments, "start", "resolve", "destroy", "move", "leave")
-    seat_keys: ClassVar = {**Rules.seat_keys, **positions.SEAT_KEYS}
-    table_keys: ClassVar = {**Rules.table_keys, **positions.TABLE_KEYS}
-    hooks: ClassVar = {**Rules.hooks, **HOOKS}
+    unsettled: ClassVar = (*MonsterRules.unsettled, moving.PickBorough)
+    moments: ClassVar = (*MonsterRules.moments, "start", "resolve", "destroy", "move", "leave")
+    seat_keys: ClassVar = {**MonsterRules.seat_keys, **positions.SEAT_KEYS}
+    table_keys: ClassVar = {**MonsterRules.table_keys, **positions.TABLE_KEYS}
+    hooks: ClassVar = {**MonsterRules.hooks, **HOOKS}
 
-    def arrival(self, table: Table, position: Position) -> Sequence[Step]:
+    def setup_steps(self, table: NewYorkTable, position: Position) -> Sequence[Step]:
         return [
             Uncover(borough, number)
             for borough, stacks in table.stacks.items()
@@ -41,7 +41,7 @@ class NewYork(Rules[Table]):
         ]
 
     def opening(self, first: int) -> Sequence[Step]:
-        return [moving.PickBorough(seat, "start") for seat in self.blank_table.clockwise(first)]
+        return [moving.PickBorough(seat, "start") for seat in self.initial_table.clockwise(first)]
 
     def resolving(self) -> tuple[Step, ...]:
         return (Resolve(),)
@@ -49,18 +49,18 @@ class NewYork(Rules[Table]):
     def moving(self) -> tuple[Step, ...]:
         return (moving.MovePhase(),)
 
-    def pay_income(self, game: Game[Table], monster: Monster) -> None:
+    def pay_income(self, game: Game[NewYorkTable], monster: Monster) -> None:
         zone = ZONES[monster.place]
         gain_stars(game, monster, zone.stars, zone.name)
         gain_energy(game, monster, zone.energy, zone.name)
 
-    def enter(self, game: Game[Table], monster: Monster) -> None:
+    def enter(self, game: Game[NewYorkTable], monster: Monster) -> None:
         moving.enter(game, monster)
 
-    def leave(self, game: Game[Table], monster: Monster) -> None:
+    def leave(self, game: Game[NewYorkTable], monster: Monster) -> None:
         game.push(moving.PickBorough(monster.seat, "leave"))
 
-    def shrink(self, game: Game[Table]) -> None:
+    def shrink(self, game: Game[NewYorkTable]) -> None:
         """NY-79: the fallen also give up Superstar and the Statue."""
         table = game.table
         if table.superstar is not None and not table.monsters[table.superstar].alive:
@@ -71,7 +71,7 @@ class NewYork(Rules[Table]):
 
     # Secrets, views and positions.
 
-    def redeal(self, table: Table, luck: Luck) -> None:
+    def redeal(self, table: NewYorkTable, rng: Rng) -> None:
         under = [tile for stacks in table.stacks.values() for s in stacks for tile in s[1:]]
         table.buried = tuple(sorted(t for t in (*table.buried, *under) if t != HIDDEN))
         table.stacks = {
@@ -79,7 +79,7 @@ class NewYork(Rules[Table]):
             for borough, stacks in table.stacks.items()
         }
 
-    def shown(self, table: Table) -> tuple[Any, ...]:
+    def shown(self, table: NewYorkTable) -> tuple[Any, ...]:
         stacks = {borough: from_above(stacks) for borough, stacks in table.stacks.items()}
         titles = (table.superstar, table.statue, table.second)
         return (*super().shown(table), stacks, dict(table.units), *titles, table.unresolved)
@@ -93,22 +93,22 @@ class NewYork(Rules[Table]):
             "stacked tile": [*BUILDINGS, HIDDEN],
         }
 
-    def lay_out(self, position: Position) -> Table:
-        table = super().lay_out(position)
-        positions.lay_out_city(table, position, self.players)
+    def build_table(self, position: Position) -> NewYorkTable:
+        table = super().build_table(position)
+        positions.build_city(table, position, self.players)
         return table
 
-    def describe_seat(self, table: Table, seat: int) -> Keys:
+    def describe_seat(self, table: NewYorkTable, seat: int) -> Keys:
         return {**super().describe_seat(table, seat), **positions.describe_seat(table, seat)}
 
-    def describe_table(self, table: Table) -> Keys:
+    def describe_table(self, table: NewYorkTable) -> Keys:
         return {**super().describe_table(table), **positions.describe_city(table)}
 
-    def faults(self, table: Table) -> Iterator[str]:
+    def faults(self, table: NewYorkTable) -> Iterator[str]:
         if faults := [*super().faults(table), *positions.misfits(table)]:
             return iter(faults)
         return chain(positions.monster_faults(table), positions.tile_faults(table))
 
-    def start_faults(self, table: Table) -> Iterator[str]:
+    def start_faults(self, table: NewYorkTable) -> Iterator[str]:
         yield from super().start_faults(table)
         yield from positions.start_faults(table)

@@ -13,7 +13,7 @@ Stack = tuple[str, ...]
 
 
 @attrs.define(weakref_slot=False)
-class Table(kaiju.Table):
+class NewYorkTable(kaiju.Table):
     """`stacks` and `units` are by borough. Clones share them, so they are replaced, not edited."""
 
     stacks: dict[str, tuple[Stack, ...]] = attrs.field(factory=dict)
@@ -33,7 +33,7 @@ class Table(kaiju.Table):
     def begin_turn(self, seat: int) -> None:
         kaiju.Table.begin_turn(self, seat)
         self.resolved = self.wrecked = ()
-        if self.vacant():  # NY-84
+        if self.is_vacant():  # NY-84
             self.notes = (NO_TARGETS,)
 
     def facts(self, seat: int) -> tuple[str, ...]:

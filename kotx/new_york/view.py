@@ -17,7 +17,7 @@ class StackView(NamedTuple):
 
 
 @attrs.define(weakref_slot=False)
-class View(kaiju.View):
+class NewYorkView(kaiju.CityView):
     stacks: Mapping[str, tuple[StackView, ...]]
     units: Mapping[str, tuple[str, ...]]
     superstar: int | None

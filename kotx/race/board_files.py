@@ -7,15 +7,15 @@ from graphlib import CycleError
 from itertools import chain, islice
 from typing import Any
 
-from kotx.core.errors import BadInput, refuse, unknown
-from kotx.core.files import bundled_text, check_version, parse_toml
-from kotx.core.reading import Reader
+from kotx.core.errors import BadInput, describe_unknown, raise_if_errors
+from kotx.formats.files import bundled_text, check_version, parse_toml
+from kotx.formats.reading import Reader
 from kotx.race.board import Board
 from kotx.race.deadlocks import deadlocks
 from kotx.race.plan import (
     BUILDING,
     HOSPITAL,
-    MOST_SPACES,
+    MAX_SPACES,
     START,
     TRAIL,
     TUNNEL,
@@ -25,9 +25,9 @@ from kotx.race.plan import (
 
 VERSION = 1
 BUNDLED = "race_board.toml"
-MOST_SECTORS = MOST_CARDS = 100
-MOST_PATHS = MOST_EXITS = 20
-_MOST_FAULTS = 20  # each suggestion searches all of the board's names
+MAX_SECTORS = MAX_CARDS = 100
+MAX_PATHS = MAX_EXITS = 20
+_MAX_FAULTS = 20  # each suggestion searches all of the board's names
 
 
 @cache
@@ -40,30 +40,30 @@ def read_board(raw: Mapping[str, Any], source: str) -> Board:
     check_version(raw.get("version", VERSION), VERSION, source)
     reader = Reader()
     plan = reader.read(raw, Plan, "")
-    refuse(reader.faults, source)
+    raise_if_errors(reader.faults, source)
     check_version(plan.version, VERSION, source)  # the key may be spelled another way
-    refuse(_too_much_or_too_little(plan), source)
+    raise_if_errors(_too_much_or_too_little(plan), source)
     faults = chain(_path_faults(plan), _trail_faults(plan), _card_faults(plan))
-    refuse(islice(faults, _MOST_FAULTS), source)
+    raise_if_errors(islice(faults, _MAX_FAULTS), source)
     board = Board(plan)
     try:
         board.from_the_building()
     except CycleError as error:
         cause = f"{error.args[1][0]} leads back to itself; paths go only toward the Building"
         raise BadInput(f"paths: {cause}", source=source) from None
-    refuse(deadlocks(board), source)
+    raise_if_errors(deadlocks(board), source)
     return board
 
 
 def _too_much_or_too_little(plan: Plan) -> Iterator[str]:
     footprints = plan.kong.footprints + sum(detour.footprints for detour in plan.kong.detours)
     sizes = [
-        ("paths", len(plan.paths), 1, MOST_PATHS, "paths"),
-        ("paths", sum(len(path.spaces) for path in plan.paths), 1, MOST_SPACES, "spaces"),
-        ("kong", footprints, 1, MOST_SPACES, "footprints"),
-        ("spinner", len(plan.spinner), 2, MOST_SECTORS, "sectors"),
-        ("cards", sum(card.copies for card in plan.cards), 0, MOST_CARDS, "cards"),
-        ("red_cross", len(plan.red_cross), 1, MOST_EXITS, "exits"),
+        ("paths", len(plan.paths), 1, MAX_PATHS, "paths"),
+        ("paths", sum(len(path.spaces) for path in plan.paths), 1, MAX_SPACES, "spaces"),
+        ("kong", footprints, 1, MAX_SPACES, "footprints"),
+        ("spinner", len(plan.spinner), 2, MAX_SECTORS, "sectors"),
+        ("cards", sum(card.copies for card in plan.cards), 0, MAX_CARDS, "cards"),
+        ("red_cross", len(plan.red_cross), 1, MAX_EXITS, "exits"),
     ]
     for key, size, least, most, things in sizes:
         if not least <= size <= most:
@@ -78,7 +78,7 @@ def _spaces(plan: Plan) -> dict[str, str]:
 
 def _missing(place: str, kind: str, name: str, names: Collection[str]) -> Iterator[str]:
     if name not in names:
-        yield f"{place}: {unknown(kind, name, names)}"
+        yield f"{place}: {describe_unknown(kind, name, names)}"
 
 
 def _twice(place: str, names: list[str]) -> Iterator[str]:

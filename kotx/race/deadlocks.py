@@ -13,7 +13,7 @@ from kotx.race.board import Board
 from kotx.race.plan import BUILDING, HOSPITAL, RED_CROSS, START, TUNNEL, Card
 
 N = TypeVar("N", bound=Hashable)
-_MOST_MOVES = 300_000  # searched, over all orders of the deck
+_MAX_MOVES = 300_000  # searched, over all orders of the deck
 
 
 def deadlocks(board: Board, markers: Sequence[str] = (), kong: str = TUNNEL) -> Iterator[str]:
@@ -50,7 +50,7 @@ def _nobody_captures_him(board: Board, starts: Sequence[str]) -> Iterator[str]:
     if stuck := _lost(moves, _WON):
         yield _explain(board, stuck)
     elif at_worst := _lost(_without_retries(moves), _WON, lambda state: state.drawing):
-        affordable = _MOST_MOVES // (len(deck) * sum(map(len, moves.values())))
+        affordable = _MAX_MOVES // (len(deck) * sum(map(len, moves.values())))
         orders = _orders(deck[:1], Counter(deck[1:]))
         for order in islice(orders, affordable):
             if stuck := _lost(_moves(board, starts, [[card] for card in order]), _WON):

@@ -4,14 +4,14 @@ from typing import Annotated, Literal
 
 import attrs
 
-from kotx.core.errors import brief
+from kotx.core.errors import quote
 from kotx.core.frozen import frozen_dict
-from kotx.core.reading import Basis, Id, Name, between
 from kotx.core.words import slug
+from kotx.formats.reading import Basis, Id, Name, between
 
 START, BUILDING, HOSPITAL, RED_CROSS = "start", "building", "hospital", "red-cross"
 TUNNEL, TRAIL = "tunnel", "trail"
-MOST_SPACES = 500
+MAX_SPACES = 500
 HIGHEST_SPIN = 20
 
 Kind = Literal["plain", "face", "footprint"]
@@ -21,18 +21,18 @@ SYMBOL_OF = {kind: symbol for symbol, kind in SYMBOLS.items()}
 
 def _kinds(raw: object) -> tuple[Kind, ...]:
     if not isinstance(raw, str):
-        raise ValueError(f"expected text such as '. . F . P', not {brief(raw)}")
+        raise ValueError(f"expected text such as '. . F . P', not {quote(raw)}")
     symbols = "".join(raw.upper().split())
     for number, symbol in enumerate(symbols, start=1):
         if symbol not in SYMBOLS:
             raise ValueError(f"space {number} is {symbol!r}; use . (plain), F (Face) or P (print)")
-    if not 1 <= len(symbols) <= MOST_SPACES:
-        raise ValueError(f"a path has 1 to {MOST_SPACES} spaces, not {len(symbols)}")
+    if not 1 <= len(symbols) <= MAX_SPACES:
+        raise ValueError(f"a path has 1 to {MAX_SPACES} spaces, not {len(symbols)}")
     return tuple(SYMBOLS[symbol] for symbol in symbols)
 
 
 Spun = Annotated[int, between(0, HIGHEST_SPIN)]
-Length = Annotated[int, between(1, MOST_SPACES)]
+Length = Annotated[int, between(1, MAX_SPACES)]
 
 
 @attrs.frozen

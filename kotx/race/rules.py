@@ -4,27 +4,27 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Any, ClassVar
 
-from kotx.core.chance import Deck, Luck
-from kotx.core.errors import brief, refuse
+from kotx.core.chance import Deck, Rng
+from kotx.core.errors import quote, raise_if_errors
 from kotx.core.game import Game
 from kotx.core.plugins import Plugin
-from kotx.core.position import Keys, Position
-from kotx.core.reading import between, known
 from kotx.core.rules import Rules
 from kotx.core.steps import Step
 from kotx.core.table import Player
+from kotx.formats.positions import Keys, Position
+from kotx.formats.reading import between, known
 from kotx.race.board import Board
 from kotx.race.deadlocks import deadlocks
 from kotx.race.plan import BUILDING, START, TUNNEL
-from kotx.race.table import Table, View
+from kotx.race.table import RaceTable, RaceView
 from kotx.race.turn import BeginTurn, spin
 
 _Cards = tuple[Annotated[str, known("Danger card")], ...]
 
 
-class Race(Rules[Table]):
+class Race(Rules[RaceTable]):
     title = "King Kong (1963)"
-    table_type = Table
+    table_type = RaceTable
     throw_verb = "spin"
     moments: ClassVar = ("spin", "move", "attack")
     seat_keys: ClassVar = {
@@ -44,21 +44,21 @@ class Race(Rules[Table]):
         self.board = board
         self.turns = [BeginTurn(seat) for seat in range(len(players))]
 
-    def contend(self, game: Game[Table], seat: int) -> int:
+    def roll_for_first_turn(self, game: Game[RaceTable], seat: int) -> int:
         return spin(game, seat)[0]
 
     def turn(self, seat: int) -> Step:
         return self.turns[seat]
 
-    def view(self, table: Table, *common: Any) -> View:
+    def view(self, table: RaceTable, *common: Any) -> RaceView:
         deck = table.deck
         shown: tuple[Any, ...] = (
             *(*common, self.board, self.players, tuple(table.markers), table.skips),
             *(table.kong, table.spin, len(deck.top) + len(deck.pool), deck.bottom),
         )
-        return View(*shown)
+        return RaceView(*shown)
 
-    def redeal(self, table: Table, luck: Luck) -> None:
+    def redeal(self, table: RaceTable, rng: Rng) -> None:
         deck = table.deck
         table.deck = Deck((), tuple(sorted(deck.top + deck.pool)), deck.bottom)
 
@@ -70,53 +70,53 @@ class Race(Rules[Table]):
             "Danger card": [*self.board.cards],
         }
 
-    def lay_out(self, position: Position) -> Table:
+    def build_table(self, position: Position) -> RaceTable:
         """The cards that are not given lie shuffled between `danger` and `returned`."""
         top, bottom = position.table.get("danger", ()), position.table.get("returned", ())
         pool = tuple((Counter(self.board.deck) - Counter(top + bottom)).elements())
-        return Table(
+        return RaceTable(
             markers=[given.get("space", START) for given in position.seats],
             skips=tuple(given.get("skips", 0) for given in position.seats),
             kong=position.table.get("kong", TUNNEL),
             deck=Deck(top, pool, bottom),
         )
 
-    def furnish(self, table: Table, states: Mapping[str, Any]) -> None:
+    def attach(self, table: RaceTable, states: Mapping[str, Any]) -> None:
         table.board = self.board
-        super().furnish(table, states)
+        super().attach(table, states)
 
-    def describe_seat(self, table: Table, seat: int) -> Keys:
+    def describe_seat(self, table: RaceTable, seat: int) -> Keys:
         return {"space": table.markers[seat], "skips": table.skips[seat]}
 
-    def describe_table(self, table: Table) -> Keys:
+    def describe_table(self, table: RaceTable) -> Keys:
         return {"kong": table.kong, "danger": [*table.deck.top], "returned": [*table.deck.bottom]}
 
-    def faults(self, table: Table) -> Iterator[str]:
+    def faults(self, table: RaceTable) -> Iterator[str]:
         if not len(table.markers) == len(table.skips) == len(self.players) > table.active >= 0:
             yield f"the markers do not fit {len(self.players)} seats"
         for space in sorted({*table.markers} - self.board.kinds.keys() - {BUILDING}):
-            yield f"space: the board has no {brief(space)}"
+            yield f"space: the board has no {quote(space)}"
         if table.kong != BUILDING and table.kong not in self.board.trail:
-            yield f"kong: the board has no footprint {brief(table.kong)}"
+            yield f"kong: the board has no footprint {quote(table.kong)}"
         if min(table.skips, default=0) < 0:
             yield "skips: they are never below 0"
         if table.spin and table.spin not in self.board.sectors.values():
-            yield f"spin: the spinner has no sector {brief(table.spin)}"
+            yield f"spin: the spinner has no sector {quote(table.spin)}"
         if Counter(table.deck.cards) != Counter(self.board.deck):
             yield "danger: the deck does not hold the board's cards, each as often as it has it"
 
-    def start_faults(self, table: Table) -> Iterator[str]:
+    def start_faults(self, table: RaceTable) -> Iterator[str]:
         for player, space in zip(self.players, table.markers, strict=True):
             if space == BUILDING:
                 yield f"{player.id}.space: whoever is in the Building has already won"
             elif self.board.kinds[space] == "footprint":
                 yield f"{player.id}.space: {space} is a footprint, on which no marker stays"
 
-    def check_saved(self, table: Table, agenda: Sequence[Step], source: str) -> None:
+    def check_saved(self, table: RaceTable, agenda: Sequence[Step], source: str) -> None:
         super().check_saved(table, agenda, source)
         if BUILDING in table.markers and table.kong != BUILDING:
-            refuse(["kong: a marker enters the Building only once he is there"], source)
+            raise_if_errors(["kong: a marker enters the Building only once he is there"], source)
 
-    def check_start(self, table: Table) -> None:
+    def check_start(self, table: RaceTable) -> None:
         super().check_start(table)
-        refuse(deadlocks(self.board, table.markers, table.kong), "position")
+        raise_if_errors(deadlocks(self.board, table.markers, table.kong), "position")

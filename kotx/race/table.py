@@ -12,7 +12,7 @@ from kotx.race.plan import TUNNEL
 
 
 @attrs.define(weakref_slot=False)
-class Table(core.Table):
+class RaceTable(core.BaseTable):
     markers: list[str] = attrs.field(factory=list)
     """Each seat's space."""
     skips: tuple[int, ...] = ()
@@ -24,13 +24,13 @@ class Table(core.Table):
     board: Board = attrs.field(init=False, repr=False, eq=False)
 
     def copy(self) -> Self:
-        twin = core.Table.copy(self)
+        twin = core.BaseTable.copy(self)
         twin.markers, twin.board = self.markers.copy(), self.board
         return twin
 
 
 @attrs.define(weakref_slot=False)
-class View(views.View):
+class RaceView(views.View):
     board: Board = attrs.field(repr=False, eq=False)
     players: tuple[core.Player, ...] = attrs.field(repr=False)
     markers: tuple[str, ...]

@@ -10,12 +10,12 @@ from kotx.core.steps import Decision, Step, step
 from kotx.core.turns import NextTurn
 from kotx.race.events import DangerDrawn, KongAttacked, KongMoved, MarkerMoved, Spun
 from kotx.race.plan import BUILDING, HOSPITAL, RED_CROSS, START
-from kotx.race.table import Table
+from kotx.race.table import RaceTable
 
 
-def spin(game: Game[Table], seat: int) -> tuple[int, int]:
+def spin(game: Game[RaceTable], seat: int) -> tuple[int, int]:
     board = game.table.board
-    outer, inner = numbers = board.sectors[game.luck.draw(board.dial, seat, "the spinner", "spin")]
+    outer, inner = numbers = board.sectors[game.rng.draw(board.dial, seat, "the spinner", "spin")]
     game.events.append(Spun(seat, outer, inner))
     return numbers
 
@@ -24,7 +24,7 @@ def spin(game: Game[Table], seat: int) -> tuple[int, int]:
 class BeginTurn(Step):
     seat: int
 
-    def run(self, game: Game[Table]) -> None:
+    def run(self, game: Game[RaceTable]) -> None:
         table = game.table
         table.active = self.seat
         table.turn += 1
@@ -36,7 +36,7 @@ class BeginTurn(Step):
 class _AskSpin(Step):
     """Always asked, or whole rounds would pass without a pause."""
 
-    def run(self, game: Game[Table]) -> Decision:
+    def run(self, game: Game[RaceTable]) -> Decision:
         return _to_spin(game.table.active)
 
 
@@ -47,7 +47,7 @@ def _to_spin(seat: int) -> Decision:
 
 @step("race.spin")
 class _Spin(Step):
-    def run(self, game: Game[Table]) -> None:
+    def run(self, game: Game[RaceTable]) -> None:
         table = game.table
         seat, board = table.active, table.board
         outer, _ = table.spin = spin(game, seat)
@@ -75,7 +75,7 @@ class _Spin(Step):
 class _PickRoute(Step):
     ends: tuple[str, ...]
 
-    def run(self, game: Game[Table]) -> Decision | None:
+    def run(self, game: Game[RaceTable]) -> Decision | None:
         options = {action(f"move {end}"): (_Land(end),) for end in self.ends}
         return game.ask(game.table.active, "move", options)
 
@@ -84,11 +84,11 @@ class _PickRoute(Step):
 class _Land(Step):
     space: str
 
-    def run(self, game: Game[Table]) -> None:
+    def run(self, game: Game[RaceTable]) -> None:
         _land(game, self.space)
 
 
-def _land(game: Game[Table], space: str) -> None:
+def _land(game: Game[RaceTable], space: str) -> None:
     seat = game.table.active
     _put(game, seat, space, "moves to")
     if space == BUILDING:
@@ -99,7 +99,7 @@ def _land(game: Game[Table], space: str) -> None:
         _trample(game, seat)
 
 
-def _trample(game: Game[Table], seat: int) -> None:
+def _trample(game: Game[RaceTable], seat: int) -> None:
     """RACE-13: a footprint means the Hospital, or Start if Kong is standing in it."""
     table = game.table
     if table.board.plan.kong.crossings.get(table.kong) == table.markers[seat]:
@@ -112,10 +112,10 @@ def _trample(game: Game[Table], seat: int) -> None:
 class _DrawDanger(Step):
     """RACE-23 to RACE-28: the card goes under the deck, and leads to no second card."""
 
-    def run(self, game: Game[Table]) -> None:
+    def run(self, game: Game[RaceTable]) -> None:
         table = game.table
         seat, board = table.active, table.board
-        card = board.cards[drawn := game.luck.draw(table.deck.next, seat, "a Danger card")]
+        card = board.cards[drawn := game.rng.draw(table.deck.next, seat, "a Danger card")]
         rest = table.deck.after_drawing(drawn)
         table.deck = Deck(rest.top, rest.pool, (*rest.bottom, drawn))
         game.events.append(DangerDrawn(seat, drawn, card.name, card.text))
@@ -131,7 +131,7 @@ class _DrawDanger(Step):
 class _KongWalks(Step):
     """The end of every turn."""
 
-    def run(self, game: Game[Table]) -> None:
+    def run(self, game: Game[RaceTable]) -> None:
         table = game.table
         if (footprint := table.board.kong_after(table.kong, table.spin[1])) != table.kong:
             table.kong = footprint
@@ -144,7 +144,7 @@ class _KongWalks(Step):
 class _KongFights(Step):
     """RACE-37 to RACE-39, R-13: the spinning player may pick one at exactly the inner number."""
 
-    def run(self, game: Game[Table]) -> Decision | None:
+    def run(self, game: Game[RaceTable]) -> Decision | None:
         table = game.table
         options: dict[Action, tuple[Step, ...]] = {PASS: (_KONG_WALKS,)}
         for seat, space in enumerate(table.markers):
@@ -157,17 +157,17 @@ class _KongFights(Step):
 class _Strike(Step):
     seat: int
 
-    def run(self, game: Game[Table]) -> None:
+    def run(self, game: Game[RaceTable]) -> None:
         game.table.markers[self.seat] = HOSPITAL
         game.events.append(KongAttacked(self.seat))
 
 
-def _put(game: Game[Table], seat: int, space: str, how: str) -> None:
+def _put(game: Game[RaceTable], seat: int, space: str, how: str) -> None:
     game.table.markers[seat] = space
     game.events.append(MarkerMoved(seat, space, game.table.board.names[space], how))
 
 
-def _add_skips(table: Table, seat: int, turns: int) -> None:
+def _add_skips(table: RaceTable, seat: int, turns: int) -> None:
     table.skips = (*table.skips[:seat], table.skips[seat] + turns, *table.skips[seat + 1 :])
 
 

@@ -4,7 +4,7 @@ from concurrent.futures import Executor
 from typing import Any
 
 from kotx.core.game import Game
-from kotx.games import Players
+from kotx.games.new import Players
 from kotx.simulation.series import CHUNK, Bots, Interrupted, Progress, Simulation, WorkerDied
 from kotx.simulation.summary import Summary
 

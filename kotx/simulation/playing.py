@@ -6,15 +6,15 @@ from typing import Any
 from kotx.bots import Bot, RandomBot
 from kotx.core.game import Game
 
-MOST_TURNS = 10_000
-MOST_DECISIONS = 200_000  # a plugin can ask without end in a single turn
+MAX_TURNS = 10_000
+MAX_DECISIONS = 200_000  # a plugin can ask without end in a single turn
 
 
 def play_out(game: Game[Any], bots: Sequence[Bot]) -> Game[Any]:
     """Play to the end or to the limit, and leave all that happened in the game's `events`."""
     events = game.events.copy()
-    for _ in range(MOST_DECISIONS):
-        if (seat := game.decider) is None or game.turn > MOST_TURNS:
+    for _ in range(MAX_DECISIONS):
+        if (seat := game.decider) is None or game.turn > MAX_TURNS:
             break
         bot = bots[seat]
         # The random bot reads only `actions`, which the decision has without a costly view.

@@ -10,21 +10,21 @@ from typing import Annotated, Any, Self
 import attrs
 
 from kotx.bots import Bot, derived_seed, for_each_seat, make_bot, usual_bot
-from kotx.core.chance import Luck
-from kotx.core.errors import BadInput, KotxError, brief, refuse
+from kotx.core.chance import Rng
+from kotx.core.errors import BadInput, KotxError, quote, raise_if_errors
 from kotx.core.game import Game
 from kotx.core.plugins import Plugin
-from kotx.core.reading import Reader, between
 from kotx.core.record import Start
-from kotx.core.starting import begin
-from kotx.games import Players, new_game
-from kotx.setups import Setup, rules_for
+from kotx.formats.reading import Reader, between
+from kotx.formats.starting import begin
+from kotx.games.new import Players, new_game
+from kotx.games.setups import Setup, rules_for
 from kotx.simulation.playing import play_out
 from kotx.simulation.summary import Summary
 from kotx.simulation.workers import spread
 
-MOST_GAMES = 10**12
-MOST_JOBS = 1024
+MAX_GAMES = 10**12
+MAX_JOBS = 1024
 CHUNK = 25
 
 BotLike = str | Callable[[int], Bot]
@@ -69,7 +69,7 @@ class Simulation:
     ) -> Self:
         """Check the options and read the user's files, once for all the games."""
         if type(seed) is not int:
-            raise BadInput(f"seed: expected a whole number, not {brief(seed)}")
+            raise BadInput(f"seed: expected a whole number, not {quote(seed)}")
         record = options.pop("record", False)
         model = new_game(game, monsters, seed=seed, record=True, **options)
         assert model.record is not None
@@ -82,12 +82,12 @@ class Simulation:
         simulation = cls(setup, plugins, start, tuple(seated), seed, record)
         for bot in simulation._seat_bots(0):
             if not hasattr(bot, "choose"):
-                raise BadInput(f"bots: a function gave {brief(bot)}, which has no choose(view)")
+                raise BadInput(f"bots: a function gave {quote(bot)}, which has no choose(view)")
         return simulation
 
     def begin(self, number: int) -> Game[Any]:
         """A game before its first decision."""
-        start = attrs.evolve(self.start, key=Luck.seeded(derived_seed(self.seed, number)).key)
+        start = attrs.evolve(self.start, key=Rng.seeded(derived_seed(self.seed, number)).key)
         return begin(rules_for(self.setup, self.plugins), start, self.record)
 
     def play(self, number: int) -> Game[Any]:
@@ -108,7 +108,7 @@ class Simulation:
         reader.read(games, _Games, "games")
         reader.read(chunk, _Games, "chunk")
         reader.read(jobs, _Jobs | None, "jobs")
-        refuse(reader.faults)
+        raise_if_errors(reader.faults)
         if executor is None and jobs not in (None, 1):
             self._check_that_it_travels()
         firsts = range(0, games, chunk)
@@ -152,5 +152,5 @@ class Simulation:
             raise BadInput(f"jobs: to reach other processes, {advice}: {error}") from None
 
 
-_Games = Annotated[int, between(1, MOST_GAMES)]
-_Jobs = Annotated[int, between(1, MOST_JOBS)]
+_Games = Annotated[int, between(1, MAX_GAMES)]
+_Jobs = Annotated[int, between(1, MAX_JOBS)]

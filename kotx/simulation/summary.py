@@ -24,7 +24,7 @@ class Summary:
     """How many games each seat won. A shared win counts for each of its winners."""
     nobody_won: int = 0
     truncated: int = 0
-    """How many games were stopped at MOST_TURNS or MOST_DECISIONS. They count only in `games`."""
+    """How many games were stopped at MAX_TURNS or MAX_DECISIONS. They count only in `games`."""
     reasons: dict[str, int] = attrs.field(factory=dict)
     """How many games were won for each `outcome.reason`, the commonest first."""
     turns: int = 0

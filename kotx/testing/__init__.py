@@ -5,12 +5,12 @@ from inspect import signature
 from itertools import product
 from typing import Any
 
-from kotx.core.errors import BadInput, brief, refuse, unknown
-from kotx.discovery import PluginLike, find_plugins
-from kotx.games import Players, is_manual, new_game
-from kotx.pack import CITIES
-from kotx.roster import usual_monsters
-from kotx.setups import SEATS
+from kotx.core.errors import BadInput, describe_unknown, quote, raise_if_errors
+from kotx.games.discovery import PluginLike, find_plugins
+from kotx.games.new import Players, is_manual, new_game
+from kotx.games.packs import CITIES
+from kotx.games.roster import usual_monsters
+from kotx.games.setups import SEATS
 from kotx.testing.replays import replay_among_clones, replay_through_saves
 from kotx.testing.secrecy import replay_with_other_secrets
 from kotx.testing.trial import Trial
@@ -38,13 +38,15 @@ def check_plugin(
         options: for `new_game`. Its `plugins` play beside the one that is checked.
     """
     if type(games) is not int or games < 1:
-        raise BadInput(f"games: expected a whole number from 1 up, not {brief(games)}")
+        raise BadInput(f"games: expected a whole number from 1 up, not {quote(games)}")
     if type(seed) is not int:
-        raise BadInput(f"seed: expected a whole number, not {brief(seed)}")
+        raise BadInput(f"seed: expected a whole number, not {quote(seed)}")
     if is_manual(options.get("chance", "seeded")):
         raise BadInput("chance: the check plays seeded games")
     known = signature(new_game).parameters
-    refuse(unknown("option", name, known) for name in options if name not in known)
+    raise_if_errors(
+        describe_unknown("option", name, known) for name in options if name not in known
+    )
     plugins = find_plugins([plugin]) + find_plugins(options.pop("plugins", ()))
     tables = [(title, seats) for title in _titles(game) for seats in _seatings(title, players)]
     for number, (title, seats) in product(range(seed, seed + games), tables):
@@ -66,7 +68,7 @@ def _check(trial: Trial, options: Mapping[str, Any]) -> None:
 def _titles(game: str | Sequence[str] | None) -> Sequence[str]:
     titles = [*CITIES] if game is None else [game] if isinstance(game, str) else game
     if not isinstance(titles, Sequence) or not titles or any(t not in [*CITIES] for t in titles):
-        raise BadInput(f"game: expected some of {', '.join(CITIES)}, not {brief(game)}")
+        raise BadInput(f"game: expected some of {', '.join(CITIES)}, not {quote(game)}")
     return titles
 
 

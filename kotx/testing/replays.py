@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from kotx.core.starting import begin
-from kotx.storage import dumps, loads
+from kotx.formats.starting import begin
+from kotx.games.storage import dumps, loads
 from kotx.testing.breach import Breach
 from kotx.testing.contents import contents
 from kotx.testing.trial import Trial

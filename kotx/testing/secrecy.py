@@ -5,13 +5,13 @@ from typing import Any
 
 import attrs
 
-from kotx.core.chance import Luck, Pick, Throw
-from kotx.core.errors import brief
+from kotx.core.chance import Pick, Rng, Throw
+from kotx.core.errors import quote
 from kotx.core.game import Game
 from kotx.core.plugins import Plugin
-from kotx.core.saves import plain
-from kotx.core.starting import begin
-from kotx.core.table import Table
+from kotx.core.table import BaseTable
+from kotx.formats.saves import plain
+from kotx.formats.starting import begin
 from kotx.testing.breach import Breach
 from kotx.testing.contents import contents, pause
 from kotx.testing.trial import Trial
@@ -31,20 +31,20 @@ def replay_with_other_secrets(trial: Trial) -> None:
             _check_events(trial, before, move, seat)
         if trial.plugin.state(game.table) is not trial.plugin.state(before.table):
             _judge(trial, game, _after(before, trial.rng.choice(before.legal_actions())))
-            before.luck.manual = True
+            before.rng.manual = True
             _vary_draws(trial, _after(before, move))
 
 
-def _redealt(trial: Trial, table: Table, seat: int, seed: int) -> Table:
+def _redealt(trial: Trial, table: BaseTable, seat: int, seed: int) -> BaseTable:
     """Return the table of `clone(seed, seen_by=seat)`, without asking its question again."""
-    table, luck = table.copy(), Luck.seeded(seed)
+    table, luck = table.copy(), Rng.seeded(seed)
     for name, plugin in trial.rules.plugins.items():
         trial.rules.store(table, name, plugin.redeal(table, seat, luck))
     return table
 
 
 def _check_views(trial: Trial, game: Game[Any], seat: int) -> None:
-    def shown(table: Table) -> object:
+    def shown(table: BaseTable) -> object:
         twin = game.clone()
         twin.table = table
         return trial.view(table, seat), attrs.evolve(twin.view(seat), plugins={})
@@ -70,7 +70,7 @@ def _check_events(trial: Trial, game: Game[Any], move: str, seat: int) -> None:
     imagined = game.clone(trial.made, seen_by=seat)
     if not _alike(game, imagined) or move not in imagined.legal_actions():
         return
-    imagined.luck = game.luck.copy()
+    imagined.rng = game.rng.copy()
     real, other = game.table.states, imagined.table.states
     secrets = [name for name in real if real[name] != other[name]]
     one, two = _after(game, move), _after(imagined, move)
@@ -87,7 +87,7 @@ def _vary_draws(trial: Trial, game: Game[Any]) -> None:
         elif isinstance(chance, Pick):
             one, other = trial.rng.sample(chance.cards, 2)
             seeded = game.clone()
-            seeded.luck.manual = False
+            seeded.rng.manual = False
             _judge(trial, _after(seeded, f"draw {one}"), _after(seeded, f"draw {other}"))
             game.apply(f"draw {one}")
 
@@ -126,5 +126,5 @@ def _told(one: Game[Any], other: Game[Any]) -> str | None:
         reported = [*map(contents, twin.events)]
         for event in game.events:
             if contents(event) not in reported:
-                return brief(str(event))
+                return quote(str(event))
     return None

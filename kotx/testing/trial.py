@@ -9,16 +9,16 @@ from typing import Any
 from kotx.core.errors import BadInput, PluginError
 from kotx.core.game import Game
 from kotx.core.plugins import Plugin
-from kotx.core.saves import plain
-from kotx.core.starting import begin
-from kotx.core.table import Table
-from kotx.core.words import listed
-from kotx.games import Players, new_game
+from kotx.core.table import BaseTable
+from kotx.core.words import join_words
+from kotx.formats.saves import plain
+from kotx.formats.starting import begin
+from kotx.games.new import Players, new_game
 from kotx.testing.breach import USUAL_CAUSES, Breach
 from kotx.testing.contents import contents, pause
 from kotx.testing.watching import Watched
 
-_MOST_MOVES = 400  # a plugin may keep a game from ever ending
+_MAX_MOVES = 400  # a plugin may keep a game from ever ending
 
 
 class Trial:
@@ -67,7 +67,7 @@ class Trial:
     def play(self) -> None:
         game = begin(self.rules, self.start)
         self.pictures.append(self.picture(game))
-        while not game.over and self.made < _MOST_MOVES:
+        while not game.over and self.made < _MAX_MOVES:
             self.moves.append(self.rng.choice(game.legal_actions()))
             self.advance(game)
             self.pictures.append(self.picture(game))
@@ -85,17 +85,17 @@ class Trial:
             "views": self.views(game.table),
         }
 
-    def views(self, table: Table) -> list[object]:
+    def views(self, table: BaseTable) -> list[object]:
         return [self.view(table, seat) for seat in range(len(table.players))]
 
-    def view(self, table: Table, seat: int) -> object:
+    def view(self, table: BaseTable, seat: int) -> object:
         return contents(self.rules.plugins[self.plugin.name].view(table, seat))
 
     def compare(self, game: Game[Any], broken: str, seen: str, skip: str = "") -> None:
         """Hold a game against the first playing at the same move."""
         now, first = self.picture(game), self.pictures[self.made]
         if parts := [part for part in first if part != skip and now[part] != first[part]]:
-            raise Breach(broken, f"{seen} {listed(parts)}")
+            raise Breach(broken, f"{seen} {join_words(parts)}")
 
     def probing(self, game: Game[Any], met: Counter[object]) -> bool:
         """Costly tests run at the first few decisions of each kind, and then now and again."""

@@ -5,9 +5,9 @@ from typing import Any
 
 import attrs
 
-from kotx.core.chance import Luck
-from kotx.core.saves import plain
-from kotx.core.table import Listener, Table
+from kotx.core.chance import Rng
+from kotx.core.table import BaseTable, Listener
+from kotx.formats.saves import plain
 from kotx.testing.breach import Breach
 from kotx.testing.contents import contents
 
@@ -43,9 +43,9 @@ class Watched:
         return Watched(self._inner.rule(name), self._plugin)
 
     def _watch(self, function: Callable[..., Any]) -> Callable[..., Any]:
-        def watched(table: Table, *args: object) -> object:
+        def watched(table: BaseTable, *args: object) -> object:
             def shared() -> object:
-                kept = [arg for arg in args if not isinstance(arg, Luck)]
+                kept = [arg for arg in args if not isinstance(arg, Rng)]
                 return contents([table.states.get(self._plugin), kept])
 
             laid, states, held = plain(table), {**table.states}, shared()

@@ -29,16 +29,16 @@ TOKYO_FOR_TWO = attrs.evolve(TOKYO, entry=Reward(energy=1), income=Reward(energy
 
 
 def has_room(table: Table) -> bool:
-    return table.vacant() or (table.holds_two() and table.occupant(BAY) is None)
+    return table.is_vacant() or (table.has_two_places() and table.occupant(BAY) is None)
 
 
 def close_bay(game: Game[Table]) -> None:
     """KOT-21: its occupant goes to an empty City, or else outside, with no reward."""
     table = game.table
     seat = table.occupant(BAY)
-    if seat is None or table.holds_two():
+    if seat is None or table.has_two_places():
         return
-    if table.vacant():
+    if table.is_vacant():
         move(game, table.monsters[seat], CITY, "move", "moves to Tokyo City as the Bay closes")
     else:
         move(game, table.monsters[seat], OUTSIDE, "leave", "leaves Tokyo as the Bay closes")

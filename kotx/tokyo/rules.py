@@ -4,17 +4,17 @@ from collections.abc import Iterator
 
 from kotx.core.game import Game
 from kotx.core.steps import Step
-from kotx.core.words import listed
+from kotx.core.words import join_words
 from kotx.kaiju.gains import gain_energy, gain_stars
 from kotx.kaiju.moves import move
-from kotx.kaiju.rules import Rules
+from kotx.kaiju.rules import MonsterRules
 from kotx.kaiju.table import MONSTERS_FOR_TWO_INSIDE, OUTSIDE, Monster, Reward, Table
 from kotx.tokyo import places
 from kotx.tokyo.dice import Resolve
 from kotx.tokyo.places import BAY, CITY, NAMES, TOKYO, TOKYO_FOR_TWO
 
 
-class Tokyo(Rules[Table]):
+class Tokyo(MonsterRules[Table]):
     title = "King of Tokyo"
     city = TOKYO
     table_type = Table
@@ -36,7 +36,7 @@ class Tokyo(Rules[Table]):
         self.reward(game, monster, self.city.income or Reward())
 
     def enter(self, game: Game[Table], monster: Monster) -> None:
-        place = CITY if game.table.vacant() else BAY
+        place = CITY if game.table.is_vacant() else BAY
         if monster.place == BAY:
             move(game, monster, place, "move", f"moves up to {NAMES[place]}")
         else:
@@ -54,11 +54,11 @@ class Tokyo(Rules[Table]):
         for place, name in NAMES.items():
             there = [self.players[m.seat].id for m in table.monsters if m.place == place]
             if len(there) > 1:
-                yield f"place: {name} holds one monster, but {listed(there)} are in it"
+                yield f"place: {name} holds one monster, but {join_words(there)} are in it"
 
     def start_faults(self, table: Table) -> Iterator[str]:
         yield from super().start_faults(table)
-        if table.occupant(BAY) is not None and not table.holds_two():
+        if table.occupant(BAY) is not None and not table.has_two_places():
             yield f"place: Tokyo Bay is open only while {MONSTERS_FOR_TWO_INSIDE} monsters live"
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar
 import attrs
 
 from kotx.core.errors import BadInput
-from kotx.core.reading import known
+from kotx.formats.reading import known
 from kotx.kaiju import (
     AfterResolve,
     Effects,

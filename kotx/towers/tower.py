@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import attrs
 
-from kotx.core.reading import Basis, Id, Name
+from kotx.formats.reading import Basis, Id, Name
 from kotx.kaiju.abilities import Count, DiceCount, Face
 
-MOST_LEVELS = 20
+MAX_LEVELS = 20
 
 
 @attrs.frozen
@@ -33,8 +33,8 @@ class Tower:
     def faults(self) -> Iterator[tuple[str, str]]:
         """Each fault's place within the tower, and its cause."""
         names = [level.name for level in self.levels]
-        if not 1 <= len(names) <= MOST_LEVELS:
-            yield ".levels", f"a tower has 1 to {MOST_LEVELS} levels, not {len(names)}"
+        if not 1 <= len(names) <= MAX_LEVELS:
+            yield ".levels", f"a tower has 1 to {MAX_LEVELS} levels, not {len(names)}"
         elif len(set(names)) < len(names):
             yield ".levels", "two levels have the same name"
         elif self.levels[-1] != Level(names[-1]):

@@ -11,7 +11,7 @@ from kotx.core.actions import Action
 from kotx.core.chance import without
 from kotx.new_york.board import BOROUGH_OF, BUILDINGS, TILES
 from kotx.new_york.destruction import Destroy
-from kotx.new_york.view import View
+from kotx.new_york.view import NewYorkView
 
 _UNIT, _FIRING = 0.3, 1.5  # the points that a unit in its borough costs a monster
 _LIKELIEST = max(BUILDINGS.values(), key=lambda tile: tile.copies).id
@@ -27,11 +27,11 @@ class Wreckage(NamedTuple):
     units: int = 0
 
 
-def wreckage(view: View, borough: str, faces: int, firing: bool = False) -> Wreckage:
+def wreckage(view: NewYorkView, borough: str, faces: int, firing: bool = False) -> Wreckage:
     return _best(_targets(view, borough), faces, _healing(view), _FIRING if firing else _UNIT)
 
 
-def best_target(view: View) -> Action | None:
+def best_target(view: NewYorkView) -> Action | None:
     choices = [a for a in view.actions if a.startswith("destroy ") and a.args[0] in TILES]
     if not choices or not isinstance(view.about, Destroy):
         return None
@@ -40,7 +40,7 @@ def best_target(view: View) -> Action | None:
     return max(choices, key=lambda a: _after(a.args[0], targets, faces, _healing(view), unit))
 
 
-def best_borough(view: View, choices: Sequence[Action], toll: bool) -> Action:
+def best_borough(view: NewYorkView, choices: Sequence[Action], toll: bool) -> Action:
     """Buildings to destroy, against the army. The fewer its health, the more the army counts."""
 
     def appeal(choice: Action) -> float:
@@ -53,7 +53,7 @@ def best_borough(view: View, choices: Sequence[Action], toll: bool) -> Action:
     return max(choices, key=appeal)
 
 
-def _targets(view: View, borough: str) -> tuple[str, ...]:
+def _targets(view: NewYorkView, borough: str) -> tuple[str, ...]:
     """What is in sight, and one guess at what lies beneath."""
     stacks = view.stacks[borough]
     tops = [stack.top for stack in stacks if stack.top in TILES]
@@ -61,7 +61,7 @@ def _targets(view: View, borough: str) -> tuple[str, ...]:
     return tuple(sorted((*filter(None, tops), *beneath, *view.units[borough])))
 
 
-def _healing(view: View) -> float:
+def _healing(view: NewYorkView) -> float:
     """The points for a health."""
     return min(2, (view.me.max_health - view.me.health) / 3)
 

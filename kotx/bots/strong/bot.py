@@ -18,10 +18,10 @@ from kotx.bots.using import best_use
 from kotx.cards import Cards
 from kotx.core.actions import PASSIVE_VERBS, Action, action
 from kotx.kaiju.table import OUTSIDE
-from kotx.kaiju.view import View
-from kotx.new_york.view import View as NewYorkView
+from kotx.kaiju.view import CityView
+from kotx.new_york.view import NewYorkView
 
-MOST_REPEATS = 12
+MAX_REPEATS = 12
 """Of one action in one turn. Some offers come back without end."""
 _STAY, _YIELD = action("stay"), action("yield")
 
@@ -37,13 +37,13 @@ class Strong:
     def __repr__(self) -> str:
         return "Strong()"
 
-    def choose(self, view: View) -> Action:
+    def choose(self, view: CityView) -> Action:
         """Return the best of the view's actions."""
         if len(view.actions) == 1:
             return view.actions[0]
         if view.turn != self._turn_number:
             self._turn_number, self._taken = view.turn, Counter()
-        stale = {a for a, n in self._taken.items() if n >= MOST_REPEATS and a not in PASSIVE_VERBS}
+        stale = {a for a, n in self._taken.items() if n >= MAX_REPEATS and a not in PASSIVE_VERBS}
         if not stale:
             choice = self._best(view)
         elif fresh := tuple(a for a in view.actions if a not in stale):
@@ -53,7 +53,7 @@ class Strong:
         self._taken[choice] += 1
         return choice
 
-    def _best(self, view: View) -> Action:
+    def _best(self, view: CityView) -> Action:
         if view.moment == "roll":
             choice = self._roll(view)
         elif view.moment == "yield":
@@ -68,31 +68,31 @@ class Strong:
             )
         return choice or view.actions[0]
 
-    def _roll(self, view: View) -> Action | None:
-        if len(view.dice) > odds.MOST_DICE or view.rolls_left > odds.MOST_ROLLS:
+    def _roll(self, view: CityView) -> Action | None:
+        if len(view.dice) > odds.MAX_DICE or view.rolls_left > odds.MAX_ROLLS:
             return Brawler().choose(view)
         if view.rolls_left:
             return best_reroll(self._own_turn(view), view)
         return self._change_dice(view)
 
-    def _change_dice(self, view: View) -> Action | None:
+    def _change_dice(self, view: CityView) -> Action | None:
         if view.moment not in ("roll", "after-roll") or view.active != view.seat:
             return None
         uses = [a for a in view.actions if _is_dice_card(a)]
         return best_change(self._own_turn(view), view, uses) if uses else None
 
-    def _own_turn(self, view: View) -> Turn:
+    def _own_turn(self, view: CityView) -> Turn:
         """Worked out once for all the rolls of a turn, unless the table changes between them."""
         if self._turn is None or _still(self._turn.view) != _still(view):
             self._turn = Turn(view)
         return self._turn
 
 
-def _still(view: View) -> View:
+def _still(view: CityView) -> CityView:
     return attrs.evolve(view, actions=(), moment=None, about=None, dice=(), rolls_left=0)
 
 
-def _is_shop(view: View) -> bool:
+def _is_shop(view: CityView) -> bool:
     return any(choice.startswith(("buy ", "sweep")) for choice in view.actions)
 
 
@@ -100,14 +100,14 @@ def _is_dice_card(choice: Action) -> bool:
     return choice.startswith("use ") and choice.args[0] in DICE_CARDS
 
 
-def _use_card(view: View) -> Action | None:
+def _use_card(view: CityView) -> Action | None:
     """The brawler's rules serve for the cards that do not touch its own dice."""
     seen = view.plugins.get(Cards.name)
     uses = [a for a in view.actions if a.startswith("use ") and not _is_dice_card(a)]
     return best_use(view, seen, uses, ()) if seen and uses else None
 
 
-def _stay_or_go(view: View) -> Action | None:
+def _stay_or_go(view: CityView) -> Action | None:
     if isinstance(view, NewYorkView):
         if not (flights := [a for a in view.actions if a.verb == "flee"]):
             return None

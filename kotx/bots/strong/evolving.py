@@ -8,10 +8,10 @@ from kotx.bots.strong.values import gained, lasting, points
 from kotx.core.actions import Action
 from kotx.evolutions import Evolution, Evolutions
 from kotx.kaiju import BeforeLoss
-from kotx.kaiju.view import View
+from kotx.kaiju.view import CityView
 
 
-def best_evolution(view: View) -> Action | None:
+def best_evolution(view: CityView) -> Action | None:
     seen = view.plugins.get(Evolutions.name)
     texts = seen.cards[view.seat] if seen else {}
     offers: dict[Action, Evolution] = {

@@ -11,7 +11,7 @@ from kotx.bots.strong.turn import Turn
 from kotx.core.actions import Action
 from kotx.core.chance import Dice
 from kotx.core.errors import BadInput
-from kotx.kaiju.view import View
+from kotx.kaiju.view import CityView
 
 
 @attrs.frozen
@@ -36,11 +36,11 @@ class Hint:
     """The dice to keep for each of those figures, by its name."""
 
 
-def hint(view: View) -> Hint:
-    if not isinstance(view, View) or view.moment != "roll":
+def hint(view: CityView) -> Hint:
+    if not isinstance(view, CityView) or view.moment != "roll":
         raise BadInput("hint: it needs the view of a monster that is deciding what to reroll")
     advice, dice = Strong().choose(view), len(view.dice)
-    if dice > odds.MOST_DICE or view.rolls_left > odds.MOST_ROLLS:
+    if dice > odds.MAX_DICE or view.rolls_left > odds.MAX_ROLLS:
         return Hint(advice)
     turn = Turn(view)
     different, which = tallies(turn.reader, dice)

@@ -10,10 +10,10 @@ from kotx.bots.strong.outlook import Change, Outlook, at_least, combined, income
 from kotx.bots.strong.turn import Turn
 from kotx.bots.strong.values import gained
 from kotx.kaiju.table import STARS_TO_WIN
-from kotx.kaiju.view import MonsterView, View
+from kotx.kaiju.view import CityView, MonsterView
 
 
-def should_stay(view: View, refuge: str) -> bool:
+def should_stay(view: CityView, refuge: str) -> bool:
     outlook, me, attacker = Outlook(view), view.me, view.monsters[view.active]
     if "jets" in outlook.kit.behaviours:  # it is asked before the blow lands
         added = outlook.blows(attacker, False)[1] if attacker.seat in outlook.kits else 0
@@ -39,7 +39,7 @@ def should_stay(view: View, refuge: str) -> bool:
     ]
     due = income(view.city, me)
     paid = attrs.evolve(me, stars=me.stars + due.stars, energy=me.energy + due.energy)
-    if not waiting and relief == Change() and 0 <= outlook.kit.dice <= odds.MOST_DICE:
+    if not waiting and relief == Change() and 0 <= outlook.kit.dice <= odds.MAX_DICE:
         return _next_turn(_with(view, paid)) >= _next_turn(gone)
 
     def leaving(health: int) -> float:
@@ -61,11 +61,11 @@ def should_stay(view: View, refuge: str) -> bool:
     return staying(me.health, 0) > leaving(view.me.health)
 
 
-def _next_turn(view: View) -> float:
+def _next_turn(view: CityView) -> float:
     turn = Turn(view)
     return turn.solution(turn.kit.dice).value()
 
 
-def _with(view: View, *changed: MonsterView) -> View:
+def _with(view: CityView, *changed: MonsterView) -> CityView:
     by_seat = {monster.seat: monster for monster in changed}
     return attrs.evolve(view, monsters=tuple(by_seat.get(m.seat, m) for m in view.monsters))

@@ -4,13 +4,13 @@ from kotx.cards import Cards, CardsView
 from kotx.evolutions import Beauty, BeautyView, Evolution, Evolutions, EvolutionsView
 from kotx.kaiju.cards import Card
 from kotx.kaiju.table import DICE
-from kotx.kaiju.view import View
+from kotx.kaiju.view import CityView
 
 
 class Kit:
     """One seat's cards in play and tokens, and its hand if the view is its own."""
 
-    def __init__(self, view: View, seat: int) -> None:
+    def __init__(self, view: CityView, seat: int) -> None:
         self.cards: list[Card] = []
         self.hand: list[Evolution] = []
         self.tokens: tuple[str, ...] = ()

@@ -11,7 +11,7 @@ from kotx.cards import Cards, CardsView, PowerCard
 from kotx.core.actions import Action, action
 
 _SWEEP = action("sweep")
-_MOST_CARDS = 3
+_MAX_CARDS = 3
 
 
 class Basket(NamedTuple):
@@ -30,7 +30,7 @@ def baskets(outlook: Outlook, cards: Iterable[str], budget: int) -> Iterator[Bas
         if (cost := _price(outlook, seen.cards[card])) <= budget
     ]
     yield from singles
-    for size in range(2, _MOST_CARDS + 1):
+    for size in range(2, _MAX_CARDS + 1):
         for some in combinations(singles, size):
             if (cost := sum(single.cost for single in some)) <= budget:
                 yield Basket(some[0].first, cost, combined(*(single.change for single in some)))

@@ -10,12 +10,12 @@ from kotx.bots.strong.kit import Kit
 from kotx.bots.strong.weights import Weights, weights_for
 from kotx.cards import Cards
 from kotx.kaiju.table import DICE, HEALTH, STARS_TO_WIN, City, Reward
-from kotx.kaiju.view import MonsterView, View
+from kotx.kaiju.view import CityView, MonsterView
 from kotx.new_york.board import ZONES
 
 _USEFUL_ENERGY = 9  # more than this counts for a third
 _ABOUT_TO_WIN = 2.0
-_MOST_EDGE = 30.0  # keeps the sums finite, whatever a pack's cards promise
+_MAX_EDGE = 30.0  # keeps the sums finite, whatever a pack's cards promise
 _ZONE_INCOME = {place: Reward(zone.stars, zone.energy) for place, zone in ZONES.items()}
 
 
@@ -41,7 +41,7 @@ def combined(*changes: Change) -> Change:
 
 
 class Outlook:
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: CityView) -> None:
         self.view, self.me, self.kit = view, view.me, Kit(view, view.seat)
         self.weights = weights_for(view)
         around = view.monsters[view.seat + 1 :] + view.monsters[: view.seat]
@@ -77,7 +77,7 @@ class Outlook:
         if (key := (health, stars, inside)) not in self._bodies:
             self._bodies[key] = self._body(max(health, 0) + self.spare_life, stars, inside)
         strength, safety = self._bodies[key]
-        strength *= exp(edge if edge < _MOST_EDGE else _MOST_EDGE)
+        strength *= exp(edge if edge < _MAX_EDGE else _MAX_EDGE)
         return safety * strength / (strength + field)
 
     def rival(self, rival: MonsterView, health: int, stars: int, inside: bool) -> float:

@@ -8,7 +8,7 @@ from kotx.bots.strong.turn import Turn
 from kotx.bots.strong.values import ENERGY
 from kotx.core.actions import Action, action
 from kotx.core.chance import Dice
-from kotx.kaiju.view import View
+from kotx.kaiju.view import CityView
 
 _PRICES = {
     **dict.fromkeys(("background-dweller", "herd-culler", "chameleon"), 0.0),
@@ -22,7 +22,7 @@ _PRICES = {
 DICE_CARDS = frozenset(_PRICES)
 
 
-def best_reroll(turn: Turn, view: View) -> Action | None:
+def best_reroll(turn: Turn, view: CityView) -> Action | None:
     """The best of those that the rules allow, and of equals the one that keeps the most."""
     keeps = turn.solution(len(view.dice)).keeps(view.dice, view.rolls_left)
     legal = set(view.actions)
@@ -38,7 +38,7 @@ def _keeping(dice: Dice, kept: Dice) -> Action:
     return action(f"reroll {' '.join(thrown)}" if thrown else "stop")
 
 
-def best_change(turn: Turn, view: View, uses: list[Action]) -> Action | None:
+def best_change(turn: Turn, view: CityView, uses: list[Action]) -> Action | None:
     """The use of a card on the final dice that gains the most, if it is worth its price."""
     now = turn.payoff(view.dice)
     point = turn.outlook.weights.point * now * (1 - now)
@@ -47,7 +47,7 @@ def best_change(turn: Turn, view: View, uses: list[Action]) -> Action | None:
     return best if gains[best] > 1e-9 else None
 
 
-def _after(turn: Turn, view: View, use: Action) -> float:
+def _after(turn: Turn, view: CityView, use: Action) -> float:
     dice, city = view.dice, view.city
     match use.args:
         case ["energy-drink" | "smoke-cloud"] if view.moment == "roll":

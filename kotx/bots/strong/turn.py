@@ -12,16 +12,16 @@ from kotx.bots.strong.values import DIE, ENERGY, TOKEN, TURN, turns_to_come
 from kotx.core.chance import Dice
 from kotx.evolutions import Beauty, BeautyView
 from kotx.kaiju.table import MONSTERS_FOR_TWO_INSIDE, STARS_TO_WIN, Reward
-from kotx.kaiju.view import MonsterView, View
+from kotx.kaiju.view import CityView, MonsterView
 from kotx.new_york import faces
 from kotx.new_york.board import BOROUGH_OF
-from kotx.new_york.view import View as NewYorkView
+from kotx.new_york.view import NewYorkView
 from kotx.towers import Towers, TowerView
 
 _HEARTS_TO_EVOLVE = 3  # a pack may change it, but no view says so
 _EVOLUTION = 0.75  # points a turn
 _SUPERSTAR = 0.5  # points a turn
-_MOST_ENERGY = 8  # that a roll is expected to bring
+_MAX_ENERGY = 8  # that a roll is expected to bring
 _SURE = 0.999  # a win that still has to be bought
 _NOTHING = Wreckage()
 
@@ -47,7 +47,7 @@ class Result(NamedTuple):
 class Turn:
     """The bot's own turn, from before its dice resolve."""
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: CityView) -> None:
         self.view, self.me = view, view.me
         self.outlook = outlook = Outlook(view)
         self.kit, self.turns = outlook.kit, turns_to_come(outlook)
@@ -65,7 +65,7 @@ class Turn:
         reading = tuple(a for a in self.kit.abilities if a.when == "roll")
         self.reader = Reader(view.city, self.me.place, claim, reading)
 
-        self._reaches = reaches(outlook, _MOST_ENERGY)
+        self._reaches = reaches(outlook, _MAX_ENERGY)
         self._poison = self.kit.tokens.count("poison")
         self._tokens = 0 if self.me.inside else self._poison + self.kit.tokens.count("shrink")
         self._mending = sum(ability.extra_healing for ability in self.kit.abilities)
@@ -123,7 +123,7 @@ class Turn:
         if wins or (claims and self.summit):
             return Result(1, stars, kills)
         health = min(me.health + healing + mend - fire, me.max_health) - poison
-        edge, for_sale, bought_blow = self._reaches[min(energy, _MOST_ENERGY)]
+        edge, for_sale, bought_blow = self._reaches[min(energy, _MAX_ENERGY)]
         total = me.stars + stars
         chance = outlook.chance(health, total, inside, edge + outlook.weights.point * points, field)
         if chance and (total + for_sale >= STARS_TO_WIN or toughest <= bought_blow):

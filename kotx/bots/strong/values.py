@@ -13,7 +13,7 @@ from kotx.kaiju.table import DICE, STARS_TO_WIN
 
 DIE, TURN, TOKEN, ENERGY = 1.2, 5.0, 1.0, 0.5
 _ATTACK, _ROLL, _SKIP, _WEAKNESS = 1.5, 0.7, 3.0, 0.1
-_MOST_TURNS = 4
+_MAX_TURNS = 4
 _NEVER = -99.0
 _SIDES = range(1, 7)
 
@@ -43,7 +43,7 @@ BEHAVIOURS = {
         _NEVER: "air-force-one natural-selection next-stage",
     }.items()
     for behaviour in behaviours.split()
-} | {"subway": TURN / _MOST_TURNS, "columbia-university": 0.6}
+} | {"subway": TURN / _MAX_TURNS, "columbia-university": 0.6}
 """Points a turn for what a card's data does not say. These are judgements, not measurements."""
 _UNKNOWN = 0.5
 
@@ -51,7 +51,7 @@ _UNKNOWN = 0.5
 def turns_to_come(outlook: Outlook) -> float:
     leader = max(monster.stars for monster in (outlook.me, *outlook.rivals))
     fight = 1 + sum(rival.health for rival in outlook.rivals) / 3
-    return max(0.5, min(_MOST_TURNS, fight, (STARS_TO_WIN - leader) / 2.5))
+    return max(0.5, min(_MAX_TURNS, fight, (STARS_TO_WIN - leader) / 2.5))
 
 
 def gained(outlook: Outlook, card: Card) -> Change:

@@ -2,7 +2,7 @@
 
 import attrs
 
-from kotx.kaiju.view import View
+from kotx.kaiju.view import CityView
 
 
 @attrs.frozen
@@ -55,6 +55,6 @@ WEIGHTS = {
 }
 
 
-def weights_for(view: View) -> Weights:
+def weights_for(view: CityView) -> Weights:
     living = sum(monster.alive for monster in view.monsters)
     return WEIGHTS[view.city.game, "crowd" if living > 2 else "duel"]

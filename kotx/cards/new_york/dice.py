@@ -18,7 +18,7 @@ from kotx.kaiju import (
     Resolving,
     hook,
 )
-from kotx.new_york.table import Table
+from kotx.new_york.table import NewYorkTable
 
 
 class _Converter(PowerRule):
@@ -27,7 +27,7 @@ class _Converter(PowerRule):
     turns: ClassVar[dict[str, str]]
 
     @hook
-    def after_roll(self, table: Table, moment: AfterRoll) -> Offers:
+    def after_roll(self, table: NewYorkTable, moment: AfterRoll) -> Offers:
         if self.mine(moment) and not self.noted(table):
             for old, new in self.turns.items():
                 for n in range(1, table.dice.count(old) + 1):
@@ -47,19 +47,19 @@ class Chameleon(PowerRule):
     """`use chameleon OLD NEW`. The Celebrity that it gives up leaves the roll."""
 
     @hook
-    def after_roll(self, table: Table, moment: AfterRoll) -> Offers:
+    def after_roll(self, table: NewYorkTable, moment: AfterRoll) -> Offers:
         return self._changes(table, table.dice) if self.mine(moment) else ()
 
     @hook
-    def resolving(self, table: Table, moment: Resolving) -> Offers:
+    def resolving(self, table: NewYorkTable, moment: Resolving) -> Offers:
         between = self.mine(moment) and table.resolved
         return self._changes(table, table.unresolved) if between else ()
 
     @hook
-    def contested_faces(self, table: Table, seat: int, faces: Dice) -> Dice:
+    def contested_faces(self, table: NewYorkTable, seat: int, faces: Dice) -> Dice:
         return table.unresolved if seat == self.seat and "celebrity" in table.unresolved else faces
 
-    def _changes(self, table: Table, faces: Dice) -> Offers:
+    def _changes(self, table: NewYorkTable, faces: Dice) -> Offers:
         if faces.count("celebrity") > table.added.count("celebrity"):
             for old in Counter(faces) - Counter((*table.added, "celebrity")):
                 for new in self.city.faces:
@@ -72,7 +72,7 @@ class Fury(PowerRule):
     numbers = ("units", "destruction", "energy")
 
     @hook(order=-30)  # with the other added faces, before any are counted
-    def before_resolve(self, table: Table, event: BeforeResolve) -> Effects:
+    def before_resolve(self, table: NewYorkTable, event: BeforeResolve) -> Effects:
         if self.mine(event) and len(table.units[table.borough(self.seat)]) >= self.number("units"):
             faces = (f for f in ("destruction", "energy") for _ in range(self.number(f)))
             yield AddFaces(self.seat, tuple(faces), self.why)
@@ -80,7 +80,7 @@ class Fury(PowerRule):
 
 class JinxAura(PowerRule):
     @hook(order=10)  # NY-94: once it is known which rerolls are legal and can be paid for
-    def reroll_options(self, table: Table, seat: int, options: Options) -> Options:
+    def reroll_options(self, table: NewYorkTable, seat: int, options: Options) -> Options:
         if seat == self.seat or all(action.verb != "reroll" for action in options):
             return options
         return {action: steps for action, steps in options.items() if action != "stop"}
@@ -88,7 +88,7 @@ class JinxAura(PowerRule):
 
 class NaturalSelection(PowerRule):
     @hook
-    def end_of_turn(self, table: Table, event: EndOfTurn) -> Effects:
+    def end_of_turn(self, table: NewYorkTable, event: EndOfTurn) -> Effects:
         if self.mine(event) and "celebrity" in table.dice:
             yield self.discard()
             yield Damage(self.seat, self.owner(table).health, self.seat, self.why)

@@ -5,7 +5,7 @@ from typing import ClassVar
 from kotx.cards.rule import PowerRule
 from kotx.core.steps import Options
 from kotx.kaiju import Offers, Pay, Resolving, SpendDice, hook
-from kotx.new_york.table import Table
+from kotx.new_york.table import NewYorkTable
 
 
 class _Token(PowerRule):
@@ -13,7 +13,7 @@ class _Token(PowerRule):
     """The face that may remove one token, and then does nothing else."""
 
     @hook
-    def resolving(self, table: Table, moment: Resolving) -> Offers:
+    def resolving(self, table: NewYorkTable, moment: Resolving) -> Offers:
         if self.mine(moment) and self.cure in table.unresolved:
             yield self.offer(SpendDice(self.seat, (self.cure,), self.why), self.shed_token())
 
@@ -23,7 +23,7 @@ class CurseToken(_Token):
     cure = "heal"
 
     @hook
-    def reroll_options(self, table: Table, seat: int, options: Options) -> Options:
+    def reroll_options(self, table: NewYorkTable, seat: int, options: Options) -> Options:
         """NY-93: one payment covers every Ouch! in the reroll."""
         if seat != self.seat or not table.rolls_left or "ouch" not in table.dice:
             return options
@@ -41,5 +41,5 @@ class WebToken(_Token):
     cure = "attack"
 
     @hook
-    def roll_count(self, table: Table, seat: int, rolls: int) -> int:
+    def roll_count(self, table: NewYorkTable, seat: int, rolls: int) -> int:
         return rolls - self.tokens(table) * self.number("rerolls") if seat == self.seat else rolls

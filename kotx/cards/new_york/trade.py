@@ -31,7 +31,7 @@ from kotx.kaiju.events import Paid
 from kotx.kaiju.table import FROM_DICE
 from kotx.new_york.board import NEW_YORK
 from kotx.new_york.order import may_fall
-from kotx.new_york.table import Table
+from kotx.new_york.table import NewYorkTable
 
 Sales = tuple[Sale, ...]
 
@@ -58,16 +58,16 @@ class OfAnotherWorld(PowerRule):
     """NY-95. `use of-another-world N` gives up N energy to keep N health."""
 
     @hook
-    def funds(self, table: Table, seat: int, funds: int) -> int:
+    def funds(self, table: NewYorkTable, seat: int, funds: int) -> int:
         return funds + max(0, self.owner(table).health - 1) if seat == self.seat else funds
 
     @hook
-    def on_debt(self, table: Table, event: OnDebt) -> Effects:
+    def on_debt(self, table: NewYorkTable, event: OnDebt) -> Effects:
         if self.mine(event):
             yield PayHealth(self.seat, event.amount, event.why)
 
     @hook
-    def before_loss(self, table: Table, moment: BeforeLoss) -> Offers:
+    def before_loss(self, table: NewYorkTable, moment: BeforeLoss) -> Offers:
         if self.mine(moment):
             for n in range(1, min(moment.amount, self.owner(table).energy) + 1):
                 saved = ChangeLoss(self.seat, -n, self.why)
@@ -78,7 +78,7 @@ class Overload(PowerRule):
     numbers = ("less",)
 
     @hook
-    def energy_gain(self, table: Table, gain: Gain, amount: int) -> int:
+    def energy_gain(self, table: NewYorkTable, gain: Gain, amount: int) -> int:
         return amount - self.number("less") if self.mine(gain) and gain.why == FROM_DICE else amount
 
 
@@ -88,7 +88,7 @@ class PowerTap(PowerRule):
     numbers = ("gained", "energy")
 
     @hook
-    def on_energy(self, table: Table, event: OnEnergy) -> Effects:
+    def on_energy(self, table: NewYorkTable, event: OnEnergy) -> Effects:
         tally = self.note(event.seat)
         short = self.number("gained") - table.notes.count(tally.note)
         if not self.mine(event) and short > 0:
@@ -99,7 +99,7 @@ class PowerTap(PowerRule):
                 yield GainEnergy(self.seat, taken, self.why)
 
     @hook
-    def contested_faces(self, table: Table, seat: int, faces: Dice) -> Dice:
+    def contested_faces(self, table: NewYorkTable, seat: int, faces: Dice) -> Dice:
         """It matters when the energy is handed over, if it can be spent or somebody can fall."""
         spendable = "toll" in table.listeners or "funds" in table.listeners
         return table.unresolved if spendable or may_fall(table) else faces
@@ -109,7 +109,7 @@ class Scavenger(PowerRule):
     numbers = ("off",)
 
     @hook
-    def for_sale(self, table: Table, seat: int, sales: Sales) -> Sales:
+    def for_sale(self, table: NewYorkTable, seat: int, sales: Sales) -> Sales:
         if seat != self.seat:
             return sales
         kept = filter(_is_keep, self.cards(table).discards)
@@ -121,11 +121,11 @@ class ColumbiaUniversity(PowerRule):
 
     lingers = True
 
-    def played(self, table: Table) -> Effects:
+    def played(self, table: NewYorkTable) -> Effects:
         yield self.linger()
 
     @hook
-    def on_reveal(self, table: Table, event: OnReveal) -> Effects:
+    def on_reveal(self, table: NewYorkTable, event: OnReveal) -> Effects:
         if _is_keep(event.card) and event.card in self.cards(table).market:
             yield self.linger(False)
             yield self.take_free(event.card)
@@ -134,10 +134,10 @@ class ColumbiaUniversity(PowerRule):
 class TeslaCannon(PowerRule):
     """Each monster picks its own loss, with `use tesla-cannon CARD`."""
 
-    def played(self, table: Table) -> Effects:
+    def played(self, table: NewYorkTable) -> Effects:
         return [Choose(call(self.losses, seat)) for seat in table.clockwise(self.seat)]
 
     @resumable
-    def losses(self, table: Table, seat: int) -> Offers:
+    def losses(self, table: NewYorkTable, seat: int) -> Offers:
         for held in self.cards(table).seats[seat].cards:
             yield Offer(seat, f"use {self.card.id} {held.id}", self.discard(held.id, seat))

@@ -27,7 +27,7 @@ from kotx.new_york.board import BOROUGHS
 from kotx.new_york.destruction import MoveUnit
 from kotx.new_york.moving import extra_move, pay_toll
 from kotx.new_york.order import may_fall, victims
-from kotx.new_york.table import Table
+from kotx.new_york.table import NewYorkTable
 
 
 class _Toll(Rule):
@@ -36,7 +36,7 @@ class _Toll(Rule):
         self.amount = amount
 
     @hook
-    def toll(self, table: Table, seat: int, toll: int) -> int:
+    def toll(self, table: NewYorkTable, seat: int, toll: int) -> int:
         return toll + self.amount
 
 
@@ -50,7 +50,7 @@ class Marathon(PowerRule):
 
 class SuperSpeed(PowerRule):
     @hook
-    def before_roll(self, table: Table, moment: BeforeRoll) -> Offers:
+    def before_roll(self, table: NewYorkTable, moment: BeforeRoll) -> Offers:
         if self.mine(moment) and not self.noted(table) and (move := extra_move(table)):
             yield self.offer(self.note(), *move)
 
@@ -60,11 +60,11 @@ class Subway(PowerRule):
 
     lingers = True
 
-    def played(self, table: Table) -> Effects:
+    def played(self, table: NewYorkTable) -> Effects:
         return self.linger(), ExtraTurn(self.seat, self.why, note=self.card.id)
 
     @hook
-    def before_roll(self, table: Table, moment: SeatMoment) -> Offers:
+    def before_roll(self, table: NewYorkTable, moment: SeatMoment) -> Offers:
         if self._riding(table) and (move := extra_move(table)):
             yield self.offer(*move)
         # Once only, or leaving and entering again would score without end.
@@ -75,25 +75,25 @@ class Subway(PowerRule):
     after_roll = buy = before_roll
 
     @hook
-    def rolling(self, table: Table, moment: Rolling) -> Offers:
+    def rolling(self, table: NewYorkTable, moment: Rolling) -> Offers:
         return self.before_roll(table, moment) if table.rolls_left else ()
 
     @hook
-    def resolving(self, table: Table, moment: Resolving) -> Offers:
+    def resolving(self, table: NewYorkTable, moment: Resolving) -> Offers:
         return self.before_roll(table, moment) if table.resolved else ()
 
     @hook
-    def contested_faces(self, table: Table, seat: int, faces: Dice) -> Dice:
+    def contested_faces(self, table: NewYorkTable, seat: int, faces: Dice) -> Dice:
         return table.unresolved if self._riding(table) else faces
 
     @hook
-    def end_of_turn(self, table: Table, event: EndOfTurn) -> Effects:
+    def end_of_turn(self, table: NewYorkTable, event: EndOfTurn) -> Effects:
         if all(
             (extra.seat, extra.note) != (self.seat, self.card.id) for extra in table.extra_turns
         ):
             yield self.linger(False)
 
-    def _riding(self, table: Table) -> bool:
+    def _riding(self, table: NewYorkTable) -> bool:
         return table.active == self.seat and self.card.id in table.notes
 
 
@@ -103,12 +103,12 @@ class StinkAttack(PowerRule):
     numbers = ("units",)
 
     @hook
-    def on_move(self, table: Table, event: OnMove) -> Effects:
+    def on_move(self, table: NewYorkTable, event: OnMove) -> Effects:
         if self.mine(event) and event.reason != "advance":
             yield Choose(call(self.routs, ()))
 
     @resumable
-    def routs(self, table: Table, reached: tuple[str, ...]) -> Offers:
+    def routs(self, table: NewYorkTable, reached: tuple[str, ...]) -> Offers:
         here = table.borough(self.seat)
         if table.units[here] and len(reached) < self.number("units"):
             yield Offer(self.seat, "pass")
@@ -118,7 +118,7 @@ class StinkAttack(PowerRule):
                     yield self.offer(MoveUnit(unit, here, there), again, words=f"{unit} {there}")
 
     @hook
-    def contested_faces(self, table: Table, seat: int, faces: Dice) -> Dice:
+    def contested_faces(self, table: NewYorkTable, seat: int, faces: Dice) -> Dice:
         """Put out of Manhattan, its owner may move units before they fall or fire."""
         army = "destruction" in table.unresolved or "ouch" in table.unresolved
         leaving = (
@@ -132,12 +132,12 @@ class Tourist(PowerRule):
 
     numbers = ("stars", "energy")
 
-    def played(self, table: Table) -> Effects:
+    def played(self, table: NewYorkTable) -> Effects:
         if (borough := table.borough(self.seat)) not in self.held(table).marks:
             yield self.mark(borough)
             yield GainStars(self.seat, self.number("stars"), self.why)
             yield GainEnergy(self.seat, self.number("energy"), self.why)
 
     @hook
-    def on_move(self, table: Table, event: OnMove) -> Effects:
+    def on_move(self, table: NewYorkTable, event: OnMove) -> Effects:
         return self.played(table) if self.mine(event) and event.reason != "advance" else ()

@@ -1,0 +1,1 @@
+"""`kotx play`: the command, its prompts, and the pictures of each game."""

@@ -1,0 +1,135 @@
+"""One seat's view of a monster game, at a glance. It names cards, and leaves out their texts."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from rich.console import Group
+from rich.table import Column, Table
+from rich.text import Text
+
+from kotx.cards import Cards, CardsView
+from kotx.cards.state import Held
+from kotx.cli.play import cards
+from kotx.cli.play.boroughs import boroughs, place_name
+from kotx.cli.screen import console, flowed, labelled
+from kotx.core.words import pluralize
+from kotx.evolutions import Beauty, BeautyView, Evolutions
+from kotx.kaiju.view import CityView, MonsterView
+from kotx.new_york.view import NewYorkView
+from kotx.towers import Towers, TowerView
+
+_SIDES = {"king-kong": "King Kong", "other-monsters": "Other Monsters"}
+_WIDEST = 100
+_MARGIN = len("Market ")
+_IN_DANGER = 3  # health
+
+
+def board(view: CityView) -> Group:
+    """What only the seat may know is shown only while it is deciding."""
+    city = [boroughs(view)] if isinstance(view, NewYorkView) else []
+    rows = [*_rows(view)]
+    return Group(_monsters(view), *city, *([labelled(rows)] if rows else []))
+
+
+def _monsters(view: CityView) -> Table:
+    table = Table(
+        Column(f"Turn {view.turn}" if view.turn else "Set-up", overflow="fold", max_width=22),
+        *(Column(heading, justify="right") for heading in ("Health", "Stars", "Energy")),
+        Column("Place", overflow="fold", max_width=16),
+        Column("Has", overflow="fold", ratio=1),
+        box=None,
+        padding=(0, 1, 0, 0),
+        width=min(console.width, _WIDEST),
+        header_style="reverse",
+    )
+    for m in view.monsters:
+        if not m.alive:
+            table.add_row(m.name, "-", "-", "-", "eliminated", style="dim")
+            continue
+        table.add_row(
+            Text(f"{m.name} (you)", "bold cyan")
+            if m.seat == view.seat and view.actions
+            else m.name,
+            Text(f"{m.health}/{m.max_health}", "bold red" if m.health <= _IN_DANGER else "red"),
+            Text(str(m.stars), "yellow"),
+            Text(str(m.energy), "green"),
+            Text(_place(view, m), "bold magenta" if m.inside else ""),
+            ", ".join(_belongings(view, m)),
+        )
+    return table
+
+
+def _place(view: CityView, monster: MonsterView) -> str:
+    if isinstance(view, NewYorkView):
+        track = " (second track)" if monster.seat == view.second_track else ""
+        return place_name(monster.place) + track
+    return f"{view.city.centre} {monster.place.title()}" if monster.inside else monster.place
+
+
+def _belongings(view: CityView, monster: MonsterView) -> Iterator[str]:
+    seat = monster.seat
+    if monster.skips:
+        yield f"{pluralize(monster.skips, 'turn')} to miss"
+    if isinstance(view, NewYorkView):
+        titles = {"Superstar": view.superstar, "Statue of Liberty": view.statue}
+        yield from (title for title, holder in titles.items() if holder == seat)
+    if seen := view.plugins.get(Cards.name):
+        holdings = seen.seats[seat]
+        yield from (_held(held, seen) for held in holdings.cards)
+        yield from (f"{seen.cards[card].name} (in effect)" for card in holdings.lingering)
+        yield from (pluralize(n, f"{token} token") for token, n in Counter(holdings.tokens).items())
+    if seen := view.plugins.get(Evolutions.name):
+        piles, deck = seen.seats[seat], seen.cards[seat]
+        yield from (cards.name(deck[card]) for card in piles.in_play)
+        if piles.hand_size and not (seat == view.seat and view.actions):
+            known = "".join(f" ({cards.name(deck[card])})" for card in piles.shown)
+            yield f"{piles.hand_size} in hand{known}"
+
+
+def _held(held: Held, seen: CardsView) -> str:
+    details = [f"as {seen.cards[held.copying].name}"] if held.copying else []
+    details += [pluralize(held.counters, "counter")] if held.counters else []
+    details += held.marks
+    return seen.cards[held.id].name + (f" ({', '.join(details)})" if details else "")
+
+
+def _rows(view: CityView) -> Iterator[tuple[str, Text]]:
+    if seen := view.plugins.get(Towers.name):
+        yield "Tower", flowed(_tower(view, seen), _MARGIN)
+    if seen := view.plugins.get(Beauty.name):
+        yield "Beauty", _beauty(view, seen)
+    if seen := view.plugins.get(Cards.name):
+        yield "Market", _for_sale(view, seen, seen.market) or Text("empty", "dim")
+        if seen.peeked and view.actions:
+            yield "Peek", _for_sale(view, seen, seen.peeked)
+    if (seen := view.plugins.get(Evolutions.name)) and seen.hand and view.actions:
+        hand = (Text(cards.name(seen.cards[view.seat][card]), "cyan") for card in seen.hand)
+        yield "Hand", flowed(hand, _MARGIN)
+
+
+def _tower(view: CityView, seen: TowerView) -> Iterator[Text]:
+    for level, seat in seen.holders.items():
+        owner = ("free", "dim") if seat is None else (view.monsters[seat].name, "bold yellow")
+        yield Text.assemble(f"{level}: ", owner)
+    tower = seen.tower
+    claim = f"claimed with {tower.count} x [{tower.face}]"
+    yield Text(cards.marked(claim, tower.basis), "dim")
+
+
+def _beauty(view: CityView, seen: BeautyView) -> Text:
+    if seen.holder is None or seen.side is None:
+        where, style = "out of the game" if seen.removed else "set aside", "dim"
+    else:
+        where = f"with {view.monsters[seen.holder].name}, {_SIDES[seen.side]} side up"
+        style = "magenta"
+    return Text(cards.marked(where, seen.card.basis), style)
+
+
+def _for_sale(view: CityView, seen: CardsView, ids: tuple[str, ...]) -> Text:
+    tags = (
+        Text.assemble(
+            (card.name, "bold" if card.cost <= view.me.energy else ""), (f" ({card.cost})", "green")
+        )
+        for card in map(seen.cards.__getitem__, ids)
+    )
+    return flowed(tags, _MARGIN)

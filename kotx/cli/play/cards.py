@@ -1,0 +1,119 @@
+"""The names and texts of cards: power cards, tokens, evolutions, and the pack's other parts."""
+
+from collections.abc import Iterator
+
+from rich.console import RenderableType
+
+from kotx.cards import Cards, PowerCard, power_deck
+from kotx.cli.screen import capitalised, labelled
+from kotx.core.actions import Action
+from kotx.core.errors import IllegalAction, describe_unknown
+from kotx.core.words import join_words, pluralize, slug
+from kotx.evolutions import Beauty, BeautyView, Evolution, Evolutions
+from kotx.kaiju.cards import Card
+from kotx.kaiju.view import CityView
+from kotx.towers import Tower, Towers
+
+_OURS = " (our adaptation)"
+
+
+def marked(words: str, basis: str) -> str:
+    return words + (_OURS if basis == "adapted" else "")
+
+
+def name(card: Card) -> str:
+    return marked(card.name, card.basis)
+
+
+def summary(card: Card) -> str:
+    if isinstance(card, PowerCard):
+        kind = f"{card.cost} energy, {card.kind.title()}"
+    else:
+        kind = card.kind.title() if isinstance(card, Evolution) else "Token"
+    return f"{marked(kind, card.basis)}. {card.text}".rstrip()
+
+
+def named_by(view: CityView, choice: Action) -> list[Card]:
+    if choice.verb in ("play", "keep"):
+        cards = _evolutions(view, view.seat)
+    else:
+        cards = _power_cards(view) if choice.verb in ("buy", "use", "choose") else {}
+    return [cards[word] for word in choice.args if word in cards]
+
+
+def in_sight(view: CityView) -> RenderableType:
+    """The text of every card on the table or in the seat's hand."""
+    texts = _texts_in_sight(view)
+    return labelled(texts.items()) if texts else "This game has no cards."
+
+
+def look_up(view: CityView, typed: str) -> RenderableType:
+    """The cards with a word that begins so: those in sight, or else any of the game's."""
+    every = [*_power_cards(view).values()]
+    every += (card for m in view.monsters for card in _evolutions(view, m.seat).values())
+    wanted = slug(typed)
+    near = _texts_in_sight(view)
+    texts = {card.name: summary(card) for card in every} | near
+    for found in (
+        [title for title in texts if slug(title) == wanted],
+        [title for title in near if f"-{wanted}" in f"-{slug(title)}"],
+        [title for title in texts if f"-{wanted}" in f"-{slug(title)}"],
+    ):
+        if found and wanted:
+            return labelled((title, texts[title]) for title in found)
+    raise IllegalAction(capitalised(describe_unknown("card", typed, map(slug, texts))))
+
+
+def _power_cards(view: CityView) -> dict[str, Card]:
+    if (seen := view.plugins.get(Cards.name)) is None:
+        return {}
+    return {**{token.id: token for token in power_deck(view.city).tokens}, **seen.cards}
+
+
+def _evolutions(view: CityView, seat: int) -> dict[str, Card]:
+    seen = view.plugins.get(Evolutions.name)
+    return dict(seen.cards[seat]) if seen else {}
+
+
+def _texts_in_sight(view: CityView) -> dict[str, str]:
+    return {card.name: summary(card) for card in _in_sight(view)} | _pack(view)
+
+
+def _in_sight(view: CityView) -> Iterator[Card]:
+    if seen := view.plugins.get(Cards.name):
+        ids = [*seen.market, *seen.peeked]
+        for holdings in seen.seats:
+            ids += [*(held.id for held in holdings.cards), *holdings.lingering, *holdings.tokens]
+        yield from map(_power_cards(view).__getitem__, ids)
+    if seen := view.plugins.get(Evolutions.name):
+        for piles, deck in zip(seen.seats, seen.cards, strict=True):
+            yield from (deck[card] for card in piles.in_play + piles.shown)
+        yield from (seen.cards[view.seat][card] for card in seen.hand + seen.drawn)
+
+
+def _pack(view: CityView) -> dict[str, str]:
+    texts = {}
+    if seen := view.plugins.get(Towers.name):
+        texts[capitalised(seen.tower.name)] = _tower(seen.tower, view.city.centre)
+    if seen := view.plugins.get(Beauty.name):
+        texts["Beauty"] = _beauty(seen)
+    return texts
+
+
+def _tower(tower: Tower, centre: str) -> str:
+    *levels, top = tower.levels
+    claim = f"In {centre}, {pluralize(tower.count, 'die', 'dice')} showing {tower.face}"
+    sentences = [marked(f"{claim} claim the next level", tower.basis)]
+    for level in levels:
+        gains = [f"{level.heal} health", f"{level.energy} energy", pluralize(level.stars, "star")]
+        if gains := [gain for gain in gains if not gain.startswith("0")]:
+            sentences.append(
+                f"The {level.name} gives {join_words(gains)} as its holder's turn starts"
+            )
+    return ". ".join([*sentences, f"The {top.name} wins the game."])
+
+
+def _beauty(seen: BeautyView) -> str:
+    dice = pluralize(seen.card.extra_dice, "more die", "more dice")
+    rule = f"King Kong rolls {dice} with it. An attacker who wounds its holder takes it"
+    return marked(rule, seen.card.basis) + "."

@@ -1,0 +1,47 @@
+"""`hint`: what the best bot would do, and at a roll the exact odds of each goal."""
+
+from collections.abc import Iterator
+
+from rich.console import RenderableType
+from rich.table import Column, Table
+from rich.text import Text
+
+from kotx.bots import make_bot, strong
+from kotx.cli.options import best_bot
+from kotx.cli.play import dice
+from kotx.core.actions import Action
+from kotx.games.setups import RACE
+from kotx.kaiju.view import CityView
+from kotx.race.table import RaceView
+
+
+def hint(view: CityView | RaceView) -> Iterator[RenderableType]:
+    bot = best_bot(RACE if isinstance(view, RaceView) else view.city.game)
+    if isinstance(view, CityView) and dice.rerollable(view):
+        found = strong.hint(view)
+        if found.keeps and view.rolls_left:
+            yield _odds(view, found)
+        advice = _as_typed(view, found.action)
+    else:
+        advice = str(make_bot(bot).choose(view))
+    yield Text.assemble(f"The {bot} bot's choice: ", (advice, "bold green"))
+
+
+def _as_typed(view: CityView, choice: Action) -> str:
+    if choice.verb != "reroll":
+        return str(choice)
+    return dice.as_kept(view, dice.less(view.dice, choice.args))
+
+
+def _odds(view: CityView, found: strong.Hint) -> Table:
+    """A row for each goal within reach."""
+    table = Table.grid(Column(), Column(justify="right", style="bold"), Column(), padding=(0, 2))
+    for goal, label, form in (
+        ("claim", "Claim a tower level", ".1%"),
+        ("kill", "Knock a rival out", ".1%"),
+        ("face_stars", "Mean stars from the faces", ".2f"),
+        ("attacks", f"Mean {view.city.attack} faces", ".2f"),
+    ):
+        if (figure := getattr(found, goal)) > 0:
+            table.add_row(label, format(figure, form), dice.as_kept(view, found.keeps[goal]))
+    return table

@@ -1,0 +1,134 @@
+"""What a person is asked at each decision, and the choices that are listed."""
+
+from collections.abc import Iterator
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from kotx.cards import Cards, power_deck
+from kotx.cli.play import boroughs, cards, dice, race
+from kotx.cli.screen import flowed, labelled
+from kotx.core.actions import PASS, Action
+from kotx.core.words import pluralize
+from kotx.evolutions import Evolutions
+from kotx.kaiju import BeforeLoss
+from kotx.kaiju.view import CityView
+from kotx.new_york.destruction import Destroy
+from kotx.new_york.view import NewYorkView
+from kotx.race.table import RaceView
+
+_MAX_ROWS = 8  # a longer menu is set side by side, under its cards' texts
+_QUESTIONS = {
+    "yield": "Stay, or yield your place?",
+    "keep": "Which evolution do you keep?",
+    "before-roll": "You are about to roll.",
+    "after-roll": "Your dice are about to resolve.",
+    "at-zero": "You have no health left, and are about to be eliminated.",
+    "after-yield": "You have yielded.",
+    "before-enter": "Another monster is about to move, and the centre is empty.",
+    "buy": "Your turn is about to end.",
+    "resolving": "Your dice are about to resolve. Use a card on them first?",
+    "new-cards": "The market has turned up something new. Buy it at once?",
+    "choice": "A card or a rule has you choose.",
+}
+_IN_ANOTHERS_TURN = {
+    "before-roll": "{} is about to roll.",
+    "after-roll": "{} has finished rolling.",
+    "resolving": "{}'s dice are about to resolve.",
+    "buy": "{}'s turn is about to end.",
+}
+_WITH_DICE = ("roll", "after-roll", "resolving", "resolve", "destroy", "choice")
+_NEW_YORK_QUESTIONS = _QUESTIONS | {
+    "start": "In which borough do you start?",
+    "resolve": "The order of these faces can matter. Which do you resolve next?",
+    "move": "You cannot enter Manhattan. Stay, or move to another borough?",
+    "leave": "You must leave Manhattan. For which borough?",
+    "yield": "You were attacked. Stay in Manhattan, or flee to another borough?",
+    "after-yield": "You have fled.",
+    "before-enter": "Another monster is about to move, and Manhattan is empty.",
+}
+
+
+def menu(view: CityView | RaceView) -> dict[str, Action]:
+    """The choices by their numbers. A roll's rerolls are too many to list."""
+    listable = (a for a in view.actions if a.verb != "reroll" or view.moment != "roll")
+    return {str(number): action for number, action in enumerate(listable, start=1)}
+
+
+def on_enter(view: CityView | RaceView) -> Action | None:
+    """The choice for Enter alone: a spin, or a pass that gives up no card and no life."""
+    if isinstance(view, RaceView):
+        return view.actions[0] if view.moment == "spin" else None
+    if view.actions == (PASS,):
+        return PASS
+    if isinstance(view.about, BeforeLoss) and view.about.amount >= view.me.health:
+        return None
+    seen = view.plugins.get(Evolutions.name)
+    hand = [seen.cards[view.seat][card] for card in seen.hand] if seen else []
+    can_wait = {f"play {card.id}" for card in hand if card.play == "any-time"}
+    return PASS if set(view.actions) - can_wait == {PASS} else None
+
+
+def shows_dice(view: CityView | RaceView) -> bool:
+    return isinstance(view, CityView) and bool(view.dice) and view.moment in _WITH_DICE
+
+
+def question(view: CityView | RaceView) -> Iterator[RenderableType]:
+    if isinstance(view, RaceView):
+        yield Text(race.question(view), "bold")
+        if view.moment != "spin":
+            yield from _choices(view)
+        return
+    if shows_dice(view):
+        yield dice.shown(view)
+    if view.moment == "resolving" and isinstance(view, NewYorkView):
+        yield Text(f"Yet to resolve: {' '.join(view.unresolved)}")
+    if view.moment != "roll":
+        yield Text(_sentence(view), "bold")
+    yield from _choices(view)
+
+
+def _sentence(view: CityView) -> str:
+    moment = view.moment or ""
+    if isinstance(view.about, BeforeLoss):
+        return f"You have {view.me.health} health, and are about to lose {view.about.amount}."
+    if isinstance(view.about, Destroy):
+        return f"What do you destroy? You have {pluralize(view.about.faces, 'face')} left to spend."
+    if view.seat != view.active and moment in _IN_ANOTHERS_TURN:
+        return _IN_ANOTHERS_TURN[moment].format(view.monsters[view.active].name)
+    if moment == "buy" and any(choice.verb in ("buy", "sweep") for choice in view.actions):
+        return f"You have {view.me.energy} energy. What do you buy? Passing ends your turn."
+    questions = _NEW_YORK_QUESTIONS if isinstance(view, NewYorkView) else _QUESTIONS
+    return questions.get(moment, "What do you do?")
+
+
+def _choices(view: CityView | RaceView) -> Iterator[RenderableType]:
+    choices, passive = menu(view), on_enter(view)
+    labels = [
+        Text.assemble((number, "bold cyan"), f" {choice}", " (Enter)" if choice == passive else "")
+        for number, choice in choices.items()
+    ]
+    meanings = [_meaning(view, choice) for choice in choices.values()]
+    if isinstance(view, CityView) and view.moment == "roll":
+        left = Text(f"{pluralize(view.rolls_left, 'reroll')} left:", "bold")
+        yield flowed([left, *labels, *dice.examples(view)])
+        return
+    if len(labels) <= _MAX_ROWS and any(meanings):
+        yield labelled(zip(labels, (Text(m, "dim") for m in meanings), strict=True), "")
+        return
+    yield flowed(labels)
+    if isinstance(view, CityView):
+        named = {card.id: card for c in choices.values() for card in cards.named_by(view, c)}
+        if 0 < len(named) <= _MAX_ROWS // 2:
+            yield labelled(((cards.name(c), Text(c.text, "dim")) for c in named.values()), "")
+
+
+def _meaning(view: CityView | RaceView, choice: Action) -> str:
+    if isinstance(view, RaceView):
+        return race.meaning(view, choice)
+    if named := cards.named_by(view, choice):
+        card = named[-1]
+        return cards.summary(card) if choice.verb != "use" else card.text
+    if choice.verb == "sweep" and Cards.name in view.plugins:
+        return f"Pay {power_deck(view.city).sweep_cost} energy for a new market."
+    return boroughs.meaning(view, choice) if isinstance(view, NewYorkView) else ""

@@ -1,0 +1,65 @@
+"""From what a person types to a choice or a command."""
+
+from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
+
+from kotx.cli.play import dice
+from kotx.core.actions import Action
+from kotx.core.errors import IllegalAction, quote
+from kotx.core.words import slug
+from kotx.kaiju.view import CityView
+from kotx.race.table import RaceView
+
+COMMANDS = ("hint", "cards", "table", "help", "quit")
+_ALIASES = {"?": "table", "board": "table", "exit": "quit"}
+_LONGEST = 200
+_LETTERS_WITHOUT_VERB = 3  # so that a stray key buys nothing
+
+
+def parse_action(typed: str, view: CityView | RaceView, menu: Mapping[str, Action]) -> str:
+    """A legal action, or one of COMMANDS. Otherwise IllegalAction says what to try."""
+    if len(typed) > _LONGEST:
+        raise IllegalAction(f"A choice has at most {_LONGEST} characters.")
+    typed = _ALIASES.get(typed.lower(), typed.lower())
+    if typed in menu:
+        return menu[typed]
+    rolling = isinstance(view, CityView) and bool(dice.rerollable(view))
+    verb, _, rest = " ".join(typed.split()).partition(" ")
+    if isinstance(view, CityView) and rolling:
+        if "keep".startswith(verb) or "reroll".startswith(verb) or verb == "roll":
+            return dice.reroll(view, rest, keeping=verb[0] == "k")
+        if verb.startswith("#") or verb in view.city.faces:
+            raise IllegalAction(
+                f"Say which: {quote(f'keep {typed}')} or {quote(f'reroll {typed}')}"
+            )
+
+    options = [*menu.values(), *COMMANDS]
+    match _matches(slug(typed.replace(",", " ")), options):
+        case [only]:
+            return only
+        case [_, _, *more] as several:
+            some = " or ".join(several[:4]) + (" or others" if len(more) > 2 else "")
+            raise IllegalAction(f"{quote(typed)} could be {some}.")
+    guesses = [*options, *(f"{v} {rest}".strip() for v in ("keep", "reroll") if rolling)]
+    close = get_close_matches(typed, guesses, n=1)
+    advice = f"Did you mean {quote(str(close[0]))}?" if close else "Type one, its number, or help."
+    raise IllegalAction(f"{quote(typed)} is not a choice now. {advice}")
+
+
+def _matches(typed: str, options: Sequence[str]) -> list[str]:
+    """The option itself, or else those whose verb it begins, or else those whose words it does."""
+    if not typed or typed.isdigit():
+        return []
+    words = typed.split("-")
+    fitting = [option for option in options if _abbreviates(words, slug(option).split("-"))]
+    return (
+        [option for option in options if typed in (slug(option), slug(option).partition("-")[2])]
+        or [option for option in fitting if option.startswith(words[0])]
+        or (fitting if len(typed) >= _LETTERS_WITHOUT_VERB else [])
+    )
+
+
+def _abbreviates(short: Sequence[str], words: Sequence[str]) -> bool:
+    """Whether each begins one of the words, in order. A number must be whole."""
+    rest = iter(words)
+    return all(any(w == s if s.isdigit() else w.startswith(s) for w in rest) for s in short)

@@ -1,0 +1,138 @@
+"""kotx's copy of a host's table, and the rules that hand effects over in place of playing."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Literal
+
+import attrs
+
+from kotx.core.effects import Remember
+from kotx.core.errors import PluginError
+from kotx.core.game import Game
+from kotx.core.plugins import Plugin
+from kotx.core.steps import Pause, Step, step
+from kotx.core.table import Player
+from kotx.formats.positions import Keys
+from kotx.kaiju import effects
+from kotx.kaiju.hooks import StartOfTurn
+from kotx.kaiju.rules import MonsterRules
+from kotx.kaiju.table import HEALTH, OUTSIDE, City, Monster, Table
+
+Stage = Literal["set-up", "between-turns", "rolling", "resolving", "resolved"]
+IDLE = Pause()
+_AMOUNTS = {effects.Heal: "health", effects.GainEnergy: "energy", effects.GainStars: "stars"}
+
+
+@attrs.define(weakref_slot=False)
+class HostTable(Table):
+    """The table as last described, with the effects since then applied."""
+
+    stage: Stage = "between-turns"
+    roller_place: str = OUTSIDE
+    maxima: tuple[int, ...] = ()
+    offered_rescue: tuple[int, ...] = ()
+    outbox: tuple[effects.Effect, ...] = ()
+
+    def max_health(self, seat: int) -> int:
+        described = self.maxima[seat] if self.maxima else HEALTH
+        if "max_health" in self.listeners:  # a card just played is in no description yet
+            return max(described, super().max_health(seat))
+        return described
+
+    def falling(self, seat: int) -> bool:
+        """A host may tell of an elimination at any time, and with no loss."""
+        return not self.monsters[seat].alive
+
+    def join_turn(self) -> None:
+        """Take up a turn that has begun: its start pays nothing again, but rules remember it."""
+        self.stage = "rolling"
+        for listener in self.listeners.get(StartOfTurn.hook, ()):
+            steps = listener.call(self, StartOfTurn(self.active)) or ()
+            self.notes += tuple(step.note for step in steps if isinstance(step, Remember))
+
+
+@step("embed.return")
+class Return(Step):
+    """The foot of the agenda, at which each of the host's calls ends."""
+
+    def run(self, game: Game[HostTable]) -> Pause:
+        return IDLE
+
+
+@step("embed.await-damage")
+class AwaitDamage(Step):
+    """The host deals damage in its own way, so what follows it waits for the host's report."""
+
+    seat: int
+
+    def run(self, game: Game[HostTable]) -> Pause:
+        return IDLE
+
+
+@step("embed.mark-place")
+class MarkPlace(Step):
+    """R-2: a claim goes by where the roller stands as the dice begin to resolve."""
+
+    def run(self, game: Game[HostTable]) -> None:
+        game.table.roller_place = game.table.monsters[game.table.active].place
+
+
+class HostRules(MonsterRules[Any]):
+    title = "the King Kong pack"
+    table_type = HostTable
+
+    def __init__(
+        self, city: City, players: tuple[Player, ...], plugins: Sequence[Plugin[Any]], setup: Any
+    ) -> None:
+        self.city = city
+        super().__init__(players, plugins, setup)
+
+    def phases(self, seat: int) -> tuple[Step, ...]:
+        return ()
+
+    def carry_out(self, game: Game[Any], effect: effects.Effect) -> None:
+        """Try an effect on the shadow, and pass on as much of it as had any effect."""
+        table: HostTable = game.table
+        monster = table.monsters[effect.seat]
+        if type(effect).__module__ != effects.__name__:
+            raise PluginError(f"{game.answered} gave {effect}, which a host cannot carry out")
+        if not effect.applies(table, monster):
+            return
+        if isinstance(effect, effects.Damage):
+            if "on_damage" in self.setup.moments:
+                game.push(AwaitDamage(effect.seat))
+        elif counter := _AMOUNTS.get(type(effect)):
+            before = getattr(monster, counter)
+            effect.apply(game, monster)
+            if not (amount := getattr(monster, counter) - before):
+                return
+            effect = attrs.evolve(effect, amount=amount)  # type: ignore[misc]
+        else:
+            effect.apply(game, monster)
+        table.outbox += (effect,)
+
+    def enter(self, game: Game[Table], monster: Monster) -> None:
+        monster.place = self.city.inside[0]
+
+    def leave(self, game: Game[Table], monster: Monster) -> None:
+        monster.place = OUTSIDE
+
+    def shrink(self, game: Game[Table]) -> None:
+        """The host closes its own Bay, or second track."""
+
+    def describe_seat(self, table: Table, seat: int) -> Keys:
+        return {"eliminated": not table.monsters[seat].alive}
+
+    def faults(self, table: HostTable) -> Iterator[str]:
+        """The monsters are the host's, and are checked as it describes them."""
+        yield from self.misfits(table)
+        seats = range(len(self.players))
+        named = (*table.offered_rescue, *(effect.seat for effect in table.outbox))
+        if len(table.maxima) not in (0, len(seats)) or any(seat not in seats for seat in named):
+            yield f"the host's table does not fit {len(seats)} seats"
+
+    def at_rest(self, table: Table, agenda: Sequence[Step]) -> bool:
+        return False
+
+    def view(self, table: Table, *common: Any) -> Any:
+        plugins: Mapping[str, Any] = common[-1]
+        return plugins

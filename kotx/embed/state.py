@@ -1,0 +1,179 @@
+"""The pack's state for one of a host's games: setting it up, reading, copying and saving it."""
+
+from collections.abc import Iterable, Mapping
+from copy import deepcopy
+from typing import Any, Literal, Self
+
+from attrs import asdict
+
+from kotx.core.chance import Rng
+from kotx.core.errors import BadInput, quote, raise_if_errors
+from kotx.core.events import Event
+from kotx.core.game import Game
+from kotx.core.words import slug
+from kotx.embed.host import HostTable, Return
+from kotx.embed.hosting import HostSetup, host_rules
+from kotx.embed.moments import MOMENTS, OutOfOrder
+from kotx.embed.requests import Policy, Request, as_action, request_at
+from kotx.formats import saves
+from kotx.formats.files import FilePath
+from kotx.formats.reading import Reader
+from kotx.games.discovery import PluginLike, find_plugins
+from kotx.games.new import Players, is_manual, make_setup
+from kotx.games.setups import parse_seat
+from kotx.games.storage import outside_plugins
+from kotx.kaiju.effects import Effect
+from kotx.migrations import upgrade
+
+Answer = list[Effect | Request]
+"""Effects to apply in order. A request, if there is one, comes last."""
+
+
+class PackState:
+    """The half of Pack that is no hook."""
+
+    def __init__(
+        self,
+        game: str,
+        players: Players,
+        *,
+        moments: Iterable[str] = MOMENTS,
+        tower: bool = True,
+        evolutions: bool = True,
+        beauty: bool | int | str = False,
+        leave_out: Iterable[str] = (),
+        tower_face: str | None = None,
+        pack: FilePath | None = None,
+        plugins: Iterable[PluginLike] = (),
+        position: Mapping[str, Any] | None = None,
+        seed: int | None = None,
+        chance: Literal["seeded", "manual"] = "seeded",
+        policy: Policy | None = None,
+    ) -> None:
+        """Set the pack up. The options that `new_game` also has mean the same here.
+
+        Args:
+            players: the monsters in seat order, with None for any that kotx need not know.
+            moments: the hooks that the host will call. What cannot work with those is refused.
+            leave_out: evolutions to play without.
+            chance: with `"manual"`, throws and draws come to the host as requests.
+            position: start with no set-up. With `active`, that seat's turn has already begun.
+            policy: answers requests as they arise, so that the host sees only effects. If it
+                fails, the request stays open, and `answer` gives the effects that were held up.
+        """
+        outside = find_plugins(plugins)
+        options: dict[str, Any] = {"tower": tower, "evolutions": evolutions, "beauty": beauty}
+        setup = HostSetup(
+            make_setup(game, players, pack, outside, tower_face=tower_face, cards=False, **options),
+            tuple(name.replace("-", "_") for name in _ids(moments, "moments")),
+            _ids(leave_out, "leave_out"),
+        )
+        rules = host_rules(setup, outside)
+        table: Any
+        if position is None:
+            table = rules.initial_table.copy()
+            table.stage = "set-up"
+        else:
+            table = rules.table_at(rules.reader().position(position))
+            rules.check(table, "position")
+            if "active" in position:
+                table.join_turn()
+        self._adopt(Game(rules, table, [Return()], Rng.seeded(seed, is_manual(chance))), policy)
+        self._game.run()
+
+    def _adopt(self, game: Game[Any], policy: Policy | None) -> Self:
+        if policy is not None and not callable(policy):
+            raise BadInput(f"policy: expected a function of one request, not {quote(policy)}")
+        self._game: Game[HostTable] = game
+        self._moments = frozenset(game.rules.setup.moments)
+        self.policy = policy
+        self.events: list[Event] = []
+        """What the last call made happen, as sentences for a log."""
+        return self
+
+    @property
+    def request(self) -> Request | None:
+        """The request that waits for an answer, if any."""
+        return request_at(self._game.pending)
+
+    def answer(self, answer: object) -> Answer:
+        """Answer the open request with one of its options, the dice thrown or the card drawn."""
+        if (request := self.request) is None:
+            raise OutOfOrder("there is no request to answer")
+        return self._hand_over(self._game.apply(as_action(request, answer)))
+
+    def _hand_over(self, events: list[Event]) -> Answer:
+        game = self._game
+        self.events = events
+        while (request := request_at(game.pending)) and self.policy:
+            if (answer := self.policy(request)) is None:
+                break
+            events += game.apply(as_action(request, answer))
+        effects, game.table.outbox = game.table.outbox, ()
+        return [*effects, request] if request else [*effects]
+
+    def position(self) -> dict[str, Any]:
+        """The levels, Beauty, hands and decks, secrets included, as `position=` takes them."""
+        return {"seats": self._game.position()["seats"]}
+
+    def view(self, seat: int | str) -> Mapping[str, Any]:
+        """What a seat may know of each part, by the part's name."""
+        parts: Mapping[str, Any] = self._game.view(self._seat(seat))
+        return parts
+
+    def copy(self, seed: int | None = None, *, seen_by: int | str | None = None) -> Self:
+        """An independent copy with the same policy. The options are those of `Game.clone`."""
+        game = self._game.clone(seed, seen_by=None if seen_by is None else self._seat(seen_by))
+        return object.__new__(type(self))._adopt(game, self.policy)
+
+    def dumps(self) -> str:
+        """The pack's state as versioned JSON, an open request included."""
+        game = self._game
+        return saves.write("pack-state", **saves.to_fields(game, asdict(game.rules.setup)))
+
+    @classmethod
+    def loads(
+        cls, text: str, *, policy: Policy | None = None, plugins: Iterable[PluginLike] = ()
+    ) -> Self:
+        """The pack that `dumps` wrote."""
+        source = "pack state"
+        _, fields = saves.read(text, ("pack-state",), source)
+        fields = upgrade(fields)
+        reader = Reader()
+        setup = reader.read(fields.get("setup"), HostSetup, "setup")
+        raise_if_errors(reader.faults, source)
+        rules = host_rules(setup, outside_plugins(setup.game, plugins))
+        return object.__new__(cls)._adopt(saves.from_fields(rules, fields, source), policy)
+
+    def _seat(self, seat: object) -> int:
+        players = self._game.table.players
+        if type(seat) is int and 0 <= seat < len(players):
+            return seat
+        return parse_seat(seat, players, "seat")
+
+    def __copy__(self) -> Self:
+        return self.copy()
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        twin = memo[id(self)] = self.copy()
+        twin.policy = deepcopy(self.policy, memo)  # a copied host's method serves the copy
+        return twin
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        rules = self._game.rules
+        plugins = [rules.plugins[name] for name in rules.setup.game.plugins]
+        return _unpickle, (type(self), self.dumps(), plugins), {"policy": self.policy}
+
+    def __repr__(self) -> str:
+        rules, waiting = self._game.rules, f", waiting for {self.request}" if self.request else ""
+        return f"<Pack for {rules.city.game} with {', '.join(rules.plugins) or 'nothing'}{waiting}>"
+
+
+def _ids(names: Iterable[str], option: str) -> tuple[str, ...]:
+    if isinstance(names, str) or not isinstance(names, Iterable):
+        raise BadInput(f"{option}: expected a list of names, not {quote(names)}")
+    return tuple([slug(str(name)) for name in names])
+
+
+def _unpickle(cls: type[PackState], text: str, plugins: Any) -> PackState:
+    return cls.loads(text, plugins=plugins)

@@ -1,0 +1,165 @@
+"""A paused game as plain data, and back."""
+
+import json
+import zlib
+from collections.abc import Callable, Mapping
+from contextvars import ContextVar
+from functools import cache
+from types import NoneType
+from typing import TYPE_CHECKING, Any
+
+import attrs
+
+from kotx.core.actions import Action, action
+from kotx.core.chance import Rng
+from kotx.core.effects import Store
+from kotx.core.errors import (
+    BadInput,
+    KotxError,
+    PluginError,
+    describe_unknown,
+    quote,
+    raise_if_errors,
+)
+from kotx.core.game import Game
+from kotx.core.resuming import check_seats, resume
+from kotx.core.rules import Rules, T
+from kotx.core.steps import STEPS, Step
+from kotx.core.words import slug
+from kotx.formats.files import check_version, parse_json
+from kotx.formats.reading import Reader, new_converter
+
+if TYPE_CHECKING:
+    from cattrs import Converter
+
+VERSION = 2
+_rules: ContextVar[Rules[Any]] = ContextVar("rules")
+_encode = json.JSONEncoder(separators=(",", ":")).encode
+_canonical = json.JSONEncoder(separators=(",", ":"), sort_keys=True).encode
+
+
+@attrs.frozen
+class _Paused:
+    table: Any
+    plugins: dict[str, Any]
+    agenda: tuple[Step, ...]
+    rng: Rng
+    stepwise: bool
+
+
+class _SaveReader(Reader):
+    def converter(self) -> "Converter":
+        return _converter()
+
+
+def plain(record: object) -> Any:
+    """Fields at their default are left out, so a default is part of the format."""
+    return _converter().unstructure(record)
+
+
+def write(kind: str, **fields: object) -> str:
+    """The text of a file of this kind."""
+    return _encode({"format": f"kotx-{kind}", "version": VERSION, **fields})
+
+
+def read(text: str, kinds: tuple[str, ...], source: str) -> tuple[str, dict[str, Any]]:
+    """Return the kind of a file, and its fields, among them its `version`."""
+    fields = parse_json(text, source)
+    kind = slug(str(fields.pop("format", ""))).removeprefix("kotx-")
+    if kind not in kinds:
+        expected = " or ".join(f"'kotx-{kind}'" for kind in kinds)
+        raise BadInput(f"format: this is not a file of the format {expected}", source=source)
+    check_version(fields.get("version"), VERSION, source)
+    return kind, fields
+
+
+def to_fields(game: Game[Any], setup: object, **history: object) -> dict[str, Any]:
+    """Return a game's plain set-up, any history and all that changes in it, with a checksum."""
+    if game.broken:
+        raise KotxError("a game that was stopped by an error cannot be saved")
+    states = {name: plain(state) for name, state in game.table.states.items()}
+    state = plain(_Paused(game.table, {}, tuple(game.agenda), game.rng, game.stepwise))
+    state["plugins"] = states
+    fields = {"setup": setup, **history, "state": state}
+    try:
+        return {**fields, "checksum": checksum(fields)}
+    except (TypeError, ValueError) as error:
+        raise PluginError(f"the game holds something that is not plain data: {error}") from None
+
+
+def from_fields(rules: Rules[T], fields: Mapping[str, Any], source: str) -> Game[T]:
+    """The game that `freeze` described."""
+    token = _rules.set(rules)
+    try:
+        return _thaw(rules, fields, source)
+    finally:
+        _rules.reset(token)
+
+
+def _thaw(rules: Rules[T], fields: Mapping[str, Any], source: str) -> Game[T]:
+    reader = _SaveReader()
+    paused = reader.read(fields.get("state"), _Paused, "state")
+    raise_if_errors(reader.faults, source)
+    table = reader.read(paused.table, rules.table_type, "state.table")
+    if paused.plugins.keys() != rules.plugins.keys():
+        reader.fault("state.plugins", f"expected exactly {list(rules.plugins)}")
+    states = {
+        name: reader.read(paused.plugins.get(name), plugin.state_type, f"state.plugins.{name}")
+        for name, plugin in rules.plugins.items()
+    }
+    raise_if_errors(reader.faults, source)
+    # No rule can vouch for the steps of a half-played turn, so an edited save is refused.
+    if fields.get("checksum") != checksum(fields) or not paused.agenda:
+        cause = "the save was edited or damaged; to set a table up by hand, start from a position"
+        raise BadInput(f"checksum: {cause}", source=source)
+    game = Game(rules, table, list(paused.agenda), paused.rng, paused.stepwise)
+    resume(game, states, source, checked="moves" not in fields)
+    return game
+
+
+def checksum(fields: Mapping[str, Any]) -> int:
+    """Return the checksum of the fields that describe the game."""
+    parts = [fields[key] for key in ("setup", "start", "moves", "story", "state") if key in fields]
+    return zlib.crc32(_canonical(parts).encode())
+
+
+@cache
+def _converter() -> "Converter":
+    """A converter that also knows the types that only saves hold."""
+    shared = new_converter()
+
+    def write_step(step: Step) -> dict[str, Any]:
+        return {"step": step.tag, **shared.unstructure(step)}
+
+    def read_step(raw: Any, base: type) -> Step:
+        fields = dict(raw if type(raw) is dict else shared.structure(raw, dict[str, Any]))
+        tag = fields.pop("step", None)
+        if not isinstance(tag, str) or not issubclass(STEPS.get(tag, NoneType), base):
+            raise ValueError(describe_unknown("step", tag, STEPS))
+        step: Step = shared.structure(fields, STEPS[tag])
+        check_seats(fields, len(_rules.get().players))
+        if isinstance(step, Store):
+            plugins = _rules.get().plugins
+            if step.plugin not in plugins:
+                raise ValueError(describe_unknown("plugin", step.plugin, plugins))
+            step.state = shared.structure(step.state, plugins[step.plugin].state_type)
+        return step
+
+    def is_family(kind: Any) -> bool:
+        return isinstance(kind, type) and issubclass(kind, Step) and not attrs.has(kind)
+
+    exact: dict[Any, Callable[[Any, Any], Any]] = {
+        Action: lambda raw, _: action(shared.structure(raw, str)),
+        NoneType: lambda raw, _: _nothing(raw),
+    }
+    shared.register_unstructure_hook_func(lambda kind: kind == tuple[str, ...], lambda words: words)
+    shared.register_unstructure_hook_func(is_family, write_step)
+    shared.register_structure_hook_func(is_family, read_step)
+    for kind, hook in exact.items():
+        shared.register_structure_hook(kind, hook)
+    return shared
+
+
+def _nothing(raw: object) -> None:
+    if raw is not None:
+        raise ValueError(f"expected null, not {quote(raw)}")

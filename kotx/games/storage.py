@@ -1,0 +1,136 @@
+"""Saves and game records, as text and as files."""
+
+import json
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any
+
+from attrs import asdict
+
+from kotx.core.errors import BadInput, KotxError, quote, raise_if_errors
+from kotx.core.events import Narrated
+from kotx.core.game import Game
+from kotx.core.plugins import Plugin
+from kotx.core.record import Record
+from kotx.core.rules import Rules
+from kotx.formats import records, saves
+from kotx.formats.files import FilePath, read_text, write_text
+from kotx.formats.reading import Reader
+from kotx.games.discovery import PluginLike, find_plugins
+from kotx.games.setups import Setup, rules_for
+from kotx.migrations import upgrade
+
+
+def dumps(game: Game[Any] | Record) -> str:
+    """A game, or its record, as versioned JSON. It holds every secret of the game."""
+    if isinstance(game, Record):
+        setup, history = plain_setup(game.setup), {"start": asdict(game.start), "moves": game.moves}
+        if game.end is None:  # made by hand
+            return saves.write("record", setup=setup, **history)
+        story = [*map(str, game.story)]
+        return saves.write("record", **saves.to_fields(game.end, setup, **history, story=story))
+    if not isinstance(game, Game):
+        raise BadInput(
+            f"expected a game, or the record of one begun with record=True: {quote(game)}"
+        )
+    return saves.write("save", **saves.to_fields(game, plain_setup(game.rules.setup)))
+
+
+def loads(text: str, *, plugins: Iterable[PluginLike] = ()) -> Game[Any]:
+    """The game in a save, or at the end of a record.
+
+    Pass any plugin of the game's that is not installed with an entry point.
+    """
+    return _load(text, plugins, "save")
+
+
+def save(game: Game[Any] | Record, path: FilePath) -> None:
+    """Write `dumps` to a file. A failure leaves the old file as it was."""
+    write_text(path, dumps(game))
+
+
+def load(path: FilePath, *, plugins: Iterable[PluginLike] = ()) -> Game[Any]:
+    """`loads`, from a file."""
+    return _load(read_text(path), plugins, str(path))
+
+
+def replay(record: Record, *, plugins: Iterable[PluginLike] = ()) -> Game[Any]:
+    """Play a record again under today's rules, and return the game with all its `events`.
+
+    Raises BadInput, which names the move, if the replay departs from the record.
+    """
+    if not isinstance(record, Record):
+        raise BadInput(f"expected the record of a game begun with record=True: {quote(record)}")
+    return records.replay(_rules(record.setup, plugins), record, "record")
+
+
+def _load(text: str, plugins: Iterable[PluginLike], source: str) -> Game[Any]:
+    kind, fields = saves.read(text, ("save", "record"), source)
+    try:
+        fields = upgrade(fields)
+        setup = _setup_in(json.dumps(fields.get("setup")))
+        rules = _rules(setup, plugins)
+        if kind == "save":
+            return saves.from_fields(rules, fields, source)
+        return _open_record(rules, fields, source)
+    except BadInput as error:
+        if error.source == source:
+            raise
+        raise BadInput(*str(error).splitlines(), source=source) from None
+    except KotxError as error:
+        raise type(error)(f"{source}: {error}") from None
+
+
+def _open_record(rules: Rules[Any], fields: dict[str, Any], source: str) -> Game[Any]:
+    """Replay a record. If that departs from it, take the end and the story that it holds."""
+    reader = Reader()
+    history: dict[str, Any] = {key: fields[key] for key in ("start", "moves") if key in fields}
+    record: Record = reader.read(history | {"setup": rules.setup}, Record, "")
+    story = reader.read(fields.get("story", ()), tuple[str, ...], "story")
+    raise_if_errors(reader.faults)
+    if fields["version"] == 1:
+        from kotx.migrations.records import open_record
+
+        return open_record(rules, record, source)
+    record.story = [*map(Narrated, story)]
+    if fields.get("checksum") == saves.checksum(fields):  # else it was edited, and has no end
+        record.end = saves.from_fields(rules, fields, source)
+    try:
+        return records.replay(rules, record, source)
+    except KotxError as error:
+        if record.end is None:
+            raise
+        record.departure = str(error).removeprefix(f"{source}: ")
+        return record.attach(record.end)
+
+
+@lru_cache(maxsize=64)
+def plain_setup(setup: Setup) -> Any:
+    """With every option, so that a later change of defaults leaves old saves as they were."""
+    return asdict(setup)
+
+
+@lru_cache(maxsize=64)
+def _setup_in(text: str) -> Setup:
+    reader = Reader()
+    setup: Setup = reader.read(json.loads(text), Setup, "setup")
+    raise_if_errors(reader.faults)
+    return setup
+
+
+def outside_plugins(setup: Setup, given: Iterable[PluginLike]) -> tuple[Plugin[Any], ...]:
+    """The plugins that a set-up names: those given, or else those installed."""
+    at_hand = {getattr(plugin, "name", ""): plugin for plugin in find_plugins(given)}
+    return find_plugins([at_hand.get(name, name) for name in setup.plugins])
+
+
+def _rules(setup: Setup, plugins: Iterable[PluginLike]) -> Rules[Any]:
+    return rules_for(setup, outside_plugins(setup, plugins))
+
+
+def _pickled(game: Game[Any]) -> tuple[Any, ...]:
+    plugins = [game.rules.plugins[name] for name in game.rules.setup.plugins]
+    return _load, (dumps(game.record or game), plugins, "pickle")
+
+
+Game.pickler = _pickled

@@ -1,0 +1,121 @@
+"""Files that a released kotx wrote or read, by format version. Every later one must open them.
+
+Never write them again: migrate. Each `held` file notes what its save and record held at the time.
+"""
+
+import json
+from pathlib import Path
+
+import pytest
+from playing import play
+from stored_games import Pauses, PausesOnce, Question, finish_turn, scores
+
+import kotx
+from kotx.conformance import check, load_cases
+from kotx.embed import Effect, Leave, Pack, Revive
+
+STORED = Path(__file__).parents[1] / "stored"
+each_format = pytest.mark.parametrize("folder", sorted(STORED.iterdir()), ids=lambda p: p.name)
+each_game = pytest.mark.parametrize("name", ["tokyo", "new-york", "race"])
+
+
+def held(folder, name):
+    return json.loads((folder / f"{name}.held.json").read_text())
+
+
+@each_game
+@each_format
+def test_a_save_opens_at_its_decision_and_goes_on(folder, name):
+    game, then = kotx.load(folder / f"{name}.save.json"), held(folder, name)["save"]
+    assert game.position() == then["position"]
+    assert (game.decider, sorted(game.legal_actions())) == (
+        then["decider"],
+        sorted(then["actions"]),
+    )
+    play(game)
+    assert game.over
+
+
+@each_game
+@each_format
+def test_a_save_has_the_luck_of_the_recorded_game(folder, name):
+    game, then = kotx.load(folder / f"{name}.save.json"), held(folder, name)
+    moves = json.loads((folder / f"{name}.record.json").read_text())["moves"]
+    for move in moves[then["save"]["moves"] :]:
+        if ":" in move:  # a seat's, where the others are chance's
+            while game.legal_actions() == ("pass",):  # format 1 did not ask there
+                game.apply("pass")
+            game.apply(move.partition(":")[2])
+    assert game.position() == then["record"]["position"]
+
+
+@each_game
+@each_format
+def test_a_record_replays_to_its_end(folder, name):
+    game = kotx.load(folder / f"{name}.record.json")
+    now = {"position": game.position(), "winners": game.winners, "turn": game.turn}
+    assert now == held(folder, name)["record"]
+
+
+@each_format
+def test_an_embedded_pack_opens_with_its_request(folder):
+    pack = Pack.loads((folder / "embedded.json").read_text())
+    assert pack.view(0)["tower"].holders["bottom"] == 0
+    assert [type(effect) for effect in pack.answer("play son-of-kong-kiko")] == [Revive, Leave]
+
+
+@each_format
+def test_a_pack_a_board_and_a_case_file_are_read(folder):
+    for game in (
+        kotx.new_game("new-york", ["king-kong", "rob"], pack=folder / "pack.toml", seed=1),
+        kotx.new_game("race", ["ann", "bob"], board=folder / "board.toml", seed=1),
+    ):
+        play(game)
+        assert game.over
+    assert {check(case) for case in load_cases(folder / "cases.toml")} == {None}
+
+
+def each(kind):
+    """Each line of such a file has what was stored, and what it held at the time."""
+    paths = sorted(STORED.glob(f"*/{kind}.jsonl"))
+    lines = (line for path in paths for line in path.read_text("utf-8").splitlines())
+    return pytest.mark.parametrize(
+        "then", [*map(json.loads, lines)], ids=lambda then: then.get("name")
+    )
+
+
+@each("saves")
+def test_a_save_with_any_step_waiting_plays_on(then):
+    plugins = [Question if then["save"]["setup"]["game"] == "race" else Pauses]
+    game = kotx.loads(json.dumps(then["save"]), plugins=plugins)
+    assert (scores(game), game.decider) == (then["scores"], then["decider"])
+    assert game.chance or {*then["actions"]} <= {*game.legal_actions()}
+    game = kotx.loads(kotx.dumps(game), plugins=plugins)
+    finish_turn(game)
+    assert scores(game) == then["scores_next_turn"]
+
+
+@each("records")
+def test_a_record_ends_as_it_did_whatever_ruling_has_changed(then):
+    game = kotx.loads(json.dumps(then["record"]))
+    for opened in (game, kotx.loads(kotx.dumps(game.record))):
+        assert (scores(opened), opened.winners) == (then["scores"], then["winners"])
+        assert (opened.turn, len(opened.events)) == (then["turn"], len(game.events))
+    play(game)
+    assert game.over
+
+
+@each("embedded")
+def test_an_embedded_state_takes_the_answer_to_its_open_request(then):
+    pack = Pack.loads(json.dumps(then["state"]), plugins=[PausesOnce])
+    assert (pack.request.tag, pack.request.seat) == (then["request"], then["seat"])
+    effects = [step.tag for step in pack.answer(then["answer"]) if isinstance(step, Effect)]
+    assert (effects, pack.position()) == (then["effects"], then["position"])
+
+
+@each_format
+def test_the_stored_files_hold_every_step_of_their_format(folder):
+    text = "".join(path.read_text("utf-8") for path in folder.glob("*.jsonl"))
+    tags = json.loads((folder / "steps.json").read_text())
+    never_waits = ["rolling"]  # its offers join those of the step `roll`
+    assert [tag for tag in tags if f'"step":"{tag}"' not in text] == never_waits

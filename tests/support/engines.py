@@ -1,0 +1,132 @@
+"""Engines for the conformance kit's tests, and a way to run `kotx conform` on them."""
+
+import json
+import os
+import shlex
+import shutil
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from types import SimpleNamespace
+
+import pytest
+import tomli_w
+
+import kotx
+from kotx.cli import main
+from kotx.conformance import Adapter
+from kotx.conformance.case_files import PARTS
+from kotx.core.chance import Throw
+from kotx.games.setups import GAMES
+from kotx.kaiju.rolling import FIRST_ROLL
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+needs_node = pytest.mark.skipif(
+    not shutil.which("node") and not os.environ.get("CI"), reason="Node is not installed"
+)
+
+
+@pytest.fixture(name="conform")
+def conform_fixture(tmp_path, monkeypatch, capsys):
+    """Run `kotx conform` in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def conform(*words):
+        with pytest.raises(SystemExit) as stop:
+            main(["conform", *map(str, words)])
+        out, err = capsys.readouterr()
+        return SimpleNamespace(status=stop.value.code, out=out, err=err, lines=out.splitlines())
+
+    return conform
+
+
+def altered(source, target, *changes):
+    text = source.read_text("utf-8")
+    for old, new in changes:
+        assert text.count(old) == 1, old
+        text = text.replace(old, new)
+    target.write_text(text, "utf-8")
+
+
+def starter(folder, *changes):
+    """The command of a copy of the JavaScript starter, with these changes to its text."""
+    altered(EXAMPLES / "starter.js", folder / "starter.js", *changes)
+    return shlex.join(["node", str(folder / "starter.js")])
+
+
+def host(folder, *changes):
+    """The command of a copy of the example host, which must be run in that folder."""
+    shutil.copytree(EXAMPLES / "host", folder / "host", ignore=shutil.ignore_patterns("__py*"))
+    altered(EXAMPLES / "host" / "engine.py", folder / "host" / "engine.py", *changes)
+    return shlex.join([sys.executable, "-m", "host.adapter"])
+
+
+def play_on_kotx(case, script):
+    """kotx as a stranger would adapt it: it has nothing but the request."""
+    options = {"chance": "manual", "stepwise": True}
+    if case["game"] == "race":
+        players = case["seats"]
+        options["board"] = board_file(case["board"])
+    else:
+        players = {
+            seat: "king-kong" if seat == case["king_kong"] else None for seat in case["seats"]
+        }
+        options |= {part: part in case["parts"] for part in PARTS} | case["options"]
+    if given := case["position"]:
+        options["position"] = {"active": case["turns"][0]["by"], "seats": given["seats"]}
+        options["position"] |= given["table"]
+    with TemporaryDirectory() as folder:
+        if "pack" in options:
+            Path(folder, "pack.toml").write_text(tomli_w.dumps(options["pack"]), "utf-8")
+            options["pack"] = Path(folder, "pack.toml")
+        game = kotx.new_game(case["game"], players, **options)
+    ids, by = case["seats"], None
+    while True:
+        if given or by:
+            by = ids[game.table.active]
+            game.apply("begin")
+        while not game.over and "begin" not in game.pending.options:
+            game.apply(answer(game, ids, script))
+        by = by or ids[game.table.active]
+        table = game.position()
+        winners = [ids[seat] for seat in game.winners] if game.over else None
+        yield {"by": by, "state": {"seats": table.pop("seats"), "table": table}, "winners": winners}
+
+
+def board_file(board):
+    def written(table):
+        return {k: v for k, v in table.items() if k not in ("id", "ids") and v is not None}
+
+    symbols = {"plain": ".", "face": "F", "footprint": "P"}
+    paths = [
+        written(p) | {"spaces": "".join(map(symbols.get, p["spaces"]))} for p in board["paths"]
+    ]
+    kong = board["kong"] | {"detours": [*map(written, board["kong"]["detours"])]}
+    return board | {"paths": paths, "kong": kong, "cards": [*map(written, board["cards"])]}
+
+
+def answer(game, ids, script):
+    chance = game.chance
+    if chance is None:
+        return script.choose(ids[game.decider], game.pending.moment, game.legal_actions())
+    if isinstance(chance, Throw):
+        throw = script.first_roll if chance.why == FIRST_ROLL else script.throw
+        return f"roll {' '.join(throw(chance.count))}"
+    if chance.verb == "spin":
+        return "spin {} {}".format(*script.spin())
+    return f"draw {script.draw(chance.cards)}"
+
+
+class Twin(Adapter):
+    """kotx's rules behind the protocol, with any capabilities. It keeps the cases it is sent."""
+
+    def __init__(self, **limits):
+        can = {"games": GAMES, "parts": [*PARTS], "refuses": True, "setup": True}
+        can["options"] = ["tower_face", "two_player_variant", "pack"]
+        super().__init__(play_on_kotx, **can | limits)
+        self.sent = []
+
+    def __call__(self, message):
+        if "case" in message:
+            self.sent.append(json.loads(json.dumps(message["case"])))
+        return super().__call__(json.loads(json.dumps(message)))

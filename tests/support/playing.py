@@ -1,0 +1,498 @@
+"""Random set-ups, random play, and what must hold at every pause.
+
+A game or a plugin joins every property test by adding a row to PARTS.
+"""
+
+import random
+from collections import Counter
+from collections.abc import Callable
+from typing import NamedTuple
+
+from hypothesis import strategies as st
+from race_boards import sound_boards
+
+import kotx
+from kotx.cards import power_deck
+from kotx.games.packs import CITIES
+
+LONGEST_GAME = 5000  # decisions; random play needs a few hundred
+RIVALS = ("gigazaur", "alienoid", "cyber-kitty", "the-king", "rob", "kong")
+FACES = {
+    "tokyo": ("1", "2", "3", "heart", "energy", "smash"),
+    "new-york": ("energy", "heal", "attack", "destruction", "celebrity", "ouch"),
+}
+TEMPORARY = ("son-of-kong-kiko", "king-of-skull-island", "islander-sacrifice", "monkey-leap")
+HUNT = "it-was-beauty-killed-the-beast"
+KONG_CARDS = {
+    "tokyo": (*TEMPORARY, HUNT, "jet-club", "8th-wonder-of-the-world", "climb-tokyo-tower"),
+    "new-york": (*TEMPORARY, HUNT, "jet-club", "8th-wonder-of-the-world", "climb-manhattan"),
+}
+ZONES = ("lower", "midtown", "upper")
+OUTER = ("bronx", "queens", "brooklyn", "staten-island")
+BOROUGHS = ("manhattan", *OUTER)
+BOX = Counter(  # NY-26
+    {"high-rise-1": 22, "high-rise-2": 8, "high-rise-3": 3}
+    | dict.fromkeys(("power-plant-2", "power-plant-3", "hospital-2", "hospital-3"), 3)
+)
+BACKS = {tile: {"1": "infantry", "2": "jet", "3": "tank"}[tile[-1]] for tile in BOX}
+ARMY = Counter(infantry=22, jet=14, tank=9)
+RACERS = ("Ann", "Bob", "Cy", "Dee")
+PILES = ("hand", "evolutions", "evolution_deck", "evolution_discards")
+DECKS = {game: power_deck(city) for game, city in CITIES.items()}
+CARD_PILES = ("market", "deck", "discards")
+NOTHING = "1 1 2 2 3 3"
+"""A roll that does nothing."""
+
+seeds = st.integers(0, 2**32)
+
+
+# Playing.
+
+
+def duel(kong=None, rival=None, *, active=0, **options):
+    """King Kong in seat 0 and Gigazaur in seat 1, from a position."""
+    position = {"active": active, "seats": [kong or {}, rival or {}]}
+    options = {"seed": 1, "position": position, **options}
+    return kotx.new_game("tokyo", ["king-kong", "gigazaur"], **options)
+
+
+def seat(game, number):
+    """A seat's keys in the game's position."""
+    return game.position()["seats"][game.players[number].id]
+
+
+def any_action(game, rng):
+    if faces := getattr(game.chance, "faces", None):  # quicker than listing every throw
+        return "roll " + " ".join(rng.choices(faces, k=game.chance.count))
+    return rng.choice(game.legal_actions())
+
+
+def random_actions(game, seed=0, most=LONGEST_GAME):
+    """Legal actions for the caller to apply, until the game is over."""
+    rng = random.Random(seed)
+    for _ in range(most):
+        if game.over:
+            return
+        yield any_action(game, rng)
+
+
+def play(game, seed=0, most=LONGEST_GAME):
+    """Play on at random. Returns the events."""
+    return [event for action in random_actions(game, seed, most) for event in game.apply(action)]
+
+
+def views(game):
+    return [game.view(number) for number in range(len(game.players))]
+
+
+def living(seats):
+    return [keys for keys in seats if not keys["eliminated"]]
+
+
+def kongs(players):
+    return [number for number, monster in enumerate(players) if monster == "king-kong"]
+
+
+def monsters_of(game):
+    return [player.monster for player in game.players]
+
+
+# Any game.
+
+
+def choose_pace(draw, setup):
+    setup["seed"] = draw(seeds)
+    setup["stepwise"] = draw(st.booleans())
+    setup["chance"] = draw(st.sampled_from(["seeded", "seeded", "manual"]))
+
+
+def check_pause(game, seats):
+    assert game.over == (game.decider is None) == (game.outcome is not None)
+    assert game.over or not game.winners
+    if not game.chance:
+        actions = game.legal_actions()
+        assert len(set(actions)) == len(actions)
+        assert bool(actions) != game.over
+    for event in game.events:
+        sentence = str(event)
+        assert sentence[0].isupper(), sentence
+        assert sentence.endswith("."), sentence
+        assert not any(slip in sentence for slip in ("Seat ", "None", "=", "  ", " .")), sentence
+
+
+# The monster games.
+
+
+def choose_monsters(draw, setup):
+    size = draw(st.integers(2, 6))
+    present = draw(st.sampled_from([1, 1, 1, 2, 0]))
+    setup["players"] = draw(st.permutations([*["king-kong"] * present, *RIVALS][:size]))
+    setup["first"] = draw(st.none() | st.integers(0, size - 1))
+
+
+def arrange_monsters(draw, setup, position):
+    seats = position["seats"]
+    order = draw(st.permutations(range(len(seats))))
+    fallen = order[max(2, len(seats) - draw(st.sampled_from([0, 0, 1, 4]))) :]
+    position["active"], setup["first"] = order[0], None
+    for number, keys in enumerate(seats):
+        keys["eliminated"] = number in fallen
+        if number not in fallen:
+            keys["health"] = draw(st.integers(1, 10))
+            keys["stars"] = draw(st.integers(0, 19))
+            keys["energy"] = draw(st.integers(0, 5))
+
+
+def check_monsters(game, seats):
+    rescuing = not game.over and not game.chance and game.view(game.decider).moment == "at-zero"
+    for monster in game.view(0).monsters:
+        assert monster.stars >= 0
+        assert monster.energy >= 0
+        if monster.alive:
+            assert (0 if rescuing else 1) <= monster.health <= monster.max_health
+        else:
+            assert (monster.health, monster.energy, monster.inside) == (0, 0, False)
+    if game.over and game.outcome.reason == "stars":
+        assert all(seats[w]["stars"] >= 20 and not seats[w]["eliminated"] for w in game.winners)
+    if game.over and game.outcome.reason == "last-standing":
+        assert [seats[winner] for winner in game.winners] == living(seats)
+
+
+def choose_variant(draw, setup):
+    setup["two_player_variant"] = len(setup["players"]) == 2 and draw(st.booleans())
+
+
+def arrange_tokyo(draw, setup, position):
+    alive = draw(st.permutations(living(position["seats"])))
+    for place, keys in zip(["city", "bay"] if len(alive) >= 5 else ["city"], alive, strict=False):
+        keys["place"] = draw(st.sampled_from([place, place, "outside"]))
+
+
+def check_tokyo(game, seats):
+    crowd = Counter(keys["place"] for keys in seats)
+    assert crowd.keys() <= {"outside", "city", "bay"}
+    assert crowd["city"] <= 1
+    assert crowd["bay"] <= (1 if len(living(seats)) >= 5 else 0)
+
+
+def arrange_boroughs(draw, setup, position):
+    alive = draw(st.permutations(living(position["seats"])))
+    room = 2 if len(alive) >= 5 else 1
+    inside = draw(st.sampled_from([room, room, 1, 0]))
+    spaces = draw(st.permutations(OUTER * 2))
+    for number, keys in enumerate(alive):
+        keys["place"] = draw(st.sampled_from(ZONES)) if number < inside else spaces[number]
+    if inside == 2:
+        alive[draw(st.integers(0, 1))]["second_track"] = True
+    for title in ("superstar", "statue"):
+        if holder := draw(st.sampled_from([*alive, None])):
+            holder[title] = True
+
+
+def check_boroughs(game, seats):
+    view = game.view(0)
+    crowd = Counter(keys["place"] for keys in living(seats))
+    assert crowd.keys() <= {*ZONES, *OUTER, *(() if game.turn else ["outside"])}
+    assert all(crowd[borough] <= 2 for borough in OUTER)
+    inside = [number for number, keys in enumerate(seats) if keys["place"] in ZONES]
+    leaving = not game.over and not game.chance and game.view(game.decider).moment == "leave"
+    assert len(inside) <= (2 if len(living(seats)) >= 5 or leaving else 1)
+    assert view.second_track in (inside if len(inside) == 2 else [None])
+    for title in ("superstar", "statue", "second_track"):
+        holders = [number for number, keys in enumerate(seats) if keys[title]]
+        assert holders == ([] if getattr(view, title) is None else [getattr(view, title)])
+        assert not any(seats[holder]["eliminated"] for holder in holders)
+
+
+def wrecked_city(rng, ruin, secrecy):
+    """Each top is destroyed with the chance `ruin`, and each tile below hidden with `secrecy`."""
+    tiles = rng.sample([*BOX.elements()], 45)
+    city = {"stacks": {}, "units": {}, "buried": [], "destroyed": []}
+    for borough in BOROUGHS:
+        stacks, units = city["stacks"][borough], city["units"][borough] = [], []
+        for _ in range(3):
+            stack = [tiles.pop() for _ in range(3)]
+            while stack and rng.random() < ruin:
+                rng.choice([units, units, city["destroyed"]]).append(BACKS[stack.pop(0)])
+            for depth in range(1, len(stack)):
+                if rng.random() < secrecy:
+                    city["buried"].append(stack[depth])
+                    stack[depth] = "hidden"
+            stacks.append(stack)
+    return city
+
+
+def arrange_tiles(draw, setup, position):
+    ruin, secrecy = draw(st.sampled_from([0.5, 0.2, 0.9])), draw(st.sampled_from([1, 0.5, 0]))
+    position |= wrecked_city(random.Random(draw(seeds)), ruin, secrecy)
+    for key in draw(st.sampled_from([(), (), ("buried",), ("buried", "stacks")])):
+        del position[key]
+
+
+def check_tiles(game, seats):
+    city = game.position()
+    stacked = [tile for stacks in city["stacks"].values() for stack in stacks for tile in stack]
+    buildings = [tile for tile in stacked if tile != "hidden"] + city["buried"]
+    units = [unit for units in city["units"].values() for unit in units] + city["destroyed"]
+    assert len(stacked) + len(units) == 45
+    assert Counter(buildings) <= BOX
+    assert Counter(units + [BACKS[tile] for tile in buildings]) == ARMY
+    for stacks in game.view(0).stacks.values():
+        assert game.chance or all(stack.top != "hidden" for stack in stacks)
+
+
+# The pack.
+
+
+def choose_tower(draw, setup):
+    setup["tower"] = draw(st.sampled_from([True, True, False]))
+    if setup["tower"]:
+        setup["tower_face"] = draw(st.none() | st.sampled_from(FACES[setup["game"]]))
+
+
+def arrange_tower(draw, setup, position):
+    for level in ("bottom", "middle"):
+        if holder := draw(st.sampled_from([*living(position["seats"]), None])):
+            holder.setdefault("levels", []).append(level)
+
+
+def check_tower(game, seats):
+    holders = game.view(0).plugins["tower"].holders
+    for level, holder in holders.items():
+        owners = [number for number, keys in enumerate(seats) if level in keys["levels"]]
+        assert owners == ([] if holder is None else [holder])
+        assert holder is None or not seats[holder]["eliminated"]
+    if holders["top"] is not None:
+        assert (game.winners, game.outcome.reason) == ([holders["top"]], "tower")
+
+
+def choose_evolutions(draw, setup):
+    setup["evolutions"] = draw(st.sampled_from([True, True, True, False]))
+
+
+def arrange_evolutions(draw, setup, position):
+    """Many are in hand, so that random play meets the rare ones."""
+    for number in kongs(setup["players"]):
+        keys = position["seats"][number]
+        for card in () if keys["eliminated"] else KONG_CARDS[setup["game"]]:
+            piles = ["hand", "hand", "evolution_discards", "shuffled"]
+            pile = draw(st.sampled_from(piles if card in TEMPORARY else [*piles, "evolutions"]))
+            if pile in PILES:
+                keys.setdefault(pile, []).append(card)
+
+
+def check_evolutions(game, seats):
+    for number, keys in enumerate(seats):
+        cards = [card for pile in PILES for card in keys[pile]]
+        deck = KONG_CARDS[game.rules.setup.game] if number in kongs(monsters_of(game)) else ()
+        assert sorted(cards) == sorted(deck)
+        assert not set(keys["evolutions"]) & set(TEMPORARY)
+        assert not (keys["eliminated"] and keys["hand"] + keys["evolutions"])
+
+
+def choose_beauty(draw, setup):
+    if kongs(setup["players"]):
+        setup["beauty"] = draw(st.just(False) | st.integers(0, len(setup["players"]) - 1))
+
+
+def arrange_beauty(draw, setup, position):
+    seats, setup["beauty"] = position["seats"], True
+    hunted = any(HUNT in keys.get("evolutions", ()) for keys in seats)
+    if living(seats[n] for n in kongs(setup["players"])) and (hunted or draw(st.booleans())):
+        draw(st.sampled_from(living(seats)))["beauty"] = True
+
+
+def check_beauty(game, seats):
+    beauty, his = game.view(0).plugins["beauty"], kongs(monsters_of(game))
+    holders = [number for number, keys in enumerate(seats) if keys["beauty"]]
+    assert beauty.removed == (not living(seats[number] for number in his))
+    if beauty.holder is None:
+        assert (holders, beauty.side) == ([], None)
+        assert not any(HUNT in keys.get("evolutions", ()) for keys in seats)
+    else:
+        assert holders == [beauty.holder]
+        assert not seats[beauty.holder]["eliminated"]
+        assert beauty.side == ("king-kong" if beauty.holder in his else "other-monsters")
+
+
+# The power cards.
+
+
+def whole_deck(game):
+    return [card for card in DECKS[game].cards for _ in range(card.copies)]
+
+
+def choose_cards(draw, setup):
+    setup["cards"] = draw(st.sampled_from([True, True, True, False]))
+
+
+def arrange_cards(draw, setup, position):
+    """Monsters may be rich and laden, so that rare pairs meet, and the deck may be nearly out."""
+    rng, alive = random.Random(draw(seeds)), living(position["seats"])
+    wealth, share = draw(st.sampled_from([(40, 0.2), (12, 0.8), (0, 0.4), (40, 0)]))
+    cards, rest = whole_deck(setup["game"]), []
+    for card in rng.sample(cards, len(cards)):
+        held = card.kind == "keep" and rng.random() < share
+        (rng.choice(alive).setdefault("cards", []) if held else rest).append(card.id)
+    for keys in alive:
+        keys["energy"] += rng.randint(0, wealth)
+        if rng.random() < share:
+            keys["tokens"] = {token.id: rng.randint(0, 3) for token in DECKS[setup["game"]].tokens}
+    in_play = {card for keys in alive for card in keys.get("cards", ())}
+    for keys in alive:
+        if "mimic" in keys.get("cards", ()) and (models := sorted(in_play - {"mimic"})):
+            keys["copying"] = {"mimic": rng.choice(models)}
+    stock = draw(st.sampled_from([len(rest), 2]))
+    position |= {
+        "market": rest[:3],
+        "deck": rest[3:][:stock],
+        "deck_shuffled": True,
+        "discards": rest[3:][stock:],
+    }
+
+
+def check_cards(game, seats):
+    table, deck = game.position(), whole_deck(game.rules.setup.game)
+    held = [card for keys in seats for card in keys["cards"]]
+    piled = [card for pile in CARD_PILES for card in table[pile]]
+    assert Counter(held + piled) == Counter(card.id for card in deck)
+    assert {*held} <= {card.id for card in deck if card.kind == "keep"}
+    assert len(table["market"]) <= 3
+    if not game.chance and not game.over and game.view(game.decider).moment == "roll":
+        assert len(table["market"]) == 3 or not table["deck"]
+    for keys in seats:
+        assert {*keys["copying"].values()} <= {*held}
+        assert keys["peeked"] <= len(table["deck"])
+        assert not (keys["eliminated"] and (keys["cards"] or keys["tokens"]))
+
+
+# The race.
+
+
+def trial_race(board, players, seed=0):
+    """A view at each pause of a race of up to 200 decisions, and the last."""
+    game = kotx.new_game("race", players, board=board, seed=seed)
+    seen = [game.view(0)]
+    for action in random_actions(game, seed, most=200):
+        game.apply(action)
+        seen.append(game.view(0))
+    return seen
+
+
+def is_brisk(board):
+    """A sound board has no longest game, and these tests must reach the end of each."""
+    return all(trial_race(board, RACERS[:2], seed)[-1].outcome for seed in range(3))
+
+
+def choose_race(draw, setup):
+    setup["players"] = RACERS[: draw(st.integers(2, 4))]
+    setup["first"] = draw(st.none() | st.integers(0, len(setup["players"]) - 1))
+    setup["board"] = draw(st.none() | sound_boards().filter(is_brisk))
+
+
+def arrange_race(draw, setup, position):
+    """Pieces stand where play can bring them: loading vouches for no other space."""
+    seen = trial_race(setup["board"], setup["players"], draw(seeds))
+    spaces = sorted({space for view in seen for space in view.markers} - {"building"})
+    position["active"], setup["first"] = draw(st.integers(0, len(setup["players"]) - 1)), None
+    position["kong"] = draw(st.sampled_from(sorted({view.kong for view in seen})))
+    for keys in position["seats"]:
+        keys["space"] = draw(st.sampled_from(spaces))
+        keys["skips"] = draw(st.sampled_from([0, 0, 1, 2]))
+
+
+def check_race(game, seats):
+    view = game.view(0)
+    arrived = [number for number, keys in enumerate(seats) if keys["space"] == "building"]
+    assert arrived == game.winners
+    assert not game.over or (len(arrived), view.kong, game.outcome.reason) == (
+        1,
+        "building",
+        "capture",
+    )
+    assert view.kong in (*view.board.trail, "building")
+    for keys in seats:
+        assert keys["space"] == "building" or view.board.kinds[keys["space"]] != "footprint"
+        assert keys["skips"] >= 0
+
+
+def arrange_danger(draw, setup, position):
+    deck = [*kotx.new_game(**setup).view(0).board.deck]
+    random.Random(draw(seeds)).shuffle(deck)
+    top, bottom = sorted(draw(st.integers(0, len(deck))) for _ in range(2))
+    position |= {"danger": deck[:top], "returned": deck[bottom:]}
+
+
+def check_danger(game, seats):
+    view = game.view(0)
+    printed = Counter({card.id: card.copies for card in view.board.plan.cards})
+    assert Counter(game.table.deck.cards) == printed
+    assert view.unseen_cards + len(view.returned_cards) == printed.total()
+
+
+# The table.
+
+
+class Part(NamedTuple):
+    games: tuple[str, ...]
+    plugin: str | None
+    """If it names a plugin, `arrange` and `check` apply only while that is switched on."""
+    choose: Callable | None
+    """Adds its arguments to those of `new_game`."""
+    arrange: Callable | None
+    """Adds its keys to a valid position."""
+    check: Callable
+    """Asserts what holds at every pause, given the game and the seats of its position."""
+
+    def is_in(self, game):
+        return game.rules.setup.game in self.games and self.plugin in (None, *game.rules.plugins)
+
+
+MONSTER_GAMES = ("tokyo", "new-york")
+GAMES = (*MONSTER_GAMES, "race")
+PARTS = (
+    Part(GAMES, None, choose_pace, None, check_pause),
+    Part(MONSTER_GAMES, None, choose_monsters, arrange_monsters, check_monsters),
+    Part(("tokyo",), None, choose_variant, arrange_tokyo, check_tokyo),
+    Part(("new-york",), None, None, arrange_boroughs, check_boroughs),
+    Part(("new-york",), None, None, arrange_tiles, check_tiles),
+    Part(MONSTER_GAMES, "tower", choose_tower, arrange_tower, check_tower),
+    Part(MONSTER_GAMES, "evolutions", choose_evolutions, arrange_evolutions, check_evolutions),
+    Part(MONSTER_GAMES, "beauty", choose_beauty, arrange_beauty, check_beauty),
+    Part(MONSTER_GAMES, "cards", choose_cards, arrange_cards, check_cards),
+    Part(("race",), None, choose_race, arrange_race, check_race),
+    Part(("race",), None, None, arrange_danger, check_danger),
+)
+
+
+@st.composite
+def openings(draw, **fixed):
+    """Arguments for `new_game`, with any mix of options."""
+    games = st.sampled_from(GAMES + MONSTER_GAMES)  # which have more options to mix
+    setup = {"game": fixed.get("game") or draw(games)}
+    for part in PARTS:
+        if part.choose and setup["game"] in part.games:
+            part.choose(draw, setup)
+    return setup | fixed
+
+
+@st.composite
+def positions(draw, **fixed):
+    """Arguments for `new_game`, with a valid position."""
+    setup = draw(openings(**fixed))
+    game, position = kotx.new_game(**setup), {"seats": [{} for _ in setup["players"]]}
+    for part in PARTS:
+        if part.arrange and part.is_in(game):
+            part.arrange(draw, setup, position)
+    return setup | {"position": position}
+
+
+def setups(**fixed):
+    return openings(**fixed) | positions(**fixed)
+
+
+def check(game):
+    seats = list(game.position()["seats"].values())
+    for part in PARTS:
+        if part.is_in(game):
+            part.check(game, seats)
