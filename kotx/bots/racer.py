@@ -44,7 +44,7 @@ def _turns_after_landing(board: Board) -> dict[str, float]:
     }
     standing = {space: steps / board.reach for space, steps in board.distance.items()}
     landing = standing.copy()
-    spaces = [space for space in board.from_the_building() if space != BUILDING]
+    spaces = [space for space in board.spaces_nearest_first() if space != BUILDING]
 
     def after_spin(space: str, outer: int) -> float:
         ends = board.destinations(space, outer, True)

@@ -100,7 +100,7 @@ def conform(
     loaded = conformance.load_cases(*files) if files else conformance.bundled_cases()
     check_reports(loaded, failures=failures, junit=junit, json=json, export=export, schema=schema)
     if export or schema:
-        _export(selection.of(loaded), export, schema)
+        _export(selection.apply(loaded), export, schema)
         return
 
     excused = known_failures.load_known_failures(known, loaded) if known else ()
@@ -110,10 +110,12 @@ def conform(
         if random and engine is not None:
             run = _random(engine, limits, random, seed, selection, folder)
         else:
-            run = conformance.certify(engine, selection.of(loaded), strict=strict, **limits)
+            run = conformance.certify(engine, selection.apply(loaded), strict=strict, **limits)
     except conformance.Interrupted as error:
         run, stop = error.run, error
-    run = conformance.Run(run.engine, tuple(known_failures.excuse(r, excused) for r in run.results))
+    run = conformance.Run(
+        run.engine, tuple(known_failures.apply_known_failures(r, excused) for r in run.results)
+    )
 
     def rerun(case: "Case") -> str:
         which = [*([case.source] if files or random else []), "--id", case.id]
@@ -150,7 +152,7 @@ def _export(cases: list["Case"], cases_path: Path | None, schema_path: Path | No
 def _random(
     engine: str, limits: dict[str, Any], count: int, seed: int, selection: "Selection", folder: Path
 ) -> "Run":
-    from kotx.conformance.disagreements import random_games
+    from kotx.conformance.random_games import random_games
     from kotx.conformance.runner import Runner, collect
 
     with Runner(engine, strict=True, **limits) as runner:

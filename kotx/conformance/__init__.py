@@ -1,12 +1,11 @@
-"""Cases that say what the rules are, and the runner that holds an engine to them."""
+"""Test cases for the rules, and a runner that checks any engine against them."""
 
 from kotx.conformance.adapter import Adapter
 from kotx.conformance.case import Case, Choice, Turn
 from kotx.conformance.case_files import bundled_cases, load_cases, read_cases
-from kotx.conformance.judge import check
 from kotx.conformance.needs import Unsupported
 from kotx.conformance.reports import explain
-from kotx.conformance.results import Result, Run, Verdict
+from kotx.conformance.results import Result, Run, Verdict, check
 from kotx.conformance.runner import Interrupted, certify
 from kotx.conformance.script import Script
 

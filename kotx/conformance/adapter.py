@@ -9,14 +9,13 @@ from typing import Any
 
 from kotx.conformance.needs import Unsupported
 from kotx.conformance.protocol import PROTOCOL, Message
-from kotx.conformance.referee import OffScript
-from kotx.conformance.script import Script
+from kotx.conformance.script import OffScript, Script
 
 Play = Callable[[Message, Script], Iterator[Message]]
 
 
 class Adapter:
-    """An engine that `certify` can call, and that `serve` makes a program of.
+    """A Python engine that `certify` can call, and that `serve` runs as a program.
 
     `play(case, script)` is a generator that plays one turn at a time, and after each yields
     `by`, `state` and `winners`. It may raise Unsupported. The keywords are the capabilities.
@@ -27,6 +26,7 @@ class Adapter:
         self.capabilities = capabilities
 
     def __call__(self, message: Message) -> Message:
+        """Return the reply to a protocol message."""
         if message["type"] == "hello":
             return {"protocol": PROTOCOL, **self.capabilities}
         try:

@@ -1,8 +1,8 @@
 """A case: a position, whole turns of scripted dice and choices, and what must be true after."""
 
 from collections import Counter
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable
+from typing import Annotated, Any, Self
 
 import attrs
 
@@ -11,6 +11,52 @@ from kotx.core.chance import Dice
 from kotx.formats.positions import Keys
 from kotx.formats.reading import Basis
 from kotx.games.setups import Setup
+
+TABLE = "table"
+_MAX_DEPTH = 6
+
+
+def _check_depth(raw: object, depth: int = 0) -> object:
+    if depth > _MAX_DEPTH:
+        raise ValueError("nested too deeply")
+    if isinstance(raw, dict | list):
+        for item in raw.values() if isinstance(raw, dict) else raw:
+            _check_depth(item, depth + 1)
+    return raw
+
+
+_Keys = dict[str, Annotated[object, _check_depth]]
+
+
+@attrs.frozen
+class State:
+    """A position, or part of one: what a case gives or expects, or what an engine reports.
+
+    The values are not validated: an engine's health of -2 is a wrong answer, not a crash.
+    """
+
+    seats: dict[str, _Keys]
+    table: _Keys = attrs.field(factory=dict)
+
+    @classmethod
+    def from_position(cls, position: dict[str, Any]) -> Self:
+        """Convert a position from `Game.position()`, leaving out the active seat."""
+        table = {key: value for key, value in position.items() if key not in ("seats", "active")}
+        return cls(position["seats"], table)
+
+    def to_position(self, active: str | None) -> dict[str, Any]:
+        """Return the position that starts a game in this state, with `active` to play."""
+        return {"active": active, "seats": self.seats, **self.table}
+
+    def sections(self) -> dict[str, _Keys]:
+        """Return each seat's keys under its name, and the table's under `table`."""
+        return {**self.seats, TABLE: self.table}
+
+    def filter(self, keep: Callable[[str], bool]) -> "State":
+        """Return a copy with only the keys for which `keep` is true."""
+        kept = {name: {k: s[k] for k in s if keep(k)} for name, s in self.sections().items()}
+        table = kept.pop(TABLE)
+        return State(kept, table)
 
 
 @attrs.frozen
@@ -21,11 +67,12 @@ class Choice:
     action: Action
     moment: str | None = None
 
-    def concerns(self, seat: str, moment: str) -> bool:
+    def applies_to(self, seat: str, moment: str) -> bool:
+        """Return True if this choice is for the given seat and moment."""
         return seat == self.seat and self.moment in (None, moment)
 
-    def bars(self, legal: Action) -> bool:
-        """As a `never`: a reroll bars those that include its faces, others what they begin."""
+    def forbids(self, legal: Action) -> bool:
+        """Return True if this `never` matches an action: by prefix, or a reroll by its faces."""
         words, others = self.action.args, legal.args
         if legal.verb != self.action.verb:
             return False
@@ -49,8 +96,7 @@ class Turn:
     choices: tuple[Choice, ...] = ()
     never: tuple[Choice, ...] = ()
     winners: tuple[str, ...] | None = None
-    expect: Mapping[str, Keys] = attrs.field(factory=dict)
-    """By seat, and under `table` for the rest of the table."""
+    expect: State = attrs.field(factory=lambda: State({}))
 
 
 @attrs.frozen(kw_only=True, repr=False)
@@ -65,14 +111,14 @@ class Case:
     uses: tuple[str, ...]
     seats: tuple[str, ...]
     options: Keys
-    position: dict[str, Any] | None
+    position: State | None
     """None if the case begins with the game's set-up, which is then the first of `turns`."""
     turns: tuple[Turn, ...]
     setup: Setup
     source: str
 
-    def name_of(self, index: int) -> str:
-        """What a message calls one of `turns`."""
+    def turn_label(self, index: int) -> str:
+        """Return the name of a turn in messages, such as `turn 2` or `set-up`."""
         number = index + (self.position is not None)
         return f"turn {number}" if number else "set-up"
 

@@ -1,4 +1,4 @@
-"""Reading case files. A fault in one is bad input, never a failed case."""
+"""Reading case files. An error in one is bad input, never a failed case."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from kotx.cards import Cards
-from kotx.conformance.case import Case, Choice, Turn
-from kotx.core.actions import CHANCE_VERBS, Action, action
+from kotx.conformance.case import TABLE, Case, Choice, State, Turn
+from kotx.core.actions import Action, action
 from kotx.core.errors import BadInput, describe_unknown, quote, raise_if_errors
 from kotx.core.rules import Rules
 from kotx.core.words import slug
@@ -26,7 +26,11 @@ from kotx.towers import Towers
 
 VERSION = 1
 PARTS = {plugin.name: plugin for plugin in (Towers, Beauty, Evolutions, Cards)}
-_TABLE = "table"
+VERBS = (
+    *("begin", "reroll", "resolve", "destroy", "yield", "flee", "move", "buy", "sweep", "play"),
+    *("keep", "use", "choose", "spin", "attack", "stop", "stay", "pass", "roll", "draw"),
+)
+_CHANCE_VERBS = ("roll", "draw")
 _REQUIRED = ("id", "says", "game", "seats")
 _HEAD = {
     "id": Name,
@@ -43,7 +47,7 @@ _HEAD = {
     "turn": tuple[Any, ...],
 }
 _OPTIONS = {"tower_face": Any, "two_player_variant": bool, "pack": str}
-_WORDS_AFTER = {
+_ARGUMENT_KINDS = {
     "reroll": "face",
     "resolve": "face",
     "destroy": "tile",
@@ -59,19 +63,23 @@ _EMPTY_UNLESS_GIVEN: dict[str, Any] = {"evolution_deck": (), "stacks": {}, "mark
 
 @cache
 def bundled_cases() -> tuple[Case, ...]:
-    """The cases that come with kotx."""
+    """Return the cases that come with kotx."""
     folder = files("kotx.conformance") / "cases"
     paths = sorted((p for p in folder.iterdir() if p.name.endswith(".toml")), key=str)
-    return _distinct(case for p in paths for case in read_cases(p.read_text("utf-8"), p.name))
+    return _check_unique_ids(
+        case for p in paths for case in read_cases(p.read_text("utf-8"), p.name)
+    )
 
 
 def load_cases(*paths: FilePath) -> tuple[Case, ...]:
-    """The cases in some files."""
-    return _distinct(case for path in paths for case in read_cases(read_text(path), str(path)))
+    """Read the cases in the given files."""
+    return _check_unique_ids(
+        case for path in paths for case in read_cases(read_text(path), str(path))
+    )
 
 
 def read_cases(text: str, source: str = "cases") -> tuple[Case, ...]:
-    """The cases in some TOML text. BadInput lists every fault."""
+    """Parse the cases in TOML text. Raise BadInput with every error found."""
     reader = Reader()
     document = reader.keys(parse_toml(text, source), {"version": Any, "case": tuple[Any, ...]}, "")
     check_version(document.get("version", VERSION), VERSION, source)
@@ -80,17 +88,17 @@ def read_cases(text: str, source: str = "cases") -> tuple[Case, ...]:
         if reader.full:
             break
         try:
-            cases.append(_case(raw, source))
+            cases.append(_read_case(raw, source))
         except BadInput as error:
             for fault in str(error).splitlines():
                 reader.fault("case" + label(index, raw), fault)
     if not cases and not reader.faults:
         reader.fault("", "there is no [[case]] in the file")
     raise_if_errors(reader.faults, source)
-    return _distinct(cases)
+    return _check_unique_ids(cases)
 
 
-def _distinct(cases: Iterable[Case]) -> tuple[Case, ...]:
+def _check_unique_ids(cases: Iterable[Case]) -> tuple[Case, ...]:
     found: dict[str, Case] = {}
     for case in cases:
         if (first := found.setdefault(case.id, case)) is not case:
@@ -99,13 +107,13 @@ def _distinct(cases: Iterable[Case]) -> tuple[Case, ...]:
     return tuple(found.values())
 
 
-def _case(raw: object, source: str) -> Case:
+def _read_case(raw: object, source: str) -> Case:
     first = Reader(game=GAMES, part=[*PARTS])
     head = first.keys(raw, _HEAD | _TABLE_KEYS, "")
     options = first.keys(head.get("options", {}), _OPTIONS, "options")
     raise_if_errors(first.faults)
     raise_if_errors(f"the key {key!r} is missing" for key in _REQUIRED if key not in head)
-    setup = _setup(head, options, source)
+    setup = _read_setup(head, options, source)
     rules = rules_for(setup)
     reader = _CaseReader(rules)
     turns = [reader.turn(turn, f"turn[{n}]") for n, turn in enumerate(head.get("turn", ()), 1)]
@@ -119,7 +127,9 @@ def _case(raw: object, source: str) -> Case:
         position = reader.start(head.get("given", {}), table, turns)
     raise_if_errors(reader.faults)
     if position is not None:
-        rules.check_start(rules.table_at(rules.reader().position(position)))
+        rules.check_start(
+            rules.table_at(rules.reader().position(position.to_position(turns[0].by)))
+        )
     return Case(
         id=head["id"],
         says=head["says"].strip(),
@@ -136,19 +146,19 @@ def _case(raw: object, source: str) -> Case:
     )
 
 
-def _setup(head: dict[str, Any], options: dict[str, Any], source: str) -> Setup:
+def _read_setup(head: dict[str, Any], options: dict[str, Any], source: str) -> Setup:
     seats, uses = head["seats"], head.get("uses", ())
-    if _TABLE in seats or max(Counter(seats).values(), default=0) > 1:
-        raise BadInput(f"seats: each needs a name of its own, other than {_TABLE!r}")
+    if TABLE in seats or max(Counter(seats).values(), default=0) > 1:
+        raise BadInput(f"seats: names must be unique, and none may be {TABLE!r}")
     folder, board = Path(source).parent, head.get("board")
     if head["game"] == RACE:
         if uses or options:
-            raise BadInput("a race has neither uses nor options")
+            raise BadInput("a race takes no `uses` or `options`")
         return make_setup(
             RACE, seats, None, (), folder / board if isinstance(board, str) else board
         )
     if board is not None:
-        raise BadInput("board: only the race has one")
+        raise BadInput("board: only a race takes a board")
     monsters = {seat: "king-kong" if seat == "kong" else None for seat in seats}
     switches: dict[str, Any] = {part: part in uses for part in PARTS} | options
     if "tower_face" in options:
@@ -163,15 +173,16 @@ class _CaseReader(PositionReader):
     def __init__(self, rules: Rules[Any]) -> None:
         super().__init__(rules.players, rules.parts)
         self.moments = rules.moments
-        self.off = [part for name, part in PARTS.items() if name not in rules.plugins]
+        self.verbs = VERBS
+        self.unused_parts = [part for name, part in PARTS.items() if name not in rules.plugins]
 
     def unknown_key(self, key: str, keys: Iterable[str]) -> str:
-        for part in self.off:
+        for part in self.unused_parts:
             if key in part.seat_keys or key in part.table_keys:
                 return f"the key {key!r} needs {part.name!r} in `uses`"
         return super().unknown_key(key, keys)
 
-    def start(self, given: object, table: dict[str, Any], turns: list[Turn]) -> dict[str, Any]:
+    def start(self, given: object, table: dict[str, Any], turns: list[Turn]) -> State:
         if not turns or (turns[0].by is None and not self.faults):
             self.fault("turn", "a case needs a first turn, whose `by` says who starts")
         seats = self.seats(given, "given")
@@ -179,17 +190,16 @@ class _CaseReader(PositionReader):
             {key: none for key, none in _EMPTY_UNLESS_GIVEN.items() if key in keys}
             for keys in (self.seat_keys, self.table_keys)
         )
-        return {
-            "active": turns[0].by if turns else None,
-            "seats": {name: empty | seats.get(seat, {}) for seat, name in enumerate(self.ids)},
-            **self.keys(bare | table, self.table_keys, ""),
-        }
+        return State(
+            {name: {**empty, **seats.get(seat, {})} for seat, name in enumerate(self.ids)},
+            self.keys(bare | table, self.table_keys, ""),
+        )
 
     def turn(self, raw: object, place: str) -> Turn:
         keys = self.keys(raw, _TURN, place)
         expect = {slug(name): keys for name, keys in keys.pop("expect", {}).items()}
-        table = self.keys(expect.pop(_TABLE, {}), self.table_keys, f"{place}.expect.{_TABLE}")
-        seats = {self.ids[n]: keys for n, keys in self.seats(expect, f"{place}.expect").items()}
+        table = self.keys(expect.pop(TABLE, {}), self.table_keys, f"{place}.expect.{TABLE}")
+        seats = {self.ids[n]: {**keys} for n, keys in self.seats(expect, f"{place}.expect").items()}
         for key in ("choices", "never"):
             keys[key] = tuple(self._choices(keys.get(key, ()), f"{place}.{key}"))
         if "dice" in keys:
@@ -197,7 +207,7 @@ class _CaseReader(PositionReader):
         keys["throws"] = tuple(self._dice(t, f"{place}.throws") for t in keys.get("throws", ()))
         spins = (*([keys.pop("spin")] if "spin" in keys else []), *keys.get("spins", ()))
         keys["spins"] = tuple(self.read(spin, _Sector, f"{place}.spin") for spin in spins)
-        return Turn(**keys, expect=seats | ({_TABLE: table} if table else {}))
+        return Turn(**keys, expect=State(seats, table))
 
     def _dice(self, text: str, place: str) -> tuple[str, ...]:
         faces = [self.read(face, Face, place) for face in text.replace(",", " ").split()]
@@ -213,7 +223,7 @@ class _CaseReader(PositionReader):
                 self.fault(place, f"{quote(text)}: {error}")
 
     def _choice(self, text: str) -> Choice:
-        """Every word is checked: a slip in a `never` would otherwise pass for ever."""
+        """Parse a choice and check every word, since a misspelt `never` would always pass."""
         words, _, pin = text.partition("@")
         seat, *rest = words.split() or [""]
         if slug(seat) not in self.ids:
@@ -221,13 +231,15 @@ class _CaseReader(PositionReader):
         if pin and slug(pin) not in self.moments:
             raise ValueError(describe_unknown("moment", pin, self.moments))
         choice = Choice(slug(seat), action(" ".join(rest)), slug(pin) or None)
-        if choice.action.verb in CHANCE_VERBS:
-            raise ValueError("chance goes in `dice`, `throws` or `draws`")
-        self._check_words(choice.action)
+        if (verb := str(choice.action.verb)) not in self.verbs:
+            raise ValueError(describe_unknown("verb", verb, self.verbs))
+        if verb in _CHANCE_VERBS:
+            raise ValueError("rolls and draws go in `dice`, `throws` or `draws`")
+        self._check_arguments(choice.action)
         return choice
 
-    def _check_words(self, chosen: Action) -> None:
-        kind = _WORDS_AFTER.get(chosen.verb)
+    def _check_arguments(self, chosen: Action) -> None:
+        kind = _ARGUMENT_KINDS.get(chosen.verb)
         if chosen.verb == "move":
             kind = "space" if "space" in self.words else "borough"
         if chosen.verb in ("use", "choose") or (

@@ -17,9 +17,9 @@ from kotx.core.errors import BadInput, quote
 from kotx.formats.files import parse_json
 
 TIMEOUT = 5.0
-LONGEST_TIMEOUT = 3600
-LONGEST_LINE = 4_000_000
-KEPT_STDERR = 2_000
+MAX_TIMEOUT = 3600
+MAX_LINE_BYTES = 4_000_000
+MAX_STDERR = 2_000
 _TIMEOUTS_TO_START = 5
 _SECONDS_TO_EXIT = 1
 _CHUNK = 65_536
@@ -28,20 +28,21 @@ _WATCHDOG = ("/bin/sh", "-c", 'read _; kill -s KILL -- "-$0" 2>/dev/null')
 
 
 class Engine:
-    """Answers messages, from a `hello` until it is stopped. It may then be greeted again."""
+    """A connection to an engine. After `stop`, a new `hello` starts it again."""
 
     stderr = ""
-    """The end of what it wrote there during the last message."""
+    """The end of what the engine wrote to stderr during the last message."""
 
     def ask(self, message: Message) -> Message:
+        """Send a message and return the reply. Raise Crash if there is no valid one."""
         raise NotImplementedError
 
-    def stop(self, gently: bool = False) -> None:
-        pass
+    def stop(self, graceful: bool = False) -> None:
+        """Shut the engine down."""
 
 
-class Function(Engine):
-    """Messages pass through JSON both ways, so a callable sees just what a program would."""
+class CallableEngine(Engine):
+    """A Python callable. Messages pass through JSON, so it sees what a program would."""
 
     def __init__(self, function: Callable[[Message], Any]) -> None:
         self.function = function
@@ -50,11 +51,11 @@ class Function(Engine):
         try:
             line = json.dumps(self.function(json.loads(json.dumps(message))))
         except (Exception, SystemExit):
-            raise Crash(traceback.format_exc()[-KEPT_STDERR:]) from None
+            raise Crash(traceback.format_exc()[-MAX_STDERR:]) from None
         return _parse(line)
 
 
-class Program(Engine):
+class ProcessEngine(Engine):
     """A command, run without a shell and in a process group that does not outlive kotx."""
 
     def __init__(self, command: str, timeout: float = TIMEOUT) -> None:
@@ -64,8 +65,8 @@ class Program(Engine):
             raise BadInput(f"engine: {quote(command)}: {error}") from None
         if not self.words:
             raise BadInput("engine: the command is empty")
-        if not 0 < timeout <= LONGEST_TIMEOUT:
-            raise BadInput(f"timeout: expected above 0 and up to {LONGEST_TIMEOUT}, not {timeout}")
+        if not 0 < timeout <= MAX_TIMEOUT:
+            raise BadInput(f"timeout: expected above 0 and up to {MAX_TIMEOUT}, not {timeout}")
         self.timeout = timeout
         self._process: subprocess.Popen[bytes] | None = None
         self._unread = bytearray()
@@ -77,14 +78,14 @@ class Program(Engine):
         line = self._exchange(process, json.dumps(message).encode() + b"\n", seconds)
         return _parse(line.decode(errors="replace"))
 
-    def stop(self, gently: bool = False) -> None:
-        """Kill it and all that it started. Gently, it first gets the end of its input."""
+    def stop(self, graceful: bool = False) -> None:
+        """Kill the process group. If `graceful`, first close stdin and wait for an exit."""
         process, self._process = self._process, None
         if process is None:
             return
         with process, self._watchdog:
             try:
-                if gently:
+                if graceful:
                     _pipes(process)[0].close()
                     _exit_status(process)
             finally:
@@ -110,7 +111,7 @@ class Program(Engine):
         return process
 
     def _exchange(self, process: subprocess.Popen[bytes], unsent: bytes, seconds: float) -> bytes:
-        """Write a line and read one. No pipe is waited on alone, so a full one stalls nothing."""
+        """Write a line and read one, polling all pipes so that a full one cannot block."""
         stdin, stdout, stderr = _pipes(process)
         deadline = time.monotonic() + seconds
         with selectors.DefaultSelector() as selector:
@@ -124,25 +125,25 @@ class Program(Engine):
                 ready = [key.fileobj for key, _ in selector.select(left)]
                 if stdin in ready and not (unsent := _write(stdin, unsent)):
                     selector.unregister(stdin)
-                if stderr in ready and not self._keep_stderr(stderr):
+                if stderr in ready and not self._read_stderr(stderr):
                     selector.unregister(stderr)
-                if stdout in ready and not self._keep_stdout(stdout):
+                if stdout in ready and not self._read_stdout(stdout):
                     status = _exit_status(process)
-                    self._keep_stderr(stderr)
+                    self._read_stderr(stderr)
                     how = "closed stdout" if status is None else f"exited with status {status}"
-                    raise Crash(f"it {how} before it replied")
+                    raise Crash(f"the engine {how} before it replied")
         line, _, self._unread = self._unread.partition(b"\n")
         return bytes(line)
 
-    def _keep_stdout(self, stdout: IO[bytes]) -> bool:
+    def _read_stdout(self, stdout: IO[bytes]) -> bool:
         self._unread += (chunk := stdout.read(_CHUNK) or b"")
-        if len(self._unread) > LONGEST_LINE:
-            raise Crash(f"its reply is longer than the limit of {LONGEST_LINE:,} bytes")
+        if len(self._unread) > MAX_LINE_BYTES:
+            raise Crash(f"the engine's reply is longer than the limit of {MAX_LINE_BYTES:,} bytes")
         return bool(chunk)
 
-    def _keep_stderr(self, stderr: IO[bytes]) -> bool:
+    def _read_stderr(self, stderr: IO[bytes]) -> bool:
         chunk = stderr.read(_CHUNK) or b""
-        self.stderr = (self.stderr + chunk.decode(errors="replace"))[-KEPT_STDERR:]
+        self.stderr = (self.stderr + chunk.decode(errors="replace"))[-MAX_STDERR:]
         return bool(chunk)
 
 
@@ -151,10 +152,10 @@ def _pipes(process: subprocess.Popen[bytes]) -> tuple[IO[bytes], ...]:
 
 
 def _write(stdin: IO[bytes], unsent: bytes) -> bytes:
-    """Returns what did not fit."""
+    """Write what fits in the pipe, and return the rest."""
     try:
         return unsent[stdin.write(unsent) or 0 :]
-    except BrokenPipeError:  # its exit, or its silence, will say more
+    except BrokenPipeError:  # the exit status or the timeout gives a better error
         return b""
 
 
@@ -168,4 +169,6 @@ def _parse(line: str) -> Message:
     try:
         return parse_json(line, quote(line))
     except BadInput as error:
-        raise Crash(f"it replied {error}\nOnly replies go to stdout; log to stderr.") from None
+        raise Crash(
+            f"the engine replied {error}\nOnly replies go to stdout; log to stderr."
+        ) from None

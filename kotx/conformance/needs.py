@@ -1,7 +1,7 @@
-"""What a case needs of an engine, and as much of the case as a partial engine can fairly run.
+"""What a case needs of an engine, and how much of it a partial engine can run.
 
-Some needs can be read off a case. For the others the referee rehearses it with the engine's
-limits: a limit that changes nothing the case looks at is no obstacle.
+Some needs can be read off a case. For the others, kotx plays the case with the engine's limits:
+a limit is allowed if it changes nothing that the case checks.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -10,13 +10,12 @@ from typing import Any
 import attrs
 
 from kotx.conformance.case import Case
-from kotx.conformance.judge import first_difference
 from kotx.conformance.protocol import Capabilities, Message
-from kotx.conformance.referee import Report, play, start
-from kotx.conformance.requests import attempts_of, choices_of, options_of, request
+from kotx.conformance.referee import TracedTurn, play, start_game
+from kotx.conformance.requests import attempts_of, build_request, choices_of, options_of
+from kotx.conformance.results import first_difference
 from kotx.core.errors import BadInput, KotxError
 from kotx.core.words import join_words
-from kotx.formats.positions import Keys
 from kotx.games.setups import rules_for
 from kotx.kaiju import AfterResolve, Effects, Plugin, Remember, Table, hook
 from kotx.kaiju.effects import DISPLACED
@@ -26,7 +25,7 @@ _KINDS_OF_CARD = ("evolution", "card")
 
 
 class Unsupported(KotxError):
-    """A case needs something that an engine lacks."""
+    """A case needs something that an engine missing."""
 
 
 class EnterOnSmash(Plugin[None]):
@@ -36,6 +35,7 @@ class EnterOnSmash(Plugin[None]):
 
     @hook
     def after_resolve(self, table: Table, event: AfterResolve) -> Effects:
+        """Keep the monster out of Tokyo unless it rolled a smash."""
         return () if TOKYO.attack in event.dice else [Remember(DISPLACED)]
 
 
@@ -44,7 +44,7 @@ _ON_SMASH = (EnterOnSmash(),)
 
 @attrs.frozen(kw_only=True)
 class Needs:
-    """What a case asks of an engine if it is to run whole, in the words of the handshake."""
+    """The capabilities that an engine needs to run the whole of a case."""
 
     game: str
     parts: tuple[str, ...]
@@ -59,13 +59,14 @@ class Needs:
     enters_always: bool
 
 
-def needs_of(case: Case, rehearsal: Sequence[Report]) -> Needs:
-    table, first_turn = start(case).table, case.position is None
-    traces = [report.trace for report in rehearsal]
-    choices = [choice for trace in traces for choice in choices_of(trace)]
+def needs_of(case: Case, traced_turns: Sequence[TracedTurn]) -> Needs:
+    """Work out a case's needs from the case and its dry run."""
+    table, first_turn = start_game(case).table, case.position is None
+    choices = [choice for turn in traced_turns for choice in choices_of(turn)]
     actions = [c.action.args for c in (*choices, *(n for t in case.turns for n in t.never))]
-    expected = [keys for turn in case.turns for keys in turn.expect.values()]
-    named = {*_words([case.position, expected, actions, [trace.draws for trace in traces]])}
+    expected = [keys for turn in case.turns for keys in turn.expect.sections().values()]
+    given = case.position.sections() if case.position else {}
+    named = {*_strings_in([given, expected, actions, [turn.draws for turn in traced_turns]])}
     return Needs(
         game=case.game,
         parts=case.uses,
@@ -77,45 +78,46 @@ def needs_of(case: Case, rehearsal: Sequence[Report]) -> Needs:
         cards=tuple(sorted(named & cards_of(case))),
         moments=tuple(sorted({str(choice.moment) for choice in choices})),
         refuses=any(turn.never for turn in case.turns),
-        enters_always=case.game == TOKYO.game and not _as_good(case, rehearsal, _ON_SMASH),
+        enters_always=case.game == TOKYO.game and not _same_outcome(case, traced_turns, _ON_SMASH),
     )
 
 
 def cards_of(case: Case) -> set[str]:
-    """The id of every card in the case's game."""
+    """Return the id of every card in the case's game."""
     words = rules_for(case.setup).reader().words
     return {card for kind in _KINDS_OF_CARD for card in words.get(kind, ())}
 
 
-def rehearse(case: Case) -> list[Report]:
-    reports = [*play(case)]
-    if fault := reports[-1].fault:
-        raise Unsupported(f"kotx cannot play its script, to find each choice's moment: {fault}")
-    return reports
+def dry_run(case: Case) -> list[TracedTurn]:
+    """Play a case on kotx's engine. Raise Unsupported if its script cannot be followed."""
+    results = [*play(case)]
+    if error := results[-1].stuck:
+        raise Unsupported(f"kotx cannot play its script, to find each choice's moment: {error}")
+    return results
 
 
-def fit(case: Case, engine: Capabilities) -> tuple[Case, Message, list[str]]:
-    """The case less what the engine cannot be asked, its request, and the lacks that cut it."""
-    whole = needs_of(case, rehearse(case))
-    for lack in _lacks(whole, engine):
-        raise Unsupported(f"needs {lack}")
-    case, lacks = _trimmed(case, engine)
-    rehearsal = rehearse(case)
+def fit_to_engine(case: Case, engine: Capabilities) -> tuple[Case, Message, list[str]]:
+    """Return the case trimmed for an engine, its request, and the capabilities missing."""
+    whole = needs_of(case, dry_run(case))
+    for need in _unmet_needs(whole, engine):
+        raise Unsupported(f"needs {need}")
+    case, missing = _drop_unsupported_checks(case, engine)
+    traced_turns = dry_run(case)
 
-    case, dropped = _without_given(case, engine.has_key)
-    if dropped and not _as_good(case, rehearsal):
+    case, dropped = _drop_unsupported_keys(case, engine.has_key)
+    if dropped and not _same_outcome(case, traced_turns):
         raise Unsupported(f"needs the key {join_words(dropped)}")
     skipping = [moment for moment in rules_for(case.setup).moments if not engine.has_moment(moment)]
-    if skipping and not _as_good(case, rehearsal, skipping=skipping):
+    if skipping and not _same_outcome(case, traced_turns, skipping=skipping):
         missed = [moment for moment in whole.moments if moment in skipping]
         raise Unsupported(f"needs the moment {join_words(missed or skipping)}")
     plugins = _ON_SMASH if engine.enter == "on-smash" and case.game == TOKYO.game else ()
-    if plugins and not _as_good(case, rehearsal, plugins, skipping):
+    if plugins and not _same_outcome(case, traced_turns, plugins, skipping):
         raise Unsupported("needs a monster to enter Tokyo without a smash")
-    return case, request(case, [*play(case, plugins, skipping)]), lacks
+    return case, build_request(case, [*play(case, plugins, skipping)]), missing
 
 
-def _lacks(needs: Needs, engine: Capabilities) -> Iterator[str]:
+def _unmet_needs(needs: Needs, engine: Capabilities) -> Iterator[str]:
     if needs.game not in engine.games:
         yield f"the game {needs.game}"
     yield from (f"the part {part}" for part in needs.parts if part not in engine.parts)
@@ -133,64 +135,57 @@ def _lacks(needs: Needs, engine: Capabilities) -> Iterator[str]:
         yield from (f"the card {card}" for card in needs.cards if card not in engine.cards)
 
 
-def _trimmed(case: Case, engine: Capabilities) -> tuple[Case, list[str]]:
-    """Without the energy that the engine lacks, and the attempts that it cannot answer."""
-    turns, lacks = [], []
+def _drop_unsupported_checks(case: Case, engine: Capabilities) -> tuple[Case, list[str]]:
+    """Remove the energy checks and the attempts that the engine does not support."""
+    turns, missing = [], []
     for turn in case.turns:
         attempts = attempts_of(case, turn)
         never = tuple(a for a in attempts if engine.refuses and engine.has_moment(a.moment))
-        expect = {seat: only(keys, engine.has_key) for seat, keys in turn.expect.items()}
+        expect = turn.expect.filter(engine.has_key)
         turns.append(attrs.evolve(turn, never=never, expect=expect))
         if expect != turn.expect:
-            lacks.append("energy")
+            missing.append("energy")
         if len(never) < len(attempts):
-            lacks.append("an attempt's moment" if engine.refuses else "refusing an attempt")
+            missing.append("an attempt's moment" if engine.refuses else "refusing an attempt")
     order = any(turn.by for turn in turns[case.position is not None :])
-    checks = any(t.never or t.winners is not None or any(t.expect.values()) for t in turns)
-    if lacks and not (order or checks):
-        raise Unsupported(f"needs {lacks[0]}")
-    return attrs.evolve(case, turns=tuple(turns)), sorted({*lacks})
+    checks = any(
+        t.never or t.winners is not None or any(t.expect.sections().values()) for t in turns
+    )
+    if missing and not (order or checks):
+        raise Unsupported(f"needs {missing[0]}")
+    return attrs.evolve(case, turns=tuple(turns)), sorted({*missing})
 
 
-def _without_given(case: Case, has_key: Callable[[str], bool]) -> tuple[Case, list[str]]:
-    """The case with the defaults for the keys that an engine lacks, and those keys."""
+def _drop_unsupported_keys(case: Case, has_key: Callable[[str], bool]) -> tuple[Case, list[str]]:
+    """Remove unsupported keys from the case's position. Return the case and those keys."""
     if case.position is None:
         return case, []
-    seats = case.position["seats"]
-    given = {key for keys in (case.position, *seats.values()) for key in keys if keys[key]}
-    dropped = sorted(key for key in given - {"active", "seats"} if not has_key(key))
-
-    def rest(keys: Keys) -> dict[str, Any]:
-        return only(keys, lambda key: key not in dropped)
-
-    position = rest(case.position) | {"seats": {seat: rest(keys) for seat, keys in seats.items()}}
+    given = {key for keys in case.position.sections().values() for key in keys if keys[key]}
+    dropped = sorted(key for key in given if not has_key(key))
+    position = case.position.filter(lambda key: key not in dropped)
     return attrs.evolve(case, position=position), dropped
 
 
-def _as_good(
+def _same_outcome(
     case: Case,
-    rehearsal: Sequence[Report],
+    traced_turns: Sequence[TracedTurn],
     plugins: tuple[Plugin[Any], ...] = (),
     skipping: Sequence[str] = (),
 ) -> bool:
-    """Whether the case is judged as in the rehearsal, when it is played with these limits."""
+    """Return True if playing the case with these limits gives the dry run's verdict."""
     try:
         limited = [*play(case, plugins, skipping)]
     except BadInput:  # the position cannot do without a key
         return False
-    same = first_difference(case, limited) == first_difference(case, rehearsal)
-    return same and not limited[-1].fault
+    same = first_difference(case, limited) == first_difference(case, traced_turns)
+    return same and not limited[-1].stuck
 
 
-def only(keys: Keys, wanted: Callable[[str], bool]) -> dict[str, Any]:
-    return {key: value for key, value in keys.items() if wanted(key)}
-
-
-def _words(value: object) -> Iterator[str]:
+def _strings_in(value: object) -> Iterator[str]:
     if isinstance(value, str):
         yield value
     elif isinstance(value, Mapping):
-        yield from _words([*value.items()])
+        yield from _strings_in([*value.items()])
     elif isinstance(value, list | tuple):
         for item in value:
-            yield from _words(item)
+            yield from _strings_in(item)

@@ -6,9 +6,8 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 
 import attrs
 
-from kotx.conformance.case import Choice
+from kotx.conformance.case import Choice, State
 from kotx.conformance.case_files import PARTS
-from kotx.conformance.referee import Report
 from kotx.core.errors import KotxError, quote
 from kotx.core.words import pluralize
 from kotx.formats.reading import Id, Name, Reader, between, known
@@ -21,7 +20,6 @@ HELLO = {"type": "hello", "protocol": PROTOCOL}
 MOMENTS = tuple(dict.fromkeys((*NewYork.moments, *Race.moments)))
 Message = dict[str, Any]
 
-_DEEPEST = 6
 _MAX_FAULTS = 5
 _SeatCount = Annotated[int, between(1, 99)]
 
@@ -36,7 +34,7 @@ class Timeout(Crash):
 
 @attrs.frozen(kw_only=True)
 class Capabilities:
-    """An engine's answer to `hello`. None stands for all that there are."""
+    """An engine's answer to `hello`. None means no restriction."""
 
     protocol: Annotated[int, between(PROTOCOL, PROTOCOL)] = PROTOCOL
     name: Name = "the engine"
@@ -55,9 +53,11 @@ class Capabilities:
     keys: tuple[str, ...] | None = None
 
     def has_moment(self, moment: str | None) -> bool:
+        """Return True if the engine asks for choices at this moment."""
         return self.moments is None or moment is None or moment in self.moments
 
     def has_key(self, key: str) -> bool:
+        """Return True if the engine reads and reports this key of a position."""
         if key == "energy" and not self.energy:
             return False
         for name, part in PARTS.items():
@@ -66,29 +66,9 @@ class Capabilities:
         return self.keys is None or key.removesuffix("_shuffled") in self.keys
 
 
-def _shallow(raw: object, depth: int = 0) -> object:
-    if depth > _DEEPEST:
-        raise ValueError("nested too deeply")
-    if isinstance(raw, dict | list):
-        for item in raw.values() if isinstance(raw, dict) else raw:
-            _shallow(item, depth + 1)
-    return raw
-
-
-_Keys = dict[str, Annotated[object, _shallow]]
-
-
-@attrs.frozen
-class State:
-    """The values are not checked here: a health of -2 is a wrong answer, not a crash."""
-
-    seats: dict[str, _Keys]
-    table: _Keys = attrs.field(factory=dict)
-
-
 @attrs.frozen(kw_only=True)
-class Played:
-    """One turn of a reply. With `stuck`, the engine could not follow the script to its end."""
+class TurnResult:
+    """The result of one turn on any engine. `stuck` says why the script could not be followed."""
 
     by: str | None = None
     state: State | None = None
@@ -97,22 +77,39 @@ class Played:
     leftovers: tuple[str, ...] = ()
     stuck: str | None = None
 
+    def script_errors(self, attempts: Sequence[Choice]) -> Iterator[str]:
+        """Yield the ways in which the engine failed to follow the turn's script."""
+        for attempt, answer in zip(attempts, self.attempts, strict=False):
+            if answer == "accepted":
+                yield f"'{attempt}' must be refused, but is accepted"
+        if self.stuck:
+            yield f"the engine is stuck: {self.stuck}"
+        yield from map(describe_leftover, self.leftovers)
+
 
 @attrs.frozen(kw_only=True)
 class Reply:
+    """An engine's answer to a case, with exactly one of `turns`, `unsupported` and `error`."""
+
     seq: int
-    turns: tuple[Played, ...] | None = None
+    turns: tuple[TurnResult, ...] | None = None
     unsupported: str | None = None
     error: str | None = None
 
 
+def describe_leftover(leftover: str) -> str:
+    """Return the error message for a part of a script that was not used."""
+    return f"'{leftover}' is in the script, but was never used"
+
+
 def read_capabilities(raw: object) -> Capabilities:
+    """Parse an engine's answer to `hello`. Raise Crash if it is invalid."""
     capabilities: Capabilities = _read(raw, Capabilities, "hello")
     return capabilities
 
 
 def read_reply(raw: object, seq: int, attempts: Sequence[Sequence[Choice]]) -> Reply:
-    """The reply to a case, given the attempts of each of its turns."""
+    """Parse the reply to a case, given each turn's attempts. Raise Crash if it is invalid."""
     reply: Reply = _read(raw, Reply, "reply")
     for fault in _faults(reply, seq, attempts):
         raise Crash(f"reply: {fault}")
@@ -161,14 +158,3 @@ def _faults(reply: Reply, seq: int, attempts: Sequence[Sequence[Choice]]) -> Ite
             yield f"turns[{number}] needs 'by' and 'state', or else 'stuck'"
         if len(turn.attempts) != len(tried):
             yield f"turns[{number}].attempts needs one answer for each of the {len(tried)} sent"
-
-
-def as_report(turn: Played, attempts: Sequence[Choice]) -> Report:
-    answers = zip(attempts, turn.attempts, strict=False)
-    faults = (
-        *(f"'{tried}' must be refused, but is accepted" for tried, a in answers if a == "accepted"),
-        turn.stuck and f"the engine is stuck: {turn.stuck}",
-        *(f"'{leftover}' is in the script, but was never used" for leftover in turn.leftovers),
-    )
-    state = {**turn.state.seats, "table": turn.state.table} if turn.state else {}
-    return Report(turn.by, state, turn.winners, next(filter(None, faults), None))

@@ -8,10 +8,10 @@ import pytest
 
 from kotx.conformance.case import Case
 from kotx.conformance.case_files import bundled_cases
-from kotx.conformance.known_failures import excuse, load_known_failures
+from kotx.conformance.known_failures import apply_known_failures, load_known_failures
 from kotx.conformance.protocol import Message
 from kotx.conformance.reports import explain
-from kotx.conformance.results import BAD, Verdict
+from kotx.conformance.results import FAILS_RUN, Verdict
 from kotx.conformance.runner import Runner
 from kotx.formats.files import FilePath
 
@@ -34,8 +34,8 @@ def case_tests(
 
     @pytest.mark.parametrize("case", cases, ids=str)
     def test(case: Case) -> None:
-        result = excuse(runner().run(case), known)
-        if result.verdict in BAD:
+        result = apply_known_failures(runner().run(case), known)
+        if result.verdict in FAILS_RUN:
             pytest.fail(explain(result), pytrace=False)
         if result.verdict == Verdict.UNSUPPORTED:
             pytest.skip(result.reason)

@@ -8,17 +8,16 @@ from xml.etree import ElementTree
 
 import attrs
 
-from kotx.conformance.case import Case, Turn
-from kotx.conformance.referee import play, start
-from kotx.conformance.requests import state_of
-from kotx.conformance.results import BAD, BROKEN, Result, Run, Verdict
+from kotx.conformance.case import Case, State, Turn
+from kotx.conformance.referee import play, start_game
+from kotx.conformance.results import ERRORS, FAILS_RUN, Result, Run, Verdict
 from kotx.formats.positions import Keys
 from kotx.race import Race
 from kotx.race.plan import SYMBOL_OF, Plan
 
 VERSION = 1
 Rerun = Callable[[Case], str]
-"""Gives the command that runs one case again."""
+"""Returns the command that runs one case again."""
 
 _HEADINGS = {
     Verdict.DIFFERS: "DIFFERS",
@@ -44,21 +43,22 @@ _COUNTED_IF_ANY = {
     Verdict.UNEXPECTED: "unexpectedly passed",
 }
 _BASES = {"rulebook": "the rulebook", "ruling": "our ruling", "adapted": "our adaptation"}
-_OURS = "These rest on our rulings or adaptations, and fail an engine only with --strict:"
-_LABEL = 10
-_LONGEST_REASON = 2_000
+_DIFFERS_NOTE = "These rest on our rulings or adaptations, and fail an engine only with --strict:"
+_LABEL_WIDTH = 10
+_MAX_REASON_LENGTH = 2_000
 
 
 def printable(text: str) -> str:
-    """With escapes for the control characters, which neither a terminal nor XML may be given."""
+    """Escape the control characters in text, so that it is safe for a terminal or XML."""
     return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
 
 
 def as_text(run: Run, rerun: Rerun) -> str:
+    """Format a run for the terminal: each failure in full, then the totals."""
     blocks = []
     for verdict in _HEADINGS:
         found = [explain(r, rerun(r.case)) for r in run.results if r.verdict == verdict]
-        blocks += [_OURS, *found] if found and verdict == Verdict.DIFFERS else found
+        blocks += [_DIFFERS_NOTE, *found] if found and verdict == Verdict.DIFFERS else found
     for verdict, heading in _REASONS_COUNTED.items():
         reasons = Counter(shorten(r.reason, 200) for r in run.results if r.verdict == verdict)
         if lines := [f"{count:5} {reason}" for reason, count in reasons.most_common() if reason]:
@@ -76,62 +76,66 @@ def _totals(run: Run) -> Iterator[str]:
 
 
 def explain(result: Result, rerun: str = "") -> str:
-    """The rule, the position, the script, what went wrong and how to see it again."""
+    """Describe a result: the rule, position, script, what went wrong and how to rerun it."""
     case = result.case
     rows = [("rule", f"{case.says} ({', '.join([*case.rules, _BASES[case.basis]])})")]
     if result.verdict != Verdict.UNEXPECTED:
-        rows.append(("position", "\n".join(_position(case))))
-        if case.setup.board and isinstance(rules := start(case).rules, Race):
-            rows.append(("board", "\n".join(_board(rules.board.plan))))
+        rows.append(("position", "\n".join(_describe_position(case))))
+        if case.setup.board and isinstance(rules := start_game(case).rules, Race):
+            rows.append(("board", "\n".join(_describe_board(rules.board.plan))))
         turns = case.turns if result.turn is None else case.turns[: result.turn + 1]
-        rows += [(case.name_of(n), "; ".join(_script(turn))) for n, turn in enumerate(turns)]
+        rows += [
+            (case.turn_label(n), "; ".join(_describe_script(turn))) for n, turn in enumerate(turns)
+        ]
     if result.turn is not None:
-        for report in [*play(case)][result.turn :][:1]:
-            rows.append(("in kotx", "\n".join(map(str, report.trace.events))))
-    rows += [("found", _cut(result.reason)), ("stderr", result.stderr), ("rerun", rerun)]
+        for traced in [*play(case)][result.turn :][:1]:
+            rows.append(("in kotx", "\n".join(map(str, traced.events))))
+    rows += [("found", _truncate(result.reason)), ("stderr", result.stderr), ("rerun", rerun)]
     lines = [f"{_HEADINGS.get(result.verdict, result.verdict)} {case.id} ({case.source})"]
     for label, text in rows:
         if text.strip():
-            lines.append(f"  {label:{_LABEL}}{indent(text, ' ' * (_LABEL + 2)).strip()}")
+            lines.append(
+                f"  {label:{_LABEL_WIDTH}}{indent(text, ' ' * (_LABEL_WIDTH + 2)).strip()}"
+            )
     return printable("\n".join(lines))
 
 
-def _cut(reason: str) -> str:
-    half = _LONGEST_REASON // 2
-    return reason if len(reason) <= _LONGEST_REASON else f"{reason[:half]} ... {reason[-half:]}"
+def _truncate(reason: str) -> str:
+    half = _MAX_REASON_LENGTH // 2
+    return reason if len(reason) <= _MAX_REASON_LENGTH else f"{reason[:half]} ... {reason[-half:]}"
 
 
-def _position(case: Case) -> Iterator[str]:
+def _describe_position(case: Case) -> Iterator[str]:
     options = [f"{name} = {value}" for name, value in case.options.items()]
     yield ", ".join([case.game, *case.uses, *options])
     if case.position is None:
         yield f"the set-up, for {', '.join(case.seats)}"
         return
-    state = state_of(start(case).position())
-    table = {key: value for key, value in state["table"].items() if key in case.position}
-    for name, keys in (*state["seats"].items(), ("table", table)):
-        if shown := _keys(keys):
+    state = State.from_position(start_game(case).position())
+    table = {key: value for key, value in state.table.items() if key in case.position.table}
+    for name, keys in (*state.seats.items(), ("table", table)):
+        if shown := _describe_keys(keys):
             yield f"{name}: {shown}"
 
 
-def _board(plan: Plan) -> Iterator[str]:
+def _describe_board(plan: Plan) -> Iterator[str]:
     yield f"spinner: {', '.join(f'{sector.outer} {sector.inner}' for sector in plan.spinner)}"
     for path in plan.paths:
         yield " ".join(
             [f"{path.name}:", path.leaves, *map(SYMBOL_OF.__getitem__, path.spaces), path.joins]
         )
     yield f"red-cross: to {', '.join(plan.red_cross)}"
-    yield f"kong: {_keys(attrs.asdict(plan.kong))}"
+    yield f"kong: {_describe_keys(attrs.asdict(plan.kong))}"
     for card in plan.cards:
-        yield f"card {card.id}: {_keys(attrs.asdict(card) | {'name': None, 'text': None})}"
+        yield f"card {card.id}: {_describe_keys(attrs.asdict(card) | {'name': None, 'text': None})}"
 
 
-def _keys(keys: Keys) -> str:
+def _describe_keys(keys: Keys) -> str:
     texts = {key: json.dumps(value, ensure_ascii=False) for key, value in keys.items() if value}
     return ", ".join(f"{key} {text}".replace('"', "") for key, text in texts.items())
 
 
-def _script(turn: Turn) -> Iterator[str]:
+def _describe_script(turn: Turn) -> Iterator[str]:
     if turn.by:
         yield f"by {turn.by}"
     rows = {
@@ -146,6 +150,7 @@ def _script(turn: Turn) -> Iterator[str]:
 
 
 def as_json(run: Run, rerun: Rerun) -> str:
+    """Format a run as a JSON report."""
     results = [
         {
             "id": result.case.id,
@@ -154,7 +159,7 @@ def as_json(run: Run, rerun: Rerun) -> str:
             "rules": result.case.rules,
             "basis": result.case.basis,
             "source": result.case.source,
-            "reason": _cut(result.reason),
+            "reason": _truncate(result.reason),
             "stderr": result.stderr,
             "rerun": rerun(result.case) if result.verdict in _HEADINGS else None,
         }
@@ -166,6 +171,7 @@ def as_json(run: Run, rerun: Rerun) -> str:
 
 
 def as_junit(run: Run, rerun: Rerun) -> str:
+    """Format a run as a JUnit XML report."""
     suites = ElementTree.Element("testsuites")
     suite = ElementTree.SubElement(suites, "testsuite", name=printable(run.engine or "kotx"))
     for result in run.results:
@@ -173,9 +179,9 @@ def as_junit(run: Run, rerun: Rerun) -> str:
         names = {"classname": f"{case.game}.{case.basis}", "name": printable(case.id)}
         test = ElementTree.SubElement(suite, "testcase", names)
         if verdict != Verdict.PASS:
-            broken = verdict in (*BROKEN, Verdict.NOT_RUN)
-            tag = "error" if broken else "failure" if verdict in BAD else "skipped"
-            message = printable(_cut(result.reason))
+            broken = verdict in (*ERRORS, Verdict.NOT_RUN)
+            tag = "error" if broken else "failure" if verdict in FAILS_RUN else "skipped"
+            message = printable(_truncate(result.reason))
             note = ElementTree.SubElement(test, tag, type=str(verdict), message=message)
             note.text = explain(result, rerun(case)) if verdict in _HEADINGS else None
     suite.set("tests", str(len(suite)))

@@ -1,20 +1,19 @@
-"""A case as it travels to an engine: complete in itself, and without its answers."""
+"""Building the request for a case: all that an engine needs, without the expected results."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import attrs
 
-from kotx.conformance.case import Case, Choice, Turn
+from kotx.conformance.case import Case, Choice, State, Turn
 from kotx.conformance.protocol import Message
-from kotx.conformance.referee import Asked, Report, Trace, start
+from kotx.conformance.referee import Answer, TracedTurn, start_game
 from kotx.core.actions import Action
 from kotx.formats.files import parse_toml
 from kotx.games.setups import rules_for
 from kotx.race import Race
 from kotx.race.plan import numbered
 
-_NATURAL_MOMENTS = {
+_MOMENTS_BY_VERB = {
     "reroll": ("roll",),
     "stop": ("roll",),
     "yield": ("yield",),
@@ -28,30 +27,29 @@ _NATURAL_MOMENTS = {
 }
 
 
-def request(case: Case, rehearsal: Sequence[Report]) -> Message:
-    """`rehearsal` is the case as the referee played it, which gives each choice its moment."""
+def build_request(case: Case, traced_turns: Sequence[TracedTurn]) -> Message:
+    """Build the request for a case. Its dry run, `traced_turns`, gives each choice's moment."""
     rules = rules_for(case.setup)
-    turns = [_turn(case, *pair) for pair in zip(case.turns, rehearsal, strict=True)]
+    turns = [_encode_turn(case, *pair) for pair in zip(case.turns, traced_turns, strict=True)]
+    position = None
     if case.position is not None:
         turns[0]["by"] = case.turns[0].by
+        state = State.from_position(start_game(case).position())
+        position = {"seats": state.seats, "table": state.table}
     return {
         "game": case.game,
         "parts": [*case.uses],
         "options": options_of(case),
         "seats": [*case.seats],
         "king_kong": next((p.id for p in rules.players if p.monster == "king-kong"), None),
-        "position": None if case.position is None else state_of(start(case).position()),
-        "board": _board(rules) if isinstance(rules, Race) else None,
+        "position": position,
+        "board": _encode_board(rules) if isinstance(rules, Race) else None,
         "turns": turns,
     }
 
 
-def state_of(position: dict[str, Any]) -> Message:
-    table = {key: value for key, value in position.items() if key not in ("seats", "active")}
-    return {"seats": position["seats"], "table": table}
-
-
 def options_of(case: Case) -> Message:
+    """Return the options that a case turns on, as they appear in a request."""
     options = {name: value for name, value in case.options.items() if value is not False}
     if case.setup.tower_face is not None:
         options["tower_face"] = case.setup.tower_face.strip().lower()
@@ -61,18 +59,18 @@ def options_of(case: Case) -> Message:
 
 
 def attempts_of(case: Case, turn: Turn) -> list[Choice]:
-    """Each `never` at the moments of its verb. A card's verb has no one moment, so it gets None."""
+    """Return each `never` once for each moment of its verb. Card verbs keep a moment of None."""
     moments = rules_for(case.setup).moments
     attempts = []
     for never in turn.never:
-        natural = [m for m in _NATURAL_MOMENTS.get(never.action.verb, ()) if m in moments]
-        pinned = [attrs.evolve(never, moment=moment) for moment in natural]
+        usual = [m for m in _MOMENTS_BY_VERB.get(never.action.verb, ()) if m in moments]
+        pinned = [attrs.evolve(never, moment=moment) for moment in usual]
         attempts += pinned if pinned and never.moment is None else [never]
     return attempts
 
 
-def worth_listing(asked: Sequence[Asked]) -> list[Choice]:
-    """The listed choices, and any default that keeps the next of them from coming too soon."""
+def choices_to_list(asked: Sequence[Answer]) -> list[Choice]:
+    """Return the listed choices, plus any default that stops the next being taken early."""
     choices = []
     upcoming: dict[tuple[str, str | None], Action] = {}
     for decision in reversed(asked):
@@ -83,28 +81,28 @@ def worth_listing(asked: Sequence[Asked]) -> list[Choice]:
     return choices[::-1]
 
 
-def choices_of(trace: Trace) -> list[Choice]:
-    """An engine need not ask a question that has one answer, so those do not travel."""
-    return worth_listing([decision for decision in trace.asked if len(decision.legal) > 1])
+def choices_of(turn: TracedTurn) -> list[Choice]:
+    """Return the choices to send for a turn, omitting decisions with one legal action."""
+    return choices_to_list([decision for decision in turn.asked if len(decision.legal) > 1])
 
 
-def _turn(case: Case, turn: Turn, rehearsed: Report) -> Message:
+def _encode_turn(case: Case, turn: Turn, traced: TracedTurn) -> Message:
     return {
         "dice": [*(turn.dice or ())],
         "throws": [[*throw] for throw in turn.throws if throw],
-        "draws": rehearsed.trace.draws,
+        "draws": traced.draws,
         "spins": [[int(number) for number in spin.split()] for spin in turn.spins],
-        "choices": [*map(_choice, choices_of(rehearsed.trace))],
-        "attempts": [*map(_choice, attempts_of(case, turn))],
+        "choices": [*map(_encode_choice, choices_of(traced))],
+        "attempts": [*map(_encode_choice, attempts_of(case, turn))],
     }
 
 
-def _choice(choice: Choice) -> Message:
+def _encode_choice(choice: Choice) -> Message:
     verb, args = choice.action.verb, [*choice.action.args]
     return {"seat": choice.seat, "verb": verb, "args": args, "moment": choice.moment}
 
 
-def _board(race: Race) -> Message:
+def _encode_board(race: Race) -> Message:
     plan = race.board.plan
     paths = [{**attrs.asdict(path), "ids": path.ids} for path in plan.paths]
     cards = [{**attrs.asdict(card), "id": card.id} for card in plan.cards]

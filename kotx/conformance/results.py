@@ -1,11 +1,14 @@
-"""What became of each case, and of a whole run."""
+"""Comparing an engine's turns with what a case expects, and the verdicts of a run."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from enum import StrEnum
 
 import attrs
 
-from kotx.conformance.case import Case
+from kotx.conformance.case import Case, Turn
+from kotx.conformance.protocol import TurnResult
+from kotx.conformance.referee import play
 from kotx.core.errors import quote
 
 
@@ -15,25 +18,25 @@ class Verdict(StrEnum):
     PASS = "pass"
     FAIL = "fail"
     DIFFERS = "differs"
-    """It failed a case that rests on our ruling or adaptation, in a run that is not strict."""
+    """The engine failed a case based on our ruling or adaptation, and the run is not strict."""
     UNSUPPORTED = "unsupported"
     CRASH = "crash"
     TIMEOUT = "timeout"
     NOT_RUN = "not-run"
-    """The engine had been given up on, or the run was interrupted."""
+    """The engine had used up its restarts, or the run was interrupted."""
     KNOWN = "known-failure"
     UNEXPECTED = "unexpected-pass"
 
 
-BROKEN = (Verdict.CRASH, Verdict.TIMEOUT)
-WRONG = (Verdict.FAIL, Verdict.DIFFERS, *BROKEN)
-BAD = (Verdict.FAIL, *BROKEN, Verdict.NOT_RUN, Verdict.UNEXPECTED)
-_UNJUDGED = (Verdict.UNSUPPORTED, *BROKEN, Verdict.NOT_RUN)
+ERRORS = (Verdict.CRASH, Verdict.TIMEOUT)
+FAILURES = (Verdict.FAIL, Verdict.DIFFERS, *ERRORS)
+FAILS_RUN = (Verdict.FAIL, *ERRORS, Verdict.NOT_RUN, Verdict.UNEXPECTED)
+_UNJUDGED = (Verdict.UNSUPPORTED, *ERRORS, Verdict.NOT_RUN)
 
 
 @attrs.frozen(repr=False)
 class Result:
-    """What became of one case. `explain` tells it in full."""
+    """The outcome of one case. `explain` describes it in full."""
 
     case: Case
     verdict: Verdict
@@ -57,18 +60,86 @@ class Run:
 
     @property
     def counts(self) -> Counter[Verdict]:
+        """Count the results by verdict."""
         return Counter(result.verdict for result in self.results)
 
     @property
     def judged(self) -> bool:
-        """Whether any case passed or failed."""
+        """Return True if any case passed or failed."""
         return any(result.verdict not in _UNJUDGED for result in self.results)
 
     @property
     def ok(self) -> bool:
-        """Whether some case was judged, and none counts against the engine."""
-        return self.judged and not any(result.verdict in BAD for result in self.results)
+        """Return True if some case passed or failed, and no verdict fails the run."""
+        return self.judged and not any(result.verdict in FAILS_RUN for result in self.results)
 
     def __repr__(self) -> str:
         counts = ", ".join(f"{count} {verdict}" for verdict, count in self.counts.most_common())
         return f"<Run of {self.engine or 'kotx'}: {counts or 'no cases'}>"
+
+
+_ORDERED_KEYS = ("deck", "evolution_deck", "danger", "returned")
+
+
+@attrs.frozen
+class Difference:
+    """A mismatch between a turn's result and what the case expects."""
+
+    turn: int
+    """An index into the case's `turns`."""
+    text: str
+
+
+def is_ordered(key: str) -> bool:
+    """Return True if the order of this key's list matters, as it does for a deck."""
+    return key in _ORDERED_KEYS
+
+
+def check(case: Case) -> str | None:
+    """Run a case on kotx's own engine. Return the first difference, or None if it passes."""
+    difference = first_difference(case, play(case))
+    return difference.text if difference else None
+
+
+def first_difference(case: Case, results: Iterable[TurnResult]) -> Difference | None:
+    """Return the first mismatch between the results and the case, or None."""
+    for index, (turn, result) in enumerate(zip(case.turns, results, strict=True)):
+        for difference in _differences(turn, result):
+            return Difference(index, f"{case.turn_label(index)}: {difference}")
+    return None
+
+
+def _differences(turn: Turn, result: TurnResult) -> Iterator[str]:
+    if result.by is not None and turn.by not in (None, result.by):
+        yield f"it should be {turn.by} who plays, but it is {result.by}"
+    yield from result.script_errors(turn.never)
+    if _normalize(turn.winners) != _normalize(result.winners):
+        wanted, actual = _describe_ending(turn.winners), _describe_ending(result.winners)
+        yield f"expected {wanted}, but found {actual}"
+    state = result.state.sections() if result.state else {}
+    for seat, keys in turn.expect.sections().items():
+        for key, value in keys.items():
+            expected = _normalize(value, is_ordered(key))
+            if key not in state.get(seat, ()):
+                yield f"{seat}.{key} should be {expected!r}, but is not reported"
+                continue
+            found = _normalize(state[seat][key], is_ordered(key))
+            if found is None and isinstance(expected, list | dict):
+                found = type(expected)()  # Go writes an empty one as null
+            if expected != found:
+                yield f"{seat}.{key} should be {expected!r}, but is {found!r}"
+
+
+def _normalize(value: object, in_order: bool = False) -> object:
+    if isinstance(value, Mapping):
+        return {key: _normalize(item, in_order) for key, item in sorted(value.items()) if item}
+    if isinstance(value, list | tuple):
+        items = [_normalize(item, True) for item in value]
+        return items if in_order else sorted(items, key=str)
+    return value
+
+
+def _describe_ending(winners: tuple[str, ...] | None) -> str:
+    if winners is None:
+        return "the game going on"
+    return f"a win for {', '.join(winners) or 'nobody'}"

@@ -1,26 +1,24 @@
-"""Holding an engine to cases, one at a time, and keeping it alive between them."""
+"""Running cases on an engine, and restarting it after a crash."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Self
 
 from kotx.conformance.case import Case
 from kotx.conformance.case_files import bundled_cases
-from kotx.conformance.engines import TIMEOUT, Function, Program
-from kotx.conformance.judge import Difference, first_difference
-from kotx.conformance.needs import Unsupported, fit
+from kotx.conformance.engines import TIMEOUT, CallableEngine, ProcessEngine
+from kotx.conformance.needs import Unsupported, fit_to_engine
 from kotx.conformance.protocol import (
     HELLO,
     Crash,
     Message,
     Reply,
     Timeout,
-    as_report,
     read_capabilities,
     read_reply,
 )
 from kotx.conformance.referee import play
 from kotx.conformance.reports import printable
-from kotx.conformance.results import Result, Run, Verdict
+from kotx.conformance.results import Difference, Result, Run, Verdict, first_difference
 from kotx.core.errors import BadInput
 from kotx.core.words import pluralize
 
@@ -30,7 +28,7 @@ EngineLike = str | Callable[[Message], Any]
 
 
 class Interrupted(KeyboardInterrupt):
-    """Ctrl-C among the cases. `run` has the results so far, and the other cases as not run."""
+    """Ctrl-C during a run. `run` has the results so far, and the other cases as not run."""
 
     def __init__(self, run: Run) -> None:
         super().__init__(run)
@@ -44,13 +42,15 @@ def certify(engine: EngineLike | None, cases: Iterable[Case] | None = None, **op
     """
     cases = bundled_cases() if cases is None else tuple(cases)
     if engine is None:
-        return collect(None, (_judged(c, first_difference(c, play(c)), True) for c in cases), cases)
+        return collect(
+            None, (_make_result(c, first_difference(c, play(c)), True) for c in cases), cases
+        )
     with Runner(engine, **options) as runner:
         return collect(runner.capabilities.name, map(runner.run, cases), cases)
 
 
 def collect(engine: str | None, results: Iterable[Result], cases: Sequence[Case] = ()) -> Run:
-    """Gather the results into a run. On Ctrl-C, raise Interrupted with those that are in."""
+    """Gather results into a run. On Ctrl-C, raise Interrupted with the results so far."""
     done = []
     try:
         for result in results:
@@ -62,7 +62,7 @@ def collect(engine: str | None, results: Iterable[Result], cases: Sequence[Case]
 
 
 class Runner:
-    """A foreign engine that has shaken hands. One that will not is bad input."""
+    """Runs cases on another engine. Creating one raises BadInput if the handshake fails."""
 
     def __init__(
         self,
@@ -73,7 +73,9 @@ class Runner:
         restarts: int = RESTARTS,
     ) -> None:
         self.strict = strict
-        self._engine = Program(engine, timeout) if isinstance(engine, str) else Function(engine)
+        self._engine = (
+            ProcessEngine(engine, timeout) if isinstance(engine, str) else CallableEngine(engine)
+        )
         self._restarts = restarts if isinstance(engine, str) else None
         self._seq = self._stops = 0
         self._greeted = True
@@ -90,15 +92,16 @@ class Runner:
         return self
 
     def __exit__(self, error: object, *_: object) -> None:
-        self._engine.stop(gently=error is None)
+        self._engine.stop(graceful=error is None)
 
     def run(self, case: Case) -> Result:
+        """Send one case to the engine and return its result."""
         try:
-            fitted, request, lacks = fit(case, self.capabilities)
+            fitted, request, missing = fit_to_engine(case, self.capabilities)
         except Unsupported as lack:
             return Result(case, Verdict.UNSUPPORTED, str(lack))
         if self._restarts is not None and self._stops > self._restarts:
-            reason = f"the engine was given up on after {pluralize(self._restarts, 'restart')}"
+            reason = f"the engine still failed after {pluralize(self._restarts, 'restart')}"
             return Result(case, Verdict.NOT_RUN, reason)
         try:
             reply = self._ask(fitted, request)
@@ -112,11 +115,10 @@ class Runner:
         if reply.turns is None:
             reason = f"the engine says: {reply.error}"
             return Result(case, Verdict.CRASH, reason, stderr=self._engine.stderr)
-        reports = map(as_report, reply.turns, (turn.never for turn in fitted.turns))
-        difference = first_difference(fitted, reports)
-        if difference is None and lacks:
-            return Result(case, Verdict.PASS, f"the rest needs {' and '.join(lacks)}")
-        return _judged(case, difference, self.strict, self._engine.stderr)
+        difference = first_difference(fitted, reply.turns)
+        if difference is None and missing:
+            return Result(case, Verdict.PASS, f"the rest needs {' and '.join(missing)}")
+        return _make_result(case, difference, self.strict, self._engine.stderr)
 
     def _ask(self, case: Case, request: Message) -> Reply:
         if not self._greeted:
@@ -127,7 +129,9 @@ class Runner:
         return read_reply(raw, self._seq, [turn.never for turn in case.turns])
 
 
-def _judged(case: Case, difference: Difference | None, strict: bool, stderr: str = "") -> Result:
+def _make_result(
+    case: Case, difference: Difference | None, strict: bool, stderr: str = ""
+) -> Result:
     if difference is None:
         return Result(case, Verdict.PASS)
     verdict = Verdict.FAIL if strict or case.basis == "rulebook" else Verdict.DIFFERS

@@ -1,110 +1,130 @@
-"""For Python adapters: the dice and choices of the turn in progress, and what is left of them."""
+"""The script player, which feeds a turn's dice and choices to kotx's engine or to an adapter's."""
 
 from collections import Counter, deque
 from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import Any
 
-from kotx.conformance.case import Choice
+from kotx.conformance.case import Choice, Turn
 from kotx.conformance.protocol import Message
-from kotx.conformance.referee import OffScript
-from kotx.core.actions import PASSIVE_VERBS, Action, action
+from kotx.core.actions import Action, action
+from kotx.core.chance import Dice
+from kotx.core.errors import KotxError
 from kotx.core.words import pluralize
 from kotx.new_york import NEW_YORK
 
-_DEFAULTS = (*PASSIVE_VERBS, *(f"resolve {face}" for face in NEW_YORK.faces))
+_DEFAULTS = ("stop", "stay", "pass", *(f"resolve {face}" for face in NEW_YORK.faces))
+
+
+class OffScript(KotxError):
+    """The game does not go as a turn's script says."""
+
+
+def default_action(legal: Collection[Action]) -> Action | None:
+    """Return the legal action that does nothing or keeps the usual order of faces, if any."""
+    return next((action(default) for default in _DEFAULTS if default in legal), None)
 
 
 class Script:
-    """Call it wherever the engine would throw, draw or ask. Seats may be asked in any order."""
+    """One turn's dice and choices. Call it wherever the engine would throw, draw or ask.
 
-    def load(self, turn: Message) -> None:
-        self._dice = deque([turn["dice"]] if turn["dice"] else [])
-        self._throws = deque(turn["throws"])
-        self._draws = deque(turn["draws"])
-        self._spins = deque(turn["spins"])
-        self._choices = [*map(_choice, turn["choices"])]
-        self._attempts = [*map(_choice, turn["attempts"])]
+    Seats may be asked in any order. A `strict` script follows a case file instead: its choices
+    come in the listed order, and a `never` that is legal raises OffScript. At the moments in
+    `skipping`, a listed choice is taken only if it is the one legal action.
+    """
+
+    def __init__(self, *, strict: bool = False, skipping: Collection[str] = ()) -> None:
+        self._strict, self._skipping = strict, skipping
+        self.start(Turn())
+
+    def start(self, turn: Turn) -> None:
+        """Replace the script with that of a case's turn."""
+        self._dice = deque([turn.dice] if turn.dice else [])
+        self._throws = deque(filter(None, turn.throws))
+        self._spins = deque(turn.spins)
+        self.draws = deque(turn.draws)
+        self.choices = [*turn.choices]
+        self._attempts = turn.never
         self._accepted: set[Choice] = set()
 
+    def load(self, message: Message) -> None:
+        """Replace the script with that of a turn in a protocol request."""
+        turn = Turn(
+            dice=tuple(message["dice"] or ()),
+            throws=tuple(map(tuple, message["throws"])),
+            spins=tuple(f"{outer} {inner}" for outer, inner in message["spins"]),
+            draws=tuple(message["draws"]),
+            choices=tuple(map(_read_choice, message["choices"])),
+            never=tuple(map(_read_choice, message["attempts"])),
+        )
+        self.start(turn)
+
     def attempts(self) -> list[str]:
-        """An attempt at a question that was never asked is refused."""
+        """Return `accepted` or `refused` for each attempt. One that never came up is refused."""
         return ["accepted" if tried in self._accepted else "refused" for tried in self._attempts]
 
     def leftovers(self) -> list[str]:
+        """Return the choices, throws, spins and draws that have not been used."""
         return [
-            *map(str, self._choices),
+            *map(str, self.choices),
             *(f"roll {' '.join(throw)}" for throw in (*self._dice, *self._throws)),
-            *(f"spin {outer} {inner}" for outer, inner in self._spins),
-            *(f"draw {card}" for card in self._draws),
+            *(f"spin {spin}" for spin in self._spins),
+            *(f"draw {card}" for card in self.draws),
         ]
 
-    # Chance.
-
     def first_roll(self, count: int) -> list[str]:
-        return self._faces(self._dice, count, "the first roll")
+        """Return the faces of the turn's first roll."""
+        return _pop_throw(self._dice, count, "the first roll")
 
-    def throw(self, count: int) -> list[str]:
-        """Any other throw: a reroll, dice for a card, or the throw for the first turn."""
-        return self._faces(self._throws, count, "a throw")
+    def throw(self, count: int, why: str = "a throw") -> list[str]:
+        """Return the faces of any other throw, such as a reroll. `why` names it in errors."""
+        return _pop_throw(self._throws, count, why)
 
     def draw(self, cards: Sequence[str]) -> str:
-        """The card or tile that comes from a shuffled pile."""
+        """Return the card or tile that is drawn from a shuffled pile."""
         if len(cards) == 1:
             return cards[0]
-        card: str = self._next(self._draws, "a draw")
-        if card not in cards:
-            raise OffScript(f"'{card}' is to be drawn, but the pile holds {', '.join(cards)}")
+        if not self.draws:
+            raise OffScript("no draw is given")
+        if (card := self.draws.popleft()) not in cards:
+            raise OffScript(f"the script draws '{card}', but the pile holds {', '.join(cards)}")
         return card
 
     def spin(self) -> tuple[int, int]:
-        """The outer and the inner number."""
-        outer, inner = self._next(self._spins, "a spin")
+        """Return the outer and inner number of the next spin."""
+        if not self._spins:
+            raise OffScript("no spin is given")
+        outer, inner = map(int, self._spins.popleft().split())
         return outer, inner
 
-    def _faces(self, throws: deque[Any], count: int, what: str) -> list[str]:
-        if not count:
-            return []
-        dice = pluralize(count, "die", "dice")
-        faces: list[str] = self._next(throws, f"{what} of {dice}")
-        if len(faces) != count:
-            raise OffScript(f"{what} should be of {len(faces)}, but the engine throws {dice}")
-        return faces
-
-    def _next(self, queue: deque[Any], what: str) -> Any:
-        if not queue:
-            raise OffScript(f"the engine asks for {what}, which the script does not have")
-        return queue.popleft()
-
-    # Decisions.
-
     def wish(self, seat: str, moment: str, allows: Callable[[Action], object]) -> Action | None:
-        """The seat's next choice at this moment if the engine allows it, or None for the default.
+        """Return the seat's next choice at this moment if `allows` accepts it, or else None.
 
         For an engine that cannot list its legal moves. `allows` also judges the attempts.
         """
-        self._try(seat, moment, lambda attempt: allows(attempt.action))
+        self._check_attempts(seat, moment, lambda attempt: allows(attempt.action))
         return self._take(seat, moment, allows)
 
     def choose(self, seat: str, moment: str, options: Iterable[str]) -> str:
-        """One of the legal actions, which are words such as `stay` and `flee queens`."""
+        """Pick one of the legal actions, which are text such as `stay` and `flee queens`."""
         legal = {action(option): option for option in options}
-        self._try(seat, moment, lambda attempt: any(map(attempt.bars, legal)))
-        if len(legal) == 1:
-            return next(iter(legal.values()))
-        for chosen in (self._take(seat, moment, legal.__contains__), *map(Action, _DEFAULTS)):
-            if chosen is not None and chosen in legal:
-                return legal[chosen]
-        raise OffScript(f"the script has no answer for {seat} @{moment}: {', '.join(legal)}")
+        self._check_attempts(seat, moment, lambda attempt: any(map(attempt.forbids, legal)))
+        forced = len(legal) == 1
+        may_take = self._strict if forced else moment not in self._skipping
+        chosen = self._take(seat, moment, legal.__contains__) if may_take else None
+        chosen = chosen or (next(iter(legal)) if forced else default_action(legal))
+        if chosen is None:
+            raise OffScript(f"{seat} must choose one of: {', '.join(legal)}")
+        return legal[chosen]
 
     def yields(self, seat: str) -> bool:
+        """Return True if the seat leaves Tokyo."""
         return self.choose(seat, "yield", ("stay", "yield")) == "yield"
 
     def reroll(self, seat: str, dice: Sequence[str], locked: Collection[str] = ()) -> list[str]:
-        """The faces to throw again, or none to stop."""
-        loose = Counter(face for face in dice if face not in locked)
+        """Return the faces to throw again, or an empty list to stop."""
+        unlocked = Counter(face for face in dice if face not in locked)
 
         def allows(wish: Action) -> bool:
-            rerolls = wish.verb == "reroll" and bool(loose) and Counter(wish.args) <= loose
+            rerolls = wish.verb == "reroll" and bool(unlocked) and Counter(wish.args) <= unlocked
             return rerolls or wish == "stop"
 
         wish = self.wish(seat, "roll", allows)
@@ -113,21 +133,36 @@ class Script:
     def reroll_indices(
         self, seat: str, dice: Sequence[str], locked: Collection[str] = ()
     ) -> list[int]:
-        """As `reroll`, but the places of those dice in `dice`."""
+        """Return the indices in `dice` to throw again, or an empty list to stop."""
         picked = Counter(self.reroll(seat, dice, locked))
         return [n for n, face in enumerate(dice) if dice[:n].count(face) < picked[face]]
 
-    def _try(self, seat: str, moment: str, accepts: Callable[[Choice], object]) -> None:
-        due = (attempt for attempt in self._attempts if attempt.concerns(seat, moment))
-        self._accepted.update(filter(accepts, due))
+    def _check_attempts(self, seat: str, moment: str, accepts: Callable[[Choice], object]) -> None:
+        for attempt in self._attempts:
+            if attempt.applies_to(seat, moment) and accepts(attempt):
+                if self._strict:
+                    raise OffScript(f"'{attempt}' must never be legal, but it is at @{moment}")
+                self._accepted.add(attempt)
 
     def _take(self, seat: str, moment: str, allows: Callable[[Action], object]) -> Action | None:
-        choice = next((c for c in self._choices if c.concerns(seat, moment)), None)
+        candidates = self.choices[:1] if self._strict else self.choices
+        choice = next((c for c in candidates if c.applies_to(seat, moment)), None)
         if choice is None or not allows(choice.action):
             return None
-        self._choices.remove(choice)
+        self.choices.remove(choice)
         return choice.action
 
 
-def _choice(raw: Message) -> Choice:
+def _pop_throw(throws: deque[Dice], count: int, why: str) -> list[str]:
+    if not count:
+        return []
+    dice = pluralize(count, "die", "dice")
+    if not throws:
+        raise OffScript(f"no dice are given for {why}, which takes {dice}")
+    if len(faces := throws.popleft()) != count:
+        raise OffScript(f"{why} takes {dice}, but the script gives {len(faces)}")
+    return [*faces]
+
+
+def _read_choice(raw: Message) -> Choice:
     return Choice(raw["seat"], action(" ".join([raw["verb"], *raw["args"]])), raw["moment"])

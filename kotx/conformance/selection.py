@@ -15,22 +15,23 @@ from kotx.games.setups import GAMES
 
 @attrs.frozen
 class Selection:
-    """A case must be of one of the games, use all of the parts, and have one id and one clause."""
+    """Filters for cases. A case must match one game, all parts, one id and one clause."""
 
     games: tuple[str, ...] = ()
     parts: tuple[str, ...] = ()
     ids: tuple[str, ...] = ()
     clauses: tuple[str, ...] = ()
 
-    def of(self, cases: Sequence[Case]) -> list[Case]:
+    def apply(self, cases: Sequence[Case]) -> list[Case]:
+        """Return the matching cases. Raise BadInput if there are none, or an id matches none."""
         ids = [case.id for case in cases]
-        idle = (pattern for pattern in self.ids if not any(_matches(i, pattern) for i in ids))
-        raise_if_errors(f"id: {describe_unknown('case', pattern, ids)}" for pattern in idle)
-        if picked := [case for case in cases if self._takes(case)]:
+        unmatched = (pattern for pattern in self.ids if not any(_matches(i, pattern) for i in ids))
+        raise_if_errors(f"id: {describe_unknown('case', pattern, ids)}" for pattern in unmatched)
+        if picked := [case for case in cases if self._includes(case)]:
             return picked
-        raise BadInput("no case fits all of the filters")
+        raise BadInput("no case matches all of the filters")
 
-    def _takes(self, case: Case) -> bool:
+    def _includes(self, case: Case) -> bool:
         named = not self.ids or any(_matches(case.id, pattern) for pattern in self.ids)
         cites = not self.clauses or any(_matches(r, c) for r in case.rules for c in self.clauses)
         return (
@@ -44,6 +45,7 @@ def select(
     ids: Iterable[str] = (),
     clauses: Iterable[str] = (),
 ) -> Selection:
+    """Build a Selection. Raise BadInput for an unknown game or part."""
     reader = Reader(game=GAMES, part=[*PARTS])
     selection = Selection(
         tuple(reader.read(game, Annotated[str, known("game")], "game") for game in games),

@@ -20,7 +20,7 @@ from kotx.race.plan import (
 
 
 class Board:
-    """Made by `read_board`, from a plan whose names all lead somewhere."""
+    """A read-only board, built by `read_board` from a validated plan."""
 
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
@@ -65,14 +65,14 @@ class Board:
         super().__setattr__(name, value)
 
     def _destinations(self, space: str, count: int, kong_is_home: bool) -> tuple[str, ...]:
-        """RACE-30, RACE-33: the ends of the routes that use the whole count."""
+        """Return the end of each route that uses the whole count (RACE-30, RACE-33)."""
         ends = [space] if count else []
         for _ in range(count):
             ends = [*dict.fromkeys(exit for end in ends for exit in self.exits[end])]
         return tuple(end for end in ends if end != BUILDING or kong_is_home)
 
     def _kong_after(self, footprint: str, count: int) -> str:
-        """RACE-19, RACE-22: from an X he takes the arrow, and he needs no exact count."""
+        """Return Kong's footprint after a move, taking any arrow first (RACE-19, RACE-22)."""
         if count and footprint in self.plan.kong.arrows:
             footprint, count = self.plan.kong.arrows[footprint], count - 1
         for _ in range(count):
@@ -80,7 +80,7 @@ class Board:
         return footprint
 
     def after_card(self, space: str, card: Card) -> str:
-        """RACE-26: backward moves stop at Start, and one that reaches the Building is void."""
+        """Return where a card sends a marker: never past Start or into the Building (RACE-26)."""
         if card.go_to:
             return card.go_to
         end = space
@@ -90,21 +90,21 @@ class Board:
                 return space
         return end
 
-    def away(self, space: str, count: int) -> bool:
-        """Whether some route from a space to the Building is exactly this long."""
+    def is_exactly_away(self, space: str, count: int) -> bool:
+        """Return True if some route from a space to the Building is exactly `count` long."""
         return BUILDING in self.destinations(space, count, True)
 
     @cached_property
     def distance(self) -> dict[str, int]:
-        """The shortest way from each space to the Building. The Hospital's is by the Red Cross."""
+        """Map each space to its fewest steps to the Building, via the Red Cross if needed."""
         distance = {BUILDING: 0}
-        for space in self.from_the_building():
+        for space in self.spaces_nearest_first():
             if exits := self.exits[space]:
                 distance[space] = 1 + min(distance[exit] for exit in exits)
         return frozen_dict(distance | {HOSPITAL: distance[RED_CROSS] + 1})
 
-    def from_the_building(self) -> list[str]:
-        """Each space after those that it leads to. Raises CycleError if the paths go round."""
+    def spaces_nearest_first(self) -> list[str]:
+        """List each space after those that it leads to. Raise CycleError if the paths loop."""
         return [*TopologicalSorter(self.exits).static_order()]
 
     def __reduce__(self) -> tuple[type["Board"], tuple[Plan]]:

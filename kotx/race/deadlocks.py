@@ -17,18 +17,18 @@ _MAX_MOVES = 300_000  # searched, over all orders of the deck
 
 
 def deadlocks(board: Board, markers: Sequence[str] = (), kong: str = TUNNEL) -> Iterator[str]:
-    """From the start, or from a position, whose spaces play may never reach by itself."""
-    yield from _kong_never_arrives(board, kong)
+    """Yield the reasons why a race could get stuck, from the start or from the given position."""
+    yield from _kong_deadlocks(board, kong)
     resting = (RED_CROSS if space == HOSPITAL else space for space in markers)
-    yield from _nobody_captures_him(board, (START, RED_CROSS, *resting))
+    yield from _capture_deadlocks(board, (START, RED_CROSS, *resting))
 
 
-def _kong_never_arrives(board: Board, kong: str) -> Iterator[str]:
+def _kong_deadlocks(board: Board, kong: str) -> Iterator[str]:
     inners = sorted({inner for _, inner in board.sectors.values()})
     trail = _explore([kong], lambda at: [board.kong_after(at, n) for n in inners])
     if inners == [0]:
         yield "spinner: every sector's inner number is 0, so Kong never leaves the tunnel"
-    elif lost := _lost(trail, BUILDING):
+    elif lost := _dead_ends(trail, BUILDING):
         yield f"kong: from {lost[-1]} no spins bring him to the Building; see its arrows and joins"
 
 
@@ -42,18 +42,18 @@ _Moves = Mapping[_State, Sequence[_State]]
 _WON = _State(BUILDING)
 
 
-def _nobody_captures_him(board: Board, starts: Sequence[str]) -> Iterator[str]:
-    """Most boards are lost with the best of cards or won with the worst. Else the order decides."""
+def _capture_deadlocks(board: Board, starts: Sequence[str]) -> Iterator[str]:
+    """Yield an error if a marker can get stuck. Try deck orders only if the draws matter."""
     cards = [board.cards[name] for name in board.deck]
     deck = [Card("any", move=card.move, go_to=card.go_to) for card in cards]
     moves = _moves(board, starts, [dict.fromkeys(deck)])
-    if stuck := _lost(moves, _WON):
+    if stuck := _dead_ends(moves, _WON):
         yield _explain(board, stuck)
-    elif at_worst := _lost(_without_retries(moves), _WON, lambda state: state.drawing):
+    elif at_worst := _dead_ends(_without_retries(moves), _WON, lambda state: state.drawing):
         affordable = _MAX_MOVES // (len(deck) * sum(map(len, moves.values())))
         orders = _orders(deck[:1], Counter(deck[1:]))
         for order in islice(orders, affordable):
-            if stuck := _lost(_moves(board, starts, [[card] for card in order]), _WON):
+            if stuck := _dead_ends(_moves(board, starts, [[card] for card in order]), _WON):
                 yield _explain(board, stuck)
                 return
         if next(orders, None):
@@ -70,7 +70,7 @@ def _orders(first: list[Card], left: Counter[Card]) -> Iterator[list[Card]]:
 
 
 def _moves(board: Board, starts: Sequence[str], draws: Sequence[Iterable[Card]]) -> _Moves:
-    """Where a marker can get to. `draws` has the cards that each draw may bring, in a cycle."""
+    """Build the graph of a marker's moves. `draws` cycles through each draw's possible cards."""
 
     def rest(space: str, next_card: int) -> _State:
         hurt = space == HOSPITAL or board.kinds[space] == "footprint"
@@ -93,8 +93,8 @@ def _moves(board: Board, starts: Sequence[str], draws: Sequence[Iterable[Card]])
 
 
 def _without_retries(moves: _Moves) -> _Moves:
-    """A card bars nothing if the marker can walk back to the same Face and draw the next one."""
-    walks = _sources({state: ends for state, ends in moves.items() if not state.drawing})
+    """Drop the draws after which a marker can walk back to the same Face and draw again."""
+    walks = _predecessors({state: ends for state, ends in moves.items() if not state.drawing})
     decisive = dict(moves)
     for draw in (state for state in moves if state.drawing):
         retries = _explore([draw], walks.__getitem__)
@@ -115,7 +115,7 @@ def _explain(board: Board, stuck: list[_State]) -> str:
 
 
 def _explore(starts: Iterable[N], moves: Callable[[N], Iterable[N]]) -> dict[N, list[N]]:
-    """Each state that can be reached, with those that follow it."""
+    """Map each reachable state to the states that follow it."""
     found = [*starts]
     graph: dict[N, list[N]] = {}
     for state in found:
@@ -125,7 +125,7 @@ def _explore(starts: Iterable[N], moves: Callable[[N], Iterable[N]]) -> dict[N, 
     return graph
 
 
-def _sources(graph: Mapping[N, Sequence[N]]) -> defaultdict[N, list[N]]:
+def _predecessors(graph: Mapping[N, Sequence[N]]) -> defaultdict[N, list[N]]:
     sources = defaultdict(list)
     for state, ends in graph.items():
         for end in ends:
@@ -133,13 +133,13 @@ def _sources(graph: Mapping[N, Sequence[N]]) -> defaultdict[N, list[N]]:
     return sources
 
 
-def _lost(
+def _dead_ends(
     graph: Mapping[N, Sequence[N]], goal: N, needs_all: Callable[[N], bool] = lambda _: False
 ) -> list[N]:
-    """The states that do not lead to the goal by one of their moves, or by all where needed."""
+    """Return the states that cannot reach the goal by any move, or by all if `needs_all`."""
     missing = {state: len(ends) if needs_all(state) else 1 for state, ends in graph.items()}
     missing[goal] = 0
-    sources, won = _sources(graph), [goal]
+    sources, won = _predecessors(graph), [goal]
     for state in won:
         for source in sources[state]:
             missing[source] -= 1

@@ -1,4 +1,4 @@
-"""What happens in the race, as sentences."""
+"""The race's events."""
 
 from kotx.core.events import Event
 from kotx.core.steps import step
@@ -7,6 +7,8 @@ from kotx.race.plan import BUILDING
 
 @step("event.spun")
 class Spun(Event):
+    """A player spun: `outer` moves the marker, and `inner` moves Kong."""
+
     seat: int
     outer: int
     inner: int
@@ -17,7 +19,7 @@ class Spun(Event):
 
 @step("event.marker-moved")
 class MarkerMoved(Event):
-    """`name` is the space's, and `how` the sentence's verb, such as `moves to`."""
+    """A marker moved or stayed. `name` is the space's, and `how` a verb such as `moves to`."""
 
     seat: int
     space: str
@@ -30,6 +32,8 @@ class MarkerMoved(Event):
 
 @step("event.danger-drawn")
 class DangerDrawn(Event):
+    """A player drew a Danger card."""
+
     seat: int
     card: str
     name: str
@@ -42,6 +46,8 @@ class DangerDrawn(Event):
 
 @step("event.kong-moved")
 class KongMoved(Event):
+    """Kong moved to a footprint or to the Building."""
+
     footprint: str
     on_x: bool
 
@@ -53,6 +59,8 @@ class KongMoved(Event):
 
 @step("event.kong-attacked")
 class KongAttacked(Event):
+    """Kong sent a seat's marker to the Hospital."""
+
     seat: int
 
     def __str__(self) -> str:

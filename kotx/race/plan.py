@@ -12,14 +12,14 @@ from kotx.formats.reading import Basis, Id, Name, between
 START, BUILDING, HOSPITAL, RED_CROSS = "start", "building", "hospital", "red-cross"
 TUNNEL, TRAIL = "tunnel", "trail"
 MAX_SPACES = 500
-HIGHEST_SPIN = 20
+MAX_SPIN = 20
 
 Kind = Literal["plain", "face", "footprint"]
 SYMBOLS: dict[str, Kind] = {".": "plain", "F": "face", "P": "footprint"}
 SYMBOL_OF = {kind: symbol for symbol, kind in SYMBOLS.items()}
 
 
-def _kinds(raw: object) -> tuple[Kind, ...]:
+def _parse_spaces(raw: object) -> tuple[Kind, ...]:
     if not isinstance(raw, str):
         raise ValueError(f"expected text such as '. . F . P', not {quote(raw)}")
     symbols = "".join(raw.upper().split())
@@ -31,30 +31,31 @@ def _kinds(raw: object) -> tuple[Kind, ...]:
     return tuple(SYMBOLS[symbol] for symbol in symbols)
 
 
-Spun = Annotated[int, between(0, HIGHEST_SPIN)]
+SpinNumber = Annotated[int, between(0, MAX_SPIN)]
 Length = Annotated[int, between(1, MAX_SPACES)]
 
 
 @attrs.frozen
 class Sector:
-    """One spin gives both numbers. `size` is how many shares of the dial it has."""
+    """A sector of the spinner, which gives both numbers. `size` is its relative weight."""
 
-    outer: Spun
-    inner: Spun
+    outer: SpinNumber
+    inner: SpinNumber
     size: Annotated[int, between(1, 100)] = 1
 
 
 @attrs.frozen
 class Path:
-    """Its spaces are named after it, from `broadway-1` on."""
+    """A run of spaces for markers. They are named after the path: `broadway-1`, and so on."""
 
     name: Name
-    spaces: Annotated[tuple[Kind, ...], _kinds]
+    spaces: Annotated[tuple[Kind, ...], _parse_spaces]
     leaves: Id = START
     joins: Id = BUILDING
 
     @property
     def ids(self) -> list[str]:
+        """Return the ids of the path's spaces, in order."""
         return numbered(self.name, len(self.spaces))
 
 
@@ -69,7 +70,7 @@ class Detour:
 
 @attrs.frozen
 class Trail:
-    """Kong goes from `tunnel` along `trail-1` and on. An arrow is on a footprint with an X."""
+    """Kong's route from `tunnel` through `trail-1` onward. Arrows start at footprints with an X."""
 
     footprints: Length
     arrows: dict[Id, Id] = attrs.field(factory=dict, converter=frozen_dict)
@@ -91,11 +92,14 @@ class Card:
 
     @property
     def id(self) -> str:
+        """Return the card's name as an id, such as `deep-puddle`."""
         return slug(self.name)
 
 
 @attrs.frozen(kw_only=True)
 class Plan:
+    """The contents of a board file."""
+
     version: int = 1
     name: Name = "a board"
     basis: Basis = "adapted"
@@ -108,4 +112,5 @@ class Plan:
 
 
 def numbered(name: str, count: int) -> list[str]:
+    """Return the ids `name-1` to `name-<count>`."""
     return [f"{slug(name)}-{number}" for number in range(1, count + 1)]

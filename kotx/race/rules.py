@@ -23,6 +23,8 @@ _Cards = tuple[Annotated[str, known("Danger card")], ...]
 
 
 class Race(Rules[RaceTable]):
+    """The rules of the 1963 race, for one board and one set of players."""
+
     title = "King Kong (1963)"
     table_type = RaceTable
     throw_verb = "spin"
@@ -71,7 +73,7 @@ class Race(Rules[RaceTable]):
         }
 
     def build_table(self, position: Position) -> RaceTable:
-        """The cards that are not given lie shuffled between `danger` and `returned`."""
+        """Build the table for a position. Unlisted cards are shuffled in below `danger`."""
         top, bottom = position.table.get("danger", ()), position.table.get("returned", ())
         pool = tuple((Counter(self.board.deck) - Counter(top + bottom)).elements())
         return RaceTable(
@@ -99,18 +101,18 @@ class Race(Rules[RaceTable]):
         if table.kong != BUILDING and table.kong not in self.board.trail:
             yield f"kong: the board has no footprint {quote(table.kong)}"
         if min(table.skips, default=0) < 0:
-            yield "skips: they are never below 0"
+            yield "skips: a count is never below 0"
         if table.spin and table.spin not in self.board.sectors.values():
             yield f"spin: the spinner has no sector {quote(table.spin)}"
         if Counter(table.deck.cards) != Counter(self.board.deck):
-            yield "danger: the deck does not hold the board's cards, each as often as it has it"
+            yield "danger: the deck must hold exactly the board's cards"
 
     def start_faults(self, table: RaceTable) -> Iterator[str]:
         for player, space in zip(self.players, table.markers, strict=True):
             if space == BUILDING:
-                yield f"{player.id}.space: whoever is in the Building has already won"
+                yield f"{player.id}.space: a marker in the Building has already won"
             elif self.board.kinds[space] == "footprint":
-                yield f"{player.id}.space: {space} is a footprint, on which no marker stays"
+                yield f"{player.id}.space: {space} is a footprint, where a marker cannot stop"
 
     def check_saved(self, table: RaceTable, agenda: Sequence[Step], source: str) -> None:
         super().check_saved(table, agenda, source)

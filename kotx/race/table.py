@@ -13,6 +13,8 @@ from kotx.race.plan import TUNNEL
 
 @attrs.define(weakref_slot=False)
 class RaceTable(core.BaseTable):
+    """The state of a race: the markers, Kong and the Danger deck."""
+
     markers: list[str] = attrs.field(factory=list)
     """Each seat's space."""
     skips: tuple[int, ...] = ()
@@ -31,6 +33,8 @@ class RaceTable(core.BaseTable):
 
 @attrs.define(weakref_slot=False)
 class RaceView(views.View):
+    """What a seat can see of a race."""
+
     board: Board = attrs.field(repr=False, eq=False)
     players: tuple[core.Player, ...] = attrs.field(repr=False)
     markers: tuple[str, ...]

@@ -14,6 +14,7 @@ from kotx.race.table import RaceTable
 
 
 def spin(game: Game[RaceTable], seat: int) -> tuple[int, int]:
+    """Spin for a seat, log the event, and return the outer and inner number."""
     board = game.table.board
     outer, inner = numbers = board.sectors[game.rng.draw(board.dial, seat, "the spinner", "spin")]
     game.events.append(Spun(seat, outer, inner))
@@ -22,6 +23,8 @@ def spin(game: Game[RaceTable], seat: int) -> tuple[int, int]:
 
 @step("race.begin-turn")
 class BeginTurn(Step):
+    """The step that starts a seat's turn."""
+
     seat: int
 
     def run(self, game: Game[RaceTable]) -> None:
@@ -34,14 +37,14 @@ class BeginTurn(Step):
 
 @step("race.ask-spin")
 class _AskSpin(Step):
-    """Always asked, or whole rounds would pass without a pause."""
+    """Asks for the spin even though it is forced, so that every turn has a pause."""
 
     def run(self, game: Game[RaceTable]) -> Decision:
-        return _to_spin(game.table.active)
+        return _spin_decision(game.table.active)
 
 
 @cache
-def _to_spin(seat: int) -> Decision:
+def _spin_decision(seat: int) -> Decision:
     return Decision(seat, "spin", {action("spin"): (_Spin(),)})
 
 
@@ -54,17 +57,17 @@ class _Spin(Step):
         space, home = table.markers[seat], table.kong == BUILDING
         if space == HOSPITAL:  # RACE-16, DANGER-2
             game.agenda.append(_KONG_WALKS)
-            _put(game, seat, RED_CROSS, "steps out to")
+            _move_marker(game, seat, RED_CROSS, "steps out to")
         elif table.skips[seat]:  # RACE-29
             game.agenda.append(_KONG_WALKS)
             _add_skips(table, seat, -1)
-            _put(game, seat, space, "loses this turn at")
+            _move_marker(game, seat, space, "loses this turn at")
         else:
-            provoked = home and board.distance[space] <= board.reach  # RACE-34, RACE-35
-            game.agenda.append(_KONG_FIGHTS if provoked else _KONG_WALKS)
+            in_range = home and board.distance[space] <= board.reach  # RACE-34, RACE-35
+            game.agenda.append(_KONG_FIGHTS if in_range else _KONG_WALKS)
             ends = board.destinations(space, outer, home)
             if not ends:
-                _put(game, seat, space, "waits at")
+                _move_marker(game, seat, space, "waits at")
             elif len(ends) == 1 and not game.stepwise:
                 _land(game, ends[0])
             else:
@@ -90,22 +93,22 @@ class _Land(Step):
 
 def _land(game: Game[RaceTable], space: str) -> None:
     seat = game.table.active
-    _put(game, seat, space, "moves to")
+    _move_marker(game, seat, space, "moves to")
     if space == BUILDING:
         game.finish([seat], "capture", "by capturing King Kong")
     elif (kind := game.table.board.kinds[space]) == "face":
         game.agenda.append(_DrawDanger())
     elif kind == "footprint":
-        _trample(game, seat)
+        _hit_footprint(game, seat)
 
 
-def _trample(game: Game[RaceTable], seat: int) -> None:
-    """RACE-13: a footprint means the Hospital, or Start if Kong is standing in it."""
+def _hit_footprint(game: Game[RaceTable], seat: int) -> None:
+    """Send a marker on a footprint to the Hospital, or to Start if Kong is there (RACE-13)."""
     table = game.table
     if table.board.plan.kong.crossings.get(table.kong) == table.markers[seat]:
-        _put(game, seat, START, "runs into Kong and goes back to")
+        _move_marker(game, seat, START, "runs into Kong and goes back to")
     else:
-        _put(game, seat, HOSPITAL, "falls into a footprint and goes to")
+        _move_marker(game, seat, HOSPITAL, "falls into a footprint and goes to")
 
 
 @step("race.draw")
@@ -122,14 +125,14 @@ class _DrawDanger(Step):
         if card.lose_turn:
             _add_skips(table, seat, 1)
         if (space := board.after_card(table.markers[seat], card)) != table.markers[seat]:
-            _put(game, seat, space, "goes to")
+            _move_marker(game, seat, space, "goes to")
             if board.kinds[space] == "footprint":
-                _trample(game, seat)
+                _hit_footprint(game, seat)
 
 
 @step("race.kong-walks")
 class _KongWalks(Step):
-    """The end of every turn."""
+    """Moves Kong and passes the turn to the next seat."""
 
     def run(self, game: Game[RaceTable]) -> None:
         table = game.table
@@ -142,13 +145,13 @@ class _KongWalks(Step):
 
 @step("race.kong-fights")
 class _KongFights(Step):
-    """RACE-37 to RACE-39, R-13: the spinning player may pick one at exactly the inner number."""
+    """Offers an attack on a marker exactly the inner number away (RACE-37 to RACE-39, R-13)."""
 
     def run(self, game: Game[RaceTable]) -> Decision | None:
         table = game.table
         options: dict[Action, tuple[Step, ...]] = {PASS: (_KONG_WALKS,)}
         for seat, space in enumerate(table.markers):
-            if space != START and table.board.away(space, table.spin[1]):
+            if space != START and table.board.is_exactly_away(space, table.spin[1]):
                 options[action(f"attack {table.players[seat].id}")] = (_Strike(seat), _KONG_WALKS)
         return game.ask(table.active, "attack", options)
 
@@ -162,7 +165,7 @@ class _Strike(Step):
         game.events.append(KongAttacked(self.seat))
 
 
-def _put(game: Game[RaceTable], seat: int, space: str, how: str) -> None:
+def _move_marker(game: Game[RaceTable], seat: int, space: str, how: str) -> None:
     game.table.markers[seat] = space
     game.events.append(MarkerMoved(seat, space, game.table.board.names[space], how))
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from kotx.conformance import check, load_cases, read_cases
-from kotx.core.actions import VERBS
+from kotx.conformance.case_files import VERBS
 from kotx.core.errors import BadInput
 from kotx.new_york.rules import NewYork
 from kotx.race import Race
@@ -66,10 +66,10 @@ def test_the_wrong_number_of_dice_fails(dice):
 @pytest.mark.parametrize(
     ("line", "failure"),
     [
-        ('throws = ["smash"]', "'smash' were never thrown"),
+        ('throws = ["smash"]', "'roll smash' is in the script, but was never used"),
         ('choices = ["kong reroll 1"]', "no dice are given for a reroll"),
         ('choices = ["b yield"]', "'b yield' was never legal"),
-        ('draws = ["jet-club"]', "'jet-club' was never drawn"),
+        ('draws = ["jet-club"]', "'draw jet-club' is in the script, but was never used"),
     ],
 )
 def test_a_script_that_does_not_fit_the_turn_fails(line, failure):
@@ -186,7 +186,7 @@ def test_a_pack_is_found_beside_the_case_file(tmp_path):
         (case(turn("expect.table.moon = 1")), "turn[1].expect.table", "unknown key 'moon'"),
         (case(turn(), turn(dice="smsh")), "turn[2].dice", "did you mean 'smash'?"),
         (case(turn("choises = []")), "turn[1]", "did you mean 'choices'?"),
-        (case(turn('choices = ["kong roll 1"]')), "turn[1].choices", "chance goes in"),
+        (case(turn('choices = ["kong roll 1"]')), "turn[1].choices", "rolls and draws go in"),
         (case(turn('never = ["b yeild"]')), "turn[1].never", "did you mean 'yield'?"),
         (case(turn('never = ["b yield @bye"]')), "turn[1].never", "did you mean 'buy'?"),
         (case(CLUB, turn('never = ["kong play jet-clb"]')), "never", "did you mean 'jet-club'?"),
@@ -359,7 +359,7 @@ def test_the_danger_deck_compares_in_order(key, before, cards):
         (["1 1", "2 1"], None),
         (["2 1", "1 1"], "set-up: it should be b who plays, but it is a"),
         (["1 1", "1 1"], "set-up: no spin is given"),
-        (["1 1", "2 1", "1 1"], "set-up: '1 1' was never spun"),
+        (["1 1", "2 1", "1 1"], "set-up: 'spin 1 1' is in the script, but was never used"),
     ],
 )
 def test_the_opening_spins_must_fit(spins, failure):
@@ -389,10 +389,10 @@ def test_a_race_without_a_board_plays_on_the_bundled_one():
         (race(given='kong = "trail-4"'), "unknown footprint 'trail-4'"),
         (race(given='danger = ["taxi", "taxi"]'), "danger: "),
         (race(given='given.a.space = "building"'), "already won"),
-        (race(given='uses = ["tower"]'), "neither uses nor options"),
+        (race(given='uses = ["tower"]'), "no `uses` or `options`"),
         (race(board='board = "absent.toml"'), "absent.toml"),
         (race().replace("inner = 1", "inner = 0"), "Kong never leaves"),
-        (case('board = "board.toml"', turn()), "only the race"),
+        (case('board = "board.toml"', turn()), "only a race"),
     ],
     ids=lambda value: "" if "\n" in value else value,
 )

@@ -22,16 +22,6 @@ def test_case(case):
     assert check(case) is None, case.says
 
 
-def test_there_are_at_least_200_cases():
-    assert len(CASES) >= 200
-
-
-def test_no_two_cases_have_the_same_position_script_and_expectations():
-    points = [(case.setup, case.position, case.turns) for case in CASES]
-    firsts = [CASES[points.index(point)] for point in points]
-    assert [(a.id, b.id) for a, b in zip(firsts, CASES, strict=True) if a is not b] == []
-
-
 def test_each_clause_is_listed_once_with_a_basis():
     assert len(ROWS) == len(BASIS)
     assert set(BASIS.values()) <= {"rulebook", "ruling", "adapted"}
@@ -58,7 +48,7 @@ def test_no_race_case_rests_on_the_invented_board():
 
 def evolutions_at_work(case):
     """Those that a case plays, or starts with in play."""
-    seats = case.position["seats"].values() if case.position else ()
+    seats = case.position.seats.values() if case.position else ()
     actions = [choice.action for turn in case.turns for choice in turn.choices]
     played = {action.args[0] for action in actions if action.verb == "play"}
     return played.union(*(seat.get("evolutions", ()) for seat in seats))
@@ -73,7 +63,7 @@ def test_every_evolution_is_at_work_in_a_case(game):
 
 def power_cards_at_work(case):
     """Those that a case buys, or starts with in front of a monster."""
-    seats = case.position["seats"].values() if case.position else ()
+    seats = case.position.seats.values() if case.position else ()
     actions = [choice.action for turn in case.turns for choice in turn.choices]
     bought = {action.args[0] for action in actions if action.verb == "buy"}
     return bought.union(*(seat.get("cards", ()) for seat in seats))

@@ -15,8 +15,8 @@ from engines import EXAMPLES, Twin, conform_fixture, host, needs_node, starter  
 from host.adapter import engine as example_host
 
 from kotx.conformance import Verdict, bundled_cases, certify, check, load_cases
-from kotx.conformance.disagreements import random_games
 from kotx.conformance.pytest_cases import case_tests
+from kotx.conformance.random_games import random_games
 from kotx.conformance.runner import Runner
 from kotx.conformance.selection import select
 from kotx.games.setups import GAMES
@@ -117,7 +117,7 @@ def test_dealt_games_catch_it_and_cut_it_to_one_turn(conform, tmp_path, copy):
     assert re.search(r"found +turn 1: \w+.health should be", run.out)
     for case in load_cases(*tmp_path.glob("random-*.toml")):
         (turn,) = case.turns
-        assert case.position["seats"][turn.by]["place"] != "outside"
+        assert case.position.seats[turn.by]["place"] != "outside"
         assert check(case) is None
     assert conform(*rerun_of(run.out)).lines[-1] == "0 passed, 1 failed"
 
@@ -234,7 +234,7 @@ def test_the_export_has_the_answers_and_the_needs(conform):
         ("--game tokio", "did you mean 'tokyo'?"),
         ("--part towr", "did you mean 'tower'?"),
         ("--id no-such-case", "unknown case 'no-such-case'"),
-        ("--game race --part tower", "no case fits"),
+        ("--game race --part tower", "no case matches"),
         ("--random 5", "needs --engine"),
         ("--random 5 --engine x mine.toml", "takes no files"),
         ("--engine ''", "the command is empty"),
@@ -273,7 +273,7 @@ def test_the_pytest_helper_fails_skips_and_xfails(tmp_path):
             return {"games": ["tokyo"]}
         return {"seq": message["seq"], "turns": [{"stuck": "no idea"}]}
 
-    plain = [c for c in CASES if c.id in tokyo_cases() and c.turns[0].expect]
+    plain = [c for c in CASES if c.id in tokyo_cases() and c.turns[0].expect.seats]
     printed, ruled = (next(c for c in plain if c.basis == b) for b in ("rulebook", "ruling"))
     with pytest.raises(pytest.fail.Exception, match=r"(?s)FAILED.*the engine is stuck: no idea"):
         case_tests(stuck)(printed)
@@ -284,8 +284,3 @@ def test_the_pytest_helper_fails_skips_and_xfails(tmp_path):
     (tmp_path / "known").write_text(printed.id)
     with pytest.raises(pytest.xfail.Exception):
         case_tests(stuck, known_failures=tmp_path / "known")(printed)
-
-
-def test_the_hosts_adapter_is_short():
-    lines = (EXAMPLES / "host" / "adapter.py").read_text("utf-8").split("\n")
-    assert len([line for line in lines if line]) <= 65

@@ -11,7 +11,7 @@ import pytest
 from engines import Twin, conform_fixture  # noqa: F401
 
 from kotx.conformance import Verdict, bundled_cases, certify, explain, read_cases
-from kotx.conformance.engines import KEPT_STDERR, LONGEST_LINE, Program
+from kotx.conformance.engines import MAX_LINE_BYTES, MAX_STDERR, ProcessEngine
 from kotx.conformance.protocol import Timeout
 
 CASE = """
@@ -56,7 +56,7 @@ def fake(misdeed, when="seq == 2"):
         ("print('rolling...')", Verdict.CRASH, "log to stderr"),
         ("print('[' * 99999)", Verdict.CRASH, "nested too deeply"),
         ("reply['seq'] = 1", Verdict.CRASH, "seq should be 2"),
-        (f"print('x' * {2 * LONGEST_LINE})", Verdict.CRASH, "longer than the limit"),
+        (f"print('x' * {2 * MAX_LINE_BYTES})", Verdict.CRASH, "longer than the limit"),
     ],
 )
 def test_a_misdeed_costs_one_case(misdeed, verdict, cause):
@@ -71,11 +71,13 @@ def test_a_flood_of_stderr_is_only_diagnostics():
     assert certify(fake(flood), CASES).ok
     result = certify(fake(f"{flood}; sys.exit('the end')"), CASES).results[1]
     assert result.stderr.endswith("the end\n")
-    assert len(result.stderr) <= KEPT_STDERR
+    assert len(result.stderr) <= MAX_STDERR
 
 
 def test_an_engine_that_never_reads_cannot_block_a_long_request():
-    engine = Program(shlex.join([sys.executable, "-SE", "-c", "import time; time.sleep(60)"]), 0.1)
+    engine = ProcessEngine(
+        shlex.join([sys.executable, "-SE", "-c", "import time; time.sleep(60)"]), 0.1
+    )
     with pytest.raises(Timeout):
         engine.ask({"padding": "x" * 1_000_000})
     engine.stop()

@@ -19,11 +19,11 @@ from kotx.conformance import (
     load_cases,
     read_cases,
 )
-from kotx.conformance.disagreements import random_games
-from kotx.conformance.protocol import Capabilities, Played, Reply
-from kotx.conformance.referee import OffScript
+from kotx.conformance.protocol import Capabilities, Reply, TurnResult
+from kotx.conformance.random_games import random_games
 from kotx.conformance.reports import as_text
 from kotx.conformance.runner import Runner
+from kotx.conformance.script import OffScript
 from kotx.conformance.selection import select
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "certifying.md").read_text("utf-8")
@@ -78,7 +78,9 @@ def test_the_exchange_in_the_manual_is_a_real_one():
 
 
 def test_the_manual_names_every_key_and_verdict():
-    keys = [key for record in (Capabilities, Reply, Played) for key in attrs.fields_dict(record)]
+    keys = [
+        key for record in (Capabilities, Reply, TurnResult) for key in attrs.fields_dict(record)
+    ]
     assert [word for word in (*keys, *Verdict) if f"`{word}`" not in MANUAL] == []
 
 
@@ -284,7 +286,7 @@ def test_seats_may_be_asked_in_any_order():
 
 
 def test_a_throw_of_the_wrong_size_is_off_the_script():
-    with pytest.raises(OffScript, match="should be of 2, but the engine throws 3 dice"):
+    with pytest.raises(OffScript, match="takes 3 dice, but the script gives 2"):
         script_of(dice=["1", "2"]).first_roll(3)
 
 

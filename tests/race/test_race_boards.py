@@ -237,7 +237,7 @@ FAULTS = [
     (board(cards=[CARD | {"lose_turn": "yes"}]), "lose_turn: expected true or false"),
     (board(paths=[path("a", joins="a-1")]), "leads back to itself"),
     (board(paths=[path("a"), path("b", leaves="a-2", joins="a-1")]), "leads back to itself"),
-    (board(paths=[path("a", leaves="a-2")]), "none leaves from start"),
+    (board(paths=[path("a", leaves="a-2")]), "no path leaves from start"),
     (board(""), "a path has 1 to 500 spaces, not 0"),
     (board("." * 100_000), "a path has 1 to 500 spaces, not 100000"),
     (board(paths=[path("a", "." * 500), path("b", ".")]), "1 to 500 spaces, not 501"),
