@@ -28,7 +28,7 @@ __all__ = ["Game", "State"]
 
 _OPTIONS: dict[str, Any] = {
     **dict.fromkeys(("tower", "evolutions", "cards"), True),
-    **dict.fromkeys(("tower_face", "pack", "board", "plugins"), ""),
+    **dict.fromkeys(("tower_face", "pack", "board", "plugins", "expansions"), ""),
     "two_player_variant": False,
     "beauty": -1,
 }
@@ -271,8 +271,8 @@ def _options(params: Mapping[str, Any]) -> dict[str, Any]:
         if set(str(value)) & set(",=()\n"):
             cause = "OpenSpiel cannot read back a comma, an equals sign, a bracket or a line break"
             raise BadInput(f"{name}: {cause}, as in {quote(value)}")
-    if "plugins" in options:
-        options["plugins"] = options["plugins"].split("+")
+    for name in options.keys() & {"plugins", "expansions"}:
+        options[name] = options[name].split("+")
     if "tower_face" in options:
         options["tower_face"] = options["tower_face"].strip("'")
     return options

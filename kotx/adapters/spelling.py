@@ -6,7 +6,7 @@ from typing import Any
 
 import attrs
 
-from kotx.core.actions import VERBS, Action
+from kotx.core.actions import Action
 from kotx.core.errors import PluginError
 from kotx.core.rules import Rules
 from kotx.games.new import new_game
@@ -14,6 +14,11 @@ from kotx.games.roster import usual_monsters
 from kotx.games.setups import RACE, SEATS
 
 END = "(end)"
+VERBS = (
+    *("begin", "reroll", "resolve", "destroy", "yield", "flee", "move", "buy", "sweep", "play"),
+    *("keep", "use", "choose", "spin", "attack", "stop", "stay", "pass", "roll", "draw"),
+)
+"""Their order fixes the action numbers, which trained policies depend on."""
 SEAT_WORDS = tuple(f"seat+{step}" for step in range(SEATS[-1]))
 """Counted clockwise from the seat that speaks or looks, so that one policy can play any seat."""
 _SCORE = 20

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from typer import Argument, echo
 
 import kotx
+from kotx.cli.user_code import PluginOption, import_plugins
 from kotx.core.words import join_words, pluralize, slug
 from kotx.formats.files import parse_toml, read_text
 from kotx.games.packs import PackFile, read_pack
@@ -16,13 +17,15 @@ _BOARD_KEYS = {"spinner", "paths", "red-cross", "kong"}
 
 def check(
     file: Annotated[Path, Argument(help="A pack, a board, cases, a save or a record.")],
+    plugin: PluginOption = None,
 ) -> None:
     """Validate a file, and list every fault in it."""
     from kotx.conformance import read_cases
 
+    plugins = import_plugins(plugin)
     text, source = read_text(file), str(file)
     if text.lstrip().startswith("{"):  # which TOML never does
-        summary = _game(kotx.load(file))
+        summary = _game(kotx.load(file, plugins=plugins))
     elif "case" in (raw := parse_toml(text, source)):
         summary = f"a valid case file with {pluralize(len(read_cases(text, source)), 'case')}"
     elif not _BOARD_KEYS.isdisjoint(map(slug, raw)):

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from kotx.cli.user_code import PluginOption, import_plugins, is_import_path
 from kotx.core.errors import BadInput, describe_unknown
 from kotx.core.words import slug
 from kotx.games.roster import usual_monsters
@@ -48,9 +49,15 @@ class GameOptions:
     board: Annotated[
         Path | None, Option(metavar="FILE", help="A board file of your own, for the race.")
     ] = None
-    plugin: Annotated[
-        list[str] | None, Option(metavar="NAME", help="An installed plugin. May be repeated.")
+    expansion: Annotated[
+        list[str] | None,
+        Option(metavar="FILE|NAME", help="Add a pack file or installed package. May be repeated."),
     ] = None
+    plugin: PluginOption = None
+
+    def input_files(self) -> list[Path | None]:
+        """Return the paths that the options may read, which no output may replace."""
+        return [self.pack, self.board, *map(Path, self.expansion or ())]
 
     def seating(self, bots: int) -> list[str]:
         """The players that were named, or else the usual ones, enough for so many bots."""
@@ -75,13 +82,19 @@ class GameOptions:
             "two_player_variant": self.two_player_variant,
             "pack": self.pack,
             "board": self.board,
-            "plugins": self.plugin or (),
+            "plugins": import_plugins(self.plugin),
+            **({"expansions": self.expansion} if self.expansion else {}),
         }
 
 
 def best_bot(game: str) -> str:
     """The bot that opposes a person unless another is named, and that gives the hints."""
     return "racer" if game == RACE else "strong"
+
+
+def normalise_bot_name(name: str) -> str:
+    """Return a bundled bot's name as an id, and a `module:Class` unchanged."""
+    return name if is_import_path(name) else slug(name)
 
 
 def comma_separated(text: str) -> list[str]:

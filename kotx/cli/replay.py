@@ -7,13 +7,17 @@ from typer import Argument
 
 import kotx
 from kotx.cli.notice import adaptations
+from kotx.cli.user_code import PluginOption, import_plugins
 
 
-def replay(file: Annotated[Path, Argument(help="A record, as `play --record` writes.")]) -> None:
+def replay(
+    file: Annotated[Path, Argument(help="A record, as `play --record` writes.")],
+    plugin: PluginOption = None,
+) -> None:
     """Narrate a recorded game."""
     from kotx.cli.screen import narrate, say
 
-    game = kotx.load(file)
+    game = kotx.load(file, plugins=import_plugins(plugin))
     if game.record is None:
         cause = "this is a save, which holds no history; `kotx play --record FILE` writes a record"
         raise kotx.BadInput(cause, source=str(file))

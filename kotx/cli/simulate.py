@@ -10,11 +10,12 @@ from typing import Annotated, Any
 from typer import Exit, Option, echo
 
 import kotx
-from kotx.bots import BOTS, usual_bot
+from kotx.bots import BOTS, for_each_seat, usual_bot
 from kotx.cli.notice import adaptations
-from kotx.cli.options import GameOptions, comma_separated, with_game_options
+from kotx.cli.options import GameOptions, comma_separated, normalise_bot_name, with_game_options
 from kotx.cli.plot import check_plot, save_plot
 from kotx.cli.signals import stop_on_signals
+from kotx.cli.user_code import import_bot, is_import_path
 from kotx.core.words import pluralize, slug
 from kotx.evolutions import Beauty
 from kotx.formats.files import check_outputs
@@ -35,8 +36,8 @@ def simulate(
         str | None,
         Option(
             metavar="A,B",
-            help=f"The bot in each seat, or in all of them: {', '.join(BOTS)}. "
-            "By default brawler, or racer in the race.",
+            help=f"The bot in each seat, or in all of them: {', '.join(BOTS)}, "
+            "or your own module:Class. By default brawler, or racer in the race.",
         ),
     ] = None,
     seed: Annotated[int, Option(help="The same seed gives the same games.")] = 0,
@@ -51,9 +52,10 @@ def simulate(
     """Have bots play many games, and count the wins. Ctrl-C prints the results so far."""
     names = [usual_bot(slug(options.game))] if bots is None else comma_separated(bots)
     monsters = options.seating(len(names))
-    planned = Simulation.of(options.game, monsters, names, seed, **options.keywords())
+    makers = [import_bot(name) if is_import_path(name) else name for name in names]
+    planned = Simulation.of(options.game, monsters, makers, seed, **options.keywords())
     if plot is not None:
-        check_outputs([plot], inputs=[options.pack, options.board])
+        check_outputs([plot], inputs=options.input_files())
         check_plot(plot)
     stop: Interrupted | WorkerDied | None = None
     try:
@@ -63,7 +65,8 @@ def simulate(
         summary, stop = error.summary, error
     interrupted = summary.games < games
 
-    game, seated = planned.begin(0), [slug(str(bot)) for bot in planned.bots]
+    game = planned.begin(0)
+    seated = for_each_seat([*map(normalise_bot_name, names)], len(game.players))
     notices = adaptations(game)
     if interrupted:
         cause = "A worker process died" if isinstance(stop, WorkerDied) else "Interrupted"

@@ -11,8 +11,15 @@ import kotx
 from kotx import BadInput, Game
 from kotx.bots import BOTS, Bot, derived_seed, for_each_seat, make_bot
 from kotx.cli.notice import adaptations
-from kotx.cli.options import GameOptions, best_bot, comma_separated, with_game_options
+from kotx.cli.options import (
+    GameOptions,
+    best_bot,
+    comma_separated,
+    normalise_bot_name,
+    with_game_options,
+)
 from kotx.cli.play.saving import Autosave, played_by
+from kotx.cli.user_code import import_bot, import_plugins, is_import_path
 from kotx.core.errors import describe_unknown, raise_if_errors
 from kotx.core.words import slug
 from kotx.formats.files import same_file
@@ -28,7 +35,8 @@ def play(
         str | None,
         Option(
             metavar="A,B",
-            help=f"Who plays each seat, or all of them: {', '.join(PLAYERS)}. "
+            help=f"Who plays each seat, or all of them: {', '.join(PLAYERS)}, "
+            "or your own module:Class. "
             "By default a human has the first, and strong bots or racers the rest.",
         ),
     ] = None,
@@ -43,10 +51,11 @@ def play(
     from kotx.cli.play.sitting import Sitting
     from kotx.cli.screen import say
 
-    named = [slug(name) for name in comma_separated(bots or "")]
+    named = [normalise_bot_name(name) for name in comma_separated(bots or "")]
     if resume and not named:
         named = played_by(resume)
-    raise_if_errors(describe_unknown("bot", name, PLAYERS) for name in named if name not in PLAYERS)
+    unknown = (name for name in named if name not in PLAYERS and not is_import_path(name))
+    raise_if_errors(describe_unknown("bot", name, PLAYERS) for name in unknown)
     if resume:
         game = _resumed(resume, options, recording=bool(record))
     else:
@@ -80,7 +89,7 @@ def play(
         stopped = True
     finally:  # also after a closed pipe or a plugin's error
         if not game.over and (stopped or HUMAN in names):
-            farewell = _how_to_resume(game, autosave.save(), names, recording=bool(record))
+            farewell = _how_to_resume(game, autosave.save(), names, options, bool(record))
             echo(farewell, err=not stopped)
         elif game.record:
             autosave.save()  # so that a record that could not be written is an error
@@ -98,13 +107,14 @@ def _save_to_quit(autosave: Autosave) -> bool:
 
 
 def _bot(name: str, game: str, seed: int | None, seat: int) -> Bot:
-    return make_bot(name, None if seed is None else derived_seed(seed, seat), game)
+    seed = None if seed is None else derived_seed(seed, seat)
+    return import_bot(name)(seed) if is_import_path(name) else make_bot(name, seed, game)
 
 
 def _resumed(path: Path, options: GameOptions, recording: bool) -> Game[Any]:
-    if options != GameOptions(game=options.game):
+    if options != GameOptions(game=options.game, plugin=options.plugin):
         raise BadInput("--resume: the file sets the players and the rules, so leave those out")
-    game = kotx.load(path)
+    game = kotx.load(path, plugins=import_plugins(options.plugin))
     if slug(options.game) not in (game.rules.setup.game, GameOptions.game):
         raise BadInput(f"this is a game of {game.rules.setup.game}", source=str(path))
     if game.over:
@@ -116,16 +126,13 @@ def _resumed(path: Path, options: GameOptions, recording: bool) -> Game[Any]:
     return game
 
 
-def _how_to_resume(game: Game[Any], path: Path, names: Sequence[str], recording: bool) -> str:
-    words = [
-        "kotx",
-        "play",
-        game.rules.setup.game,
-        "--resume",
-        str(path),
-        "--bots",
-        ",".join(names),
-    ]
+def _how_to_resume(
+    game: Game[Any], path: Path, names: Sequence[str], options: GameOptions, recording: bool
+) -> str:
+    words = ["kotx", "play", game.rules.setup.game, "--resume", str(path)]
+    words += ["--bots", ",".join(names)]
+    for plugin in filter(is_import_path, options.plugin or ()):
+        words += ["--plugin", plugin]
     if recording:
         words += ["--record", str(path)]
     return f"\nSaved to {path}. To go on:\n  {shlex.join(words)}"

@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 
-from rich.console import RenderableType
+from rich.console import Group, RenderableType
 from rich.text import Text
 
 from kotx.cli.play import cards, race
 from kotx.cli.play.board import board
+from kotx.cli.play.plugins import describe_plugins
 from kotx.cli.play.questions import menu, on_enter, question
 from kotx.cli.play.typed import parse_action
-from kotx.cli.screen import console, height, is_watched, labelled, read
+from kotx.cli.screen import capitalised, console, height, is_watched, labelled, read
 from kotx.core.actions import Action
 from kotx.core.errors import IllegalAction
 from kotx.kaiju.view import CityView
@@ -40,7 +41,9 @@ def pause(prompt: str) -> None:
 
 
 def picture(view: CityView | RaceView, in_full: bool = False) -> RenderableType:
-    return race.drawing(view, in_full) if isinstance(view, RaceView) else board(view)
+    table = race.drawing(view, in_full) if isinstance(view, RaceView) else board(view)
+    rows = [(capitalised(name), text) for name, text in describe_plugins(view).items()]
+    return Group(table, labelled(rows)) if rows else table
 
 
 def name_of(view: CityView | RaceView) -> str:

@@ -11,6 +11,7 @@ from typer import echo
 
 import kotx
 from kotx import BadInput, Game, KotxError
+from kotx.cli.user_code import is_import_path
 from kotx.formats.files import create_text, parse_json, read_text, write_text
 
 _PLAYED_BY = "played_by"  # beside the game in its file, where the library ignores it
@@ -88,4 +89,7 @@ def played_by(path: Path) -> list[str]:
     names = parse_json(read_text(path), str(path)).get(_PLAYED_BY, [])
     if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
         raise BadInput(f"{_PLAYED_BY}: expected a list of names", source=str(path))
+    if any(map(is_import_path, names)):
+        cause = "a seat was played by a module:Class, and kotx never imports code that a file names"
+        raise BadInput(f"{cause}; say who plays with --bots", source=str(path))
     return names

@@ -6,6 +6,7 @@ from typing import Any, Self
 from kotx import Game
 from kotx.cards import Cards
 from kotx.cli.play.person import Person, name_of, pause, picture
+from kotx.cli.play.plugins import describe_plugins
 from kotx.cli.play.questions import shows_dice
 from kotx.cli.play.story import story
 from kotx.cli.screen import console, erase, narrate, say
@@ -58,7 +59,7 @@ class Sitting:
 
     def _hand_over(self, view: CityView | RaceView) -> None:
         erased = self._hide()
-        if _has_secrets(view):
+        if _has_secrets(view) or self._plugins_show_secrets(view):
             self._tell()
             pause(f"Pass the keyboard to {name_of(view)}, then press Enter.")
             self._private = view.seat
@@ -66,6 +67,10 @@ class Sitting:
         elif not erased:
             return
         self._person, self._told = Person(), self._heard[view.seat]
+
+    def _plugins_show_secrets(self, view: CityView | RaceView) -> bool:
+        shown = describe_plugins(view)
+        return any(describe_plugins(self._game.view(seat)) != shown for seat in self._people)
 
     def _hide(self) -> bool:
         if shown := self._private is not None:
