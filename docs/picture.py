@@ -13,7 +13,7 @@ from rich.text import Text
 
 from kotx.bots import make_bot
 from kotx.cli import main
-from kotx.cli.play.person import Person
+from kotx.cli.play.human import HumanPlayer
 from kotx.cli.screen import console
 
 PICTURE = Path(__file__).with_name("play.svg")
@@ -43,7 +43,7 @@ SVG = """<svg viewBox="0 0 {width} {height}" xmlns="http://www.w3.org/2000/svg">
 
 def transcript() -> str:
     """A bot types for the person, who asks for a hint at their first roll from TURN on."""
-    bot, choose = make_bot("strong"), Person.choose
+    bot, choose = make_bot("strong"), HumanPlayer.choose
 
     def typing(person, view, news):
         last = view.turn >= TURN and view.moment == "roll"
@@ -53,7 +53,7 @@ def transcript() -> str:
     with (
         TemporaryDirectory() as folder,
         chdir(folder),
-        patch.object(Person, "choose", typing),
+        patch.object(HumanPlayer, "choose", typing),
         patch.object(sys, "stdin"),
         patch.multiple(console, record=True, _width=COLUMNS, _height=ROWS),
         redirect_stdout(io.StringIO()),

@@ -1,4 +1,4 @@
-"""A seat's view and its half-spelt action, as a vector of fixed size or as text."""
+"""Encoding a seat's view and its partial action as a fixed-size vector or as text."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kotx.adapters.segments import Axis, Segment, segments
-from kotx.adapters.spelling import SEAT_WORDS, vocabulary_of
+from kotx.adapters.vocabulary import SEAT_WORDS, vocabulary_of
 from kotx.core.rules import Rules
 from kotx.core.view import View
 
@@ -18,7 +18,7 @@ Vector = NDArray[np.float32]
 
 
 class Features:
-    """Along an axis of seats, the observer comes first and the others follow clockwise."""
+    """The layout of an observation. Seats are ordered clockwise from the observer."""
 
     def __init__(self, rules: Rules[Any]) -> None:
         self.vocabulary = vocabulary_of(rules)
@@ -34,40 +34,41 @@ class Features:
         self.size = len(self.cells)
         self._starts = {name: n for n, (name, _) in reversed([*enumerate(self.cells)])}
         self._readers = [
-            [(s.read, _places(s, self._starts[s.name], seat)) for s in shown]
+            [(s.read, _indices(s, self._starts[s.name], seat)) for s in shown]
             for seat in range(len(rules.players))
         ]
 
     def vector(self, view: View) -> Vector:
+        """Encode a view as a vector."""
         vector = np.zeros(self.size, np.float32)
         amounts = self._amounts(view)
         vector.put([*amounts], [*amounts.values()])
         return vector
 
-    def with_words(self, vector: Vector, spelt: Sequence[int]) -> Vector:
-        """A copy of a view's vector, with the words that its seat has spelt so far."""
+    def with_words(self, vector: Vector, chosen: Sequence[int]) -> Vector:
+        """Return a copy of a view's vector, with the words chosen so far counted in."""
         vector = vector.copy()
-        for word in spelt:
+        for word in chosen:
             vector[self._starts["spelt"] + word] += 1
         return vector
 
     def split(self, vector: Vector) -> dict[str, Vector]:
-        """A vector's segments by name, each in its own shape. They share its memory."""
+        """Split a vector into named, shaped arrays that share its memory."""
         shapes = {name: [*map(len, axes)] for name, axes in self.axes.items()}
         return {
             name: vector[self._starts[name] :][: prod(shape)].reshape(shape)
             for name, shape in shapes.items()
         }
 
-    def text(self, view: View, spelt: Sequence[int] = ()) -> str:
-        """The same, with a line for each segment that is not all zeros."""
+    def text(self, view: View, chosen: Sequence[int] = ()) -> str:
+        """Encode a view as text, with a line for each segment that is not all zeros."""
         lines: dict[str, str] = {}
         for place, amount in sorted(self._amounts(view).items()):
             name, label = self.cells[place]
             entry = f"{label}={amount}" if label else amount
             lines[name] = f"{lines.get(name, name + ':')} {entry}"
-        if spelt:
-            lines["spelt"] = f"spelt: {self.vocabulary.text(spelt)}"
+        if chosen:
+            lines["spelt"] = f"spelt: {self.vocabulary.text(chosen)}"
         return "\n".join(lines.values())
 
     def __repr__(self) -> str:
@@ -90,8 +91,8 @@ def _labels(axis: Axis) -> tuple[str, ...]:
     return SEAT_WORDS[: len(axis)] if isinstance(axis, range) else tuple(axis)
 
 
-def _places(segment: Segment, start: int, seat: int) -> dict[object, int]:
-    """Where each label, or pair of labels, lies in the vector of one observer."""
+def _indices(segment: Segment, start: int, seat: int) -> dict[object, int]:
+    """Map each label, or pair of labels, to its index in one observer's vector."""
     axes = [[*a[seat:], *a[:seat]] if isinstance(a, range) else a for a in segment.axes]
     labels = product(*axes) if len(axes) > 1 else axes[0]
     return {label: place for place, label in enumerate(labels, start)}

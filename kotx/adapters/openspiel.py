@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 import attrs
 
-from kotx.adapters.extras import needing
+from kotx.adapters import requires_extra
 from kotx.core.chance import CHANCE, Pick, Throw
 from kotx.core.errors import BadInput, IllegalAction, quote
 from kotx.core.view import View
@@ -16,13 +16,13 @@ from kotx.core.words import slug
 from kotx.games.new import new_game
 from kotx.games.setups import RACE, seats_in
 
-with needing("openspiel"):
+with requires_extra("openspiel"):
     import numpy as np
     import pyspiel
 
-    from kotx.adapters.episode import MAX_TURNS, Episode, seating
+    from kotx.adapters.episode import MAX_TURNS, Episode, resolve_players
     from kotx.adapters.features import Features
-    from kotx.adapters.spelling import Vocabulary
+    from kotx.adapters.vocabulary import Vocabulary
 
 __all__ = ["Game", "State"]
 
@@ -38,17 +38,17 @@ _TERMINAL = int(pyspiel.PlayerId.TERMINAL)  # its number for chance is the same 
 
 
 @attrs.define
-class Play:
+class StateData:
     """All that changes in a state, in one object, since OpenSpiel deep-copies each attribute."""
 
     episode: Episode
     thrown: tuple[str, ...] = ()
     """The dice that have landed, of a throw that is not yet whole."""
-    story: tuple[tuple[int | None, str], ...] = ()
+    log: tuple[tuple[int | None, str], ...] = ()
     """What has happened, each line after the only seat that knows it, or None if all do."""
 
     def odds(self) -> Mapping[int, float]:
-        """A chance outcome is the number of a word: a face, a card, a tile or a sector."""
+        """Return the probability of each chance outcome, by the number of its word."""
         chance = self.episode.game.chance
         if self.episode.decider != CHANCE or not isinstance(chance, Throw | Pick):
             return {}
@@ -56,45 +56,48 @@ class Play:
         return _odds(self.episode.vocabulary, words)
 
     def act(self, number: int) -> None:
+        """Apply a chance outcome, or the next word of the deciding seat's action."""
         episode = self.episode
         if (seat := episode.decider) == CHANCE:
-            self._land(number)
-        elif (whole := episode.say(number)) and seat is not None:
+            self._apply_chance(number)
+        elif (complete := episode.add_word(number)) and seat is not None:
             view = episode.game.view(seat)
-            self.story += ((seat, f"> {' '.join(_secrets(view))}: {whole}"),)
-            self._take(whole)
+            self.log += ((seat, f"> {' '.join(_secrets(view))}: {complete}"),)
+            self._apply(complete)
 
-    def _land(self, number: int) -> None:
+    def _apply_chance(self, number: int) -> None:
         episode, chance = self.episode, self.episode.game.chance
         if chance is None or number not in self.odds():
-            raise IllegalAction(f"{quote(number)} is no outcome of this chance node")
+            raise IllegalAction(f"{quote(number)} is not an outcome of this chance node")
         self.thrown += (episode.vocabulary.words[number],)
         if isinstance(chance, Throw) and len(self.thrown) < chance.count:
             episode.count_step()
         else:
             words, self.thrown = sorted(self.thrown), ()
-            self._take(" ".join((chance.verb, *words)))
+            self._apply(" ".join((chance.verb, *words)))
 
-    def _take(self, action: str) -> None:
-        self.episode.take(action)
-        self.tell()
+    def _apply(self, action: str) -> None:
+        self.episode.apply(action)
+        self.log_events()
 
-    def tell(self) -> None:
+    def log_events(self) -> None:
+        """Append the game's latest events to the log."""
         if events := self.episode.game.events:
-            self.story += ((None, "\n".join(map(str, events))),)
+            self.log += ((None, "\n".join(map(str, events))),)
 
     def known_to(self, seat: int) -> tuple[tuple[int | None, str], ...]:
-        return tuple([line for line in self.story if line[0] in (None, seat)])
+        """Return the lines of the log that a seat may know."""
+        return tuple([line for line in self.log if line[0] in (None, seat)])
 
-    def redealt(self, seat: int, seed: int) -> "Play":
-        """Return a copy at the same decision, with all that a seat cannot see dealt anew."""
+    def redealt(self, seat: int, seed: int) -> "StateData":
+        """Return a copy at the same decision, with all that a seat cannot see redealt."""
         episode = attrs.evolve(self.episode, game=self.episode.game.clone(seed, seen_by=seat))
-        if episode.decider != seat:  # another's actions, whole or half spelt, tell of its hand
-            episode.settle()
-        return Play(episode, self.thrown, self.known_to(seat))
+        if episode.decider != seat:  # another's actions, whole or partial, reveal its hand
+            episode.refresh()
+        return StateData(episode, self.thrown, self.known_to(seat))
 
-    def __deepcopy__(self, memo: object) -> "Play":
-        return Play(self.episode.__deepcopy__(memo), self.thrown, self.story)
+    def __deepcopy__(self, memo: object) -> "StateData":
+        return StateData(self.episode.__deepcopy__(memo), self.thrown, self.log)
 
 
 @lru_cache(maxsize=256)
@@ -104,7 +107,7 @@ def _odds(vocabulary: Vocabulary, words: tuple[str, ...]) -> Mapping[int, float]
 
 
 def _secrets(view: View) -> Iterator[str]:
-    """What a seat knew as it decided, that no event tells."""
+    """Yield what a seat knew as it decided but no event reports."""
     yield str(view.moment)
     if evolutions := view.plugins.get("evolutions"):
         yield from (f"holding {card}" for card in evolutions.hand)
@@ -114,36 +117,40 @@ def _secrets(view: View) -> Iterator[str]:
 
 
 class State(pyspiel.State):  # type: ignore[misc]
-    """An action is one word of a move, and a chance outcome is one die, card or spin."""
+    """A game state. An action is one word of a move; a chance outcome is a die, card or spin."""
 
-    def __init__(self, game: "Game", play: Play) -> None:
+    def __init__(self, game: "Game", play: StateData) -> None:
         super().__init__(game)
         self.play = play
 
     @property
     def truncated(self) -> bool:
-        """Whether the cap on length ended the game. Its returns are then 0, and mean no draw."""
+        """Return True if the length cap ended the game. Returns are then 0, without a draw."""
         return self.play.episode.truncated
 
     def view(self, player: int) -> Any:
-        """What a seat may know, as kotx's own view."""
+        """Return kotx's own view for a seat."""
         return self.play.episode.game.view(player)
 
     def current_player(self) -> int:
+        """Return the deciding seat, or OpenSpiel's id for chance or a finished game."""
         decider = self.play.episode.decider
         return _TERMINAL if decider is None else decider
 
     def is_terminal(self) -> bool:
+        """Return True if the game is over or truncated."""
         return self.play.episode.decider is None
 
     def returns(self) -> list[float]:
+        """Return each seat's final reward."""
         return self.play.episode.returns()
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
+        """Return each chance outcome with its probability."""
         return [*self.play.odds().items()]
 
     def _legal_actions(self, player: int) -> list[int]:
-        return [*self.play.episode.spelling.branches]
+        return [*self.play.episode.prefix.branches]
 
     def _apply_action(self, action: int) -> None:
         self.play.act(action)
@@ -155,7 +162,7 @@ class State(pyspiel.State):  # type: ignore[misc]
         return words[action]
 
     def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> "State":
-        """With all that the player cannot see dealt anew. It has no history, which would tell."""
+        """Return a state with the player's unseen cards redealt, and no history to leak them."""
         return State(self.get_game(), self.play.redealt(player, int(sampler() * 2**53)))
 
     def __repr__(self) -> str:
@@ -175,16 +182,18 @@ class Observer:
         self.dict = {} if self.tensor is None else features.split(self.tensor)
 
     def set_from(self, state: State, player: int) -> None:
+        """Fill `tensor` with a player's observation."""
         if self.tensor is not None:
             self.tensor[:] = state.play.episode.vector(player)
 
     def string_from(self, state: State, player: int) -> str:
-        story = state.play.known_to(player) if self.recall else ()
-        return "\n".join([*[text for _, text in story], state.play.episode.text(player)])
+        """Return a player's observation or information state as text."""
+        log = state.play.known_to(player) if self.recall else ()
+        return "\n".join([*[text for _, text in log], state.play.episode.text(player)])
 
 
 class Game(pyspiel.Game):  # type: ignore[misc]
-    """What `pyspiel.load_game` gives. `words` has the word that each action stands for."""
+    """The game that `pyspiel.load_game` returns. `words` maps action numbers to words."""
 
     name: ClassVar[str]
 
@@ -192,8 +201,8 @@ class Game(pyspiel.Game):  # type: ignore[misc]
         params = {**_DEFAULTS, **(params or {})}
         players = self._players(params["players"], params["monsters"])
         game = new_game(self.name, players, seed=0, chance="manual", **_options(params))
-        self.start = Play(episode := Episode.begin(game, params["max_turns"]))
-        self.start.tell()
+        self.start = StateData(episode := Episode.begin(game, params["max_turns"]))
+        self.start.log_events()
         self.words = episode.vocabulary.words
         self.features = episode.features
         info = pyspiel.GameInfo(
@@ -217,7 +226,7 @@ class Game(pyspiel.Game):  # type: ignore[misc]
 
     def _players(self, count: int, monsters: str) -> Any:
         if not monsters:
-            return seating(self.name, count)
+            return resolve_players(self.name, count)
         if self.name == RACE:
             raise BadInput("monsters: the race has none; give the number of players")
         named = monsters.replace(",", "+").split("+")
@@ -227,6 +236,7 @@ class Game(pyspiel.Game):  # type: ignore[misc]
 
     @classmethod
     def game_type(cls) -> Any:
+        """Return the GameType that describes this game to OpenSpiel."""
         kind, race = pyspiel.GameType, cls.name == RACE
         seats, information = seats_in(cls.name), kind.Information
         return kind(
@@ -279,14 +289,20 @@ def _options(params: Mapping[str, Any]) -> dict[str, Any]:
 
 
 class Tokyo(Game):
+    """King of Tokyo, registered as `kotx_tokyo`."""
+
     name = "tokyo"
 
 
 class NewYork(Game):
+    """King of New York, registered as `kotx_new_york`."""
+
     name = "new-york"
 
 
 class Race(Game):
+    """The 1963 race, registered as `kotx_race`."""
+
     name = RACE
 
 

@@ -3,18 +3,18 @@
 from math import prod
 from typing import Any
 
-from kotx.adapters.extras import needing
+from kotx.adapters import requires_extra
 from kotx.core.chance import Rng
 from kotx.core.errors import BadInput, IllegalAction, describe_unknown, quote
 from kotx.core.game import Game
 from kotx.games.new import Players, is_manual, new_game
 
-with needing("pettingzoo"):
+with requires_extra("pettingzoo"):
     import numpy as np
     from gymnasium import spaces
     from pettingzoo import AECEnv
 
-    from kotx.adapters.episode import MAX_TURNS, Episode, seating
+    from kotx.adapters.episode import MAX_TURNS, Episode, resolve_players
     from kotx.adapters.features import Features
 
 __all__ = ["Env", "env"]
@@ -50,8 +50,12 @@ class Env(AECEnv):  # type: ignore[misc]
         if is_manual(options.get("chance", "seeded")):
             raise BadInput("chance: the environment throws its own dice; OpenSpiel's does not")
         self.render_mode = render_mode
-        self._max_turns = _plain(max_turns)
-        self._options = {"game": game, "players": seating(game, _plain(players)), **options}
+        self._max_turns = _to_python(max_turns)
+        self._options = {
+            "game": game,
+            "players": resolve_players(game, _to_python(players)),
+            **options,
+        }
         self._seeds = Rng.seeded(None)
         self.reset(seed)
         name = f"kotx_{self.game.rules.setup.game.replace('-', '_')}_v0"
@@ -66,28 +70,30 @@ class Env(AECEnv):  # type: ignore[misc]
 
     @property
     def game(self) -> Game[Any]:
-        """The game itself, secrets and all. Read it, but act only through `step`."""
+        """Return the game, secrets included. Change it only through `step`."""
         return self._episode.game
 
     @property
     def words(self) -> tuple[str, ...]:
-        """The word that each action number stands for."""
+        """Return the word that each action number stands for."""
         return self._episode.vocabulary.words
 
     @property
     def features(self) -> Features:
-        """The layout of an observation."""
+        """Return the layout of an observation."""
         return self._episode.features
 
     def observation_space(self, agent: str) -> spaces.Dict:
+        """Return an agent's space of observations and action masks."""
         return self.observation_spaces[agent]
 
     def action_space(self, agent: str) -> spaces.Space[Any]:
+        """Return an agent's action space, which has one action for each word."""
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: object = None) -> None:
         """Begin the game that `new_game` gives for this seed. Later resets follow from it."""
-        if (seed := _plain(seed)) is None:
+        if (seed := _to_python(seed)) is None:
             seed = self._seeds.below(_SEEDS)
         else:
             self._seeds = Rng.seeded(seed)
@@ -103,13 +109,13 @@ class Env(AECEnv):  # type: ignore[misc]
         self._select()
 
     def step(self, action: Any) -> None:
-        """Say the selected agent's next word, given as its number or an array of that alone."""
+        """Play the selected agent's next word, given as a number or a one-element array."""
         episode = self._episode
         if episode.decider is not None:
-            if whole := episode.say(_plain(action)):
-                episode.take(whole)
+            if complete := episode.add_word(_to_python(action)):
+                episode.apply(complete)
             self._select()
-            if whole and self.render_mode == "human":
+            if complete and self.render_mode == "human":
                 self.render()
         elif action is None and self.agents:
             self._was_dead_step(None)
@@ -127,12 +133,13 @@ class Env(AECEnv):  # type: ignore[misc]
             self._accumulate_rewards()
 
     def observe(self, agent: str) -> dict[str, Any]:
+        """Return an agent's observation vector and action mask."""
         if agent not in self._seats:
             raise BadInput(describe_unknown("agent", agent, self._seats))
         episode, seat = self._episode, self._seats[agent]
         mask = np.zeros(len(self.words), np.int8)
         if seat == episode.decider:
-            mask.put([*episode.spelling.branches], 1)
+            mask.put([*episode.prefix.branches], 1)
         return {"observation": episode.vector(seat), "action_mask": mask}
 
     def render(self) -> str | None:
@@ -143,13 +150,13 @@ class Env(AECEnv):  # type: ignore[misc]
         return text if self.render_mode == "ansi" else None
 
     def close(self) -> None:
-        """There is nothing to release."""
+        """Do nothing, as the environment holds no resources."""
 
     def __repr__(self) -> str:
         return f"<Env {self.metadata['name']} of {self.game!r}>"
 
 
-def _plain(number: Any) -> Any:
+def _to_python(number: Any) -> Any:
     """Return the Python number in a NumPy scalar, or in an array or tensor of one element."""
     return number.item() if hasattr(number, "shape") and prod(number.shape) == 1 else number
 

@@ -1,4 +1,4 @@
-"""What an observation holds: named counts, each read from a seat's view and from nothing else."""
+"""The segments of an observation: named counts, each read only from a seat's view."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -15,7 +15,7 @@ OTHER = "other"
 
 
 class Segment(NamedTuple):
-    """`read` takes a view, and gives amounts to add, each after its label or pair of labels."""
+    """A named part of an observation. `read` maps a view to (label, amount) pairs."""
 
     name: str
     axes: tuple[Axis, ...]
@@ -23,30 +23,34 @@ class Segment(NamedTuple):
 
 
 def number(name: str, get: Read) -> Segment:
+    """Return a segment that holds one number."""
     return Segment(name, (("",),), lambda view: [("", get(view))])
 
 
 def by_seat(name: str, seats: range, get: Read) -> Segment:
+    """Return a segment that holds a number for each seat."""
     return Segment(name, (seats,), lambda view: enumerate(get(view)))
 
 
-def one_of(name: str, axis: Axis, get: Read) -> Segment:
+def one_hot(name: str, axis: Axis, get: Read) -> Segment:
+    """Return a one-hot segment, which is all zeros for None."""
     return Segment(name, (axis,), lambda view: () if (it := get(view)) is None else [(it, 1)])
 
 
-def tally(name: str, axis: Axis, get: Read) -> Segment:
+def counts(name: str, axis: Axis, get: Read) -> Segment:
+    """Return a segment that counts how often each label occurs."""
     return Segment(name, (axis,), lambda view: [(item, 1) for item in get(view)])
 
 
 def order(name: str, axis: Axis, get: Read) -> Segment:
-    """Where in a pile each card first lies, from 1."""
+    """Return a segment with each card's first position in a pile, counted from 1."""
     return Segment(
         name, (axis,), lambda view: [(c, get(view).index(c) + 1) for c in dict.fromkeys(get(view))]
     )
 
 
 def grid(name: str, rows: Axis, columns: Axis, get: Read) -> Segment:
-    """A tally for each row. `get` gives one collection for each, in order."""
+    """Return a segment of counts by row and column. `get` gives each row's items."""
 
     def read(view: Any) -> list[tuple[Any, float]]:
         filled = zip(rows, get(view), strict=True)
@@ -56,14 +60,15 @@ def grid(name: str, rows: Axis, columns: Axis, get: Read) -> Segment:
 
 
 def segments(rules: Rules[Any]) -> Iterator[Segment]:
+    """Yield the segments of an observation for these rules, in order."""
     seats = range(len(rules.players))
     words = {kind: ids for part in rules.parts for kind, ids in part.words().items()}
     moments = (*rules.moments, OTHER)
-    yield one_of("seat", [*map(str, seats)], lambda v: str(v.seat))
+    yield one_hot("seat", [*map(str, seats)], lambda v: str(v.seat))
     yield number("turn", lambda v: v.turn)
-    yield one_of("active", seats, lambda v: v.active)
-    yield tally("winners", seats, lambda v: v.outcome.winners if v.outcome else ())
-    yield one_of("moment", moments, lambda v: v.moment and _among(moments, v.moment))
+    yield one_hot("active", seats, lambda v: v.active)
+    yield counts("winners", seats, lambda v: v.outcome.winners if v.outcome else ())
+    yield one_hot("moment", moments, lambda v: v.moment and _or_other(moments, v.moment))
     for part in _GAMES[rules.setup.game]:
         yield from part(seats, words)
     for plugin, part in _PLUGINS.items():
@@ -71,7 +76,7 @@ def segments(rules: Rules[Any]) -> Iterator[Segment]:
             yield from part(seats, words)
 
 
-def _among(known: Sequence[str], word: str) -> str:
+def _or_other(known: Sequence[str], word: str) -> str:
     return word if word in known else OTHER
 
 
@@ -81,10 +86,10 @@ def _monsters(seats: range, words: Words) -> Iterator[Segment]:
 
     yield from map(each, ("alive", "health", "max_health", "stars", "energy", "inside", "skips"))
     yield grid("place", seats, words["place"], lambda v: [[m.place] for m in v.monsters])
-    yield tally("dice", words["face"], lambda v: v.dice)
+    yield counts("dice", words["face"], lambda v: v.dice)
     yield number("rolls_left", lambda v: v.rolls_left)
-    yield one_of("about.seat", seats, lambda v: getattr(v.about, "seat", None))
-    yield one_of("about.source", seats, lambda v: getattr(v.about, "source", None))
+    yield one_hot("about.seat", seats, lambda v: getattr(v.about, "seat", None))
+    yield one_hot("about.source", seats, lambda v: getattr(v.about, "source", None))
     yield number("about.amount", lambda v: getattr(v.about, "amount", 0))
     yield number("about.attack", lambda v: getattr(v.about, "attack", 0))
 
@@ -99,10 +104,10 @@ def _new_york(seats: range, words: Words) -> Iterator[Segment]:
     yield Segment("tops", (boroughs, buildings), lambda v: [(key, 1) for key, _ in stacks(v)])
     yield Segment("heights", (boroughs, buildings), stacks)
     yield grid("units", boroughs, words["unit"], lambda v: [v.units[b] for b in boroughs])
-    yield one_of("superstar", seats, lambda v: v.superstar)
-    yield one_of("statue", seats, lambda v: v.statue)
-    yield one_of("second_track", seats, lambda v: v.second_track)
-    yield tally("unresolved", words["face"], lambda v: v.unresolved)
+    yield one_hot("superstar", seats, lambda v: v.superstar)
+    yield one_hot("statue", seats, lambda v: v.statue)
+    yield one_hot("second_track", seats, lambda v: v.second_track)
+    yield counts("unresolved", words["face"], lambda v: v.unresolved)
     yield number("about.faces", lambda v: getattr(v.about, "faces", 0))
 
 
@@ -111,10 +116,10 @@ def _race(seats: range, words: Words) -> Iterator[Segment]:
     yield grid("markers", seats, words["space"], lambda v: [[space] for space in v.markers])
     yield by_seat("distance", seats, lambda v: [v.board.distance[space] for space in v.markers])
     yield by_seat("skips", seats, lambda v: v.skips)
-    yield one_of("kong", words["footprint"], lambda v: v.kong)
+    yield one_hot("kong", words["footprint"], lambda v: v.kong)
     yield Segment("spin", (numbers,), lambda v: zip(numbers, v.spin, strict=False))
     yield number("unseen_cards", lambda v: v.unseen_cards)
-    yield tally("returned_cards", words["Danger card"], lambda v: v.returned_cards)
+    yield counts("returned_cards", words["Danger card"], lambda v: v.returned_cards)
     yield order("returned_order", words["Danger card"], lambda v: v.returned_cards)
 
 
@@ -126,8 +131,10 @@ def _tower(seats: range, words: Words) -> Iterator[Segment]:
 
 
 def _beauty(seats: range, words: Words) -> Iterator[Segment]:
-    yield one_of("beauty.holder", seats, lambda v: v.plugins["beauty"].holder)
-    yield one_of("beauty.side", ("king-kong", "other-monsters"), lambda v: v.plugins["beauty"].side)
+    yield one_hot("beauty.holder", seats, lambda v: v.plugins["beauty"].holder)
+    yield one_hot(
+        "beauty.side", ("king-kong", "other-monsters"), lambda v: v.plugins["beauty"].side
+    )
     yield number("beauty.removed", lambda v: v.plugins["beauty"].removed)
 
 
@@ -139,7 +146,7 @@ def _evolutions(seats: range, words: Words) -> Iterator[Segment]:
         return lambda v: [getattr(piles, field) for piles in v.plugins["evolutions"].seats]
 
     for field in ("hand", "drawn", "discards"):
-        yield tally(f"evolutions.{field}", words["evolution"], own(field))
+        yield counts(f"evolutions.{field}", words["evolution"], own(field))
     for field in ("deck_size", "hand_size", "discards_size"):
         yield by_seat(f"evolutions.{field}", seats, public(field))
     for field in ("in_play", "shown", "spent"):
@@ -158,20 +165,20 @@ def _cards(seats: range, words: Words) -> Iterator[Segment]:
         return [(seat, card) for seat, its in enumerate(cards(view).seats) for card in its.cards]
 
     def marked(view: Any) -> list[tuple[tuple[int, str], int]]:
-        return [((seat, _among(marks, m)), 1) for seat, card in held(view) for m in card.marks]
+        return [((seat, _or_other(marks, m)), 1) for seat, card in held(view) for m in card.marks]
 
-    yield tally("cards.market", ids, lambda v: cards(v).market)
-    yield tally("cards.discards", ids, lambda v: cards(v).discards)
+    yield counts("cards.market", ids, lambda v: cards(v).market)
+    yield counts("cards.discards", ids, lambda v: cards(v).discards)
     yield number("cards.deck_size", lambda v: cards(v).deck_size)
     yield order("cards.peeked", ids, lambda v: cards(v).peeked)
     yield by_seat("cards.peeks", seats, lambda v: [its.peeked for its in cards(v).seats])
     yield Segment("cards.held", (seats, ids), lambda v: [((s, c.id), 1) for s, c in held(v)])
     yield Segment("cards.counters", (ids,), lambda v: [(c.id, c.counters) for _, c in held(v)])
-    yield tally("cards.copying", ids, lambda v: [c.copying for _, c in held(v) if c.copying])
+    yield counts("cards.copying", ids, lambda v: [c.copying for _, c in held(v) if c.copying])
     yield Segment("cards.marks", (seats, marks), marked)
     yield grid("cards.tokens", seats, words["token"], lambda v: [s.tokens for s in cards(v).seats])
     yield grid("cards.lingering", seats, ids, lambda v: [s.lingering for s in cards(v).seats])
-    yield tally("about.cards", ids, lambda v: getattr(v.about, "cards", ()))
+    yield counts("about.cards", ids, lambda v: getattr(v.about, "cards", ()))
 
 
 _GAMES = {"tokyo": [_monsters], "new-york": [_monsters, _new_york], RACE: [_race]}

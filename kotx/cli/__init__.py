@@ -1,4 +1,4 @@
-"""The `kotx` command. Each subcommand has a module, and imports what is heavy as it runs."""
+"""The `kotx` command. Each subcommand has a module, which imports slow packages lazily."""
 
 import io
 import sys
@@ -61,5 +61,5 @@ def main(args: Sequence[str] | None = None) -> None:
     except kotx.KotxError as error:
         typer.echo(error, err=True)
         sys.exit(BAD_INPUT)
-    except Exception:  # Python would colour the traceback, and the colours would be spelt out
+    except Exception:  # Python would colour the traceback, and the colours would be escaped
         sys.exit(traceback.format_exc().rstrip())

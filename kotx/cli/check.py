@@ -19,7 +19,7 @@ def check(
     file: Annotated[Path, Argument(help="A pack, a board, cases, a save or a record.")],
     plugin: PluginOption = None,
 ) -> None:
-    """Validate a file, and list every fault in it."""
+    """Validate a file, and list every error in it."""
     from kotx.conformance import read_cases
 
     plugins = import_plugins(plugin)

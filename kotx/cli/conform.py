@@ -50,7 +50,7 @@ def conform(
         float | None, _option("--timeout", "SECONDS", "The wait for each reply; 5 by default.")
     ] = None,
     restarts: Annotated[
-        int | None, _option("--restarts", "N", "Give up after so many; 10 by default.", min=0)
+        int | None, _option("--restarts", "N", "Give up after N restarts; 10 by default.", min=0)
     ] = None,
     known: Annotated[
         Path | None, _option("--known-failures", "FILE", "Ids of the cases that should fail.")
@@ -70,7 +70,7 @@ def conform(
         _option(
             "--save-to",
             "FOLDER",
-            "An existing one, for --random's case files.",
+            "An existing folder for --random's case files.",
             exists=True,
             file_okay=False,
         ),

@@ -8,12 +8,12 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]
 
 
 def escape_controls(text: str) -> str:
-    """Return the text with each control character spelt out as in a Python string."""
+    """Return the text with each control character escaped as in a Python string."""
     return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 class EscapedStream:
-    """A text stream that spells out control characters. It has no `buffer` to get round it."""
+    """A text stream that escapes control characters. It has no `buffer` to bypass that."""
 
     def __init__(self, stream: TextIO) -> None:
         # Rich writes its colours straight to an attribute of this name.

@@ -18,7 +18,7 @@ def odds(
     game: Annotated[str, Argument(help=f"Whose dice: {' or '.join(CITIES)}.")] = TOKYO.game,
     at_least: Annotated[
         int | None,
-        Option(metavar="N", min=1, max=MAX_DICE, help="Only the chance of so many of the face."),
+        Option(metavar="N", min=1, max=MAX_DICE, help="Only the chance of N or more."),
     ] = None,
     face: Annotated[
         str | None,
@@ -40,7 +40,7 @@ def odds(
     ] = "",
 ) -> None:
     """Print exact odds under best rerolling."""
-    from kotx.cli.screen import console, say, table
+    from kotx.cli.screen import console, print_line, table
 
     if (city := CITIES.get(slug(game))) is None:
         raise BadInput(describe_unknown("dice game", game, CITIES))
@@ -64,14 +64,14 @@ def odds(
         rows.add_row(*row)
     start = pluralize(dice, "die", "dice") if shown is None else f"From {' '.join(shown)}"
     facts = [f"{pluralize(rolls, 'roll')} to come", *([f"{locked} locked"] if locked else [])]
-    say(f"{start}, with {join_words(facts)}, rerolling for each goal alone\n")
+    print_line(f"{start}, with {join_words(facts)}, rerolling for each goal alone\n")
     console.print(rows)
 
 
 def _goals(
     faces: Dice, face: str, dice: int, at_least: int | None
 ) -> dict[str, Callable[[Dice], float]]:
-    """The goal that was asked for, or else the standard ones."""
+    """Return the payoff of the requested goal, or of each standard goal, by its label."""
     counts = [at_least] if at_least else range(1, dice + 1)
     goals = {f"At least {count} showing {face}": _showing(face, count) for count in counts}
     if not at_least:

@@ -21,6 +21,8 @@ _RACERS = ["Ann", "Bob", "Cy", "Dee"]
 
 @dataclass(frozen=True, kw_only=True)
 class GameOptions:
+    """The command-line options that become arguments of `new_game`."""
+
     game: Annotated[str, Argument(help=f"One of: {', '.join(GAMES)}.")] = GAMES[0]
     monsters: Annotated[
         str | None,
@@ -59,10 +61,10 @@ class GameOptions:
         """Return the paths that the options may read, which no output may replace."""
         return [self.pack, self.board, *map(Path, self.expansion or ())]
 
-    def seating(self, bots: int) -> list[str]:
-        """The players that were named, or else the usual ones, enough for so many bots."""
+    def players(self, bots: int) -> list[str]:
+        """Return the named players, or else enough default ones for this many bots."""
         if self.monsters is not None:
-            return comma_separated(self.monsters)
+            return split_commas(self.monsters)
         if (game := slug(self.game)) not in GAMES:
             raise BadInput(describe_unknown("game", self.game, GAMES))
         seats = seats_in(game)
@@ -71,8 +73,8 @@ class GameOptions:
         size = max(bots, seats.start)
         return _RACERS[:size] if game == RACE else usual_monsters(game, size)
 
-    def keywords(self) -> dict[str, Any]:
-        """As `new_game` takes them."""
+    def game_arguments(self) -> dict[str, Any]:
+        """Return the keyword arguments for `new_game`."""
         return {
             "tower": self.tower,
             "evolutions": self.evolutions,
@@ -87,22 +89,18 @@ class GameOptions:
         }
 
 
-def best_bot(game: str) -> str:
-    """The bot that opposes a person unless another is named, and that gives the hints."""
-    return "racer" if game == RACE else "strong"
-
-
 def normalise_bot_name(name: str) -> str:
     """Return a bundled bot's name as an id, and a `module:Class` unchanged."""
     return name if is_import_path(name) else slug(name)
 
 
-def comma_separated(text: str) -> list[str]:
+def split_commas(text: str) -> list[str]:
+    """Split text at commas, dropping spaces and empty items."""
     return [word.strip() for word in text.split(",") if word.strip()]
 
 
 def with_game_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Show Typer the fields of GameOptions in place of a command's first parameter."""
+    """Expose the fields of GameOptions to Typer in place of a command's first parameter."""
     shared = signature(GameOptions).parameters
     _, *own = signature(command).parameters.values()
 

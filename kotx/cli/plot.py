@@ -1,4 +1,4 @@
-"""A simulation's results as a picture. Matplotlib's bare Figure needs no display."""
+"""Plotting a simulation's results. Matplotlib's bare Figure needs no display."""
 
 from collections.abc import Sequence
 from importlib.util import find_spec
@@ -23,7 +23,7 @@ _STYLE: dict[Any, bool | str] = {
 
 
 def check_plot(path: Path) -> None:
-    """Refuse now what `save_plot` could not do once the games are played."""
+    """Raise the error that `save_plot` would, before any game is played."""
     if find_spec("matplotlib") is None:
         raise KotxError("--plot needs matplotlib: install it, or kotx with its extra 'plot'")
     if path.suffix.lower() not in _SUFFIXES:
@@ -35,6 +35,7 @@ def check_plot(path: Path) -> None:
 def save_plot(
     path: Path, summary: Summary, title: str, seats: Sequence[str], notes: Sequence[str]
 ) -> None:
+    """Write a chart of the win rates and of how the games ended."""
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
@@ -64,7 +65,7 @@ def _bars(
     ends: Sequence[float],
     colour: str,
 ) -> None:
-    """A bar for each name, with its share written just past its end."""
+    """Draw a bar for each name, labelled with its percentage."""
     axes.barh(range(len(names)), shares, height=0.6, tick_label=names, color=colour)
     for row, (share, end) in enumerate(zip(shares, ends, strict=True)):
         axes.text(end + 0.01, row, f"{share:.1%}", va="center")

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument
 
 import kotx
-from kotx.cli.notice import adaptations
+from kotx.cli.adaptations import adaptation_warnings
 from kotx.cli.user_code import PluginOption, import_plugins
 
 
@@ -15,16 +15,16 @@ def replay(
     plugin: PluginOption = None,
 ) -> None:
     """Narrate a recorded game."""
-    from kotx.cli.screen import narrate, say
+    from kotx.cli.screen import print_events, print_line
 
     game = kotx.load(file, plugins=import_plugins(plugin))
     if game.record is None:
         cause = "this is a save, which holds no history; `kotx play --record FILE` writes a record"
         raise kotx.BadInput(cause, source=str(file))
-    for sentence in adaptations(game):
-        say(sentence)
-    narrate(game.events)
+    for sentence in adaptation_warnings(game):
+        print_line(sentence)
+    print_events(game.events)
     if not game.over:
-        say("\nThe record ends here, with the game unfinished.")
+        print_line("\nThe record ends here, with the game unfinished.")
     if departure := game.record.departure:
-        say(f"\nThat is the game as it was recorded. Today's rules differ at {departure}")
+        print_line(f"\nThat is the game as it was recorded. Today's rules differ at {departure}")

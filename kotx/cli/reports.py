@@ -24,7 +24,7 @@ _KINDS = {
 
 
 def check_reports(cases: Sequence[Case], **paths: Path | None) -> None:
-    """Raise BadInput if a path, named by its kind of report, holds anything else."""
+    """Raise BadInput if a path holds anything but the kind of report that its keyword names."""
     for kind, path in paths.items():
         if path and not _may_replace(os.path.realpath(path), kind, cases):
             cause = f"it exists and is not {_KINDS[kind][0]}; delete it, or name another file"

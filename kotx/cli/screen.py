@@ -17,7 +17,7 @@ class _EscapingConsole(Console):
     def render(
         self, renderable: RenderableType, options: ConsoleOptions | None = None
     ) -> Iterable[Segment]:
-        """Spell out control characters before lines are broken. Every table cell comes here."""
+        """Escape control characters before lines are wrapped, in table cells too."""
         if isinstance(renderable, str):
             renderable = escape_controls(renderable)
         elif isinstance(renderable, Text) and escape_controls(renderable.plain) != renderable.plain:
@@ -30,31 +30,33 @@ console = _EscapingConsole(markup=False, emoji=False, highlight=False)
 _ERASE_SCREEN_AND_SCROLLBACK = "\x1b[H\x1b[2J\x1b[3J"
 
 
-def say(line: str = "", style: str | None = None) -> None:
-    """Print a line, which is broken between words only if a person is watching."""
+def print_line(line: str = "", style: str | None = None) -> None:
+    """Print a line, wrapping it only on a terminal."""
     console.print(line, style=style, soft_wrap=not console.is_terminal)
 
 
-def capitalised(name: str) -> str:
+def capitalise(name: str) -> str:
+    """Return the name with its first letter in upper case."""
     return name[:1].upper() + name[1:]
 
 
-def narrate(events: Iterable[Event]) -> None:
+def print_events(events: Iterable[Event]) -> None:
+    """Print each event on its own line."""
     for event in events:
         if isinstance(event, TurnStarted | GameEnded):
-            say(f"\n{event}", "bold")
+            print_line(f"\n{event}", "bold")
         else:
-            say(str(event))
+            print_line(str(event))
 
 
 def table(*headings: str, numbers: Iterable[str] = ()) -> Table:
-    """An empty table, with the columns of numbers set to the right."""
+    """Return an empty table, with the columns named in `numbers` aligned right."""
     columns = (Column(h, justify="right" if h in numbers else "left") for h in headings)
     return Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
 
 
-def labelled(rows: Iterable[tuple[str | Text, RenderableType]], style: str = "bold") -> Table:
-    """Labels in a margin, beside text that wraps."""
+def label_grid(rows: Iterable[tuple[str | Text, RenderableType]], style: str = "bold") -> Table:
+    """Return a grid with labels on the left and wrapping text on the right."""
     columns = Column(style=style, overflow="fold"), Column(overflow="fold")
     grid = Table.grid(*columns, padding=(0, 1))
     for row in rows:
@@ -62,8 +64,8 @@ def labelled(rows: Iterable[tuple[str | Text, RenderableType]], style: str = "bo
     return grid
 
 
-def flowed(items: Iterable[Text], margin: int = 0) -> Text:
-    """Items side by side, in as few lines as will hold each one whole."""
+def wrap_items(items: Iterable[Text], margin: int = 0) -> Text:
+    """Join items side by side, wrapping between items but never inside one."""
     lines: list[Text] = []
     for item in items:
         if lines and lines[-1].cell_len + 3 + item.cell_len <= console.width - margin:
@@ -74,24 +76,27 @@ def flowed(items: Iterable[Text], margin: int = 0) -> Text:
 
 
 def height(*parts: RenderableType) -> int:
+    """Return how many lines the parts take when printed."""
     return sum(len(console.render_lines(part)) for part in parts)
 
 
-def is_watched() -> bool:
-    """Whether someone both reads and types at a terminal."""
+def is_interactive() -> bool:
+    """Return True if both input and output are a terminal."""
     return console.is_terminal and sys.stdin is not None and sys.stdin.isatty()
 
 
-def erase() -> None:
+def clear_screen() -> None:
+    """Clear the terminal's screen and scrollback."""
     if console.is_terminal and not console.is_dumb_terminal:
         console.file.write(_ERASE_SCREEN_AND_SCROLLBACK)
 
 
-def read(prompt: str) -> str:
+def read_line(prompt: str) -> str:
+    """Prompt for a line and return it stripped. Raise EOFError at the end of input."""
     if sys.stdin is None:
         raise EOFError
     console.print(prompt, style="bold", end="", soft_wrap=True)
     typed = input()
-    if not is_watched():
-        say(typed)  # as a terminal would have echoed it
+    if not is_interactive():
+        print_line(typed)  # as a terminal would have echoed it
     return typed.strip()

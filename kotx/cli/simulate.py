@@ -11,8 +11,8 @@ from typer import Exit, Option, echo
 
 import kotx
 from kotx.bots import BOTS, for_each_seat, usual_bot
-from kotx.cli.notice import adaptations
-from kotx.cli.options import GameOptions, comma_separated, normalise_bot_name, with_game_options
+from kotx.cli.adaptations import adaptation_warnings
+from kotx.cli.options import GameOptions, normalise_bot_name, split_commas, with_game_options
 from kotx.cli.plot import check_plot, save_plot
 from kotx.cli.signals import stop_on_signals
 from kotx.cli.user_code import import_bot, is_import_path
@@ -20,7 +20,7 @@ from kotx.core.words import pluralize, slug
 from kotx.evolutions import Beauty
 from kotx.formats.files import check_outputs
 from kotx.race import Race
-from kotx.simulation import Interrupted, Simulation, Summary, WorkerDied, playing
+from kotx.simulation import Interrupted, Simulation, Summary, WorkerDied, series
 from kotx.simulation.series import Progress
 from kotx.towers import Towers
 
@@ -50,10 +50,10 @@ def simulate(
     ] = None,
 ) -> None:
     """Have bots play many games, and count the wins. Ctrl-C prints the results so far."""
-    names = [usual_bot(slug(options.game))] if bots is None else comma_separated(bots)
-    monsters = options.seating(len(names))
+    names = [usual_bot(slug(options.game))] if bots is None else split_commas(bots)
+    monsters = options.players(len(names))
     makers = [import_bot(name) if is_import_path(name) else name for name in names]
-    planned = Simulation.of(options.game, monsters, makers, seed, **options.keywords())
+    planned = Simulation.of(options.game, monsters, makers, seed, **options.game_arguments())
     if plot is not None:
         check_outputs([plot], inputs=options.input_files())
         check_plot(plot)
@@ -67,11 +67,11 @@ def simulate(
 
     game = planned.begin(0)
     seated = for_each_seat([*map(normalise_bot_name, names)], len(game.players))
-    notices = adaptations(game)
+    warnings = adaptation_warnings(game)
     if interrupted:
         cause = "A worker process died" if isinstance(stop, WorkerDied) else "Interrupted"
-        notices.append(f"{cause}: these are the first {summary.games} of {games} games.")
-    for sentence in notices:
+        warnings.append(f"{cause}: these are the first {summary.games} of {games} games.")
+    for sentence in warnings:
         echo(sentence, err=as_json)
     if as_json:
         echo(json.dumps(summary.plain() | {"interrupted": interrupted}))
@@ -79,7 +79,7 @@ def simulate(
         _report(summary, game, seated)
     if plot is not None and summary.games:
         seats = [f"{player.name} ({bot})" for player, bot in zip(game.players, seated, strict=True)]
-        save_plot(plot, summary, f"{game.rules.title}: {_extent(summary)}", seats, notices)
+        save_plot(plot, summary, f"{game.rules.title}: {_describe_games(summary)}", seats, warnings)
     if stop:
         raise Exit(WORKER_DIED) if isinstance(stop, WorkerDied) else stop
 
@@ -106,13 +106,13 @@ def _progress_bar(games: int) -> Iterator[Progress | None]:
         yield lambda summary: bar.update(task, completed=summary.games, refresh=True)
 
 
-def _extent(summary: Summary) -> str:
+def _describe_games(summary: Summary) -> str:
     length = "" if summary.mean_turns is None else f", of {summary.mean_turns:.1f} turns on average"
     return pluralize(summary.games, "game") + length
 
 
 def _report(summary: Summary, game: kotx.Game[Any], bots: Sequence[str]) -> None:
-    from kotx.cli.screen import console, say, table
+    from kotx.cli.screen import console, print_line, table
 
     who = "Player" if isinstance(game.rules, Race) else "Monster"
     figures = ("Wins", "Share", "95% interval")
@@ -121,16 +121,16 @@ def _report(summary: Summary, game: kotx.Game[Any], bots: Sequence[str]) -> None
         game.players, bots, summary.wins, summary.win_rates, summary.intervals, strict=True
     ):
         seats.add_row(player.name, bot, str(wins), f"{rate:.1%}", f"{low:.1%} to {high:.1%}")
-    say(f"{_extent(summary)}\n")
+    print_line(f"{_describe_games(summary)}\n")
     console.print(seats)
     reasons = ", ".join(f"{reason} {games}" for reason, games in summary.reasons.items())
-    say(f"\nWon by: {reasons or 'nothing'}. Won by nobody: {summary.nobody_won}.")
+    print_line(f"\nWon by: {reasons or 'nothing'}. Won by nobody: {summary.nobody_won}.")
     for plugin, what, mean in (
         (Towers, "Tower claims", summary.mean_claims),
         (Beauty, "Beauty's moves", summary.mean_beauty_moves),
     ):
         if plugin.name in game.rules.plugins and mean is not None:
-            say(f"{what} per game: {mean:.2f}.")
+            print_line(f"{what} per game: {mean:.2f}.")
     if summary.truncated:
-        limit = f"{playing.MAX_TURNS:,} turns or {playing.MAX_DECISIONS:,} decisions"
-        say(f"Truncated, with no result after {limit}: {summary.truncated}.")
+        limit = f"{series.MAX_TURNS:,} turns or {series.MAX_DECISIONS:,} decisions"
+        print_line(f"Truncated, with no result after {limit}: {summary.truncated}.")

@@ -1,4 +1,4 @@
-"""Many games between bots, summed up."""
+"""Playing many games between bots, and summarising the results."""
 
 from concurrent.futures import Executor
 from typing import Any
@@ -43,5 +43,5 @@ def simulate(
 def play_game(
     game: str, monsters: Players, bots: Bots, seed: int, number: int, **options: Any
 ) -> Game[Any]:
-    """One game of a simulation, by its number from 0, played to its end or to the limit."""
+    """Play one game of a simulation, numbered from 0, to its end or to the turn limit."""
     return Simulation.of(game, monsters, bots, seed, **options).play(number)

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Self
 
 import attrs
 
-from kotx.bots import Bot, derived_seed, for_each_seat, make_bot, usual_bot
+from kotx.bots import Bot, RandomBot, derived_seed, for_each_seat, make_bot, usual_bot
 from kotx.core.chance import Rng
 from kotx.core.errors import BadInput, KotxError, quote, raise_if_errors
 from kotx.core.game import Game
@@ -19,12 +19,13 @@ from kotx.formats.reading import Reader, between
 from kotx.formats.starting import begin
 from kotx.games.new import Players, new_game
 from kotx.games.setups import Setup, rules_for
-from kotx.simulation.playing import play_out
 from kotx.simulation.summary import Summary
-from kotx.simulation.workers import spread
+from kotx.simulation.workers import map_tasks
 
 MAX_GAMES = 10**12
 MAX_JOBS = 1024
+MAX_TURNS = 10_000
+MAX_DECISIONS = 200_000  # a plugin can ask forever within one turn
 CHUNK = 25
 
 BotLike = str | Callable[[int], Bot]
@@ -34,7 +35,7 @@ Progress = Callable[[Summary], object]
 
 
 class Interrupted(KeyboardInterrupt):
-    """Ctrl-C in a simulation. `summary` is that of its first `summary.games` games."""
+    """Ctrl-C stopped a simulation. `summary` covers the games finished so far."""
 
     def __init__(self, summary: Summary) -> None:
         super().__init__(summary)
@@ -42,7 +43,7 @@ class Interrupted(KeyboardInterrupt):
 
 
 class WorkerDied(KotxError, BrokenProcessPool):
-    """A worker process was killed or crashed. `summary` is that of the games before it did."""
+    """A worker process was killed or crashed. `summary` covers the games finished so far."""
 
     def __init__(self, summary: Summary) -> None:
         super().__init__(summary)
@@ -54,7 +55,7 @@ class WorkerDied(KotxError, BrokenProcessPool):
 
 @attrs.frozen(repr=False)
 class Simulation:
-    """Numbered games, none of which depends on another. It is all that a worker needs."""
+    """A series of independent, numbered games. It holds all that a worker needs."""
 
     setup: Setup
     plugins: tuple[Plugin[Any], ...]
@@ -67,7 +68,7 @@ class Simulation:
     def of(
         cls, game: str, monsters: Players, bots: Bots = None, seed: int = 0, **options: Any
     ) -> Self:
-        """Check the options and read the user's files, once for all the games."""
+        """Create a simulation, validating the options and reading the user's files once."""
         if type(seed) is not int:
             raise BadInput(f"seed: expected a whole number, not {quote(seed)}")
         record = options.pop("record", False)
@@ -80,19 +81,19 @@ class Simulation:
         seated = for_each_seat(given if isinstance(given, Sequence) else [given], len(setup.seats))
         plugins = tuple(model.rules.plugins[name] for name in setup.plugins)
         simulation = cls(setup, plugins, start, tuple(seated), seed, record)
-        for bot in simulation._seat_bots(0):
+        for bot in simulation._create_bots(0):
             if not hasattr(bot, "choose"):
-                raise BadInput(f"bots: a function gave {quote(bot)}, which has no choose(view)")
+                raise BadInput(f"bots: a function returned {quote(bot)}, which has no choose(view)")
         return simulation
 
     def begin(self, number: int) -> Game[Any]:
-        """A game before its first decision."""
+        """Return the game with this number, at its first decision."""
         start = attrs.evolve(self.start, key=Rng.seeded(derived_seed(self.seed, number)).key)
         return begin(rules_for(self.setup, self.plugins), start, self.record)
 
     def play(self, number: int) -> Game[Any]:
-        """A game at its end or at the limit, with all that happened in its `events`."""
-        return play_out(self.begin(number), self._seat_bots(number))
+        """Play the game with this number, and return it with its whole history in `events`."""
+        return play_out(self.begin(number), self._create_bots(number))
 
     def run(
         self,
@@ -103,20 +104,20 @@ class Simulation:
         chunk: int = CHUNK,
         progress: Progress | None = None,
     ) -> Summary:
-        """Play the first so many games, with the arguments of `simulate`."""
+        """Play games 0 to `games - 1` and summarise them. The arguments are those of `simulate`."""
         reader = Reader()
         reader.read(games, _Games, "games")
         reader.read(chunk, _Games, "chunk")
         reader.read(jobs, _Jobs | None, "jobs")
         raise_if_errors(reader.faults)
         if executor is None and jobs not in (None, 1):
-            self._check_that_it_travels()
-        firsts = range(0, games, chunk)
-        chunks = (range(first, min(first + chunk, games)) for first in firsts)
-        summary = self._nothing()
-        jobs = jobs and min(jobs, len(firsts))
+            self._check_picklable()
+        starts = range(0, games, chunk)
+        chunks = (range(first, min(first + chunk, games)) for first in starts)
+        summary = self._empty_summary()
+        jobs = jobs and min(jobs, len(starts))
         try:
-            with closing(spread(self._summarise, chunks, jobs, executor)) as parts:
+            with closing(map_tasks(self._summarise, chunks, jobs, executor)) as parts:
                 for part in parts:
                     summary += part
                     if progress is not None:
@@ -132,25 +133,39 @@ class Simulation:
         return f"<Simulation of {self.setup.game} between {bots}, seed {self.seed}>"
 
     def _summarise(self, numbers: range) -> Summary:
-        return sum((Summary.of(self.play(number)) for number in numbers), self._nothing())
+        return sum((Summary.of(self.play(number)) for number in numbers), self._empty_summary())
 
-    def _seat_bots(self, number: int) -> list[Bot]:
+    def _create_bots(self, number: int) -> list[Bot]:
         seeds = (derived_seed(self.seed, number, seat) for seat in range(len(self.bots)))
         return [
             bot(seed) if callable(bot) else make_bot(bot, seed, self.setup.game)
             for bot, seed in zip(self.bots, seeds, strict=True)
         ]
 
-    def _nothing(self) -> Summary:
+    def _empty_summary(self) -> Summary:
         return Summary(0, (0,) * len(self.bots))
 
-    def _check_that_it_travels(self) -> None:
+    def _check_picklable(self) -> None:
         try:
             pickle.dumps(self)
         except (pickle.PicklingError, AttributeError, TypeError) as error:
             advice = "define bots and plugins at the top level of a module"
-            raise BadInput(f"jobs: to reach other processes, {advice}: {error}") from None
+            raise BadInput(f"jobs: to use several processes, {advice}: {error}") from None
 
 
 _Games = Annotated[int, between(1, MAX_GAMES)]
 _Jobs = Annotated[int, between(1, MAX_JOBS)]
+
+
+def play_out(game: Game[Any], bots: Sequence[Bot]) -> Game[Any]:
+    """Play a game to its end or to the limit, and put its whole history in `events`."""
+    events = game.events.copy()
+    for _ in range(MAX_DECISIONS):
+        if (seat := game.decider) is None or game.turn > MAX_TURNS:
+            break
+        bot = bots[seat]
+        # The random bot reads only `actions`, which the decision has without a costly view.
+        shown = game.pending if type(bot) is RandomBot else game.view(seat)
+        events += game.apply(bot.choose(shown))
+    game.events = events
+    return game

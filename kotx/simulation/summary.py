@@ -1,4 +1,4 @@
-"""What came of some games, as whole numbers that add up in any order."""
+"""The results of simulated games, as integer totals that can be added in any order."""
 
 from collections import Counter
 from math import sqrt
@@ -35,7 +35,7 @@ class Summary:
 
     @classmethod
     def of(cls, game: Game[Any]) -> Self:
-        """One game, whose `events` are all that happened in it."""
+        """Summarise one game, whose `events` must hold its whole history."""
         winners = game.winners
         wins = tuple(int(seat in winners) for seat in range(len(game.players)))
         if game.outcome is None:
@@ -69,39 +69,41 @@ class Summary:
 
     @property
     def win_rates(self) -> tuple[float, ...]:
-        """Each seat's share of all the games, or 0 with no games."""
+        """Return each seat's share of all the games, or 0 with no games."""
         return tuple(wins / (self.games or 1) for wins in self.wins)
 
     @property
     def intervals(self) -> tuple[tuple[float, float], ...]:
-        """The 95% confidence interval of each win rate."""
+        """Return the 95% confidence interval of each win rate."""
         return tuple(wilson(wins, self.games) for wins in self.wins)
 
     @property
     def mean_turns(self) -> float | None:
+        """Return the turns per finished game, or None if none finished."""
         return self._mean(self.turns)
 
     @property
     def mean_claims(self) -> float | None:
+        """Return the tower claims per finished game, or None if none finished."""
         return self._mean(self.claims)
 
     @property
     def mean_beauty_moves(self) -> float | None:
+        """Return Beauty's moves per finished game, or None if none finished."""
         return self._mean(self.beauty_moves)
 
     def plain(self) -> dict[str, Any]:
-        """The counts and all that follows from them, as JSON can hold it."""
+        """Return the totals, rates and means as a dict for JSON."""
         derived = ("win_rates", "intervals", "mean_turns", "mean_claims", "mean_beauty_moves")
         return attrs.asdict(self) | {name: getattr(self, name) for name in derived}
 
     def _mean(self, total: int) -> float | None:
-        """Over the games that ended, or None if none did."""
         ended = self.games - self.truncated
         return total / ended if ended else None
 
 
 def wilson(successes: int, trials: int) -> tuple[float, float]:
-    """Wilson's 95% score interval, which is sound for few trials and for rates near 0 or 1."""
+    """Return Wilson's 95% score interval, which suits few trials and rates near 0 or 1."""
     if not trials:
         return 0.0, 1.0
     middle = successes + _Z_95**2 / 2

@@ -1,4 +1,4 @@
-"""Sharing tasks out among workers, with only a few in hand at a time."""
+"""Running tasks on workers, with a bounded number queued at a time."""
 
 import os
 import signal
@@ -15,10 +15,10 @@ Result = TypeVar("Result")
 
 STOP_SIGNALS = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 _TASKS_PER_WORKER = 4
-_UNTOLD_WORKERS = 16  # an executor does not say how many it has
+_ASSUMED_WORKERS = 16  # an executor does not say how many it has
 
 
-def spread(
+def map_tasks(
     work: Callable[[Task], Result],
     tasks: Iterable[Task],
     jobs: int | None,
@@ -34,7 +34,7 @@ def spread(
     def in_order(executor: futures.Executor) -> Iterator[Result]:
         for task in tasks:
             waiting.append(executor.submit(work, task))
-            if len(waiting) == (jobs or _UNTOLD_WORKERS) * _TASKS_PER_WORKER:
+            if len(waiting) == (jobs or _ASSUMED_WORKERS) * _TASKS_PER_WORKER:
                 yield waiting.popleft().result()
         while waiting:
             yield waiting.popleft().result()

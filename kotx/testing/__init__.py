@@ -11,9 +11,8 @@ from kotx.games.new import Players, is_manual, new_game
 from kotx.games.packs import CITIES
 from kotx.games.roster import usual_monsters
 from kotx.games.setups import SEATS
-from kotx.testing.replays import replay_among_clones, replay_through_saves
-from kotx.testing.secrecy import replay_with_other_secrets
-from kotx.testing.trial import Trial
+from kotx.testing.reference import ReferenceGame, check_determinism, check_saving
+from kotx.testing.secrecy import check_secrecy
 
 __all__ = ["check_plugin"]
 
@@ -27,14 +26,14 @@ def check_plugin(
     seed: int = 0,
     **options: Any,
 ) -> None:
-    """Play random games with a plugin, and raise PluginError at the first breach of its contract.
+    """Play random games with a plugin, and raise PluginError at the first contract violation.
 
     Args:
         plugin: a plugin, its class, or the name of an installed one.
         game: one game or several. By default, every monster game.
         players: as in `new_game`, or a number of seats. By default 2, 4 and 6 seats.
         games: how many to play of each game at each seating.
-        seed: that of the first game. The others count up from it.
+        seed: the seed of the first game. The others count up from it.
         options: for `new_game`. Its `plugins` play beside the one that is checked.
     """
     if type(games) is not int or games < 1:
@@ -48,31 +47,33 @@ def check_plugin(
         describe_unknown("option", name, known) for name in options if name not in known
     )
     plugins = find_plugins([plugin]) + find_plugins(options.pop("plugins", ()))
-    tables = [(title, seats) for title in _titles(game) for seats in _seatings(title, players)]
+    tables = [
+        (title, seats) for title in _game_names(game) for seats in _player_lists(title, players)
+    ]
     for number, (title, seats) in product(range(seed, seed + games), tables):
-        _check(Trial(plugins, title, seats, number), options)
+        _check(ReferenceGame(plugins, title, seats, number), options)
 
 
-def _check(trial: Trial, options: Mapping[str, Any]) -> None:
-    with trial.testing("play"):
-        trial.set_up(options)
-        trial.play()
-    with trial.testing("determinism"):
-        replay_among_clones(trial)
-    with trial.testing("saving"):
-        replay_through_saves(trial)
-    with trial.testing("secrecy"):
-        replay_with_other_secrets(trial)
+def _check(reference: ReferenceGame, options: Mapping[str, Any]) -> None:
+    with reference.testing("play"):
+        reference.set_up(options)
+        reference.play()
+    with reference.testing("determinism"):
+        check_determinism(reference)
+    with reference.testing("saving"):
+        check_saving(reference)
+    with reference.testing("secrecy"):
+        check_secrecy(reference)
 
 
-def _titles(game: str | Sequence[str] | None) -> Sequence[str]:
+def _game_names(game: str | Sequence[str] | None) -> Sequence[str]:
     titles = [*CITIES] if game is None else [game] if isinstance(game, str) else game
     if not isinstance(titles, Sequence) or not titles or any(t not in [*CITIES] for t in titles):
         raise BadInput(f"game: expected some of {', '.join(CITIES)}, not {quote(game)}")
     return titles
 
 
-def _seatings(game: str, players: Players | int | None) -> list[Players]:
+def _player_lists(game: str, players: Players | int | None) -> list[Players]:
     if players is None:
         return [usual_monsters(game, seats) for seats in (2, 4, 6)]
     if not isinstance(players, int):

@@ -52,9 +52,9 @@ def endings(table):
     return found
 
 
-def all_that_can_be_spelt(spelling):
-    for word in spelling.branches:
-        said = spelling.after(word)
+def all_that_can_be_spelt(prefix):
+    for word in prefix.branches:
+        said = prefix.after(word)
         yield from [said] if isinstance(said, str) else all_that_can_be_spelt(said)
 
 
@@ -141,8 +141,8 @@ def test_a_word_that_no_plugin_declares_is_reported():
 def test_every_legal_action_can_be_spelt_in_one_way_and_nothing_else(game):
     table = env(game, 4, seed=1)
     for _ in wander(table, 600):
-        spelling = Episode.begin(table.game, 1000).spelling
-        assert sorted(all_that_can_be_spelt(spelling)) == sorted(table.game.legal_actions())
+        prefix = Episode.begin(table.game, 1000).prefix
+        assert sorted(all_that_can_be_spelt(prefix)) == sorted(table.game.legal_actions())
 
 
 @pytest.mark.parametrize("game", ["tokyo", "new-york"])
@@ -177,7 +177,7 @@ def test_observations_do_not_depend_on_secrets(game):
         redealt += twin.position() != table.game.position()
         truth, guess = Episode.begin(table.game, 1000), Episode.begin(twin, 1000)
         assert np.array_equal(truth.vector(seat), guess.vector(seat))
-        assert truth.spelling == guess.spelling
+        assert truth.prefix == guess.prefix
     assert redealt > 50
 
 

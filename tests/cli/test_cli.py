@@ -435,7 +435,7 @@ def test_enter_spins_and_the_races_choices_are_explained(run, ann, spin, prompt)
 def test_simulate_races_and_says_which_games_it_cut_short(run, monkeypatch):
     report = json.loads(run("simulate race --games 5 --json").out)
     assert (report["reasons"], report["truncated"]) == ({"capture": 5}, 0)
-    monkeypatch.setattr("kotx.simulation.playing.MAX_TURNS", 3)
+    monkeypatch.setattr("kotx.simulation.series.MAX_TURNS", 3)
     out = squeezed(run("simulate race --games 5").out)
     assert f"{OUR_BOARD} 5 games Player Bot" in out
     assert "nobody: 0. Truncated, with no result after 3 turns or 200,000 decisions: 5." in out

@@ -207,7 +207,7 @@ def test_an_events_sentence_is_printed_with_its_codes_spelt_out(run, terminal, m
 
 
 def test_a_traceback_is_printed_with_its_codes_spelt_out(tmp_path):
-    fault = f"def fail(*_): raise OSError({CODES!r})"
+    fault = f"def fail(*_, **__): raise OSError({CODES!r})"
     script = f"import kotx.cli\n{fault}\nkotx.load = fail\nkotx.cli.main(['replay', 'a'])"
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (result.returncode, "\x1b" in result.stderr) == (1, False)

@@ -10,9 +10,9 @@ from test_cli import run, save_new_york, save_position, squeezed  # noqa: F401
 
 import kotx
 from kotx.bots import make_bot, strong
-from kotx.cli.play.person import Person
-from kotx.cli.play.questions import menu, on_enter
-from kotx.cli.play.typed import parse_action
+from kotx.cli.play.human import HumanPlayer
+from kotx.cli.play.parsing import parse_action
+from kotx.cli.play.questions import default_action, menu
 from kotx.cli.screen import console
 
 ERASE = "\x1b[H\x1b[2J\x1b[3J"
@@ -97,15 +97,15 @@ def test_a_choice_may_be_shortened_but_a_stray_key_buys_nothing():
 
 
 def test_enter_passes_only_when_that_gives_nothing_up():
-    assert on_enter(tokyo({"hand": ["jet-club"]}).view(0)) == "pass"
+    assert default_action(tokyo({"hand": ["jet-club"]}).view(0)) == "pass"
     game = tokyo({"energy": 9})
-    assert on_enter(game.view(0)) is None
+    assert default_action(game.view(0)) is None
     game.apply("stop")
-    assert on_enter(game.view(0)) is None
+    assert default_action(game.view(0)) is None
     for health, choice in ((3, "pass"), (2, None)):
         game = tokyo({"hand": ["jet-club"], "health": health}, {"place": "city"}, active=1)
         game.apply("stop")
-        assert on_enter(game.view(0)) == choice
+        assert default_action(game.view(0)) == choice
 
 
 def test_the_table_is_not_drawn_between_rerolls(play):
@@ -207,7 +207,7 @@ def save_with_hand(game, card):
 @pytest.fixture
 def asked(monkeypatch):
     """The choices put to people who play no card, and who quit at a draw or in the fifth turn."""
-    choose, asked, typed = Person.choose, [], []
+    choose, asked, typed = HumanPlayer.choose, [], []
 
     def typing(person, view, news):
         asked.append(view.actions)
@@ -217,7 +217,7 @@ def asked(monkeypatch):
             typed.append("pass" if "pass" in view.actions else make_bot("brawler").choose(view))
         return choose(person, view, news)
 
-    monkeypatch.setattr(Person, "choose", typing)
+    monkeypatch.setattr(HumanPlayer, "choose", typing)
     monkeypatch.setattr("builtins.input", lambda: str(typed.pop()) if typed else "")
     return asked
 

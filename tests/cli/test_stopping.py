@@ -112,7 +112,8 @@ def test_a_signal_stops_a_simulation_in_mid_game(start, send, name):
 
 
 def test_a_second_ctrl_c_does_not_cut_the_report_short(start):
-    again = "kotx.cli.simulate.adaptations = lambda _: os.killpg(0, 2) or []\nkotx.cli.main("
+    again = "kotx.cli.simulate.adaptation_warnings = lambda _: os.killpg(0, 2) or []"
+    again += "\nkotx.cli.main("
     stuck = start("-c", SIMULATE.replace("kotx.cli.main(", again))
     os.killpg(stuck.pid, signal.SIGINT)
     status, out, _ = stuck.finish()

@@ -95,7 +95,7 @@ def test_a_bot_that_a_save_names_is_not_imported(run):
     ("option", "message"),
     [
         ("--plugin absent:Bank", "no module 'absent'"),
-        ("--plugin mine:Bonk", "'Bank'"),
+        ("--plugin mine:Bonk", "unknown class 'Bonk'"),
         ("--plugin mine.py:Bank", "expected module:Class"),
         ("--bots broken:Bot", "No module named 'absent_dependency'"),
         ("--bots mine:Bank", "choose(view)"),

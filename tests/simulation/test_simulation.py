@@ -9,7 +9,7 @@ from kotx.formats.files import bundled_text
 from kotx.games.roster import usual_monsters
 from kotx.kaiju import Damage
 from kotx.simulation import Interrupted, Summary, play_game, simulate
-from kotx.simulation.playing import MAX_TURNS
+from kotx.simulation.series import MAX_TURNS
 
 PAIR = ["king-kong", "gigazaur"]
 
@@ -83,7 +83,7 @@ def test_a_game_past_the_limit_of_turns_is_truncated_and_is_no_result():
 
 @pytest.mark.parametrize("limit", ["MAX_TURNS", "MAX_DECISIONS"])
 def test_truncated_games_are_left_out_of_the_other_figures(monkeypatch, limit):
-    monkeypatch.setattr(f"kotx.simulation.playing.{limit}", 45)
+    monkeypatch.setattr(f"kotx.simulation.series.{limit}", 45)
     games = [play_game("race", ["ann", "bob"], None, 0, number) for number in range(20)]
     turns = [game.turn for game in games if game.over]
     summary = simulate("race", ["ann", "bob"], games=20)

@@ -1,4 +1,4 @@
-"""One seat's view of a monster game, at a glance. It names cards, and leaves out their texts."""
+"""Drawing one seat's view of a monster game. Cards appear by name only."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -10,8 +10,8 @@ from rich.text import Text
 from kotx.cards import Cards, CardsView
 from kotx.cards.state import Held
 from kotx.cli.play import cards
-from kotx.cli.play.boroughs import boroughs, place_name
-from kotx.cli.screen import console, flowed, labelled
+from kotx.cli.play.boroughs import draw_boroughs, place_name
+from kotx.cli.screen import console, label_grid, wrap_items
 from kotx.core.words import pluralize
 from kotx.evolutions import Beauty, BeautyView, Evolutions
 from kotx.kaiju.view import CityView, MonsterView
@@ -19,16 +19,16 @@ from kotx.new_york.view import NewYorkView
 from kotx.towers import Towers, TowerView
 
 _SIDES = {"king-kong": "King Kong", "other-monsters": "Other Monsters"}
-_WIDEST = 100
+_MAX_WIDTH = 100
 _MARGIN = len("Market ")
-_IN_DANGER = 3  # health
+_LOW_HEALTH = 3
 
 
-def board(view: CityView) -> Group:
-    """What only the seat may know is shown only while it is deciding."""
-    city = [boroughs(view)] if isinstance(view, NewYorkView) else []
+def draw_city(view: CityView) -> Group:
+    """Draw the table. A seat's hidden cards are shown only while it is deciding."""
+    city = [draw_boroughs(view)] if isinstance(view, NewYorkView) else []
     rows = [*_rows(view)]
-    return Group(_monsters(view), *city, *([labelled(rows)] if rows else []))
+    return Group(_monsters(view), *city, *([label_grid(rows)] if rows else []))
 
 
 def _monsters(view: CityView) -> Table:
@@ -39,7 +39,7 @@ def _monsters(view: CityView) -> Table:
         Column("Has", overflow="fold", ratio=1),
         box=None,
         padding=(0, 1, 0, 0),
-        width=min(console.width, _WIDEST),
+        width=min(console.width, _MAX_WIDTH),
         header_style="reverse",
     )
     for m in view.monsters:
@@ -50,11 +50,11 @@ def _monsters(view: CityView) -> Table:
             Text(f"{m.name} (you)", "bold cyan")
             if m.seat == view.seat and view.actions
             else m.name,
-            Text(f"{m.health}/{m.max_health}", "bold red" if m.health <= _IN_DANGER else "red"),
+            Text(f"{m.health}/{m.max_health}", "bold red" if m.health <= _LOW_HEALTH else "red"),
             Text(str(m.stars), "yellow"),
             Text(str(m.energy), "green"),
             Text(_place(view, m), "bold magenta" if m.inside else ""),
-            ", ".join(_belongings(view, m)),
+            ", ".join(_holdings(view, m)),
         )
     return table
 
@@ -66,7 +66,7 @@ def _place(view: CityView, monster: MonsterView) -> str:
     return f"{view.city.centre} {monster.place.title()}" if monster.inside else monster.place
 
 
-def _belongings(view: CityView, monster: MonsterView) -> Iterator[str]:
+def _holdings(view: CityView, monster: MonsterView) -> Iterator[str]:
     seat = monster.seat
     if monster.skips:
         yield f"{pluralize(monster.skips, 'turn')} to miss"
@@ -95,7 +95,7 @@ def _held(held: Held, seen: CardsView) -> str:
 
 def _rows(view: CityView) -> Iterator[tuple[str, Text]]:
     if seen := view.plugins.get(Towers.name):
-        yield "Tower", flowed(_tower(view, seen), _MARGIN)
+        yield "Tower", wrap_items(_tower(view, seen), _MARGIN)
     if seen := view.plugins.get(Beauty.name):
         yield "Beauty", _beauty(view, seen)
     if seen := view.plugins.get(Cards.name):
@@ -104,7 +104,7 @@ def _rows(view: CityView) -> Iterator[tuple[str, Text]]:
             yield "Peek", _for_sale(view, seen, seen.peeked)
     if (seen := view.plugins.get(Evolutions.name)) and seen.hand and view.actions:
         hand = (Text(cards.name(seen.cards[view.seat][card]), "cyan") for card in seen.hand)
-        yield "Hand", flowed(hand, _MARGIN)
+        yield "Hand", wrap_items(hand, _MARGIN)
 
 
 def _tower(view: CityView, seen: TowerView) -> Iterator[Text]:
@@ -113,7 +113,7 @@ def _tower(view: CityView, seen: TowerView) -> Iterator[Text]:
         yield Text.assemble(f"{level}: ", owner)
     tower = seen.tower
     claim = f"claimed with {tower.count} x [{tower.face}]"
-    yield Text(cards.marked(claim, tower.basis), "dim")
+    yield Text(cards.mark_adapted(claim, tower.basis), "dim")
 
 
 def _beauty(view: CityView, seen: BeautyView) -> Text:
@@ -122,7 +122,7 @@ def _beauty(view: CityView, seen: BeautyView) -> Text:
     else:
         where = f"with {view.monsters[seen.holder].name}, {_SIDES[seen.side]} side up"
         style = "magenta"
-    return Text(cards.marked(where, seen.card.basis), style)
+    return Text(cards.mark_adapted(where, seen.card.basis), style)
 
 
 def _for_sale(view: CityView, seen: CardsView, ids: tuple[str, ...]) -> Text:
@@ -132,4 +132,4 @@ def _for_sale(view: CityView, seen: CardsView, ids: tuple[str, ...]) -> Text:
         )
         for card in map(seen.cards.__getitem__, ids)
     )
-    return flowed(tags, _MARGIN)
+    return wrap_items(tags, _MARGIN)

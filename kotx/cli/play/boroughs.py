@@ -1,11 +1,11 @@
-"""Showing what is New York's own: the boroughs, and what a choice among them would mean."""
+"""Drawing New York's boroughs, and explaining the choices that involve them."""
 
 from collections import Counter
 
 from rich.table import Column, Table
 from rich.text import Text
 
-from kotx.cli.screen import capitalised
+from kotx.cli.screen import capitalise
 from kotx.core.actions import Action
 from kotx.core.words import pluralize
 from kotx.new_york.board import BOROUGH_OF, BOROUGHS, NAMES, STACKS, TILES, Tile
@@ -14,8 +14,8 @@ from kotx.new_york.view import NewYorkView, StackView
 _REWARD_STYLES = {"stars": "yellow", "energy": "green", "heal": "red"}
 
 
-def boroughs(view: NewYorkView) -> Table:
-    """A row for each borough: its stacks, coloured by what their tops pay, and its units."""
+def draw_boroughs(view: NewYorkView) -> Table:
+    """Draw a row for each borough: its stacks, coloured by reward, and its units."""
     whole = (Column(no_wrap=True) for _ in range(STACKS))
     grid = Table.grid(Column(style="bold", no_wrap=True), *whole, padding=(0, 1))
     for borough in BOROUGHS:
@@ -27,11 +27,12 @@ def boroughs(view: NewYorkView) -> Table:
 
 
 def place_name(place: str) -> str:
-    return capitalised(NAMES.get(place, "not yet placed"))
+    """Return the display name of a borough or a zone of Manhattan."""
+    return capitalise(NAMES.get(place, "not yet placed"))
 
 
-def meaning(view: NewYorkView, choice: Action) -> str:
-    """What a person needs to know to weigh one of New York's choices."""
+def explain_choice(view: NewYorkView, choice: Action) -> str:
+    """Return a short explanation of a choice, or "" if it needs none."""
     match choice.split():
         case ["move" | "flee", borough] if borough in BOROUGHS:
             return _occupants(view, borough) or "no monsters or units"
@@ -40,7 +41,9 @@ def meaning(view: NewYorkView, choice: Action) -> str:
         case ["resolve", face]:
             return pluralize(view.unresolved.count(face), "die", "dice")
         case ["destroy", tile, *where] if tile in TILES:
-            return _bargain(TILES[tile]) + "".join(f" (stack {n})" for n in where if n.isdigit())
+            return _cost_and_reward(TILES[tile]) + "".join(
+                f" (stack {n})" for n in where if n.isdigit()
+            )
     return ""
 
 
@@ -62,7 +65,7 @@ def _occupants(view: NewYorkView, borough: str) -> str:
     return "; ".join(filter(None, (monsters, _units(view, borough))))
 
 
-def _bargain(tile: Tile) -> str:
+def _cost_and_reward(tile: Tile) -> str:
     gains = (
         (tile.stars, pluralize(tile.stars, "star")),
         (tile.energy, f"{tile.energy} energy"),

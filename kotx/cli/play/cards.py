@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rich.console import RenderableType
 
 from kotx.cards import Cards, PowerCard, power_deck
-from kotx.cli.screen import capitalised, labelled
+from kotx.cli.screen import capitalise, label_grid
 from kotx.core.actions import Action
 from kotx.core.errors import IllegalAction, describe_unknown
 from kotx.core.words import join_words, pluralize, slug
@@ -14,26 +14,30 @@ from kotx.kaiju.cards import Card
 from kotx.kaiju.view import CityView
 from kotx.towers import Tower, Towers
 
-_OURS = " (our adaptation)"
+_ADAPTED = " (our adaptation)"
 
 
-def marked(words: str, basis: str) -> str:
-    return words + (_OURS if basis == "adapted" else "")
+def mark_adapted(words: str, basis: str) -> str:
+    """Append "(our adaptation)" to text about an adapted component."""
+    return words + (_ADAPTED if basis == "adapted" else "")
 
 
 def name(card: Card) -> str:
-    return marked(card.name, card.basis)
+    """Return a card's name, marked if the card is adapted."""
+    return mark_adapted(card.name, card.basis)
 
 
 def summary(card: Card) -> str:
+    """Return a card's cost, kind and text on one line."""
     if isinstance(card, PowerCard):
         kind = f"{card.cost} energy, {card.kind.title()}"
     else:
         kind = card.kind.title() if isinstance(card, Evolution) else "Token"
-    return f"{marked(kind, card.basis)}. {card.text}".rstrip()
+    return f"{mark_adapted(kind, card.basis)}. {card.text}".rstrip()
 
 
-def named_by(view: CityView, choice: Action) -> list[Card]:
+def cards_in_action(view: CityView, choice: Action) -> list[Card]:
+    """Return the cards that an action refers to."""
     if choice.verb in ("play", "keep"):
         cards = _evolutions(view, view.seat)
     else:
@@ -41,18 +45,18 @@ def named_by(view: CityView, choice: Action) -> list[Card]:
     return [cards[word] for word in choice.args if word in cards]
 
 
-def in_sight(view: CityView) -> RenderableType:
-    """The text of every card on the table or in the seat's hand."""
-    texts = _texts_in_sight(view)
-    return labelled(texts.items()) if texts else "This game has no cards."
+def list_visible(view: CityView) -> RenderableType:
+    """List the text of every card on the table or in the seat's hand."""
+    texts = _visible_texts(view)
+    return label_grid(texts.items()) if texts else "This game has no cards."
 
 
 def look_up(view: CityView, typed: str) -> RenderableType:
-    """The cards with a word that begins so: those in sight, or else any of the game's."""
+    """List the cards whose names match the typed text, preferring visible ones."""
     every = [*_power_cards(view).values()]
     every += (card for m in view.monsters for card in _evolutions(view, m.seat).values())
     wanted = slug(typed)
-    near = _texts_in_sight(view)
+    near = _visible_texts(view)
     texts = {card.name: summary(card) for card in every} | near
     for found in (
         [title for title in texts if slug(title) == wanted],
@@ -60,8 +64,8 @@ def look_up(view: CityView, typed: str) -> RenderableType:
         [title for title in texts if f"-{wanted}" in f"-{slug(title)}"],
     ):
         if found and wanted:
-            return labelled((title, texts[title]) for title in found)
-    raise IllegalAction(capitalised(describe_unknown("card", typed, map(slug, texts))))
+            return label_grid((title, texts[title]) for title in found)
+    raise IllegalAction(capitalise(describe_unknown("card", typed, map(slug, texts))))
 
 
 def _power_cards(view: CityView) -> dict[str, Card]:
@@ -75,11 +79,11 @@ def _evolutions(view: CityView, seat: int) -> dict[str, Card]:
     return dict(seen.cards[seat]) if seen else {}
 
 
-def _texts_in_sight(view: CityView) -> dict[str, str]:
-    return {card.name: summary(card) for card in _in_sight(view)} | _pack(view)
+def _visible_texts(view: CityView) -> dict[str, str]:
+    return {card.name: summary(card) for card in _visible_cards(view)} | _pack(view)
 
 
-def _in_sight(view: CityView) -> Iterator[Card]:
+def _visible_cards(view: CityView) -> Iterator[Card]:
     if seen := view.plugins.get(Cards.name):
         ids = [*seen.market, *seen.peeked]
         for holdings in seen.seats:
@@ -94,7 +98,7 @@ def _in_sight(view: CityView) -> Iterator[Card]:
 def _pack(view: CityView) -> dict[str, str]:
     texts = {}
     if seen := view.plugins.get(Towers.name):
-        texts[capitalised(seen.tower.name)] = _tower(seen.tower, view.city.centre)
+        texts[capitalise(seen.tower.name)] = _tower(seen.tower, view.city.centre)
     if seen := view.plugins.get(Beauty.name):
         texts["Beauty"] = _beauty(seen)
     return texts
@@ -103,7 +107,7 @@ def _pack(view: CityView) -> dict[str, str]:
 def _tower(tower: Tower, centre: str) -> str:
     *levels, top = tower.levels
     claim = f"In {centre}, {pluralize(tower.count, 'die', 'dice')} showing {tower.face}"
-    sentences = [marked(f"{claim} claim the next level", tower.basis)]
+    sentences = [mark_adapted(f"{claim} claim the next level", tower.basis)]
     for level in levels:
         gains = [f"{level.heal} health", f"{level.energy} energy", pluralize(level.stars, "star")]
         if gains := [gain for gain in gains if not gain.startswith("0")]:
@@ -116,4 +120,4 @@ def _tower(tower: Tower, centre: str) -> str:
 def _beauty(seen: BeautyView) -> str:
     dice = pluralize(seen.card.extra_dice, "more die", "more dice")
     rule = f"King Kong rolls {dice} with it. An attacker who wounds its holder takes it"
-    return marked(rule, seen.card.basis) + "."
+    return mark_adapted(rule, seen.card.basis) + "."

@@ -10,19 +10,19 @@ from typer import Option, echo
 import kotx
 from kotx import BadInput, Game
 from kotx.bots import BOTS, Bot, derived_seed, for_each_seat, make_bot
-from kotx.cli.notice import adaptations
+from kotx.cli.adaptations import adaptation_warnings
 from kotx.cli.options import (
     GameOptions,
-    best_bot,
-    comma_separated,
     normalise_bot_name,
+    split_commas,
     with_game_options,
 )
-from kotx.cli.play.saving import Autosave, played_by
+from kotx.cli.play.saving import Autosave, read_played_by
 from kotx.cli.user_code import import_bot, import_plugins, is_import_path
 from kotx.core.errors import describe_unknown, raise_if_errors
 from kotx.core.words import slug
 from kotx.formats.files import same_file
+from kotx.games.setups import RACE
 
 HUMAN = "human"
 PLAYERS = (HUMAN, *BOTS)
@@ -40,30 +40,32 @@ def play(
             "By default a human has the first, and strong bots or racers the rest.",
         ),
     ] = None,
-    seed: Annotated[int | None, Option(help="The same seed gives the same luck.")] = None,
+    seed: Annotated[int | None, Option(help="The same seed gives the same dice and cards.")] = None,
     record: Annotated[
         Path | None, Option(metavar="FILE", help="Record to a new file, for `kotx replay`.")
     ] = None,
-    resume: Annotated[Path | None, Option(metavar="FILE", help="Go on with a saved game.")] = None,
+    resume: Annotated[Path | None, Option(metavar="FILE", help="Continue a saved game.")] = None,
 ) -> None:
     """Play a game, or watch bots play one."""
-    from kotx.cli.play.person import Quit
-    from kotx.cli.play.sitting import Sitting
-    from kotx.cli.screen import say
+    from kotx.cli.play.human import Quit
+    from kotx.cli.play.terminal import Terminal
+    from kotx.cli.screen import print_line
 
-    named = [normalise_bot_name(name) for name in comma_separated(bots or "")]
+    named = [normalise_bot_name(name) for name in split_commas(bots or "")]
     if resume and not named:
-        named = played_by(resume)
+        named = read_played_by(resume)
     unknown = (name for name in named if name not in PLAYERS and not is_import_path(name))
     raise_if_errors(describe_unknown("bot", name, PLAYERS) for name in unknown)
     if resume:
-        game = _resumed(resume, options, recording=bool(record))
+        game = _load_to_resume(resume, options, recording=bool(record))
     else:
-        monsters, keywords = options.seating(len(named)), options.keywords()
-        game = kotx.new_game(options.game, monsters, seed=seed, record=bool(record), **keywords)
+        monsters, game_arguments = options.players(len(named)), options.game_arguments()
+        game = kotx.new_game(
+            options.game, monsters, seed=seed, record=bool(record), **game_arguments
+        )
     seats, kind = len(game.players), game.rules.setup.game
     names = for_each_seat(named or [HUMAN, *[best_bot(kind)] * (seats - 1)], seats)
-    machines = {n: _bot(name, kind, seed, n) for n, name in enumerate(names) if name != HUMAN}
+    seated_bots = {n: _bot(name, kind, seed, n) for n, name in enumerate(names) if name != HUMAN}
 
     autosave = Autosave(game, names, resume)
     if record and not (resume and same_file(record, resume)):
@@ -73,35 +75,40 @@ def play(
     try:
         autosave.update(kept)
         seated = (f"{p.name} ({name})" for p, name in zip(game.players, names, strict=True))
-        say(f"{game.rules.title}: {', '.join(seated)}", "bold")
-        for sentence in adaptations(game):
-            say(sentence)
-        with Sitting(game, people=set(range(seats)) - set(machines)) as sitting:
+        print_line(f"{game.rules.title}: {', '.join(seated)}", "bold")
+        for sentence in adaptation_warnings(game):
+            print_line(sentence)
+        with Terminal(game, humans=set(range(seats)) - set(seated_bots)) as terminal:
             while not stopped and (seat := game.decider) is not None:
                 try:
-                    events = game.apply(machines.get(seat, sitting).choose(game.view(seat)))
+                    events = game.apply(seated_bots.get(seat, terminal).choose(game.view(seat)))
                 except Quit:
                     stopped = _save_to_quit(autosave)
                 else:
                     autosave.update(kept)
-                    sitting.follow(events)
+                    terminal.add_events(events)
     except (EOFError, KeyboardInterrupt):
         stopped = True
     finally:  # also after a closed pipe or a plugin's error
         if not game.over and (stopped or HUMAN in names):
-            farewell = _how_to_resume(game, autosave.save(), names, options, bool(record))
-            echo(farewell, err=not stopped)
+            message = _resume_hint(game, autosave.save(), names, options, bool(record))
+            echo(message, err=not stopped)
         elif game.record:
             autosave.save()  # so that a record that could not be written is an error
         else:
             autosave.remove_temporary()
 
 
+def best_bot(game: str) -> str:
+    """Return the name of the default opponent, which also gives the hints."""
+    return "racer" if game == RACE else "strong"
+
+
 def _save_to_quit(autosave: Autosave) -> bool:
     try:
         autosave.save()
     except kotx.KotxError as error:
-        echo(f"{error}\nNot saved. Put that right and quit again, or press Ctrl-C.", err=True)
+        echo(f"{error}\nNot saved. Fix that and quit again, or press Ctrl-C.", err=True)
         return False
     return True
 
@@ -111,7 +118,7 @@ def _bot(name: str, game: str, seed: int | None, seat: int) -> Bot:
     return import_bot(name)(seed) if is_import_path(name) else make_bot(name, seed, game)
 
 
-def _resumed(path: Path, options: GameOptions, recording: bool) -> Game[Any]:
+def _load_to_resume(path: Path, options: GameOptions, recording: bool) -> Game[Any]:
     if options != GameOptions(game=options.game, plugin=options.plugin):
         raise BadInput("--resume: the file sets the players and the rules, so leave those out")
     game = kotx.load(path, plugins=import_plugins(options.plugin))
@@ -122,11 +129,11 @@ def _resumed(path: Path, options: GameOptions, recording: bool) -> Game[Any]:
     if game.rng.manual:
         raise BadInput("this game waits for a program to throw its dice", source=str(path))
     if recording and not game.record:
-        raise BadInput("--record: this game was begun without a record", source=str(path))
+        raise BadInput("--record: this game was started without a record", source=str(path))
     return game
 
 
-def _how_to_resume(
+def _resume_hint(
     game: Game[Any], path: Path, names: Sequence[str], options: GameOptions, recording: bool
 ) -> str:
     words = ["kotx", "play", game.rules.setup.game, "--resume", str(path)]

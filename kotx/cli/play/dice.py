@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from rich.text import Text
 
-from kotx.cli.screen import capitalised, flowed
+from kotx.cli.screen import capitalise, wrap_items
 from kotx.core.actions import Action, action
 from kotx.core.chance import Dice
 from kotx.core.errors import IllegalAction, describe_unknown, quote
@@ -22,10 +22,10 @@ _COLOURS = {
 }
 
 
-def shown(view: CityView) -> Text:
-    """The dice in a row, numbered while some may be thrown again."""
+def draw_dice(view: CityView) -> Text:
+    """Draw the dice in a row, numbered while some may be rerolled."""
     rolling = view.moment == "roll" and rerollable(view)
-    return flowed(
+    return wrap_items(
         Text.assemble(
             (f"#{number}" if rolling else "", "dim"),
             (f"[{face}]", f"bold reverse {_COLOURS.get(face, 'yellow')}"),
@@ -35,12 +35,13 @@ def shown(view: CityView) -> Text:
 
 
 def rerollable(view: CityView) -> Dice:
+    """Return the faces of the dice that may be rerolled now."""
     rerolls = (choice.args for choice in view.actions if choice.verb == "reroll")
     return max(rerolls, key=len, default=()) if view.moment == "roll" else ()
 
 
-def examples(view: CityView) -> list[Text]:
-    """How to ask for a reroll."""
+def reroll_help(view: CityView) -> list[Text]:
+    """Return the syntax reminders for a reroll, and a note on any locked faces."""
     if not (free := rerollable(view)):
         return []
     notes = ["keep FACES", "reroll FACES", "reroll #1 #2", "hint"]
@@ -49,22 +50,23 @@ def examples(view: CityView) -> list[Text]:
     return [*map(Text, notes), *stuck]
 
 
-def as_kept(view: CityView, kept: Dice) -> str:
-    """What to type to keep these dice."""
+def keep_command(view: CityView, kept: Dice) -> str:
+    """Return the command that keeps these dice."""
     if len(kept) == len(view.dice):
         return "stop"
     return f"keep {' '.join(kept)}" if kept else "reroll all"
 
 
-def less(dice: Iterable[str], others: Iterable[str]) -> Dice:
+def subtract(dice: Iterable[str], others: Iterable[str]) -> Dice:
+    """Return `dice` with one die removed for each of `others`."""
     return tuple((Counter(dice) - Counter(others)).elements())
 
 
-def reroll(view: CityView, words: str, keeping: bool) -> Action:
-    """The action that throws the named dice again, or all the others that may be thrown."""
+def parse_reroll(view: CityView, words: str, keeping: bool) -> Action:
+    """Parse a reroll of the named dice, or with `keeping` of all the other unlocked dice."""
     free, named = rerollable(view), _named(view, words)
     if keeping or words.strip() == "all":
-        others = less(view.dice, named if keeping else ())
+        others = subtract(view.dice, named if keeping else ())
         named = tuple((Counter(others) & Counter(free)).elements())
     choice = action(f"reroll {' '.join(named)}" if named else "stop")
     if choice not in view.actions:
@@ -73,7 +75,7 @@ def reroll(view: CityView, words: str, keeping: bool) -> Action:
 
 
 def _named(view: CityView, text: str) -> Dice:
-    """Numbers are faces where the dice have such faces, unless a # makes them places in the row."""
+    """Parse dice. A number is a face if the dice have numbers, and a position after a #."""
     if text.strip() in ("all", "none"):
         return view.dice if text.strip() == "all" else ()
     by_place = "#" in text or not any(face.isdigit() for face in view.city.faces)
@@ -91,7 +93,7 @@ def _named(view: CityView, text: str) -> Dice:
         else:
             face = _face(view, word)
             named += [face] * (view.dice.count(face) or 1 if every else 1)
-    if extra := less(named, view.dice):
+    if extra := subtract(named, view.dice):
         have = pluralize(view.dice.count(extra[0]), "die", "dice")
         raise IllegalAction(f"You have {have} showing {extra[0]}.")
     return tuple(named)
@@ -103,4 +105,4 @@ def _face(view: CityView, word: str) -> str:
         return faces[0]
     if word.isdigit():
         raise IllegalAction(f"No face is {quote(word)}. For a die by its number, type #{word}.")
-    raise IllegalAction(capitalised(describe_unknown("face", word, faces or view.city.faces)))
+    raise IllegalAction(capitalise(describe_unknown("face", word, faces or view.city.faces)))

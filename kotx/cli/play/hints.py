@@ -7,8 +7,8 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from kotx.bots import make_bot, strong
-from kotx.cli.options import best_bot
 from kotx.cli.play import dice
+from kotx.cli.play.command import best_bot
 from kotx.core.actions import Action
 from kotx.games.setups import RACE
 from kotx.kaiju.view import CityView
@@ -16,6 +16,7 @@ from kotx.race.table import RaceView
 
 
 def hint(view: CityView | RaceView) -> Iterator[RenderableType]:
+    """Yield the best bot's choice, after a table of odds if dice may be rerolled."""
     bot = best_bot(RACE if isinstance(view, RaceView) else view.city.game)
     if isinstance(view, CityView) and dice.rerollable(view):
         found = strong.hint(view)
@@ -30,11 +31,11 @@ def hint(view: CityView | RaceView) -> Iterator[RenderableType]:
 def _as_typed(view: CityView, choice: Action) -> str:
     if choice.verb != "reroll":
         return str(choice)
-    return dice.as_kept(view, dice.less(view.dice, choice.args))
+    return dice.keep_command(view, dice.subtract(view.dice, choice.args))
 
 
 def _odds(view: CityView, found: strong.Hint) -> Table:
-    """A row for each goal within reach."""
+    """Return a table with the odds of each reachable goal."""
     table = Table.grid(Column(), Column(justify="right", style="bold"), Column(), padding=(0, 2))
     for goal, label, form in (
         ("claim", "Claim a tower level", ".1%"),
@@ -43,5 +44,5 @@ def _odds(view: CityView, found: strong.Hint) -> Table:
         ("attacks", f"Mean {view.city.attack} faces", ".2f"),
     ):
         if (figure := getattr(found, goal)) > 0:
-            table.add_row(label, format(figure, form), dice.as_kept(view, found.keeps[goal]))
+            table.add_row(label, format(figure, form), dice.keep_command(view, found.keeps[goal]))
     return table

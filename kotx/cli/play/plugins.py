@@ -27,7 +27,7 @@ def _describe(value: Any, nested: bool = False) -> str:
     """Format a value by its own `__str__` if it has one, or else by its fields or items."""
     if value is None or isinstance(value, bool):
         return {None: "none", True: "yes", False: "no"}[value]
-    if type(value).__str__ is not object.__str__:
+    if any("__str__" in vars(cls) for cls in type(value).__mro__[:-1]):
         return str(value)
     if (fields := _fields(value)) is not None:
         value = {name.replace("_", " "): getattr(value, name) for name in fields}

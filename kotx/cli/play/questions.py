@@ -7,7 +7,7 @@ from rich.text import Text
 
 from kotx.cards import Cards, power_deck
 from kotx.cli.play import boroughs, cards, dice, race
-from kotx.cli.screen import flowed, labelled
+from kotx.cli.screen import label_grid, wrap_items
 from kotx.core.actions import PASS, Action
 from kotx.core.words import pluralize
 from kotx.evolutions import Evolutions
@@ -50,13 +50,13 @@ _NEW_YORK_QUESTIONS = _QUESTIONS | {
 
 
 def menu(view: CityView | RaceView) -> dict[str, Action]:
-    """The choices by their numbers. A roll's rerolls are too many to list."""
+    """Return the legal actions by menu number, without rerolls, which are too many to list."""
     listable = (a for a in view.actions if a.verb != "reroll" or view.moment != "roll")
     return {str(number): action for number, action in enumerate(listable, start=1)}
 
 
-def on_enter(view: CityView | RaceView) -> Action | None:
-    """The choice for Enter alone: a spin, or a pass that gives up no card and no life."""
+def default_action(view: CityView | RaceView) -> Action | None:
+    """Return the action for a bare Enter: a spin, or a pass that loses no card and is not fatal."""
     if isinstance(view, RaceView):
         return view.actions[0] if view.moment == "spin" else None
     if view.actions == (PASS,):
@@ -70,17 +70,19 @@ def on_enter(view: CityView | RaceView) -> Action | None:
 
 
 def shows_dice(view: CityView | RaceView) -> bool:
+    """Return True if the current question is shown with the dice."""
     return isinstance(view, CityView) and bool(view.dice) and view.moment in _WITH_DICE
 
 
 def question(view: CityView | RaceView) -> Iterator[RenderableType]:
+    """Yield the dice, the prompt and the menu for the current decision."""
     if isinstance(view, RaceView):
         yield Text(race.question(view), "bold")
         if view.moment != "spin":
             yield from _choices(view)
         return
     if shows_dice(view):
-        yield dice.shown(view)
+        yield dice.draw_dice(view)
     if view.moment == "resolving" and isinstance(view, NewYorkView):
         yield Text(f"Yet to resolve: {' '.join(view.unresolved)}")
     if view.moment != "roll":
@@ -103,32 +105,32 @@ def _sentence(view: CityView) -> str:
 
 
 def _choices(view: CityView | RaceView) -> Iterator[RenderableType]:
-    choices, passive = menu(view), on_enter(view)
+    choices, passive = menu(view), default_action(view)
     labels = [
         Text.assemble((number, "bold cyan"), f" {choice}", " (Enter)" if choice == passive else "")
         for number, choice in choices.items()
     ]
-    meanings = [_meaning(view, choice) for choice in choices.values()]
+    meanings = [_explain_choice(view, choice) for choice in choices.values()]
     if isinstance(view, CityView) and view.moment == "roll":
         left = Text(f"{pluralize(view.rolls_left, 'reroll')} left:", "bold")
-        yield flowed([left, *labels, *dice.examples(view)])
+        yield wrap_items([left, *labels, *dice.reroll_help(view)])
         return
     if len(labels) <= _MAX_ROWS and any(meanings):
-        yield labelled(zip(labels, (Text(m, "dim") for m in meanings), strict=True), "")
+        yield label_grid(zip(labels, (Text(m, "dim") for m in meanings), strict=True), "")
         return
-    yield flowed(labels)
+    yield wrap_items(labels)
     if isinstance(view, CityView):
-        named = {card.id: card for c in choices.values() for card in cards.named_by(view, c)}
+        named = {card.id: card for c in choices.values() for card in cards.cards_in_action(view, c)}
         if 0 < len(named) <= _MAX_ROWS // 2:
-            yield labelled(((cards.name(c), Text(c.text, "dim")) for c in named.values()), "")
+            yield label_grid(((cards.name(c), Text(c.text, "dim")) for c in named.values()), "")
 
 
-def _meaning(view: CityView | RaceView, choice: Action) -> str:
+def _explain_choice(view: CityView | RaceView, choice: Action) -> str:
     if isinstance(view, RaceView):
-        return race.meaning(view, choice)
-    if named := cards.named_by(view, choice):
+        return race.explain_choice(view, choice)
+    if named := cards.cards_in_action(view, choice):
         card = named[-1]
         return cards.summary(card) if choice.verb != "use" else card.text
     if choice.verb == "sweep" and Cards.name in view.plugins:
         return f"Pay {power_deck(view.city).sweep_cost} energy for a new market."
-    return boroughs.meaning(view, choice) if isinstance(view, NewYorkView) else ""
+    return boroughs.explain_choice(view, choice) if isinstance(view, NewYorkView) else ""

@@ -5,7 +5,7 @@ from itertools import zip_longest
 
 from rich.text import Text
 
-from kotx.cli.screen import console, flowed
+from kotx.cli.screen import console, wrap_items
 from kotx.core.actions import Action
 from kotx.core.words import join_words, pluralize
 from kotx.race.board import Board
@@ -29,17 +29,18 @@ _STYLES |= {str(seat): style for seat, style in enumerate(_SEAT_STYLES, start=1)
 _HAZARDS = {"face": ", a Face: draw a card", "footprint": ", a footprint: no marker stays there"}
 
 
-def drawing(view: RaceView, in_full: bool) -> Text:
-    """The board. What never changes, and each detour that Kong is not on, is drawn only in full."""
+def draw_board(view: RaceView, in_full: bool) -> Text:
+    """Draw the race board. `in_full` adds the legend and the detours that Kong is not on."""
     width = min(console.width, _WIDTH)
     row = 10 * max(1, (width - _MARGIN + 1) // 11)  # in tens, with a gap between them
     lines = [*_paths(view, row), *_trail(view, row, in_full)]
-    lines += map(Text, _key(view) if in_full else ())
-    lines += [flowed(_standings(view), margin=console.width - width)]
+    lines += map(Text, _legend(view) if in_full else ())
+    lines += [wrap_items(_standings(view), margin=console.width - width)]
     return Text("\n").join(Text("\n").join(lines).wrap(console, width))
 
 
 def question(view: RaceView) -> str:
+    """Return the prompt for the current decision."""
     match view.moment:
         case "spin" if view.skips[view.seat]:
             return "You lose this turn. Press Enter to spin for Kong."
@@ -52,7 +53,8 @@ def question(view: RaceView) -> str:
     return "What do you do?"
 
 
-def meaning(view: RaceView, choice: Action) -> str:
+def explain_choice(view: RaceView, choice: Action) -> str:
+    """Return a short explanation of a choice, or "" if it needs none."""
     board = view.board
     match choice.split():
         case ["move", space] if space in board.kinds:
@@ -91,7 +93,7 @@ def _trail(view: RaceView, row: int, in_full: bool) -> Iterator[Text]:
         yield from _track(footprints, symbols, {view.kong: "K"}, row)
 
 
-def _key(view: RaceView) -> Iterator[str]:
+def _legend(view: RaceView) -> Iterator[str]:
     board = view.board
     yield _LEGEND.format(seats=len(view.markers))
     if arrows := board.plan.kong.arrows:
@@ -102,7 +104,7 @@ def _key(view: RaceView) -> Iterator[str]:
 def _track(
     spaces: Sequence[str], symbols: Sequence[str], pieces: Mapping[str, str], row: int
 ) -> Iterator[Text]:
-    """Rows of symbols, with the pieces on each space stacked under it."""
+    """Yield rows of symbols, with the pieces on each space stacked under it."""
     for first in range(0, len(spaces), row):
         yield _in_tens(f"{first + 1} ", symbols[first : first + row])
         stacks = (pieces.get(space, "") for space in spaces[first : first + row])
@@ -123,7 +125,7 @@ def _standings(view: RaceView) -> Iterator[Text]:
         lost = f", misses {pluralize(view.skips[seat], 'turn')}" if view.skips[seat] else ""
         where = f": {board.names[space]}, {board.distance[space]} to go{lost}"
         yield Text.assemble((f"{seat + 1} {player.name}{you}", _SEAT_STYLES[seat]), where)
-    lair = {TUNNEL: "the tunnel", BUILDING: board.names[BUILDING]}.get(view.kong, view.kong)
+    place = {TUNNEL: "the tunnel", BUILDING: board.names[BUILDING]}.get(view.kong, view.kong)
     crossing = board.plan.kong.crossings.get(view.kong)
     danger = f"; landing on {board.names[crossing]} means Start" if crossing else ""
-    yield Text.assemble(("K Kong", _STYLES["K"]), f": {lair}{danger}")
+    yield Text.assemble(("K Kong", _STYLES["K"]), f": {place}{danger}")

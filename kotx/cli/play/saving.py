@@ -18,7 +18,7 @@ _PLAYED_BY = "played_by"  # beside the game in its file, where the library ignor
 
 
 class Autosave:
-    """A game's file: the one given, or else a new one here, or else one in the temporary folder."""
+    """Saves a game to the given file, or a new one in the current or temporary folder."""
 
     def __init__(self, game: Game[Any], players: Sequence[str], path: Path | None) -> None:
         self._game, self._players, self._path = game, players, path
@@ -34,7 +34,7 @@ class Autosave:
         self._path = path
 
     def update(self, write: bool) -> None:
-        """Note the game as it stands, and write it if asked. Warn if that fails, and play on."""
+        """Snapshot the game, and save it if `write` is set. A failure only prints a warning."""
         try:
             self._text = self._dumps()
             if write:
@@ -46,7 +46,7 @@ class Autosave:
             self._warned = True
 
     def save(self) -> Path:
-        """Write the game as it was last noted, and return its file."""
+        """Write the latest snapshot, and return its path."""
         text = self._text or self._dumps()
         try:
             if self._path is None:
@@ -84,8 +84,8 @@ class Autosave:
         return path
 
 
-def played_by(path: Path) -> list[str]:
-    """Return who had each seat, if the file says."""
+def read_played_by(path: Path) -> list[str]:
+    """Return who played each seat of a saved game. Raise BadInput if an entry names code."""
     names = parse_json(read_text(path), str(path)).get(_PLAYED_BY, [])
     if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
         raise BadInput(f"{_PLAYED_BY}: expected a list of names", source=str(path))

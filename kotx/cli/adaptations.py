@@ -1,4 +1,4 @@
-"""Saying which of a game's parts are not the printed ones."""
+"""Warning that a game uses our adaptations in place of printed components."""
 
 from typing import Any
 
@@ -10,8 +10,8 @@ from kotx.race import Race, bundled_board
 _OUR_BOARD = "This board, its spinner and its cards are our invention, not the printed ones."
 
 
-def adaptations(game: Game[Any]) -> list[str]:
-    """A sentence for the bundled race board, or for each deck with adapted evolutions."""
+def adaptation_warnings(game: Game[Any]) -> list[str]:
+    """Return a sentence for the bundled race board, or for each deck with adapted evolutions."""
     if isinstance(game.rules, Race):
         return [_OUR_BOARD] if game.rules.board.plan == bundled_board().plan else []
     evolutions = game.view(0).plugins.get(Evolutions.name)

@@ -1,16 +1,17 @@
-"""Asking a person for a choice, and answering their commands meanwhile."""
+"""Prompting a human for an action, and running commands such as `hint` meanwhile."""
 
 from collections.abc import Sequence
 
 from rich.console import Group, RenderableType
 from rich.text import Text
 
+from kotx.cli.escaping import escape_controls
 from kotx.cli.play import cards, race
-from kotx.cli.play.board import board
+from kotx.cli.play.board import draw_city
+from kotx.cli.play.parsing import parse_action
 from kotx.cli.play.plugins import describe_plugins
-from kotx.cli.play.questions import menu, on_enter, question
-from kotx.cli.play.typed import parse_action
-from kotx.cli.screen import capitalised, console, height, is_watched, labelled, read
+from kotx.cli.play.questions import default_action, menu, question
+from kotx.cli.screen import capitalise, console, height, is_interactive, label_grid, read_line
 from kotx.core.actions import Action
 from kotx.core.errors import IllegalAction
 from kotx.kaiju.view import CityView
@@ -36,34 +37,40 @@ class Quit(Exception):
 
 
 def pause(prompt: str) -> None:
-    if read(f"{prompt} ").lower() in ("q", "quit", "exit"):
+    """Wait for Enter. Raise Quit if the player types quit."""
+    if read_line(f"{prompt} ").lower() in ("q", "quit", "exit"):
         raise Quit
 
 
-def picture(view: CityView | RaceView, in_full: bool = False) -> RenderableType:
-    table = race.drawing(view, in_full) if isinstance(view, RaceView) else board(view)
-    rows = [(capitalised(name), text) for name, text in describe_plugins(view).items()]
-    return Group(table, labelled(rows)) if rows else table
+def draw_table(view: CityView | RaceView, in_full: bool = False) -> RenderableType:
+    """Draw the table of any game, followed by the state of outside plugins."""
+    table = race.draw_board(view, in_full) if isinstance(view, RaceView) else draw_city(view)
+    rows = [
+        (capitalise(name), escape_controls(text)) for name, text in describe_plugins(view).items()
+    ]
+    return Group(table, label_grid(rows)) if rows else table
 
 
-def name_of(view: CityView | RaceView) -> str:
+def player_name(view: CityView | RaceView) -> str:
+    """Return the name of the player whose view this is."""
     return view.players[view.seat].name if isinstance(view, RaceView) else view.me.name
 
 
-class Person:
-    """Whoever is at the keyboard. Like a bot, they are shown a view and nothing else."""
+class HumanPlayer:
+    """The player at the keyboard, who like a bot is shown only a view."""
 
     def __init__(self) -> None:
         self._drawn: object = None
         self._lines_down = 0  # from the top of the table that was drawn last
         self._rerolled_in: int | None = None  # the turn, if the last choice was a reroll
 
-    def choose(self, view: CityView | RaceView, news: Sequence[RenderableType]) -> Action:
+    def choose(self, view: CityView | RaceView, recent: Sequence[RenderableType]) -> Action:
+        """Show the recap, the table and the question, and prompt until an action is legal."""
         asked = [*question(view)]
-        self._catch_up(view, news, asked)
+        self._show_updates(view, recent, asked)
         self._show(*asked)
         while True:
-            typed = read(f"{name_of(view)}> ")
+            typed = read_line(f"{player_name(view)}> ")
             self._lines_down += 1
             try:
                 if choice := self._answer(typed, view):
@@ -72,24 +79,24 @@ class Person:
             except IllegalAction as typo:
                 self._show(Text(str(typo), "red"))
 
-    def _catch_up(
+    def _show_updates(
         self,
         view: CityView | RaceView,
-        news: Sequence[RenderableType],
+        recent: Sequence[RenderableType],
         asked: Sequence[RenderableType],
     ) -> None:
-        """Tell the news, and draw the table if it has changed or would be out of sight."""
-        table = picture(view)
+        """Print the recap, and draw the table if it has changed or scrolled away."""
+        table = draw_table(view)
         looks = console.render_lines(table)
-        self._show(*news)
-        scrolled_off = is_watched() and self._lines_down + height(*asked) >= console.height
+        self._show(*recent)
+        scrolled_off = is_interactive() and self._lines_down + height(*asked) >= console.height
         between_rerolls = view.moment == "roll" and view.turn == self._rerolled_in
         if between_rerolls or (looks == self._drawn and not scrolled_off):
             return
         if self._drawn is None:
-            table = picture(view, in_full=True)
-        spare = console.height - height(*news, table, *asked) - 1  # one line is the prompt's
-        if spare < 0 and news and is_watched():
+            table = draw_table(view, in_full=True)
+        spare = console.height - height(*recent, table, *asked) - 1  # one line is the prompt's
+        if spare < 0 and recent and is_interactive():
             pause("Press Enter for the table.")
         gap = [""] if spare >= 2 else []
         self._show(*gap)
@@ -98,7 +105,7 @@ class Person:
 
     def _answer(self, typed: str, view: CityView | RaceView) -> Action | None:
         if not typed:
-            if (passive := on_enter(view)) is None:
+            if (passive := default_action(view)) is None:
                 raise IllegalAction("Enter alone does nothing here. Type a choice, or help.")
             return passive
         if typed.startswith("?") and typed != "?" and isinstance(view, CityView):
@@ -115,14 +122,14 @@ class Person:
                 self._show(*hint(view))
             case "help":
                 entries = _HELP | _MONSTERS_HELP if isinstance(view, CityView) else _HELP
-                self._show(labelled(entries.items()), *question(view))
+                self._show(label_grid(entries.items()), *question(view))
             case "cards" if isinstance(view, CityView):
-                self._show(cards.in_sight(view), *question(view))
+                self._show(cards.list_visible(view), *question(view))
             case "cards":
                 raise IllegalAction("A Danger card is read out as it is drawn.")
             case _:
                 self._lines_down = 0
-                self._show(picture(view, in_full=True), *question(view))
+                self._show(draw_table(view, in_full=True), *question(view))
         return None
 
     def _show(self, *parts: RenderableType) -> None:

@@ -1,4 +1,4 @@
-"""Actions as numbers: each is spelt word by word, from a vocabulary that is fixed for the game."""
+"""Actions as numbers: each is chosen word by word, from a vocabulary fixed for the game."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
@@ -21,53 +21,53 @@ VERBS = (
 """Their order fixes the action numbers, which trained policies depend on."""
 SEAT_WORDS = tuple(f"seat+{step}" for step in range(SEATS[-1]))
 """Counted clockwise from the seat that speaks or looks, so that one policy can play any seat."""
-_SCORE = 20
-_NUMBERS = (*map(str, range(_SCORE)), f"{_SCORE}+")
+_NUMBER_BASE = 20
+_NUMBERS = (*map(str, range(_NUMBER_BASE)), f"{_NUMBER_BASE}+")
 
 Numbers = tuple[int, ...]
 Candidate = tuple[Numbers, Action]
 
 
 @attrs.frozen
-class Spelling:
-    """A half-spelt action: the words so far, and the legal actions that each next word leads to."""
+class ActionPrefix:
+    """The words chosen so far, and the legal actions that each next word leads to."""
 
-    spelt: Numbers = ()
+    chosen: Numbers = ()
     branches: Mapping[int, Sequence[Candidate]] = attrs.field(factory=dict)
 
-    def after(self, word: int) -> "Spelling | Action":
-        """The action, as soon as only one is left."""
+    def after(self, word: int) -> "ActionPrefix | Action":
+        """Add a word, and return the action if only one still fits, or else the longer prefix."""
         left = self.branches[word]
-        return left[0][1] if len(left) == 1 else _fork(left)
+        return left[0][1] if len(left) == 1 else _branch(left)
 
 
-def _fork(candidates: Sequence[Candidate]) -> Spelling:
-    """Skip the words that all these sorted candidates share. A lone one still takes a step."""
+def _branch(candidates: Sequence[Candidate]) -> ActionPrefix:
+    """Group sorted candidates by their first differing word. A lone one still takes a step."""
     first, last = candidates[0][0], candidates[-1][0]
     depth = next((n for n, word in enumerate(first) if word != last[n]), 0)
     branches: dict[int, list[Candidate]] = {}
     for candidate in candidates:
         branches.setdefault(candidate[0][depth], []).append(candidate)
-    return Spelling(first[:depth], branches)
+    return ActionPrefix(first[:depth], branches)
 
 
 class Vocabulary:
-    """The usual game's words come first, so no option, seating or plugin moves their numbers."""
+    """Numbers a game's words. The default game's come first, so options never renumber them."""
 
     def __init__(self, rules: Rules[Any]) -> None:
         game = rules.setup.game
-        usual = new_game(game, usual_players(game, 2), chance="manual").rules
+        usual = new_game(game, default_players(game, 2), chance="manual").rules
         words = (END, *VERBS, *SEAT_WORDS, *_NUMBERS, *_ids(usual), *_ids(rules))
         self.words = tuple(dict.fromkeys(words))
         self.numbers = {word: number for number, word in enumerate(self.words)}
         self.seats = {player.id: seat for seat, player in enumerate(rules.players)}
         self.begin = lru_cache(maxsize=4096)(self._begin)
-        self.spell = lru_cache(maxsize=16384)(self._spell)
+        self.encode = lru_cache(maxsize=16384)(self._encode)
 
-    def _begin(self, actions: tuple[Action, ...], seat: int) -> Spelling:
-        return _fork(sorted([(self.spell(action, seat), action) for action in actions]))
+    def _begin(self, actions: tuple[Action, ...], seat: int) -> ActionPrefix:
+        return _branch(sorted([(self.encode(action, seat), action) for action in actions]))
 
-    def _spell(self, action: Action, seat: int) -> Numbers:
+    def _encode(self, action: Action, seat: int) -> Numbers:
         return tuple(self.numbers[word] for word in self._words(action, seat))
 
     def _words(self, action: Action, seat: int) -> Iterator[str]:
@@ -77,21 +77,23 @@ class Vocabulary:
             elif word in self.seats:
                 yield SEAT_WORDS[(self.seats[word] - seat) % len(self.seats)]
             elif word.isdecimal() and word == str(int(word)):
-                scores, rest = divmod(int(word), _SCORE)
-                yield from (*[_NUMBERS[-1]] * scores, _NUMBERS[rest])
+                multiples, rest = divmod(int(word), _NUMBER_BASE)
+                yield from (*[_NUMBERS[-1]] * multiples, _NUMBERS[rest])
             else:
-                cure = "the plugin that offers it must list that word in its words()"
-                raise PluginError(f"{word!r} in the action '{action}' has no number: {cure}")
+                advice = "the plugin that offers it must list that word in its words()"
+                raise PluginError(f"{word!r} in the action '{action}' has no number: {advice}")
         yield END
 
     def text(self, numbers: Sequence[int]) -> str:
+        """Return the words with these numbers, joined by spaces."""
         return " ".join([self.words[number] for number in numbers])
 
 
 vocabulary_of = lru_cache(maxsize=16)(Vocabulary)
 
 
-def usual_players(game: str, seats: int) -> list[str]:
+def default_players(game: str, seats: int) -> list[str]:
+    """Return the default players for a game with this many seats."""
     return [f"player-{n}" for n in range(seats)] if game == RACE else usual_monsters(game, seats)
 
 

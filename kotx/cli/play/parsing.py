@@ -1,4 +1,4 @@
-"""From what a person types to a choice or a command."""
+"""Parsing what a player types into an action or a command."""
 
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
@@ -12,14 +12,14 @@ from kotx.race.table import RaceView
 
 COMMANDS = ("hint", "cards", "table", "help", "quit")
 _ALIASES = {"?": "table", "board": "table", "exit": "quit"}
-_LONGEST = 200
+_MAX_LENGTH = 200
 _LETTERS_WITHOUT_VERB = 3  # so that a stray key buys nothing
 
 
 def parse_action(typed: str, view: CityView | RaceView, menu: Mapping[str, Action]) -> str:
-    """A legal action, or one of COMMANDS. Otherwise IllegalAction says what to try."""
-    if len(typed) > _LONGEST:
-        raise IllegalAction(f"A choice has at most {_LONGEST} characters.")
+    """Return a legal action or one of COMMANDS, or raise IllegalAction with a suggestion."""
+    if len(typed) > _MAX_LENGTH:
+        raise IllegalAction(f"A choice has at most {_MAX_LENGTH} characters.")
     typed = _ALIASES.get(typed.lower(), typed.lower())
     if typed in menu:
         return menu[typed]
@@ -27,7 +27,7 @@ def parse_action(typed: str, view: CityView | RaceView, menu: Mapping[str, Actio
     verb, _, rest = " ".join(typed.split()).partition(" ")
     if isinstance(view, CityView) and rolling:
         if "keep".startswith(verb) or "reroll".startswith(verb) or verb == "roll":
-            return dice.reroll(view, rest, keeping=verb[0] == "k")
+            return dice.parse_reroll(view, rest, keeping=verb[0] == "k")
         if verb.startswith("#") or verb in view.city.faces:
             raise IllegalAction(
                 f"Say which: {quote(f'keep {typed}')} or {quote(f'reroll {typed}')}"
@@ -47,7 +47,7 @@ def parse_action(typed: str, view: CityView | RaceView, menu: Mapping[str, Actio
 
 
 def _matches(typed: str, options: Sequence[str]) -> list[str]:
-    """The option itself, or else those whose verb it begins, or else those whose words it does."""
+    """Return the options that match exactly, or else by verb prefix, or else by word prefix."""
     if not typed or typed.isdigit():
         return []
     words = typed.split("-")
@@ -60,6 +60,6 @@ def _matches(typed: str, options: Sequence[str]) -> list[str]:
 
 
 def _abbreviates(short: Sequence[str], words: Sequence[str]) -> bool:
-    """Whether each begins one of the words, in order. A number must be whole."""
+    """Return True if each of `short` starts one of the words, in order. Numbers match whole."""
     rest = iter(words)
     return all(any(w == s if s.isdigit() else w.startswith(s) for w in rest) for s in short)
