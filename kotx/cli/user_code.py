@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from importlib import import_module
 from inspect import signature
+from random import getrandbits
 from typing import Annotated, Any
 
 from typer import Option
@@ -38,6 +39,7 @@ def import_bot(path: str) -> Callable[[int | None], Bot]:
 
 
 def _create_bot(cls: Callable[..., Bot], seed: int | None) -> Bot:
+    seed = getrandbits(53) if seed is None else seed
     try:
         return cls(seed=seed) if "seed" in signature(cls).parameters else cls()
     except Exception as error:

@@ -321,7 +321,7 @@ class Crashes(Plugin):
 
 
 FAULTY = {
-    UsesRandom: "determinism: the same seed and moves gave other events and table.*`random`",
+    UsesRandom: "determinism: the same seed and moves gave different events and table.*`random`",
     RemembersOnItself: "determinism: the same seed.*state kept on the plugin object",
     RedealsWithRandom: "determinism: `redeal` dealt differently",
     EditsItsState: "cloning: EditsItsState.end_of_turn edited its state.*edited in place",
@@ -338,7 +338,7 @@ FAULTY = {
     TellsAnOmen: r"secrecy: an event depends on what seat \d cannot see: .* thinks of",
     AsksOnlyWhoHoldsIt: "secrecy",
     TellsKongsHand: r"secrecy: an event depends on what seat [1-5] cannot see: .*King Kong holds",
-    TellsADraw: r"secrecy: an event tells what `redeal` hides from seat \d: .* draws",
+    TellsADraw: r"secrecy: an event reveals what `redeal` hides from seat \d: .* draws",
     DrawsInSecretWithNoRedeal: "secrecy: its view hides something .* no `redeal`",
     ChoosesInSecretWithNoRedeal: "secrecy: its view hides something .* no `redeal`",
     Crashes: "play: ZeroDivisionError",
