@@ -13,7 +13,7 @@ from kotx.formats.files import check_outputs, write_text
 
 if TYPE_CHECKING:
     from kotx.conformance import Case, Run
-    from kotx.conformance.selection import Selection
+    from kotx.conformance.case_files import Selection
 
 CASES_FAIL = 1
 MAX_GAMES = 100_000
@@ -85,8 +85,8 @@ def conform(
     """Run rules cases against kotx's engine, or against your own."""
     from kotx import conformance
     from kotx.cli.reports import check_reports
-    from kotx.conformance import known_failures, reports
-    from kotx.conformance.selection import select
+    from kotx.conformance import reports, results
+    from kotx.conformance.case_files import select
 
     if random and engine is None:
         raise BadInput("--random needs --engine")
@@ -103,7 +103,7 @@ def conform(
         _export(selection.apply(loaded), export, schema)
         return
 
-    excused = known_failures.load_known_failures(known, loaded) if known else ()
+    excused = results.load_known_failures(known, loaded) if known else ()
     limits = {k: v for k, v in {"timeout": timeout, "restarts": restarts}.items() if v is not None}
     stop = None
     try:
@@ -114,7 +114,7 @@ def conform(
     except conformance.Interrupted as error:
         run, stop = error.run, error
     run = conformance.Run(
-        run.engine, tuple(known_failures.apply_known_failures(r, excused) for r in run.results)
+        run.engine, tuple(results.apply_known_failures(r, excused) for r in run.results)
     )
 
     def rerun(case: "Case") -> str:
@@ -134,13 +134,13 @@ def conform(
     if not run.judged:
         raise BadInput("no case passed or failed, so nothing is certified")
     if failures:
-        write_text(failures, known_failures.known_failures_text(run))
+        write_text(failures, results.known_failures_text(run))
     if not run.ok:
         raise Exit(CASES_FAIL)
 
 
 def _export(cases: list["Case"], cases_path: Path | None, schema_path: Path | None) -> None:
-    from kotx.conformance.export import export, schema
+    from kotx.conformance.reports import export, schema
 
     if cases_path:
         write_text(cases_path, export(cases))

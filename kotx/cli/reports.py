@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from kotx.conformance import Case
-from kotx.conformance.known_failures import load_known_failures
+from kotx.conformance.results import load_known_failures
 from kotx.core.errors import BadInput
 from kotx.formats.files import read_text
 

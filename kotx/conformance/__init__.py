@@ -1,13 +1,12 @@
 """Test cases for the rules, and a runner that checks any engine against them."""
 
-from kotx.conformance.adapter import Adapter
 from kotx.conformance.case import Case, Choice, Turn
 from kotx.conformance.case_files import bundled_cases, load_cases, read_cases
-from kotx.conformance.needs import Unsupported
+from kotx.conformance.protocol import Unsupported
 from kotx.conformance.reports import explain
 from kotx.conformance.results import Result, Run, Verdict, check
 from kotx.conformance.runner import Interrupted, certify
-from kotx.conformance.script import Script
+from kotx.conformance.script import Adapter, Script
 
 __all__ = [
     "Adapter",

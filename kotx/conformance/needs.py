@@ -10,11 +10,11 @@ from typing import Any
 import attrs
 
 from kotx.conformance.case import Case
-from kotx.conformance.protocol import Capabilities, Message
+from kotx.conformance.protocol import Capabilities, Message, Unsupported
 from kotx.conformance.referee import TracedTurn, play, start_game
 from kotx.conformance.requests import attempts_of, build_request, choices_of, options_of
 from kotx.conformance.results import first_difference
-from kotx.core.errors import BadInput, KotxError
+from kotx.core.errors import BadInput
 from kotx.core.words import join_words
 from kotx.games.setups import rules_for
 from kotx.kaiju import AfterResolve, Effects, Plugin, Remember, Table, hook
@@ -22,10 +22,6 @@ from kotx.kaiju.effects import DISPLACED
 from kotx.tokyo import TOKYO
 
 _KINDS_OF_CARD = ("evolution", "card")
-
-
-class Unsupported(KotxError):
-    """A case needs something that an engine missing."""
 
 
 class EnterOnSmash(Plugin[None]):

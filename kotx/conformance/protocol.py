@@ -24,6 +24,10 @@ _MAX_FAULTS = 5
 _SeatCount = Annotated[int, between(1, 99)]
 
 
+class Unsupported(KotxError):
+    """A case needs something that an engine missing."""
+
+
 class Crash(KotxError):
     """An engine died, or said something that the protocol does not allow."""
 

@@ -8,10 +8,9 @@ import pytest
 
 from kotx.conformance.case import Case
 from kotx.conformance.case_files import bundled_cases
-from kotx.conformance.known_failures import apply_known_failures, load_known_failures
 from kotx.conformance.protocol import Message
 from kotx.conformance.reports import explain
-from kotx.conformance.results import FAILS_RUN, Verdict
+from kotx.conformance.results import FAILS_RUN, Verdict, apply_known_failures, load_known_failures
 from kotx.conformance.runner import Runner
 from kotx.formats.files import FilePath
 

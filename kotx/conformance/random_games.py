@@ -10,15 +10,14 @@ import attrs
 import tomli_w
 
 from kotx.conformance.case import Case, Choice, State, Turn
-from kotx.conformance.case_files import read_cases
+from kotx.conformance.case_files import Selection, read_cases
 from kotx.conformance.needs import cards_of
 from kotx.conformance.protocol import Capabilities
 from kotx.conformance.referee import Answer, start_game
 from kotx.conformance.requests import choices_to_list
-from kotx.conformance.results import FAILURES, Result, is_ordered
+from kotx.conformance.results import FAILURES, ORDERED_KEYS, Result
 from kotx.conformance.runner import Runner
 from kotx.conformance.script import default_action
-from kotx.conformance.selection import Selection
 from kotx.core.chance import Pick, Throw
 from kotx.core.errors import BadInput
 from kotx.core.game import Game
@@ -96,7 +95,7 @@ def deal(engine: Capabilities, selection: Selection, rng: Random) -> Deal:
 
     def compared(key: str) -> bool:
         """Skip decks, which engines store differently, and skips if nothing can cause one."""
-        deck = is_ordered(key.removesuffix("_shuffled"))
+        deck = key.removesuffix("_shuffled") in ORDERED_KEYS
         return engine.has_key(key) and not deck and (skipping or key != "skips")
 
     game = _set_up(header, engine, rng)

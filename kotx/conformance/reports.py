@@ -1,16 +1,21 @@
-"""A run as text, as JSON and as JUnit XML."""
+"""The output formats: a run as text, JSON or JUnit XML, and the cases as a JSON export."""
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from importlib.resources import files
 from textwrap import indent, shorten
 from xml.etree import ElementTree
 
 import attrs
 
 from kotx.conformance.case import Case, State, Turn
+from kotx.conformance.needs import dry_run, needs_of
+from kotx.conformance.protocol import PROTOCOL, Message, Unsupported
 from kotx.conformance.referee import play, start_game
+from kotx.conformance.requests import build_request
 from kotx.conformance.results import ERRORS, FAILS_RUN, Result, Run, Verdict
+from kotx.core.errors import BadInput
 from kotx.formats.positions import Keys
 from kotx.race import Race
 from kotx.race.plan import SYMBOL_OF, Plan
@@ -189,3 +194,35 @@ def as_junit(run: Run, rerun: Rerun) -> str:
         suite.set(count, str(len(suite.findall(f"*/{tag}"))))
     ElementTree.indent(suites)
     return ElementTree.tostring(suites, "unicode") + "\n"
+
+
+def export(cases: Iterable[Case]) -> str:
+    """Return the cases as a JSON document, with their needs and expected results."""
+    document = {"format": "kotx-cases", "version": PROTOCOL, "cases": [*map(_export_case, cases)]}
+    return json.dumps(document, indent=1) + "\n"
+
+
+def schema() -> str:
+    """Return the JSON Schema of an export."""
+    return (files("kotx.conformance") / "export.schema.json").read_text("utf-8")
+
+
+def _export_case(case: Case) -> Message:
+    try:
+        traced_turns = dry_run(case)
+    except Unsupported as error:
+        raise BadInput(f"case[{case.id!r}]: {error}", source=case.source) from None
+    return {
+        "id": case.id,
+        "says": case.says,
+        "rules": case.rules,
+        "basis": case.basis,
+        "needs": attrs.asdict(needs_of(case, traced_turns)),
+        "case": build_request(case, traced_turns),
+        "expected": [*map(_export_expectations, case.turns)],
+    }
+
+
+def _export_expectations(turn: Turn) -> Message:
+    state = {"table": turn.expect.table, "seats": turn.expect.seats}
+    return {"by": turn.by, "state": state, "winners": turn.winners}

@@ -1,15 +1,18 @@
-"""Comparing an engine's turns with what a case expects, and the verdicts of a run."""
+"""Deciding each case's verdict, from its expectations and the list of known failures."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from enum import StrEnum
 
 import attrs
 
 from kotx.conformance.case import Case, Turn
+from kotx.conformance.case_files import bundled_cases
 from kotx.conformance.protocol import TurnResult
 from kotx.conformance.referee import play
-from kotx.core.errors import quote
+from kotx.core.errors import BadInput, describe_unknown, quote
+from kotx.formats.files import FilePath, read_text
 
 
 class Verdict(StrEnum):
@@ -31,6 +34,8 @@ class Verdict(StrEnum):
 ERRORS = (Verdict.CRASH, Verdict.TIMEOUT)
 FAILURES = (Verdict.FAIL, Verdict.DIFFERS, *ERRORS)
 FAILS_RUN = (Verdict.FAIL, *ERRORS, Verdict.NOT_RUN, Verdict.UNEXPECTED)
+ORDERED_KEYS = ("deck", "evolution_deck", "danger", "returned")
+_COMMENT = re.compile(r"(^|\s)#.*")
 _UNJUDGED = (Verdict.UNSUPPORTED, *ERRORS, Verdict.NOT_RUN)
 
 
@@ -78,9 +83,6 @@ class Run:
         return f"<Run of {self.engine or 'kotx'}: {counts or 'no cases'}>"
 
 
-_ORDERED_KEYS = ("deck", "evolution_deck", "danger", "returned")
-
-
 @attrs.frozen
 class Difference:
     """A mismatch between a turn's result and what the case expects."""
@@ -88,11 +90,6 @@ class Difference:
     turn: int
     """An index into the case's `turns`."""
     text: str
-
-
-def is_ordered(key: str) -> bool:
-    """Return True if the order of this key's list matters, as it does for a deck."""
-    return key in _ORDERED_KEYS
 
 
 def check(case: Case) -> str | None:
@@ -119,11 +116,11 @@ def _differences(turn: Turn, result: TurnResult) -> Iterator[str]:
     state = result.state.sections() if result.state else {}
     for seat, keys in turn.expect.sections().items():
         for key, value in keys.items():
-            expected = _normalize(value, is_ordered(key))
+            expected = _normalize(value, key in ORDERED_KEYS)
             if key not in state.get(seat, ()):
                 yield f"{seat}.{key} should be {expected!r}, but is not reported"
                 continue
-            found = _normalize(state[seat][key], is_ordered(key))
+            found = _normalize(state[seat][key], key in ORDERED_KEYS)
             if found is None and isinstance(expected, list | dict):
                 found = type(expected)()  # Go writes an empty one as null
             if expected != found:
@@ -143,3 +140,35 @@ def _describe_ending(winners: tuple[str, ...] | None) -> str:
     if winners is None:
         return "the game going on"
     return f"a win for {', '.join(winners) or 'nobody'}"
+
+
+def load_known_failures(path: FilePath, cases: Iterable[Case]) -> set[str]:
+    """Read the ids in a file, in lower case. Each must name a given or bundled case."""
+    ids = dict.fromkeys(case.id.casefold() for case in (*bundled_cases(), *cases))
+    known = set()
+    for number, line in enumerate(read_text(path).casefold().splitlines(), start=1):
+        name = line.strip() if line.strip() in ids else _COMMENT.sub("", line).strip()
+        if name and name not in ids:
+            raise BadInput(
+                f"line {number}: {describe_unknown('case', name, ids)}", source=str(path)
+            )
+        known.add(name)
+    return known - {""}
+
+
+def apply_known_failures(result: Result, known: Collection[str]) -> Result:
+    """Turn a listed case's failure into a known one, and its pass into an unexpected one."""
+    if result.case.id.casefold() not in known:
+        return result
+    if result.verdict in FAILURES:
+        return attrs.evolve(result, verdict=Verdict.KNOWN)
+    if result.verdict == Verdict.PASS:
+        reason = "the case passes now, so remove it from the known failures"
+        return attrs.evolve(result, verdict=Verdict.UNEXPECTED, reason=reason)
+    return result
+
+
+def known_failures_text(run: Run) -> str:
+    """Return a known-failures file that lists the cases that failed in a run."""
+    ids = (result.case.id for result in run.results if result.verdict in (*FAILURES, Verdict.KNOWN))
+    return "\n".join(["# Cases that the engine is known to fail, for --known-failures.", *ids, ""])

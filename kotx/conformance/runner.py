@@ -6,13 +6,14 @@ from typing import Any, Self
 from kotx.conformance.case import Case
 from kotx.conformance.case_files import bundled_cases
 from kotx.conformance.engines import TIMEOUT, CallableEngine, ProcessEngine
-from kotx.conformance.needs import Unsupported, fit_to_engine
+from kotx.conformance.needs import fit_to_engine
 from kotx.conformance.protocol import (
     HELLO,
     Crash,
     Message,
     Reply,
     Timeout,
+    Unsupported,
     read_capabilities,
     read_reply,
 )

@@ -1,10 +1,15 @@
-"""The script player, which feeds a turn's dice and choices to kotx's engine or to an adapter's."""
+"""The script player that kotx's engine and Python engines share, and the adapter built on it."""
 
+import json
+import sys
+import traceback
 from collections import Counter, deque
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import redirect_stdout
+from typing import Any
 
 from kotx.conformance.case import Choice, Turn
-from kotx.conformance.protocol import Message
+from kotx.conformance.protocol import PROTOCOL, Message, Unsupported
 from kotx.core.actions import Action, action
 from kotx.core.chance import Dice
 from kotx.core.errors import KotxError
@@ -166,3 +171,54 @@ def _pop_throw(throws: deque[Dice], count: int, why: str) -> list[str]:
 
 def _read_choice(raw: Message) -> Choice:
     return Choice(raw["seat"], action(" ".join([raw["verb"], *raw["args"]])), raw["moment"])
+
+
+Play = Callable[[Message, Script], Iterator[Message]]
+
+
+class Adapter:
+    """A Python engine that `certify` can call, and that `serve` runs as a program.
+
+    `play(case, script)` is a generator that plays one turn at a time, and after each yields
+    `by`, `state` and `winners`. It may raise Unsupported. The keywords are the capabilities.
+    """
+
+    def __init__(self, play: Play, **capabilities: Any) -> None:
+        self.play = play
+        self.capabilities = capabilities
+
+    def __call__(self, message: Message) -> Message:
+        """Return the reply to a protocol message."""
+        if message["type"] == "hello":
+            return {"protocol": PROTOCOL, **self.capabilities}
+        try:
+            return {"seq": message["seq"], "turns": [*self._turns(message["case"])]}
+        except Unsupported as lack:
+            return {"seq": message["seq"], "unsupported": str(lack)}
+        except Exception:
+            return {"seq": message["seq"], "error": traceback.format_exc()}
+
+    def serve(self) -> None:
+        """Answer on stdout until stdin ends. What the engine prints goes to stderr."""
+        for line in sys.stdin:
+            with redirect_stdout(sys.stderr):
+                reply = self(json.loads(line))
+            print(json.dumps(reply), flush=True)
+
+    def __repr__(self) -> str:
+        return f"<Adapter for {self.capabilities.get('name', 'an engine')}>"
+
+    def _turns(self, case: Message) -> Iterator[Message]:
+        script = Script()
+        game = self.play(case, script)
+        for turn in case["turns"]:
+            script.load(turn)
+            try:
+                played = next(game)
+            except OffScript as error:
+                yield {"stuck": str(error), "attempts": script.attempts()}
+                return
+            reply = {**played, "attempts": script.attempts(), "leftovers": script.leftovers()}
+            yield json.loads(json.dumps(reply))  # a copy, since the engine goes on with its state
+            if played.get("winners") is not None:
+                return

@@ -15,10 +15,10 @@ from engines import EXAMPLES, Twin, conform_fixture, host, needs_node, starter  
 from host.adapter import engine as example_host
 
 from kotx.conformance import Verdict, bundled_cases, certify, check, load_cases
+from kotx.conformance.case_files import select
 from kotx.conformance.pytest_cases import case_tests
 from kotx.conformance.random_games import random_games
 from kotx.conformance.runner import Runner
-from kotx.conformance.selection import select
 from kotx.games.setups import GAMES
 
 CASES = bundled_cases()

@@ -19,12 +19,12 @@ from kotx.conformance import (
     load_cases,
     read_cases,
 )
+from kotx.conformance.case_files import select
 from kotx.conformance.protocol import Capabilities, Reply, TurnResult
 from kotx.conformance.random_games import random_games
 from kotx.conformance.reports import as_text
 from kotx.conformance.runner import Runner
 from kotx.conformance.script import OffScript
-from kotx.conformance.selection import select
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "certifying.md").read_text("utf-8")
 SMASH = "smash 1 1 2 2 3"

@@ -23,7 +23,7 @@ from playing import duel, play, random_actions, views
 import kotx
 from kotx import embed
 from kotx.conformance import bundled_cases, certify, read_cases, reports
-from kotx.conformance.known_failures import load_known_failures
+from kotx.conformance.results import load_known_failures
 from kotx.formats.files import bundled_text
 
 often = settings(max_examples=3 * settings().max_examples)
