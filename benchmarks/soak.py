@@ -15,10 +15,10 @@ from functools import cache, partial
 from random import Random
 
 import attrs
+from kotx.cards.decks import behaviours
 
 import kotx
 from kotx.cards import CardBought, Cards, power_deck
-from kotx.cards.decks import behaviours
 from kotx.core.effects import Call
 from kotx.core.steps import Step
 from kotx.games.packs import CITIES

@@ -5,8 +5,7 @@
 
 from pathlib import Path
 
-from kotx.cards import power_deck
-from kotx.games.packs import CITIES
+from kotx.games.packs import CITIES, load_content
 
 PAGE = Path(__file__).with_name("cards.md")
 MARK = "<!-- card_tables.py writes what follows. -->\n"
@@ -17,7 +16,7 @@ def row(*cells):
 
 
 def tables(city):
-    deck = power_deck(city)
+    deck = load_content(city.game)
     yield f"\n## King of {city.game.replace('-', ' ').title()}\n"
     yield f"{sum(card.copies for card in deck.cards)} cards.\n"
     yield row("Card", "Cost", "Kind", "What it does", "Basis")

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from kotx.cards.state import CardsView, Held
+from kotx.cards import CardsView
 from kotx.core.rules import Rules
 from kotx.games.setups import RACE
+from kotx.kaiju import Held
 
 Axis = Sequence[str] | range
 """The words that label an axis, or with a range the seats."""
@@ -62,7 +63,7 @@ def grid(name: str, rows: Axis, columns: Axis, get: Read) -> Segment:
 def segments(rules: Rules[Any]) -> Iterator[Segment]:
     """Yield the segments of an observation for these rules, in order."""
     seats = range(len(rules.players))
-    words = {kind: ids for part in rules.parts for kind, ids in part.words().items()}
+    words = {kind: ids for part in rules.components for kind, ids in part.words().items()}
     moments = (*rules.moments, OTHER)
     yield one_hot("seat", [*map(str, seats)], lambda v: str(v.seat))
     yield number("turn", lambda v: v.turn)

@@ -57,7 +57,7 @@ class Vocabulary:
     def __init__(self, rules: Rules[Any]) -> None:
         game = rules.setup.game
         usual = new_game(game, default_players(game, 2), chance="manual").rules
-        words = (END, *VERBS, *SEAT_WORDS, *_NUMBERS, *_ids(usual), *_ids(rules))
+        words = (END, *VERBS, *SEAT_WORDS, *_NUMBERS, *_ids(usual), *_ids(rules), *rules.verbs)
         self.words = tuple(dict.fromkeys(words))
         self.numbers = {word: number for number, word in enumerate(self.words)}
         self.seats = {player.id: seat for seat, player in enumerate(rules.players)}
@@ -98,4 +98,4 @@ def default_players(game: str, seats: int) -> list[str]:
 
 
 def _ids(rules: Rules[Any]) -> Iterator[str]:
-    return (word for part in rules.parts for words in part.words().values() for word in words)
+    return (word for part in rules.components for words in part.words().values() for word in words)

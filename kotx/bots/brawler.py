@@ -9,8 +9,8 @@ from kotx.bots.using import best_use
 from kotx.cards import Cards, CardsView
 from kotx.core.actions import Action, action
 from kotx.core.chance import Dice
-from kotx.evolutions import Evolution, Evolutions
-from kotx.kaiju.abilities import Ability
+from kotx.evolutions import Evolutions
+from kotx.kaiju import Ability, Card
 from kotx.kaiju.view import CityView, MonsterView
 from kotx.new_york.view import NewYorkView
 
@@ -106,18 +106,18 @@ def _reroll(actions: tuple[Action, ...], unwanted: Dice) -> Action:
     return min(rerolls, key=lambda reroll: len(reroll.args), default=actions[0])
 
 
-def _offered(view: CityView) -> dict[Action, Evolution]:
+def _offered(view: CityView) -> dict[Action, Card]:
     evolutions = view.plugins.get(Evolutions.name)
     cards = evolutions.cards[view.seat] if evolutions else {}
     return {a: cards[word] for a in view.actions for word in a.args if word in cards}
 
 
-def _rank(card: Evolution) -> tuple[bool, bool]:
+def _rank(card: Card) -> tuple[bool, bool]:
     """A rescue is the best card to keep, and then one that lasts."""
     return any(ability.revive for ability in card.effects), card.kind == "permanent"
 
 
-def _worth_playing(card: Evolution, me: MonsterView) -> bool:
+def _worth_playing(card: Card, me: MonsterView) -> bool:
     if card.kind == "permanent":
         return True
     if card.behaviour:  # the data does not say what it does, so it is kept for an hour of need

@@ -2,9 +2,9 @@
 
 from math import fsum, inf
 
-from kotx.cards import CardsView, PowerCard
-from kotx.cards.card import PowerAbility
+from kotx.cards import CardsView
 from kotx.core.actions import Action
+from kotx.kaiju import Ability, Card
 from kotx.kaiju.table import STARS_TO_WIN
 from kotx.kaiju.view import CityView, MonsterView
 
@@ -30,7 +30,7 @@ def best_buy(view: CityView, seen: CardsView, choices: list[Action]) -> Action |
     return next((c for c in choices if c.verb == "sweep" and view.me.energy >= RICH), None)
 
 
-def _gain(view: CityView, seen: CardsView, card: PowerCard) -> float:
+def _gain(view: CityView, seen: CardsView, card: Card) -> float:
     me, holdings = view.me, seen.seats[view.seat]
     if card.behaviour in _DANGEROUS or (not card.stacks and holdings.held(card.id)):
         return -inf
@@ -50,7 +50,7 @@ def _gain(view: CityView, seen: CardsView, card: PowerCard) -> float:
     return worth(view, card) - _ENERGY * card.cost
 
 
-def worth(view: CityView, card: PowerCard) -> float:
+def worth(view: CityView, card: Card) -> float:
     if card.behaviour in (*_DANGEROUS, *_WASTED):
         return 0
     # The data does not say what a behaviour does, so the price has to.
@@ -58,7 +58,7 @@ def worth(view: CityView, card: PowerCard) -> float:
     return unseen + fsum(_times(ability) * _once(view, ability) for ability in card.effects)
 
 
-def _times(ability: PowerAbility) -> float:
+def _times(ability: Ability) -> float:
     """How often it will act, at a guess: it aims for attacks, and for no other face."""
     if ability.when == "played":
         return 1
@@ -68,7 +68,7 @@ def _times(ability: PowerAbility) -> float:
     return _TURNS_TO_COME * odds * 0.5 ** sum(ability.rolled.values())
 
 
-def _once(view: CityView, ability: PowerAbility) -> float:
+def _once(view: CityView, ability: Ability) -> float:
     mine = _to(view, view.me, ability) if ability.to in ("self", "everyone") else 0
     if ability.to == "self":
         return mine
@@ -76,7 +76,7 @@ def _once(view: CityView, ability: PowerAbility) -> float:
     return mine - fsum(theirs) / max(1, len(theirs))
 
 
-def _to(view: CityView, monster: MonsterView, ability: PowerAbility) -> float:
+def _to(view: CityView, monster: MonsterView, ability: Ability) -> float:
     """The good that an ability does to one monster."""
     now = ability.when == "played"
     healing = min(ability.heal, monster.max_health - monster.health) if now else ability.heal

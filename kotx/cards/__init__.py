@@ -1,19 +1,22 @@
-"""Plugins: the market, and the power decks of both games."""
+"""Plugins: the market, and the behaviours of both games' power cards."""
 
-from kotx.cards.card import PowerCard
-from kotx.cards.decks import power_cards, power_deck
-from kotx.cards.events import CardBought, CardGained
-from kotx.cards.market import Cards
-from kotx.cards.rule import PowerRule
-from kotx.cards.state import CardsView
+from kotx.cards.effects import BuyCard, CardBought, CardGained, CardRevealed, Peek, Sweep
+from kotx.cards.market import Cards, price
+from kotx.cards.rule import MarketRule
+from kotx.cards.state import CardsView, Holdings, Sale, market_of
 
 __all__ = [
+    "BuyCard",
     "CardBought",
     "CardGained",
+    "CardRevealed",
     "Cards",
     "CardsView",
-    "PowerCard",
-    "PowerRule",
-    "power_cards",
-    "power_deck",
+    "Holdings",
+    "MarketRule",
+    "Peek",
+    "Sale",
+    "Sweep",
+    "market_of",
+    "price",
 ]

@@ -1,63 +1,62 @@
-"""Where the power cards are, and what a seat sees of that."""
+"""Where the power cards that are not in play lie, and what a seat sees of that."""
 
-from collections.abc import Iterator, Mapping
-from typing import Literal, TypeVar
+from collections.abc import Mapping
+from typing import Literal
 
 import attrs
 
-from kotx.cards.card import PowerCard
-from kotx.kaiju import Deck
+from kotx.kaiju import Card, Deck, Held, Table, without
 
+NAME = "cards"
 Ids = tuple[str, ...]
 Source = Literal["market", "deck", "discards", "monster"]
-T = TypeVar("T")
-
-
-@attrs.frozen
-class Held:
-    """A Keep card in front of a monster."""
-
-    id: str
-    counters: int = 0
-    marks: Ids = ()
-    """Whatever words its rule keeps on it, such as the boroughs visited."""
-    copying: str | None = None
-    """The card that this one acts as."""
-    copied: bool = False
-    """Whether it is the very card that another acts as."""
-
-
-@attrs.frozen
-class Holdings:
-    cards: tuple[Held, ...] = ()
-    tokens: Ids = ()
-    lingering: Ids = ()
-    """Cards whose rule is not yet spent, whether or not it has the card."""
-    peeked: int = 0
-    """How many cards it knows on top of the deck."""
-
-    def held(self, card: str) -> Held | None:
-        return next((held for held in self.cards if held.id == card), None)
 
 
 @attrs.define(weakref_slot=False)
-class State:
+class Market:
     """Replaced, never edited. It is not frozen only because that doubles the time to make one."""
 
-    seats: tuple[Holdings, ...]
     deck: Deck
-    market: Ids = ()
-    discards: Ids = ()
+    market: Ids
+    discards: Ids
+    peeked: tuple[int, ...]
+    """How many cards each seat knows on top of the deck."""
     bought: Ids = ()
     """Discard cards on their way to the pile, while the market is refilled."""
 
-    def in_play(self) -> Iterator[tuple[int, Held]]:
-        return ((seat, held) for seat, owner in enumerate(self.seats) for held in owner.cards)
-
     @property
     def cards(self) -> Ids:
-        owned = (held.id for _, held in self.in_play())
-        return (*self.deck.cards, *self.market, *self.discards, *self.bought, *owned)
+        """Every card that is not in play."""
+        return (*self.deck.cards, *self.market, *self.discards, *self.bought)
+
+    def reshuffled(self) -> "Market":
+        """KOT-25: return it with the discards as a new deck, if the deck is empty."""
+        if self.deck.next:
+            return self
+        return Market(Deck(pool=self.discards), self.market, (), self.peeked, self.bought)
+
+    def without(self, card: str, source: Source, market: Ids = ()) -> "Market":
+        """Return it with a card taken from one place, and any others added to the market."""
+        deck, row, discards, peeked = self.deck, self.market, self.discards, self.peeked
+        if source == "market":
+            row = without(row, card)
+        elif source == "discards":
+            discards = without(discards, card)
+        elif card in deck.top:
+            depth = deck.top.index(card)
+            peeked = tuple([known - (known > depth) for known in peeked])
+            deck = Deck(without(deck.top, card), deck.pool, deck.bottom)
+        elif card in deck.pool:
+            deck = Deck(deck.top, without(deck.pool, card), deck.bottom)
+        else:
+            deck = Deck(deck.top, deck.pool, without(deck.bottom, card))
+        return Market(deck, row + market, discards, peeked, self.bought)
+
+
+def market_of(table: Table) -> Market | None:
+    """Return the state of the market, or None in a game without power cards."""
+    state: Market | None = table.states.get(NAME)
+    return state
 
 
 @attrs.frozen
@@ -71,15 +70,31 @@ class Sale:
 
 
 @attrs.define(weakref_slot=False)
+class Holdings:
+    """One monster's power cards and tokens."""
+
+    cards: tuple[Held, ...] = ()
+    tokens: Ids = ()
+    lingering: Ids = ()
+    """The cards whose effect still lasts, whether or not it has the card."""
+    peeked: int = 0
+    """How many cards it knows on top of the deck."""
+
+    def held(self, card: str) -> Held | None:
+        """Return its card with this id, if it has one."""
+        return next((held for held in self.cards if held.id == card), None)
+
+
+@attrs.define(weakref_slot=False)
 class CardsView:
+    """What a seat sees of the power cards."""
+
     market: Ids
     seats: tuple[Holdings, ...]
     discards: Ids
     deck_size: int
     peeked: Ids
     """The top of the deck, as far as this seat has seen it."""
-    cards: Mapping[str, PowerCard] = attrs.field(repr=False)
-
-
-def replaced(items: tuple[T, ...], index: int, *new: T) -> tuple[T, ...]:
-    return (*items[:index], *new, *items[index + 1 :])
+    prices: Mapping[str, int | None]
+    """What this seat would pay for each market card, or None if it may not buy it."""
+    cards: Mapping[str, Card] = attrs.field(repr=False)

@@ -9,14 +9,17 @@ import kotx
 from kotx.cli.user_code import PluginOption, import_plugins
 from kotx.core.words import join_words, pluralize, slug
 from kotx.formats.files import parse_toml, read_text
-from kotx.games.packs import PackFile, read_pack
+from kotx.games.discovery import find_plugins
+from kotx.games.packs import CITIES, File, load_content
 from kotx.race import Board, read_board
 
 _BOARD_KEYS = {"spinner", "paths", "red-cross", "kong"}
 
 
 def check(
-    file: Annotated[Path, Argument(help="A pack, a board, cases, a save or a record.")],
+    file: Annotated[
+        Path, Argument(help="A pack, an expansion, a board, cases, a save or a record.")
+    ],
     plugin: PluginOption = None,
 ) -> None:
     """Validate a file, and list every error in it."""
@@ -27,11 +30,13 @@ def check(
     if text.lstrip().startswith("{"):  # which TOML never does
         summary = _game(kotx.load(file, plugins=plugins))
     elif "case" in (raw := parse_toml(text, source)):
-        summary = f"a valid case file with {pluralize(len(read_cases(text, source)), 'case')}"
+        summary = (
+            f"a valid case file with {pluralize(len(read_cases(text, source, plugins)), 'case')}"
+        )
     elif not _BOARD_KEYS.isdisjoint(map(slug, raw)):
         summary = _board(read_board(raw, source))
     else:
-        summary = _pack(read_pack(text, source))
+        summary = _pack((source, text), find_plugins(plugins))
     echo(f"{source}: {summary}")
 
 
@@ -49,9 +54,17 @@ def _board(board: Board) -> str:
     return f"a valid race board with {join_words(pluralize(len(v), k) for k, v in sizes.items())}"
 
 
-def _pack(pack: PackFile) -> str:
-    halves = pack.games.values()
-    towers = sum(half.tower is not None for half in halves)
-    cards = sum(len(deck) for half in halves for deck in half.evolutions.values())
-    parts = [pluralize(towers, "tower"), pluralize(cards, "evolution")]
-    return f"a valid pack with {join_words([*parts, 'Beauty'] if pack.beauty else parts)}"
+def _pack(file: File, outside: Any) -> str:
+    """Describe a file that is valid in place of King Kong's pack, or else on top of it."""
+    try:
+        kind, games = "pack", [load_content(game, file, (), outside) for game in CITIES]
+    except kotx.BadInput as as_pack:
+        try:
+            kind, games = "expansion", [load_content(g, None, (file,), outside) for g in CITIES]
+        except kotx.BadInput as as_expansion:
+            raise min(as_pack, as_expansion, key=lambda error: len(error.faults)) from None
+    new = [thing for content in games for thing in content.brought_by.get(file[0], ())]
+    parts = [pluralize(new.count(thing), thing) for thing in ("tower", "evolution")]
+    parts += [pluralize(new.count(thing), thing) for thing in ("card", "token") if thing in new]
+    beauty = ["Beauty"] if kind == "pack" and games[0].beauty else []
+    return f"a valid {kind} with {join_words(parts + beauty)}"

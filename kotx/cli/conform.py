@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Exit, Option, echo
 
 from kotx.cli.signals import stop_on_signals
+from kotx.cli.user_code import PluginOption, import_plugins
 from kotx.core.errors import BadInput
 from kotx.core.words import pluralize
 from kotx.formats.files import check_outputs, write_text
@@ -81,6 +82,7 @@ def conform(
     schema: Annotated[
         Path | None, _option("--schema", "FILE", "Write the JSON Schema of --export.")
     ] = None,
+    plugin: PluginOption = None,
 ) -> None:
     """Run rules cases against kotx's engine, or against your own."""
     from kotx import conformance
@@ -97,7 +99,12 @@ def conform(
     check_outputs([failures, junit, json, export, schema], inputs=[*(files or ()), known])
 
     selection = select(games or (), parts or (), ids or (), clauses or ())
-    loaded = conformance.load_cases(*files) if files else conformance.bundled_cases()
+    plugins = import_plugins(plugin)
+    if plugins and not files:
+        raise BadInput("--plugin is for your own case files; name them")
+    loaded = (
+        conformance.load_cases(*files, plugins=plugins) if files else conformance.bundled_cases()
+    )
     check_reports(loaded, failures=failures, junit=junit, json=json, export=export, schema=schema)
     if export or schema:
         _export(selection.apply(loaded), export, schema)

@@ -8,7 +8,7 @@ from typer import Argument, Option
 from kotx.core.chance import Dice
 from kotx.core.errors import BadInput, describe_unknown
 from kotx.core.words import join_words, pluralize, slug
-from kotx.games.packs import CITIES, bundled_pack
+from kotx.games.packs import CITIES, load_content
 from kotx.kaiju.table import DICE, ROLLS
 from kotx.odds import MAX_DICE, number_stars, solve
 from kotx.tokyo import TOKYO
@@ -45,7 +45,7 @@ def odds(
     if (city := CITIES.get(slug(game))) is None:
         raise BadInput(describe_unknown("dice game", game, CITIES))
     if face is None:
-        tower = bundled_pack().games[city.game].tower
+        tower = load_content(city.game, cards=False).tower
         face = tower.face if tower else city.faces[0]
     if slug(face) not in city.faces:
         raise BadInput(f"face: {describe_unknown('face', face, city.faces)}")

@@ -8,7 +8,7 @@ import attrs
 
 from kotx.core.actions import Action
 from kotx.core.chance import Dice
-from kotx.formats.positions import Keys
+from kotx.core.components import Keys
 from kotx.formats.reading import Basis
 from kotx.games.setups import Setup
 
@@ -115,6 +115,8 @@ class Case:
     """None if the case begins with the game's set-up, which is then the first of `turns`."""
     turns: tuple[Turn, ...]
     setup: Setup
+    outside: tuple[Any, ...] = ()
+    """The plugins and behaviours that it is played with, besides the bundled ones."""
     source: str
 
     def turn_label(self, index: int) -> str:

@@ -20,19 +20,17 @@ from kotx.evolutions import Beauty, Evolutions
 from kotx.formats.files import FilePath, check_version, parse_toml, read_text
 from kotx.formats.positions import PositionReader
 from kotx.formats.reading import Basis, Id, Name, Reader, known, label
+from kotx.games.discovery import Outside, PluginLike
 from kotx.games.new import make_setup
 from kotx.games.setups import GAMES, RACE, Setup, rules_for
-from kotx.kaiju.abilities import Face
+from kotx.kaiju import Face
+from kotx.kaiju.cards.positions import CARD_DETAILS
 from kotx.new_york.rules import NewYork
 from kotx.race import Race
 from kotx.towers import Towers
 
 VERSION = 1
 PARTS = {plugin.name: plugin for plugin in (Towers, Beauty, Evolutions, Cards)}
-VERBS = (
-    *("begin", "reroll", "resolve", "destroy", "yield", "flee", "move", "buy", "sweep", "play"),
-    *("keep", "use", "choose", "spin", "attack", "stop", "stay", "pass", "roll", "draw"),
-)
 _CHANCE_VERBS = ("roll", "draw")
 _REQUIRED = ("id", "says", "game", "seats")
 _HEAD = {
@@ -43,13 +41,19 @@ _HEAD = {
     "game": Annotated[str, known("game")],
     "uses": tuple[Annotated[str, known("part")], ...],
     "seats": tuple[Id, ...],
+    "monsters": dict[Id, str],
     "options": Any,
     "board": Any,
     "given": Any,
     "setup": Any,
     "turn": tuple[Any, ...],
 }
-_OPTIONS = {"tower_face": Any, "two_player_variant": bool, "pack": str}
+_OPTIONS = {
+    "tower_face": Any,
+    "two_player_variant": bool,
+    "pack": str,
+    "expansions": tuple[str, ...],
+}
 _ARGUMENT_KINDS = {
     "reroll": "face",
     "resolve": "face",
@@ -74,14 +78,16 @@ def bundled_cases() -> tuple[Case, ...]:
     )
 
 
-def load_cases(*paths: FilePath) -> tuple[Case, ...]:
+def load_cases(*paths: FilePath, plugins: Sequence[PluginLike] = ()) -> tuple[Case, ...]:
     """Read the cases in the given files."""
     return _check_unique_ids(
-        case for path in paths for case in read_cases(read_text(path), str(path))
+        case for path in paths for case in read_cases(read_text(path), str(path), plugins)
     )
 
 
-def read_cases(text: str, source: str = "cases") -> tuple[Case, ...]:
+def read_cases(
+    text: str, source: str = "cases", plugins: Sequence[PluginLike] = ()
+) -> tuple[Case, ...]:
     """Parse the cases in TOML text. Raise BadInput with every error found."""
     reader = Reader()
     document = reader.keys(parse_toml(text, source), {"version": Any, "case": tuple[Any, ...]}, "")
@@ -91,7 +97,7 @@ def read_cases(text: str, source: str = "cases") -> tuple[Case, ...]:
         if reader.full:
             break
         try:
-            cases.append(_read_case(raw, source))
+            cases.append(_read_case(raw, source, plugins))
         except BadInput as error:
             for fault in str(error).splitlines():
                 reader.fault("case" + label(index, raw), fault)
@@ -110,14 +116,14 @@ def _check_unique_ids(cases: Iterable[Case]) -> tuple[Case, ...]:
     return tuple(found.values())
 
 
-def _read_case(raw: object, source: str) -> Case:
+def _read_case(raw: object, source: str, plugins: Sequence[PluginLike]) -> Case:
     first = Reader(game=GAMES, part=[*PARTS])
     head = first.keys(raw, _HEAD | _TABLE_KEYS, "")
     options = first.keys(head.get("options", {}), _OPTIONS, "options")
     raise_if_errors(first.faults)
     raise_if_errors(f"the key {key!r} is missing" for key in _REQUIRED if key not in head)
-    setup = _read_setup(head, options, source)
-    rules = rules_for(setup)
+    setup, outside = _read_setup(head, options, source, plugins)
+    rules = rules_for(setup, outside)
     reader = _CaseReader(rules)
     turns = [reader.turn(turn, f"turn[{n}]") for n, turn in enumerate(head.get("turn", ()), 1)]
     table = {key: head[key] for key in _TABLE_KEYS if key in head}
@@ -131,7 +137,7 @@ def _read_case(raw: object, source: str) -> Case:
     raise_if_errors(reader.faults)
     if position is not None:
         rules.check_start(
-            rules.table_at(rules.reader().position(position.to_position(turns[0].by)))
+            rules.table_at(PositionReader(rules).position(position.to_position(turns[0].by)))
         )
     return Case(
         id=head["id"],
@@ -145,11 +151,14 @@ def _read_case(raw: object, source: str) -> Case:
         position=position,
         turns=tuple(turns),
         setup=setup,
+        outside=outside,
         source=source,
     )
 
 
-def _read_setup(head: dict[str, Any], options: dict[str, Any], source: str) -> Setup:
+def _read_setup(
+    head: dict[str, Any], options: dict[str, Any], source: str, plugins: Sequence[PluginLike]
+) -> tuple[Setup, tuple[Outside, ...]]:
     seats, uses = head["seats"], head.get("uses", ())
     if TABLE in seats or max(Counter(seats).values(), default=0) > 1:
         raise BadInput(f"seats: names must be unique, and none may be {TABLE!r}")
@@ -157,31 +166,38 @@ def _read_setup(head: dict[str, Any], options: dict[str, Any], source: str) -> S
     if head["game"] == RACE:
         if uses or options:
             raise BadInput("a race takes no `uses` or `options`")
-        return make_setup(
-            RACE, seats, None, (), folder / board if isinstance(board, str) else board
-        )
+        board = folder / board if isinstance(board, str) else board
+        return make_setup(RACE, seats, board=board, plugins=plugins)
     if board is not None:
         raise BadInput("board: only a race takes a board")
-    monsters = {seat: "king-kong" if seat == "kong" else None for seat in seats}
+    named = head.get("monsters", {})
+    raise_if_errors(
+        f"monsters: {describe_unknown('seat', s, seats)}" for s in named if s not in seats
+    )
+    monsters = {seat: named.get(seat, "king-kong" if seat == "kong" else None) for seat in seats}
     switches: dict[str, Any] = {part: part in uses for part in PARTS} | options
     if "tower_face" in options:
         switches["tower_face"] = str(options["tower_face"])
-    pack = switches.pop("pack", None)
-    return make_setup(head["game"], monsters, pack and folder / pack, **switches)
+    if "pack" in options:
+        switches["pack"] = folder / options["pack"]
+    beside = {name: folder / name for name in options.get("expansions", ())}
+    switches["expansions"] = [path if path.is_file() else name for name, path in beside.items()]
+    return make_setup(head["game"], monsters, plugins=plugins, **switches)
 
 
 class _CaseReader(PositionReader):
     """Reads the parts of a case that depend on its game, seats and switches."""
 
     def __init__(self, rules: Rules[Any]) -> None:
-        super().__init__(rules.players, rules.parts)
+        super().__init__(rules)
         self.moments = rules.moments
-        self.verbs = VERBS
+        self.verbs = (*rules.verbs, *NewYork.new_verbs, *Race.new_verbs)
         self.unused_parts = [part for name, part in PARTS.items() if name not in rules.plugins]
 
     def unknown_key(self, key: str, keys: Iterable[str]) -> str:
         for part in self.unused_parts:
-            if key in part.seat_keys or key in part.table_keys:
+            details = CARD_DETAILS if part is Cards else ()
+            if key in (part.name, *details, *part.seat_keys, *part.table_keys):
                 return f"the key {key!r} needs {part.name!r} in `uses`"
         return super().unknown_key(key, keys)
 

@@ -80,7 +80,7 @@ def needs_of(case: Case, traced_turns: Sequence[TracedTurn]) -> Needs:
 
 def cards_of(case: Case) -> set[str]:
     """Return the id of every card in the case's game."""
-    words = rules_for(case.setup).reader().words
+    words = rules_for(case.setup, case.outside).all_words()
     return {card for kind in _KINDS_OF_CARD for card in words.get(kind, ())}
 
 
@@ -103,7 +103,11 @@ def fit_to_engine(case: Case, engine: Capabilities) -> tuple[Case, Message, list
     case, dropped = _drop_unsupported_keys(case, engine.has_key)
     if dropped and not _same_outcome(case, traced_turns):
         raise Unsupported(f"needs the key {join_words(dropped)}")
-    skipping = [moment for moment in rules_for(case.setup).moments if not engine.has_moment(moment)]
+    skipping = [
+        moment
+        for moment in rules_for(case.setup, case.outside).moments
+        if not engine.has_moment(moment)
+    ]
     if skipping and not _same_outcome(case, traced_turns, skipping=skipping):
         missed = [moment for moment in whole.moments if moment in skipping]
         raise Unsupported(f"needs the moment {join_words(missed or skipping)}")

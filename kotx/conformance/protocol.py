@@ -17,7 +17,7 @@ from kotx.race import Race
 
 PROTOCOL = 1
 HELLO = {"type": "hello", "protocol": PROTOCOL}
-MOMENTS = tuple(dict.fromkeys((*NewYork.moments, *Race.moments)))
+MOMENTS = tuple(dict.fromkeys((*NewYork.own_moments, *Race.own_moments)))
 Message = dict[str, Any]
 
 _MAX_FAULTS = 5

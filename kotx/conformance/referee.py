@@ -46,7 +46,7 @@ class TracedTurn(TurnResult):
 
 def start_game(case: Case, plugins: tuple[Plugin[Any], ...] = ()) -> Game[Any]:
     """Create the case's game, paused at its position or its set-up."""
-    rules = rules_for(case.setup, plugins)
+    rules = rules_for(case.setup, case.outside + plugins)
     position = None if case.position is None else case.position.to_position(case.turns[0].by)
     return begin(rules, Start(0, position, chance="manual", stepwise=True))
 

@@ -15,8 +15,8 @@ from kotx.conformance.protocol import PROTOCOL, Message, Unsupported
 from kotx.conformance.referee import play, start_game
 from kotx.conformance.requests import build_request
 from kotx.conformance.results import ERRORS, FAILS_RUN, Result, Run, Verdict
+from kotx.core.components import Keys
 from kotx.core.errors import BadInput
-from kotx.formats.positions import Keys
 from kotx.race import Race
 from kotx.race.plan import SYMBOL_OF, Plan
 

@@ -29,7 +29,7 @@ _MOMENTS_BY_VERB = {
 
 def build_request(case: Case, traced_turns: Sequence[TracedTurn]) -> Message:
     """Build the request for a case. Its dry run, `traced_turns`, gives each choice's moment."""
-    rules = rules_for(case.setup)
+    rules = rules_for(case.setup, case.outside)
     turns = [_encode_turn(case, *pair) for pair in zip(case.turns, traced_turns, strict=True)]
     position = None
     if case.position is not None:
@@ -60,7 +60,7 @@ def options_of(case: Case) -> Message:
 
 def attempts_of(case: Case, turn: Turn) -> list[Choice]:
     """Return each `never` once for each moment of its verb. Card verbs keep a moment of None."""
-    moments = rules_for(case.setup).moments
+    moments = rules_for(case.setup, case.outside).moments
     attempts = []
     for never in turn.never:
         usual = [m for m in _MOMENTS_BY_VERB.get(never.action.verb, ()) if m in moments]

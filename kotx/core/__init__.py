@@ -1,1 +1,1 @@
-"""What every game shares: the agenda, decisions, chance, hooks and saves. It knows no game."""
+"""What every game shares: the agenda, decisions, chance and hooks. It knows no game."""

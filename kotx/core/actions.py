@@ -2,19 +2,10 @@
 
 from functools import lru_cache
 
-from kotx.core.errors import MalformedAction, describe_unknown, quote
+from kotx.core.errors import MalformedAction, quote
 from kotx.core.words import slug
 
-PASSIVE_VERBS = ("stop", "stay", "pass")
-CHANCE_VERBS = ("roll", "draw")
-VERBS = (
-    *("begin", "reroll", "resolve", "destroy", "yield", "flee", "move"),
-    *("buy", "sweep", "play", "keep", "use", "choose", "spin", "attack"),
-    *PASSIVE_VERBS,
-    *CHANCE_VERBS,
-)
-_FACES_IN_ANY_ORDER = ("reroll", "roll")
-_LONGEST = 500
+_MAX_LENGTH = 500
 
 
 class Action(str):
@@ -24,10 +15,12 @@ class Action(str):
 
     @property
     def verb(self) -> str:
+        """The first word."""
         return self.partition(" ")[0]
 
     @property
     def args(self) -> tuple[str, ...]:
+        """The words after the verb."""
         return tuple(self.split()[1:])
 
     def __repr__(self) -> str:
@@ -36,20 +29,14 @@ class Action(str):
 
 @lru_cache(maxsize=16384)
 def action(text: str) -> Action:
-    """Read an action, whatever its letter case, spacing and order of faces."""
-    if len(text) > _LONGEST:
-        raise MalformedAction(f"an action has at most {_LONGEST} characters, not {len(text)}")
+    """Parse an action, whatever its letter case and spacing. Rolled faces may be in any order."""
+    if len(text) > _MAX_LENGTH:
+        raise MalformedAction(f"an action has at most {_MAX_LENGTH} characters, not {len(text)}")
     words = [word for word in map(slug, text.replace(",", " ").split()) if word]
     if not words:
-        raise MalformedAction(f"{quote(text)} is no action: it has no verb")
+        raise MalformedAction(f"{quote(text)} is not an action: it has no verb")
     verb, *args = words
-    if verb not in VERBS:
-        raise MalformedAction(
-            f"{quote(text)} is no action: {describe_unknown('verb', verb, VERBS)}"
-        )
-    if verb in _FACES_IN_ANY_ORDER:
-        args.sort()
-    return Action(" ".join((verb, *args)))
+    return Action(" ".join((verb, *(sorted(args) if verb.endswith("roll") else args))))
 
 
 PASS = action("pass")

@@ -23,7 +23,7 @@ CHANCE = -1
 
 T = TypeVar("T")
 _MASK = 2**64 - 1
-_DICE_PER_NUMBER = 12  # so that 64 bits leave no bias worth the name
+_DICE_PER_NUMBER = 12  # so that 64 bits leave no measurable bias
 
 
 class Chance(Pause):
@@ -33,10 +33,11 @@ class Chance(Pause):
     verb: str
 
     def outcomes(self) -> dict[Action, float]:
-        """Every answer, with its probability."""
+        """Return every answer, with its probability."""
         raise NotImplementedError
 
     def check(self, answer: Action) -> None:
+        """Raise IllegalAction if this is not a possible answer."""
         raise NotImplementedError
 
     @property
@@ -91,7 +92,9 @@ class Pick(Chance):
             raise IllegalAction(describe_unknown(self.verb, str(answer), map(str, self.actions)))
 
 
-class Unanswered(Exception):  # control flow between Rng and the game's loop
+class Unanswered(Exception):
+    """Raised by Rng to pause the game at a throw or draw that the caller must answer."""
+
     def __init__(self, chance: Chance) -> None:
         self.chance = chance
 
@@ -108,6 +111,7 @@ class Rng:
 
     @classmethod
     def seeded(cls, seed: int | None, manual: bool = False) -> Self:
+        """Return the generator of a seed, or of the system's randomness for None."""
         if seed is None:
             seed = int.from_bytes(os.urandom(8))
         elif not isinstance(seed, int):
@@ -117,6 +121,7 @@ class Rng:
         return cls(_number(0, seed) >> 11, 0, manual)  # 53 bits pass through any JSON reader
 
     def copy(self) -> "Rng":
+        """Return a copy that gives the same numbers, and keeps no log."""
         return Rng(self.key, self.counter, self.manual, self.supplied)
 
     def throw(self, faces: tuple[str, ...], count: int, seat: int, why: str) -> tuple[str, ...]:
@@ -139,6 +144,7 @@ class Rng:
         return thrown
 
     def draw(self, cards: tuple[str, ...], seat: int, why: str, verb: str = "draw") -> str:
+        """Pick one of the cards, each as likely as the next."""
         if len(cards) == 1:
             return cards[0]
         if self.manual or (self.supplied and self.supplied[0].verb == verb):
@@ -150,10 +156,12 @@ class Rng:
         return card
 
     def below(self, limit: int) -> int:
+        """Return a number from 0 up to, but not including, the limit."""
         self.counter += 1
         return _number(self.key, self.counter) % limit
 
     def shuffled(self, items: Iterable[T]) -> list[T]:
+        """Return the items in a random order."""
         left = list(items)
         return [left.pop(self.below(size)) for size in range(len(left), 0, -1)]
 
@@ -170,7 +178,7 @@ class Rng:
 
 
 def _number(key: int, counter: int) -> int:
-    """The wyrand generator's output at a point in its stream."""
+    """Return the wyrand generator's output at a point in its stream."""
     state = (key + counter * 0xA0761D6478BD642F) & _MASK
     mixed = state * (state ^ 0xE7037ED1A0B428DB)
     return (mixed >> 64) ^ (mixed & _MASK)
@@ -178,7 +186,7 @@ def _number(key: int, counter: int) -> int:
 
 @lru_cache(maxsize=256)
 def _handfuls(faces: tuple[str, ...], count: int) -> list[tuple[int, list[tuple[str, ...]]]]:
-    """A throw in handfuls of up to three dice, each with the ways in which it can fall."""
+    """Split a throw into groups of up to three dice, each with the ways that it can fall."""
     sizes = [min(3, left) for left in range(count, 0, -3)]
     return [(len(faces) ** size, [*product(faces, repeat=size)]) for size in sizes]
 
@@ -193,6 +201,7 @@ class Deck:
 
     @property
     def cards(self) -> tuple[str, ...]:
+        """All of its cards, from the top."""
         return self.top + self.pool + self.bottom
 
     @property
@@ -201,6 +210,7 @@ class Deck:
         return self.top[:1] or self.pool or self.bottom[:1]
 
     def after_drawing(self, card: str) -> "Deck":
+        """Return the deck without the card just drawn."""
         if self.top:
             return Deck(self.top[1:], self.pool, self.bottom)
         if self.pool:
@@ -209,6 +219,6 @@ class Deck:
 
 
 def without(items: tuple[T, ...], item: T) -> tuple[T, ...]:
-    """The items, less one copy of this one."""
+    """Return the items, less one copy of this one."""
     index = items.index(item)
     return items[:index] + items[index + 1 :]

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any
 
-from kotx.core.actions import PASSIVE_VERBS
 from kotx.core.errors import PluginError
 from kotx.core.hooks import as_list
 from kotx.core.steps import Decision, Step, step
@@ -11,12 +10,13 @@ from kotx.core.steps import Decision, Step, step
 if TYPE_CHECKING:
     from kotx.core.game import Game
 
-Arguments = Annotated[tuple[Any, ...], lambda raw: _as_tuples(raw)]
-"""Numbers, text, booleans, None and tuples of them."""
-
 
 def _as_tuples(raw: Any) -> Any:
     return tuple(map(_as_tuples, raw)) if isinstance(raw, list | tuple) else raw
+
+
+Arguments = Annotated[tuple[Any, ...], _as_tuples]
+"""Numbers, text, booleans, None and tuples of them."""
 
 
 @step("store")
@@ -49,16 +49,20 @@ class Call(Step):
     args: Arguments
 
     def answer(self, game: "Game[Any]", *outcome: object) -> list[Any]:
-        game.answered = self.rule
+        """Call the function, with any dice or card last, and return its effects or offers."""
+        game.last_caller = self
         function = game.rules.function(self.rule, self.function)
-        return as_list(function(game.table, *self.args, *outcome) or (), self.rule)
+        return as_list(function(game.table, *self.args, *outcome) or (), self)
 
     def run(self, game: "Game[Any]") -> None:
         game.agenda += self.answer(game)[::-1]
 
+    def __str__(self) -> str:
+        return f"{self.rule}.{self.function}"
+
 
 def call(function: Callable[..., Any], *args: object) -> Call:
-    """The effect that calls a rule's `@resumable` method with the table and these arguments."""
+    """Return the effect that calls a rule's `@resumable` method with the table and `args`."""
     method: Any = function
     try:
         return Call(method.__self__.name, method.resumable, args)
@@ -79,7 +83,7 @@ class Choose(Step):
         offers = self.offers.answer(game)
         if not offers:
             return None
-        offers.sort(key=lambda offer: offer.action.verb not in PASSIVE_VERBS)
+        offers.sort(key=lambda offer: offer.action.verb not in game.rules.passive_verbs)
         options = {offer.action: offer.effects for offer in offers}
         return game.ask(offers[0].seat, self.moment, options)
 

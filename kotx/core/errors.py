@@ -28,7 +28,7 @@ class IllegalAction(KotxError, ValueError):
 
 
 class MalformedAction(IllegalAction):
-    """Text that is no action in any game."""
+    """Text that is not an action of this game at any time."""
 
 
 class PluginError(KotxError):
@@ -36,7 +36,7 @@ class PluginError(KotxError):
 
 
 def raise_if_errors(faults: Iterable[str], source: str = "") -> None:
-    """Raise BadInput if there is any fault."""
+    """Raise BadInput with these faults, if there are any."""
     if found := tuple(islice(faults, MAX_FAULTS)):
         if len(found) == MAX_FAULTS:
             found += (f"only the first {MAX_FAULTS} faults are listed",)
@@ -44,7 +44,7 @@ def raise_if_errors(faults: Iterable[str], source: str = "") -> None:
 
 
 def describe_unknown(kind: str, word: object, known: Iterable[str]) -> str:
-    """Say that a word is not known, and what may have been meant."""
+    """Return a message that a word is not known, with what may have been meant."""
     from difflib import get_close_matches
 
     choices = list(known)
@@ -59,7 +59,7 @@ def describe_unknown(kind: str, word: object, known: Iterable[str]) -> str:
 
 
 def quote(value: object) -> str:
-    """A value as a message quotes it: escaped, and cut if it is long."""
+    """Return a value as a message shows it: escaped, and cut if it is long."""
     from reprlib import Repr
 
     quoter = Repr()

@@ -20,7 +20,7 @@ class Event(Step):
         game.events.append(self)
 
     def who(self, seat: int) -> str:
-        """The name of the player in a seat, once a game has reported this event."""
+        """Return the name of the player in a seat, once a game has reported this event."""
         return self.players[seat].name if hasattr(self, "players") else f"Seat {seat}"
 
 
@@ -47,6 +47,8 @@ class Narrated(Event):
 
 @step("event.goes-first")
 class GoesFirst(Event):
+    """A seat won the throw for the first turn."""
+
     seat: int
 
     def __str__(self) -> str:
@@ -55,6 +57,8 @@ class GoesFirst(Event):
 
 @step("event.turn-started")
 class TurnStarted(Event):
+    """A turn began."""
+
     seat: int
     turn: int
 
@@ -64,6 +68,8 @@ class TurnStarted(Event):
 
 @step("event.game-ended")
 class GameEnded(Event):
+    """The game is over. `how` completes the sentence."""
+
     winners: tuple[int, ...]
     reason: str
     how: str

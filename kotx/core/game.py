@@ -1,17 +1,25 @@
 """A game in progress: a table, an agenda of steps, and the pause at which it stands."""
 
 from collections.abc import Callable, Sequence
-from copy import copy
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from kotx.core.actions import Action, action
 from kotx.core.chance import CHANCE, Chance, Pick, Rng, Unanswered
-from kotx.core.errors import BadInput, IllegalAction, KotxError, MalformedAction, PluginError, quote
+from kotx.core.effects import Call
+from kotx.core.errors import (
+    BadInput,
+    IllegalAction,
+    KotxError,
+    MalformedAction,
+    PluginError,
+    describe_unknown,
+    quote,
+)
 from kotx.core.events import Event, GameEnded
 from kotx.core.record import Record
 from kotx.core.rules import Rules
 from kotx.core.steps import Decision, Options, Outcome, Pause, Step
-from kotx.core.table import BaseTable, Player
+from kotx.core.table import BaseTable, Listener, Player, shallow_copy
 from kotx.core.turns import Over
 from kotx.core.words import join_words, slug
 
@@ -25,7 +33,7 @@ class Game(Generic[T_co]):
 
     __slots__ = (
         *("rules", "table", "agenda", "rng", "stepwise"),
-        *("pending", "over", "events", "record", "answered", "loaded"),
+        *("pending", "over", "events", "record", "last_caller"),
     )
     rules: Any  # each game's steps know their own kind of Rules
     pickler: ClassVar[Callable[[Any], tuple[Any, ...]]]
@@ -44,13 +52,13 @@ class Game(Generic[T_co]):
         """What has happened since the last action, or since the start."""
         self.record: Record | None = None
         """The game's history, if it was begun with `record=True`."""
-        self.answered = ""  # the last rule to give effects, for naming a runaway chain
-        self.loaded: tuple[str, int] | None = None  # the save that it came from, and in which turn
+        self.last_caller: Listener | Call | None = None  # named in errors about its effects
 
     # Reading the game.
 
     @property
     def players(self) -> tuple[Player, ...]:
+        """Who sits in each seat."""
         return self.table.players
 
     @property
@@ -86,21 +94,22 @@ class Game(Generic[T_co]):
         return self.pending is _RUNNING
 
     def legal_actions(self) -> tuple[Action, ...]:
-        """What the decider may do. An action that does nothing, if there is one, comes first."""
+        """Return what the decider may do. An action that does nothing, if any, comes first."""
         return self.pending.actions
 
     def view(self, seat: int) -> Any:
-        """What a seat may know, as the game's own kind of `View`."""
+        """Return a snapshot of what a seat may know."""
         table, pending = self.table, self.pending
         self._check_seat(seat)
-        asked: tuple[object, ...] = ((), None, None)
+        asked: tuple[object, ...] = ((), None, None, {})
         if isinstance(pending, Decision) and pending.seat == seat:
-            asked = (pending.actions, pending.moment, pending.about and copy(pending.about))
+            about = pending.about and shallow_copy(pending.about)
+            asked = (pending.actions, pending.moment, about, pending.effects())
         plugins = {name: plugin.view(table, seat) for name, plugin in self.rules.plugins.items()}
         return self.rules.view(table, seat, table.turn, table.active, self.outcome, *asked, plugins)
 
     def position(self) -> dict[str, Any]:
-        """The whole table, secrets included, in the keys that `new_game(position=...)` takes."""
+        """Return the whole table, secrets included, as `new_game(position=...)` takes it."""
         position: dict[str, Any] = self.rules.describe(self.table)
         return position
 
@@ -120,13 +129,16 @@ class Game(Generic[T_co]):
             else:
                 self.agenda[-1:] = steps[::-1]
                 return self.run()
-        return self._apply_with_care(self.parse_action(action))
+        return self._apply_or_undo(self.parse_action(action))
 
     def parse_action(self, text: object) -> Action:
-        """The legal action that some text means."""
+        """Return the legal action that some text means, or raise IllegalAction."""
         if not isinstance(text, str):
             raise MalformedAction(f"an action is text such as 'stop', not {quote(text)}")
         meant, pending = action(text), self.pending
+        if meant.verb not in self.rules.verbs and meant not in pending.options:
+            cause = describe_unknown("verb", meant.verb, self.rules.verbs)
+            raise MalformedAction(f"{quote(text)} is not an action: {cause}")
         if isinstance(pending, Chance):
             pending.check(meant)
             return meant
@@ -142,7 +154,7 @@ class Game(Generic[T_co]):
         name = self.players[pending.seat].name
         raise IllegalAction(f"{quote(text)} is not legal now; {name} may: {some}")
 
-    def _apply_with_care(self, chosen: Action) -> list[Event]:
+    def _apply_or_undo(self, chosen: Action) -> list[Event]:
         """Keep the record, and undo everything if a plugin fails or supplied dice do not fit."""
         before, log, pending = self.clone(), self.rng.log, self.pending
         logged = len(log or ())
@@ -170,16 +182,15 @@ class Game(Generic[T_co]):
             setattr(self, name, getattr(earlier, name))
 
     def clone(self, seed: int | None = None, *, seen_by: int | None = None) -> Self:
-        """An independent copy, with the same luck unless a seed gives it new luck.
+        """Return an independent copy, with the same dice to come unless a seed gives new ones.
 
-        With `seen_by`, the luck is always new, and whatever that seat cannot see is dealt anew.
+        With `seen_by`, the dice are always new, and whatever that seat cannot see is dealt anew.
         A clone keeps no record.
         """
         twin = type(self)(
             self.rules, self.table.copy(), self.agenda.copy(), self.rng.copy(), self.stepwise
         )
         twin.pending, twin.over, twin.events = self.pending, self.over, self.events.copy()
-        twin.loaded = self.loaded
         if seed is not None or seen_by is not None:
             twin.rng = Rng.seeded(seed, self.rng.manual)
         if seen_by is not None:
@@ -236,12 +247,11 @@ class Game(Generic[T_co]):
                 raise self._runaway()
         except Unanswered as waiting:
             pause = waiting.chance
-        except Exception as error:
-            if isinstance(error, AttributeError) and not isinstance(step, Step):
-                cause = f"{self.answered} gave {quote(step)}, which is no effect"
-                raise PluginError(cause) from None
-            self._blame_the_save(error)
-            raise
+        except AttributeError:
+            if isinstance(step, Step):
+                raise
+            cause = f"returned {quote(step)}; expected an effect, such as Heal(...)"
+            raise PluginError(f"{self.last_caller} {cause}") from None
         agenda.append(step)
         self.pending = pause
         players = self.rules.players
@@ -249,23 +259,13 @@ class Game(Generic[T_co]):
             event.players = players
         return events
 
-    def _blame_the_save(self, error: Exception) -> None:
-        """Saved steps show their faults only as they run, or in the round that follows."""
-        if not self.loaded or isinstance(error, KotxError):
-            return
-        source, turn = self.loaded
-        if self.turn <= turn + len(self.players):
-            cause = f"the saved turn cannot go on ({quote(error)})"
-            fault = f"state.agenda: {cause}; the save was edited, or a plugin failed"
-            raise BadInput(fault, source=source) from error
-
     def _runaway(self) -> PluginError:
-        names = {self.answered}
+        names = set()
         for _ in range(500):
+            names.add(self.last_caller.rule if self.last_caller else "the rules")
             if not self.agenda or self.agenda.pop().run(self):
                 break
-            names.add(self.answered)
-        culprits = join_words(sorted(name for name in names if name) or ["the rules"])
+        culprits = join_words(sorted(names))
         return PluginError(f"a chain of triggers does not end; it keeps running {culprits}")
 
     def push(self, *steps: Step) -> None:
@@ -275,12 +275,13 @@ class Game(Generic[T_co]):
     def ask(
         self, seat: int, moment: str, options: Options, about: Step | None = None
     ) -> Decision | None:
-        """A decision to pause at. With one option, only a stepwise game asks."""
+        """Return a decision to pause at, or take the only option unless the game is stepwise."""
         if len(options) > 1 or (self.stepwise and options):
             return Decision(seat, moment, options, about)
         self.push(*next(iter(options.values())))
         return None
 
     def finish(self, winners: Sequence[int], reason: str, how: str) -> None:
+        """End the game now. `how` completes the sentence that says who wins."""
         self.events.append(GameEnded(tuple(winners), reason, how))
         self.agenda[:] = [Over(tuple(winners), reason)]

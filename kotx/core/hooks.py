@@ -21,16 +21,15 @@ Effects = Iterable[Step]
 _KEY = attrgetter("key")
 
 
-def as_list(answer: Any, rule: str) -> list[Any]:
-    """The effects or offers that a rule's function returned or yields."""
+def as_list(answer: Any, source: object) -> list[Any]:
+    """Return the effects or offers that a rule's function returned or yields."""
     try:
         return [*answer]
     except TypeError:
         if hasattr(answer, "__iter__"):
             raise
-        raise PluginError(
-            f"{rule} gave {quote(answer)}; yield each one, or return a list"
-        ) from None
+        cause = f"{source} returned {quote(answer)}; yield each one, or return a list"
+        raise PluginError(cause) from None
 
 
 class Trigger(Step):
@@ -44,20 +43,23 @@ class Trigger(Step):
             self.notify(game, game.table.listeners[self.hook])
 
     def notify(self, game: "Game[Any]", listeners: Sequence[Listener]) -> None:
-        table = game.table
+        """Call listeners in order, up to the first that has effects, and queue the rest."""
+        table, seat = game.table, getattr(self, "seat", None)
         for listener in listeners:
+            if listener.seat is not None and seat is not None and listener.seat != seat:
+                continue
             answer = listener.call(table, self)
-            if answer and (effects := as_list(answer, listener.rule)):
+            if answer and (effects := as_list(answer, listener)):
                 if listener is not listeners[-1]:
                     game.agenda.append(_NotifyRest(self, *listener.key))
-                game.answered = listener.rule
+                game.last_caller = listener
                 game.agenda += effects[::-1]
                 return
 
 
 @step("notify-rest")
 class _NotifyRest(Step):
-    """Go on after one listener, with those now in force: a card just lost no longer reacts."""
+    """Goes on after one listener, with those now in force: a card just lost no longer reacts."""
 
     trigger: Trigger
     order: int
@@ -105,19 +107,23 @@ class Moment(Step):
     hook: ClassVar[str]
 
     def now(self, table: Any) -> Self | None:
-        """The moment as things stand, or None once it has gone by."""
+        """Return the moment as things stand, or None once it has passed."""
         return self
 
     def order(self, table: BaseTable) -> tuple[int, ...]:
+        """Return the seats in the order in which they are asked."""
         return table.clockwise(table.active + 1)
 
     def offers(self, table: BaseTable) -> list[Offer]:
-        offers = []
+        """Collect the offers of every listener."""
+        offers, seat = [], getattr(self, "seat", None)
         for listener in table.listeners.get(self.hook, ()):
+            if listener.seat is not None and seat is not None and listener.seat != seat:
+                continue
             if answer := listener.call(table, self):
-                for offer in as_list(answer, listener.rule):
+                for offer in as_list(answer, listener):
                     if not isinstance(offer, Offer):
-                        raise PluginError(f"{listener.rule} gave {quote(offer)}, which is no Offer")
+                        raise PluginError(f"{listener} returned {quote(offer)}; expected an Offer")
                     offers.append(offer)
         return offers
 
@@ -127,15 +133,15 @@ class Moment(Step):
         return self.ask(game, ())
 
     def ask(self, game: "Game[Any]", passed: tuple[int, ...]) -> Decision | None:
+        """Ask the next seat that has an offer and has not passed, if there is one."""
         table = game.table
         if (moment := self.now(table)) is None or not (offers := moment.offers(table)):
             return None
         waiting = {offer.seat for offer in offers}.difference(passed)
         if not waiting:
             return None
-        others_wait = len(waiting) > 1
-        seat = min(waiting, key=self.order(table).index) if others_wait else waiting.pop()
-        order = self.order(table)
+        order, others_wait = self.order(table), len(waiting) > 1
+        seat = min(waiting, key=order.index) if others_wait else waiting.pop()
         again = _AskRest(self, order[: order.index(seat)])
         options: dict[Action, tuple[Step, ...]] = {
             PASS: (_AskRest(self, (*again.passed, seat)),) if others_wait else ()

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from types import FunctionType, NoneType
-from typing import Any, ClassVar, Generic, TypeVar, cast, get_args, get_origin, overload
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar, get_args, get_origin, overload
 
 from kotx.core.chance import Rng
+from kotx.core.components import Component, Position
 from kotx.core.effects import Store
 from kotx.core.errors import PluginError, describe_unknown
 from kotx.core.hooks import Kind
 from kotx.core.table import BaseTable, Listener
-from kotx.formats.positions import Component, Position
 
 F = TypeVar("F", bound=Callable[..., Any])
 S = TypeVar("S")
@@ -22,18 +22,30 @@ _ARGUMENTS = {
 }
 
 
+class HookOptions(NamedTuple):
+    """What `@hook(...)` was given."""
+
+    order: int = 0
+    on: Sequence[str] = ()
+    anyone: bool = False
+    zone: str = "play"
+
+
 @overload
 def hook(function: F, /) -> F: ...
 @overload
-def hook(*, order: int) -> Callable[[F], F]: ...
-def hook(function: Any = None, /, *, order: int = 0) -> Any:
-    """Mark a method as a listener to the hook that it is named after.
+def hook(
+    *, order: int = 0, on: Sequence[str] = (), anyone: bool = False, zone: str = "play"
+) -> Callable[[F], F]: ...
+def hook(function: Any = None, /, **options: Any) -> Any:
+    """Mark a method as a listener to the hook that it is named after, or to those in `on`.
 
-    Listeners run by `order`, lowest first, and then by the name of their rule.
+    Listeners run by `order`, lowest first, and then by the name of their rule. A card's listener
+    hears only about its holder unless `anyone` is true, and only while the card is in `zone`.
     """
 
     def mark(function: Any) -> Any:
-        function.hook_order = order
+        function.hook_options = HookOptions(**options)
         return function
 
     return mark(function) if function else mark
@@ -45,39 +57,52 @@ def resumable(function: F) -> F:
     return function
 
 
-class Rule:
+class Rule(Component):
     """Listens to hooks. One rule serves many games at once, so it never changes."""
 
     name: str
+    ignores_face_order: ClassVar[bool] = False
+    """True if the order in which dice resolve never matters to it, so nobody need be asked."""
 
-    def listening(self) -> Iterator[tuple[str, int, Callable[..., Any]]]:
-        """Each hook that it listens to, with the order and the function."""
-        cls: type = type(self)
-        for name, function in _methods(cls).items():
-            if hasattr(function, "hook_order"):
-                yield name, function.hook_order, getattr(self, name)
+    def listeners(self) -> Iterator[Listener]:
+        """Yield a listener for each of its hooks."""
+        for name, options, function in self.hook_methods():
+            yield Listener(name, function, options.order)
 
-    @classmethod
-    def has_hooks(cls) -> bool:
-        return any(hasattr(member, "hook_order") for member in _methods(cast(type, cls)).values())
+    def hook_methods(self) -> Iterator[tuple[str, HookOptions, Callable[..., Any]]]:
+        """Yield each hook that a marked method listens to, with the options and the method."""
+        for name, options in hook_options(type(self)).items():
+            for hook_name in options.on or (name,):
+                yield hook_name, options, getattr(self, name)
 
     def register(self, hooks: Mapping[str, Kind]) -> tuple[Listener, ...]:
-        """Its listeners, once they are checked against a game's hooks."""
+        """Return its listeners in their order, or raise PluginError if one does not fit a hook."""
         cls: type = type(self)
         for name, function in _methods(cls).items():
-            if fault := _fault(name, function, hooks):
+            for fault in _signature_faults(name, function, hooks):
                 raise PluginError(f"{cls.__name__}.{name}: {fault}")
-        return tuple(
-            Listener((order, self.name, number), self.name, name, function)
-            for number, (name, order, function) in enumerate(self.listening())
-        )
+        listeners = tuple(self.listeners())
+        for number, listener in enumerate(listeners):
+            listener.rule, listener.key = self.name, (listener.order, self.name, number)
+        return listeners
+
+    def needs(self) -> Iterator[str]:
+        """Yield the calls that a host engine must make for it to work."""
+        return (listener.hook for listener in self.listeners())
 
     def resume_at(self, name: str) -> Callable[..., Any]:
+        """Return the resumable method of this name, or raise PluginError."""
         cls: type = type(self)
         if name not in _resumables(cls):
             raise PluginError(f"{self.name} has no resumable function {name!r}")
         function: Callable[..., Any] = getattr(self, name)
         return function
+
+
+def hook_options(cls: type) -> dict[str, HookOptions]:
+    """Return the options of each method of a class that is marked with `@hook`."""
+    methods = _methods(cls).items()
+    return {name: m.hook_options for name, m in methods if hasattr(m, "hook_options")}
 
 
 @cache
@@ -93,18 +118,20 @@ def _resumables(cls: type) -> frozenset[str]:
     return frozenset(name for name, member in members if hasattr(member, "resumable"))
 
 
-def _fault(name: str, function: FunctionType, hooks: Mapping[str, Kind]) -> str | None:
-    if not hasattr(function, "hook_order"):
-        return "this is the name of a hook, so mark it with @hook" if name in hooks else None
-    if name not in hooks:
-        return describe_unknown("hook", name, hooks)
-    arguments = _ARGUMENTS[hooks[name]]
-    if getattr(function, "__wrapped__", function).__code__.co_argcount != len(arguments):
-        return f"this hook takes ({', '.join(arguments)})"
-    return None
+def _signature_faults(name: str, function: Any, hooks: Mapping[str, Kind]) -> Iterator[str]:
+    if not hasattr(function, "hook_options"):
+        if name in hooks:
+            yield "this is the name of a hook, so mark it with @hook"
+        return
+    count = getattr(function, "__wrapped__", function).__code__.co_argcount
+    for hook_name in function.hook_options.on or (name,):
+        if hook_name not in hooks:
+            yield describe_unknown("hook", hook_name, hooks)
+        elif count != len(arguments := _ARGUMENTS[hooks[hook_name]]):
+            yield f"this hook takes ({', '.join(arguments)})"
 
 
-class Plugin(Rule, Component, Generic[S]):
+class Plugin(Rule, Generic[S]):
     """A named rule with state that kotx keeps, clones and saves.
 
     Subclass `Plugin[State]`, where State is a frozen attrs class, or plain `Plugin` for no state.
@@ -115,40 +142,41 @@ class Plugin(Rule, Component, Generic[S]):
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         for base in vars(cls).get("__orig_bases__", ()):
-            if get_origin(base) is Plugin:
+            if issubclass(get_origin(base) or object, Plugin):
                 (cls.state_type,) = get_args(base)
 
     def start(self, table: Any, position: Position) -> S:
-        """Its state as a game begins."""
+        """Return its state as a game begins."""
         state: S = self.state_type()
         return state
 
     def state(self, table: BaseTable) -> S:
+        """Return its state at this table."""
         state: S = table.states[self.name]
         return state
 
     def store(self, state: S) -> Store:
-        """The effect that replaces its state. Put it before effects that may read the state."""
+        """Return the effect that replaces its state. Put it before effects that read the state."""
         return Store(self.name, state)
 
     def view(self, table: Any, seat: int) -> object:
-        """What a seat may know of its state. Nothing, unless the plugin says more."""
+        """Return what a seat may know of its state. By default, nothing."""
         return None
 
     def redeal(self, table: Any, seat: int, rng: Rng) -> S:
-        """Its state, with whatever the seat cannot see dealt anew."""
+        """Return its state, with whatever the seat cannot see dealt anew."""
         return self.state(table)
 
     def awake(self, state: S) -> bool:
-        """Whether its own hooks have anything to do in this state. If not, they cost no time."""
+        """Return False if its own hooks have nothing to do in this state, so they cost no time."""
         return True
 
     def in_force(self, state: S) -> Sequence[str]:
-        """The names of the further rules, such as cards in play, that this state brings."""
+        """Return the names of the further rules, such as cards in play, that this state brings."""
         return ()
 
     def same_rules(self, old: S, new: S) -> bool:
-        """A quick way to tell that `awake` and `in_force` are unchanged. It may always say no."""
+        """Return True if `awake` and `in_force` are sure to be unchanged. This only saves time."""
         return False
 
     def rule(self, name: str) -> Rule:

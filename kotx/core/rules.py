@@ -1,40 +1,43 @@
 """A game's fixed rules, players and plugins: everything that its clones share."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from kotx.core.chance import Rng
+from kotx.core.components import Component, Position
 from kotx.core.errors import PluginError, describe_unknown, quote, raise_if_errors
-from kotx.core.hooks import Kind, StartOfGame
+from kotx.core.hooks import Kind, Moment, StartOfGame
 from kotx.core.plugins import Plugin, Rule
 from kotx.core.steps import Step
 from kotx.core.table import BaseTable, Listeners, Player
-from kotx.core.turns import Over
 from kotx.core.view import View
 from kotx.core.words import slug
-from kotx.formats.positions import Component, Position, PositionReader
 
 if TYPE_CHECKING:
     from kotx.core.game import Game
 
 _KEY = attrgetter("key")
+_CORE_VERBS = ("begin", "pass", "choose", "roll", "draw")
 T = TypeVar("T", bound=BaseTable)
 
 
 class Rules(Component, Generic[T]):
     """The base of each game's rules. `setup` is the plain record that they were built from."""
 
-    hooks: ClassVar[Mapping[str, Kind]] = {StartOfGame.hook: "trigger"}
-    moments: ClassVar[Sequence[str]]
-    """The kinds of decision that the game has."""
+    own_moments: ClassVar[Sequence[str]]
+    """The kinds of decision that the game has, apart from those that plugins add."""
+    passive_verbs: ClassVar[Sequence[str]] = ("pass",)
+    """The verbs of actions that do nothing, which are listed first."""
     table_type: type[T]
     title: str
     throw_verb = "roll"
     """How a caller supplies the chance that every turn has."""
+    outside: tuple[Any, ...] = ()
+    """The plugins and card behaviours that the caller brought."""
     trusted = True
-    """False if a user's plugin or pack may fail in play. Each action then keeps a way back."""
+    """False if a user's code or data may fail in play. Each action then keeps a way back."""
 
     def __init__(
         self, players: tuple[Player, ...], plugins: Sequence[Plugin[Any]], setup: Any
@@ -42,7 +45,12 @@ class Rules(Component, Generic[T]):
         self.players = players
         self.setup = setup
         self.plugins = _by_name(plugins)
-        self.parts: tuple[Component, ...] = (self, *self.plugins.values())
+        self.components: tuple[Component, ...] = (self, *self.plugins.values())
+        self.hooks = dict(_declared_hooks(self.components))
+        verbs = (verb for part in self.components for verb in part.new_verbs)
+        self.verbs = tuple(dict.fromkeys((*_CORE_VERBS, *verbs)))
+        added = (hook for plugin in self.plugins.values() for hook in plugin.new_hooks)
+        self.moments = (*self.own_moments, *(h.tag for h in added if _kind(h) == "moment"))
         self._rules: dict[str, Rule] = dict(self.plugins)
         self._listeners = {name: rule.register(self.hooks) for name, rule in self._rules.items()}
         self.function = cache(self._function)
@@ -50,52 +58,58 @@ class Rules(Component, Generic[T]):
     def __repr__(self) -> str:
         return f"<rules of {self.title}, with {', '.join(self.plugins) or 'no plugins'}>"
 
-    # What each game says for itself.
+    # What each game defines.
 
     def build_table(self, position: Position) -> T:
-        """The table of a position, before the plugins have their say."""
+        """Return the table of a position, without the plugins' states."""
         raise NotImplementedError
 
     def roll_for_first_turn(self, game: "Game[T]", seat: int) -> int:
-        """Throw for the first turn. The highest score starts."""
+        """Throw for a seat, and return its score. The highest starts."""
         raise NotImplementedError
 
     def redeal(self, table: T, rng: Rng) -> None:
         """Forget whatever no seat can see, so that it is drawn anew."""
 
     def opening(self, first: int) -> Sequence[Step]:
-        """What remains of the set-up once the first player is known."""
+        """Return what remains of the set-up once the first player is known."""
         return ()
 
     def turn(self, seat: int) -> Step:
-        """The step that starts a seat's turn."""
+        """Return the step that starts a seat's turn."""
         raise NotImplementedError
 
     def view(self, table: T, *common: Any) -> View:
-        """A view, from the fields of `View` and what the table shows to everyone."""
+        """Return a view, from the fields of `View` and what the table shows to everyone."""
         raise NotImplementedError
 
     # Positions.
 
-    def reader(self) -> PositionReader:
-        return PositionReader(self.players, self.parts)
-
     @cached_property
     def default_position(self) -> Position:
+        """The position with no key given."""
         return Position(({},) * len(self.players))
 
     @cached_property
     def initial_table(self) -> T:
+        """The table before the set-up. Each new game copies it."""
         return self.table_at(self.default_position)
 
     @cached_property
     def initial_steps(self) -> list[Step]:
+        """The set-up's draws for the initial table."""
         return self.all_setup_steps(self.initial_table, self.default_position)
 
     def all_setup_steps(self, table: T, position: Position) -> list[Step]:
-        return [step for part in self.parts for step in part.setup_steps(table, position)]
+        """Return the `setup_steps` of the game and of every plugin."""
+        return [step for part in self.components for step in part.setup_steps(table, position)]
+
+    def all_words(self) -> dict[str, Sequence[str]]:
+        """Return the `words` of the game and of every plugin."""
+        return {kind: ids for part in self.components for kind, ids in part.words().items()}
 
     def table_at(self, position: Position) -> T:
+        """Return the table of a position, with every plugin's state."""
         table = self.build_table(position)
         table.active = position.active
         self.attach(table, {})
@@ -106,39 +120,24 @@ class Rules(Component, Generic[T]):
         """Give a new table the parts that it shares with its clones."""
         table.players = self.players
         table.states = states
-        names = [name for p in states for name in _at_work(self.plugins[p], states[p])]
-        table.listeners = self._relisted({}, (), names)
+        names = [name for p in states for name in _in_force(self.plugins[p], states[p])]
+        table.listeners = self._update_listeners({}, (), names)
 
     def check(self, table: T, source: str) -> None:
+        """Raise BadInput if no game could reach this table."""
         raise_if_errors(self.faults(table), source)  # plugins may rely on a sound base game
-        raise_if_errors((fault for p in self.plugins.values() for fault in p.faults(table)), source)
+        raise_if_errors((f for p in self.plugins.values() for f in p.faults(table)), source)
 
     def check_start(self, table: T) -> None:
-        """Refuse a position at which no turn could begin."""
+        """Raise BadInput if no turn could begin at this table."""
         self.check(table, "position")
-        self._check_rest(table, "position")
-
-    def check_saved(self, table: T, agenda: Sequence[Step], source: str) -> None:
-        """Refuse a table at which no game could have paused."""
-        self.check(table, source)
-        if table.turn < 0:
-            raise_if_errors([f"turn: it cannot be {table.turn}"], source)
-        if not isinstance(agenda[-1], Over) and self.at_rest(table, agenda):
-            self._check_rest(table, source)
-
-    def _check_rest(self, table: T, source: str) -> None:
-        raise_if_errors(
-            (fault for part in self.parts for fault in part.start_faults(table)), source
-        )
-
-    def at_rest(self, table: T, agenda: Sequence[Step]) -> bool:
-        """Whether a paused table must be as sound as one between two turns."""
-        return True
+        raise_if_errors((f for c in self.components for f in c.start_faults(table)), "position")
 
     def describe(self, table: T) -> dict[str, Any]:
+        """Return a table as the keys of a position."""
         seats: dict[str, dict[str, Any]] = {player.id: {} for player in self.players}
         position = {"active": self.players[table.active].id, "seats": seats}
-        for part in self.parts:
+        for part in self.components:
             position.update(part.describe_table(table))
             for seat, keys in enumerate(seats.values()):
                 keys.update(part.describe_seat(table, seat))
@@ -147,17 +146,19 @@ class Rules(Component, Generic[T]):
     # Plugins and the rules that they bring.
 
     def store(self, table: T, name: str, state: object) -> None:
+        """Replace a plugin's state, and with it the rules in force."""
         plugin, old = self.plugins[name], table.states[name]
         table.states = {**table.states, name: state}
         if not plugin.same_rules(old, state):
-            before, after = _at_work(plugin, old), _at_work(plugin, state)
+            before, after = _in_force(plugin, old), _in_force(plugin, state)
             if before != after:
-                table.listeners = self._relisted(table.listeners, before, after)
+                table.listeners = self._update_listeners(table.listeners, before, after)
 
     def _function(self, rule: str, name: str) -> Callable[..., Any]:
         return self.rule(rule).resume_at(name)
 
     def rule(self, name: str) -> Rule:
+        """Return the plugin or rule of this name, which is made on first use."""
         if name not in self._rules:
             plugin = name.partition("/")[0]
             if plugin not in self.plugins:
@@ -169,15 +170,16 @@ class Rules(Component, Generic[T]):
         return self._rules[name]
 
     def may_listen(self, hook: str) -> bool:
-        """Whether any rule could ever listen to a hook in these games."""
+        """Return True if any rule could ever listen to a hook in these games."""
         return any(
             type(plugin).in_force is not Plugin.in_force
             or any(listener.hook == hook for listener in self._listeners[name])
             for name, plugin in self.plugins.items()
         )
 
-    def _relisted(self, table: Listeners, before: Sequence[str], after: Sequence[str]) -> Listeners:
-        """A table of listeners, once the rules in force have changed."""
+    def _update_listeners(
+        self, table: Listeners, before: Sequence[str], after: Sequence[str]
+    ) -> Listeners:
         table = dict(table)
         for name in before:
             for gone in () if name in after else self._listeners[name]:
@@ -191,9 +193,23 @@ class Rules(Component, Generic[T]):
         return table
 
 
-def _at_work(plugin: Plugin[Any], state: object) -> Sequence[str]:
+def _in_force(plugin: Plugin[Any], state: object) -> Sequence[str]:
     further = plugin.in_force(state)
     return (plugin.name, *further) if plugin.awake(state) else further
+
+
+def _kind(hook: Any) -> Kind:
+    return "value" if isinstance(hook, str) else "moment" if issubclass(hook, Moment) else "trigger"
+
+
+def _declared_hooks(components: Sequence[Component]) -> Iterator[tuple[str, Kind]]:
+    found: dict[str, Any] = {}
+    hooks: list[Any] = [StartOfGame, *(hook for part in components for hook in part.new_hooks)]
+    for hook in hooks:
+        name = hook if isinstance(hook, str) else hook.hook
+        if found.setdefault(name, hook) != hook:
+            raise PluginError(f"the hook {name!r} is declared twice; rename the plugin's")
+        yield name, _kind(hook)
 
 
 def _by_name(plugins: Sequence[Plugin[Any]]) -> dict[str, Plugin[Any]]:

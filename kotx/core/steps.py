@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, dataclass_transform
 
 import attrs
 
-from kotx.core.actions import PASSIVE_VERBS, Action
+from kotx.core.actions import Action
 from kotx.core.errors import PluginError
+from kotx.core.table import shallow_copy
 
 if TYPE_CHECKING:
     from kotx.core.game import Game
@@ -22,8 +23,11 @@ class Step:
 
     __slots__ = ()
     tag: ClassVar[str]
+    visible: ClassVar[bool] = False
+    """True if a view shows it among the effects of an action, so that a bot can judge that."""
 
     def run(self, game: "Game[Any]") -> "Pause | None":
+        """Carry the step out, or return the pause at which the game must wait."""
         raise NotImplementedError
 
     # Written once here: having attrs compile them for each kind of step slows every start-up.
@@ -71,13 +75,14 @@ class Pause:
 
     @property
     def actions(self) -> tuple[Action, ...]:
+        """The legal actions."""
         return ()
 
 
 class Decision(Pause):
     """A seat's legal actions, each with the steps that carry it out."""
 
-    __slots__ = ("about", "actions", "moment", "options", "seat")
+    __slots__ = ("about", "actions", "moment", "options", "seat", "visible")
     actions: tuple[Action, ...]
 
     def __init__(self, seat: int, moment: str, options: Options, about: Step | None = None) -> None:
@@ -86,12 +91,17 @@ class Decision(Pause):
         self.options = options
         self.actions = tuple(options)
         self.about = about
+        self.visible: dict[Action, list[Step]] | None = None
 
-    @property
-    def passive(self) -> Action | None:
-        """The action that does nothing or takes the usual order, if any. It is listed first."""
-        first = self.actions[0]
-        return first if first.verb in (*PASSIVE_VERBS, "resolve") else None
+    def effects(self) -> dict[Action, tuple[Step, ...]]:
+        """Return copies of the visible steps of each action that has any."""
+        if self.visible is None:
+            shown = (
+                (a, [s for s in steps if getattr(s, "visible", False)])
+                for a, steps in self.options.items()
+            )
+            self.visible = {action: steps for action, steps in shown if steps}
+        return {action: tuple(map(shallow_copy, steps)) for action, steps in self.visible.items()}
 
     def __repr__(self) -> str:
         return f"Decision(seat={self.seat}, moment={self.moment!r}, actions={self.actions})"

@@ -33,13 +33,18 @@ def find_seat(text: str, players: Sequence[Player]) -> int | None:
 
 @attrs.define(weakref_slot=False, eq=False)
 class Listener:
-    """A rule's function for one hook. Listeners run in the order of their `key`."""
+    """A rule's function for one hook. With a `seat`, it hears only about that seat."""
 
-    key: tuple[int, str, int]
-    """Its order, its rule's name, and its number within that rule."""
-    rule: str
     hook: str
     call: Callable[..., Any]
+    order: int = 0
+    seat: int | None = None
+    rule: str = ""
+    key: tuple[int, str, int] = (0, "", 0)
+    """Its order, its rule's name and its number within that rule. Listeners run in this order."""
+
+    def __str__(self) -> str:
+        return f"{self.rule}.{self.hook}"
 
 
 Listeners = Mapping[str, tuple[Listener, ...]]
@@ -57,6 +62,7 @@ class BaseTable:
     listeners: Listeners = attrs.field(init=False, repr=False, eq=False)
 
     def copy(self) -> Self:
+        """Return a copy that can be played on without changing this table."""
         twin = shallow_copy(self)
         twin.players, twin.states, twin.listeners = self.players, self.states, self.listeners
         return twin
@@ -64,14 +70,16 @@ class BaseTable:
     def value(self, hook: str, subject: object, value: V) -> V:
         """Pass a value through every rule that modifies it."""
         if hook in self.listeners:
+            seat = getattr(subject, "seat", subject)
             for listener in self.listeners[hook]:
-                value = listener.call(self, subject, value)
-                if value is None:
-                    raise PluginError(f"{listener.rule} gave None for {hook}; return the value")
+                if listener.seat is None or listener.seat == seat:
+                    value = listener.call(self, subject, value)
+                    if value is None:
+                        raise PluginError(f"{listener} returned None; expected the value")
         return value
 
     def clockwise(self, first: int) -> tuple[int, ...]:
-        """Every seat, going clockwise from this one."""
+        """Return every seat, going clockwise from this one."""
         return _clockwise(first, len(self.players))
 
 
@@ -81,14 +89,14 @@ def _clockwise(first: int, seats: int) -> tuple[int, ...]:
 
 
 def shallow_copy(record: V) -> V:
-    """Like attrs.evolve with no changes, in a tenth of the time."""
+    """Copy an attrs record, in a tenth of the time of attrs.evolve."""
     cls: type = type(record)
     twin: V = cls(*_arguments(cls)(record))
     return twin
 
 
-def changed(record: V, **changes: object) -> V:
-    """Like attrs.evolve, in half the time."""
+def replace(record: V, **changes: object) -> V:
+    """Return a copy of an attrs record with some fields changed."""
     cls: type = type(record)
     twin: V = cls(*_arguments(cls)(record))
     for name in changes:
@@ -98,4 +106,7 @@ def changed(record: V, **changes: object) -> V:
 
 @cache
 def _arguments(cls: type) -> Callable[[Any], tuple[Any, ...]]:
-    return attrgetter(*(field.name for field in attrs.fields(cls) if field.init))
+    names = [field.name for field in attrs.fields(cls) if field.init]
+    if len(names) > 1:
+        return attrgetter(*names)
+    return lambda record: tuple([getattr(record, name) for name in names])

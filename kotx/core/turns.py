@@ -44,6 +44,8 @@ class NextTurn(Step):
 
 @step("over")
 class Over(Step):
+    """The last step of every game."""
+
     winners: tuple[int, ...]
     reason: str
 

@@ -23,5 +23,7 @@ class View:
     """What kind of decision that is, such as `roll` or `yield`."""
     about: Step | None
     """The details of that moment, such as the loss that is coming."""
+    effects: Mapping[Action, tuple[Step, ...]]
+    """What each action does at once, for those of which that is known."""
     plugins: Mapping[str, Any]
     """What each plugin shows to this seat, by the plugin's name."""

@@ -28,9 +28,11 @@ def _is_of(character: str, kinds: tuple[str, ...]) -> bool:
 
 
 def pluralize(number: int, one: str, many: str = "") -> str:
+    """Return a number and its noun, such as `2 stars`."""
     return f"{number} {one if number == 1 else many or one + 's'}"
 
 
 def join_words(words: Iterable[str]) -> str:
+    """Join words as a sentence does: `a, b and c`."""
     *others, last = words
     return f"{', '.join(others)} and {last}" if others else last

@@ -5,28 +5,32 @@ from typing import Any, Literal
 
 import attrs
 
+from kotx.core.components import Keys
 from kotx.core.effects import Remember
 from kotx.core.errors import PluginError
 from kotx.core.game import Game
 from kotx.core.plugins import Plugin
 from kotx.core.steps import Pause, Step, step
 from kotx.core.table import Player
-from kotx.formats.positions import Keys
 from kotx.kaiju import effects
 from kotx.kaiju.hooks import StartOfTurn
 from kotx.kaiju.rules import MonsterRules
 from kotx.kaiju.table import HEALTH, OUTSIDE, City, Monster, Table
 
-Stage = Literal["set-up", "between-turns", "rolling", "resolving", "resolved"]
+Phase = Literal["set-up", "between-turns", "rolling", "resolving", "resolved"]
 IDLE = Pause()
-_AMOUNTS = {effects.Heal: "health", effects.GainEnergy: "energy", effects.GainStars: "stars"}
+_AMOUNTS: dict[type, str] = {
+    effects.Heal: "health",
+    effects.GainEnergy: "energy",
+    effects.GainStars: "stars",
+}
 
 
 @attrs.define(weakref_slot=False)
 class HostTable(Table):
     """The table as last described, with the effects since then applied."""
 
-    stage: Stage = "between-turns"
+    stage: Phase = "between-turns"
     roller_place: str = OUTSIDE
     maxima: tuple[int, ...] = ()
     offered_rescue: tuple[int, ...] = ()
@@ -38,7 +42,7 @@ class HostTable(Table):
             return max(described, super().max_health(seat))
         return described
 
-    def falling(self, seat: int) -> bool:
+    def just_fell(self, seat: int) -> bool:
         """A host may tell of an elimination at any time, and with no loss."""
         return not self.monsters[seat].alive
 
@@ -46,13 +50,14 @@ class HostTable(Table):
         """Take up a turn that has begun: its start pays nothing again, but rules remember it."""
         self.stage = "rolling"
         for listener in self.listeners.get(StartOfTurn.hook, ()):
-            steps = listener.call(self, StartOfTurn(self.active)) or ()
+            heard = listener.seat in (None, self.active)
+            steps = (heard and listener.call(self, StartOfTurn(self.active))) or ()
             self.notes += tuple(step.note for step in steps if isinstance(step, Remember))
 
 
 @step("embed.return")
 class Return(Step):
-    """The foot of the agenda, at which each of the host's calls ends."""
+    """The bottom of the agenda, at which each of the host's calls ends."""
 
     def run(self, game: Game[HostTable]) -> Pause:
         return IDLE
@@ -77,6 +82,8 @@ class MarkPlace(Step):
 
 
 class HostRules(MonsterRules[Any]):
+    """The rules of an embedded pack, which hand effects to the host and play no turn."""
+
     title = "the King Kong pack"
     table_type = HostTable
 
@@ -89,12 +96,12 @@ class HostRules(MonsterRules[Any]):
     def phases(self, seat: int) -> tuple[Step, ...]:
         return ()
 
-    def carry_out(self, game: Game[Any], effect: effects.Effect) -> None:
-        """Try an effect on the shadow, and pass on as much of it as had any effect."""
+    def apply_effect(self, game: Game[Any], effect: effects.Effect) -> None:
+        """Apply an effect to kotx's copy of the table, and pass on as much as it changed."""
         table: HostTable = game.table
         monster = table.monsters[effect.seat]
-        if type(effect).__module__ != effects.__name__:
-            raise PluginError(f"{game.answered} gave {effect}, which a host cannot carry out")
+        if effect.in_host == "refused":
+            raise PluginError(f"{game.last_caller} returned {effect}, which a host cannot apply")
         if not effect.applies(table, monster):
             return
         if isinstance(effect, effects.Damage):
@@ -108,7 +115,8 @@ class HostRules(MonsterRules[Any]):
             effect = attrs.evolve(effect, amount=amount)  # type: ignore[misc]
         else:
             effect.apply(game, monster)
-        table.outbox += (effect,)
+        if effect.in_host == "passed on":
+            table.outbox += (effect,)
 
     def enter(self, game: Game[Table], monster: Monster) -> None:
         monster.place = self.city.inside[0]
@@ -116,7 +124,7 @@ class HostRules(MonsterRules[Any]):
     def leave(self, game: Game[Table], monster: Monster) -> None:
         monster.place = OUTSIDE
 
-    def shrink(self, game: Game[Table]) -> None:
+    def after_elimination(self, game: Game[Table]) -> None:
         """The host closes its own Bay, or second track."""
 
     def describe_seat(self, table: Table, seat: int) -> Keys:
@@ -124,14 +132,7 @@ class HostRules(MonsterRules[Any]):
 
     def faults(self, table: HostTable) -> Iterator[str]:
         """The monsters are the host's, and are checked as it describes them."""
-        yield from self.misfits(table)
-        seats = range(len(self.players))
-        named = (*table.offered_rescue, *(effect.seat for effect in table.outbox))
-        if len(table.maxima) not in (0, len(seats)) or any(seat not in seats for seat in named):
-            yield f"the host's table does not fit {len(seats)} seats"
-
-    def at_rest(self, table: Table, agenda: Sequence[Step]) -> bool:
-        return False
+        return iter(())
 
     def view(self, table: Table, *common: Any) -> Any:
         plugins: Mapping[str, Any] = common[-1]

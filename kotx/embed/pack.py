@@ -9,7 +9,7 @@ from kotx.core.game import Game
 from kotx.core.hooks import Moment, StartOfGame, Trigger
 from kotx.core.steps import Step
 from kotx.embed.description import Description, read_dice, read_table
-from kotx.embed.host import IDLE, AwaitDamage, HostTable, MarkPlace, Stage
+from kotx.embed.host import IDLE, AwaitDamage, HostTable, MarkPlace, Phase
 from kotx.embed.moments import OutOfOrder, may_be_rescued, needs_opening
 from kotx.embed.state import Answer, PackState
 from kotx.kaiju import hooks
@@ -18,7 +18,7 @@ from kotx.kaiju.rolling import dice_count
 from kotx.kaiju.table import DICE, HEALTH, Loss, Monster
 
 Seat = int | str
-_IN_A_TURN: tuple[Stage, ...] = ("rolling", "resolving", "resolved")
+_IN_A_TURN: tuple[Phase, ...] = ("rolling", "resolving", "resolved")
 _IN_A_BLOW = ("before_loss", "at_zero", "on_damage", "on_elimination", "max_health")
 _BEFORE_ALL_HAVE_FALLEN = (*_IN_A_BLOW, "after_yield")
 _INSTEAD = {
@@ -37,27 +37,29 @@ class Pack(PackState):
 
     def start_of_game(self, table: Description) -> Answer:
         """Once, before the first turn: the opening draw."""
-        shadow = self._game.table
-        if shadow.stage != "set-up":
+        host = self._game.table
+        if host.stage != "set-up":
             raise OutOfOrder("start_of_game comes once, first, and not in a game from a position")
-        fallen = self._look("start_of_game", table, ("set-up",))
-        shadow.stage = "between-turns"
+        fallen = self._read_table("start_of_game", table, ("set-up",))
+        host.stage = "between-turns"
         return self._run(fallen, StartOfGame())
 
     def start_of_turn(self, table: Description, seat: Seat) -> Answer:
         """As a turn starts, after the centre's income. Not for a turn that is skipped."""
         game, seat = self._game, self._seat(seat)
-        shadow = game.table
+        host = game.table
         if game.over:
             raise OutOfOrder("the game ended with the Win effect; no turn follows it")
-        if shadow.stage == "set-up" and needs_opening(game.rules):
+        if host.stage == "set-up" and needs_opening(game.rules):
             raise OutOfOrder("call start_of_game before the first turn, for the opening draw")
-        stages: tuple[Stage, ...] = ("set-up", "between-turns", "resolved")
-        if shadow.stage not in stages and self._dice_are_moot(table):
-            stages += (shadow.stage,)
-        fallen = self._look("start_of_turn", table, stages, living=seat)
-        shadow.begin_turn(seat)
-        shadow.stage = "rolling"
+        stages: tuple[Phase, ...] = ("set-up", "between-turns", "resolved")
+        if host.stage not in stages and self._may_skip_resolving(table):
+            stages += (host.stage,)
+        fallen = self._read_table("start_of_turn", table, stages, living=seat)
+        host.begin_turn(seat)
+        host.stage = "rolling"
+        if hooks.AfterTurn.hook in host.listeners:  # the last turn's effects expire
+            fallen.append(hooks.AfterTurn(seat))
         return self._run(fallen, hooks.StartOfTurn(seat))
 
     def before_roll(self, table: Description) -> Answer:
@@ -65,54 +67,54 @@ class Pack(PackState):
         return self._on_turn(hooks.BeforeRoll, table, ("rolling",))
 
     def dice_count(self, table: Description, dice: int = DICE) -> int:
-        """How many dice the roller throws, given how many it would without the pack."""
+        """Return how many dice the roller throws, given how many it would without the pack."""
         usual = _number(dice, "dice")
-        shadow = self._consult("dice_count", table, ("rolling",))
-        return dice_count(shadow, shadow.active, usual)
+        host = self._read_for_query("dice_count", table, ("rolling",))
+        return dice_count(host, host.active, usual)
 
     def locked_faces(self, table: Description) -> Dice:
-        """The faces that the roller may not reroll."""
-        shadow = self._consult("locked_faces", table, ("rolling",))
-        return shadow.value("locked_faces", shadow.active, ())
+        """Return the faces that the roller may not reroll."""
+        host = self._read_for_query("locked_faces", table, ("rolling",))
+        return host.value("locked_faces", host.active, ())
 
     def after_roll(self, table: Description, dice: Iterable[Any]) -> Answer:
         """After the last roll: the roller may play evolutions."""
-        shadow = self._game.table
-        final = read_dice(shadow.city, dice)
-        fallen = self._look("after_roll", table, ("rolling",))
-        shadow.dice = final
-        return self._run(fallen, hooks.AfterRoll(shadow.active))
+        host = self._game.table
+        final = read_dice(host.city, dice)
+        fallen = self._read_table("after_roll", table, ("rolling",))
+        host.dice = final
+        return self._run(fallen, hooks.AfterRoll(host.active))
 
     def before_resolve(self, table: Description, dice: Iterable[Any]) -> Answer:
         """With the final dice, before any resolves or anyone moves. It may add faces."""
-        shadow = self._game.table
-        final = read_dice(shadow.city, dice)
-        fallen = self._look("before_resolve", table, ("rolling",))
-        shadow.dice, shadow.stage = final, "resolving"
-        shadow.roller_place = shadow.monsters[shadow.active].place
-        return self._run(fallen, hooks.BeforeResolve(shadow.active), MarkPlace())
+        host = self._game.table
+        final = read_dice(host.city, dice)
+        fallen = self._read_table("before_resolve", table, ("rolling",))
+        host.dice, host.stage = final, "resolving"
+        host.roller_place = host.monsters[host.active].place
+        return self._run(fallen, hooks.BeforeResolve(host.active), MarkPlace())
 
     def attack_targets(self, table: Description, targets: Iterable[Seat]) -> list[int]:
-        """The seats that the roller's attack hits, given those that it would without the pack."""
+        """Return the seats that the attack hits, given those that it would without the pack."""
         if isinstance(targets, str) or not hasattr(targets, "__iter__"):
             raise BadInput(f"targets: expected a list of seats, not {quote(targets)}")
         usual = tuple(map(self._seat, targets))
-        shadow = self._consult("attack_targets", table, _IN_A_TURN)
-        return [*shadow.value("attack_targets", shadow.active, usual)]
+        host = self._read_for_query("attack_targets", table, _IN_A_TURN)
+        return [*host.value("attack_targets", host.active, usual)]
 
     def before_loss(
         self, table: Description, seat: Seat, amount: int, *, source: Seat | None, attack: bool
     ) -> Answer:
         """Before a monster loses health: it may play evolutions."""
         loss = self._loss(seat, amount, source, attack)
-        fallen = self._look("before_loss", table, attack=loss.attack)
+        fallen = self._read_table("before_loss", table, attack=loss.attack)
         moment = hooks.BeforeLoss(loss.seat, loss.amount, loss.source, loss.attack)
         return self._run(fallen, moment) if loss.amount else self._play(fallen)
 
     def at_zero(self, table: Description, seat: Seat) -> Answer:
         """At 0 health or less, before the monster is removed. It may be revived."""
         seat = self._seat(seat)
-        fallen = self._look("at_zero", table, attack=True, dying=seat)
+        fallen = self._read_table("at_zero", table, attack=True, dying=seat)
         self._game.table.offered_rescue += (seat,)
         return self._run(fallen, hooks.AtZero(seat))
 
@@ -121,7 +123,7 @@ class Pack(PackState):
     ) -> Answer:
         """After a loss and any rescue. A monster still at 0 or less, or gone, is eliminated."""
         game, loss = self._game, self._loss(seat, amount, source, attack)
-        steps = self._look("on_damage", table, attack=loss.attack, victim=loss.seat)
+        steps = self._read_table("on_damage", table, attack=loss.attack, victim=loss.seat)
         if loss.amount:
             game.table.losses += (loss,)
             if hooks.OnDamage.hook in game.table.listeners:
@@ -134,20 +136,22 @@ class Pack(PackState):
     def on_elimination(self, table: Description, seat: Seat, *, attack: bool = True) -> Answer:
         """A monster is out. Optional: any later description of the table says as much."""
         seat = self._seat(seat)
-        return self._play(self._look("on_elimination", table, attack=bool(attack), out=seat))
+        return self._play(self._read_table("on_elimination", table, attack=bool(attack), out=seat))
 
     def after_resolve(self, table: Description) -> Answer:
         """Once the dice have resolved, even if they knocked the roller out."""
-        shadow = self._game.table
-        fallen = self._look("after_resolve", table, ("resolving",))
-        shadow.stage = "resolved"
-        event = hooks.AfterResolve(shadow.active, shadow.dice, shadow.roller_place)
+        host = self._game.table
+        fallen = self._read_table("after_resolve", table, ("resolving",))
+        host.stage = "resolved"
+        event = hooks.AfterResolve(host.active, host.dice, host.roller_place)
         return self._run(fallen, event)
 
     def after_yield(self, table: Description, seat: Seat) -> Answer:
         """Once a wounded monster has chosen to leave the centre, and has left."""
         seat = self._seat(seat)
-        return self._run(self._look("after_yield", table, attack=True), hooks.AfterYield(seat))
+        return self._run(
+            self._read_table("after_yield", table, attack=True), hooks.AfterYield(seat)
+        )
 
     def before_enter(self, table: Description) -> Answer:
         """Before the roller would enter the centre. Another monster may enter in its place."""
@@ -162,24 +166,24 @@ class Pack(PackState):
         return self._on_turn(hooks.EndOfTurn, table)
 
     def max_health(self, table: Description, seat: Seat, health: int = HEALTH) -> int:
-        """A monster's maximum health, given the usual. No card of the bundled pack needs it."""
+        """Return a monster's maximum health, given the usual one."""
         seat, usual = self._seat(seat), _number(health, "health")
-        return self._consult("max_health", table, None).value("max_health", seat, usual)
+        return self._read_for_query("max_health", table, None).value("max_health", seat, usual)
 
-    def _dice_are_moot(self, table: Description) -> bool:
-        """Whether a turn may end unresolved: nothing reads its dice, or it never got to them."""
-        shadow = self._game.table
+    def _may_skip_resolving(self, table: Description) -> bool:
+        """Return True if nothing reads this turn's dice, or if the turn never got to them."""
+        host = self._game.table
         if not self._moments >= {"before_resolve", "after_resolve"}:
             return True
-        if shadow.stage == "resolving":
+        if host.stage == "resolving":
             return False
-        unread = hooks.AfterResolve.hook not in shadow.listeners
-        return unread or not shadow.turn or not read_table(shadow, table)[0][shadow.active].health
+        unread = hooks.AfterResolve.hook not in host.listeners
+        return unread or not host.turn or not read_table(host, table)[0][host.active].health
 
     def _on_turn(
-        self, hook: Any, table: Description, stages: Sequence[Stage] = _IN_A_TURN
+        self, hook: Any, table: Description, stages: Sequence[Phase] = _IN_A_TURN
     ) -> Answer:
-        return self._run(self._look(hook.hook, table, stages), hook(self._game.table.active))
+        return self._run(self._read_table(hook.hook, table, stages), hook(self._game.table.active))
 
     def _run(self, fallen: list[Step], hook: Trigger | Moment, *then: Step) -> Answer:
         if hook.hook in self._game.table.listeners:
@@ -204,7 +208,7 @@ class Pack(PackState):
             raise
         return self._hand_over(events)
 
-    def _check_order(self, call: str, stages: Sequence[Stage] | None) -> None:
+    def _check_order(self, call: str, stages: Sequence[Phase] | None) -> None:
         game = self._game
         if call not in self._moments:
             raise OutOfOrder(f"{call} is not among the moments that were declared; add it to them")
@@ -212,7 +216,7 @@ class Pack(PackState):
             return
         if game.pending is not IDLE:
             if game.broken:
-                raise KotxError("an error stopped the pack half-way; go back to a copy or save")
+                raise KotxError("an error stopped the pack half-way; go back to a host or save")
             raise OutOfOrder(f"{call} cannot come yet: answer {self.request} first")
         if type(awaited := game.agenda[-1]) is AwaitDamage and call not in _IN_A_BLOW:
             report = f"report the Damage to seat {awaited.seat} with on_damage and attack=False"
@@ -220,21 +224,23 @@ class Pack(PackState):
         if stages is not None and game.table.stage not in stages:
             raise OutOfOrder(f"{call} cannot come now: {_INSTEAD[game.table.stage]}")
 
-    def _consult(self, call: str, table: Description, stages: Sequence[Stage] | None) -> HostTable:
-        """The described table, for a question. Eliminations wait for a call that gives effects."""
+    def _read_for_query(
+        self, call: str, table: Description, stages: Sequence[Phase] | None
+    ) -> HostTable:
+        """Take in the described table. Eliminations wait for a call that gives effects."""
         self._check_order(call, stages)
-        shadow = self._game.table
-        monsters, shadow.maxima = read_table(shadow, table)
-        for monster, known in zip(monsters, shadow.monsters, strict=True):
+        host = self._game.table
+        monsters, host.maxima = read_table(host, table)
+        for monster, known in zip(monsters, host.monsters, strict=True):
             monster.alive = known.alive
-        shadow.monsters = monsters
-        return shadow
+        host.monsters = monsters
+        return host
 
-    def _look(
+    def _read_table(
         self,
         call: str,
         table: Description,
-        stages: Sequence[Stage] | None = None,
+        stages: Sequence[Phase] | None = None,
         *,
         attack: bool = False,
         living: int | None = None,
@@ -242,22 +248,22 @@ class Pack(PackState):
         out: int | None = None,
         dying: int | None = None,
     ) -> list[Step]:
-        """Take in the described table. Returns word of each monster that is newly out.
+        """Take in the described table. Return a trigger for each monster that is newly out.
 
         In the middle of a blow, one at 0 health may yet be rescued, unless it is the `victim`.
-        While one is `dying`, word of the others waits for a call that says what struck them.
+        While one is `dying`, the others' triggers wait for a call that says what struck them.
         """
         self._check_order(call, stages)
         if not self._game.rules.trusted:
             self._before_call = self._game.clone()
-        shadow = self._game.table
-        monsters, maxima = read_table(shadow, table)
+        host = self._game.table
+        monsters, maxima = read_table(host, table)
         if living is not None and not monsters[living].health:
             raise BadInput(f"seat {living} is eliminated and takes no turn", source="table")
         fallen: list[Step] = []
         for monster in monsters:
             seat = monster.seat
-            if (monster.health and seat != out) or not shadow.monsters[seat].alive:
+            if (monster.health and seat != out) or not host.monsters[seat].alive:
                 continue
             if monster.alive and call in _BEFORE_ALL_HAVE_FALLEN and seat not in (victim, out):
                 continue
@@ -269,9 +275,9 @@ class Pack(PackState):
             monsters[seat] = Monster(seat, 0, monster.stars, alive=False)
             to_a_card = AwaitDamage(seat) in self._game.agenda
             fallen.append(hooks.OnElimination(seat, attack and not to_a_card))
-        shadow.monsters, shadow.maxima = monsters, maxima
-        if offered := shadow.offered_rescue:
-            shadow.offered_rescue = tuple(seat for seat in offered if not monsters[seat].health)
+        host.monsters, host.maxima = monsters, maxima
+        if offered := host.offered_rescue:
+            host.offered_rescue = tuple(seat for seat in offered if not monsters[seat].health)
         return fallen
 
     def _check_rescue_was_offered(self, seat: int) -> None:

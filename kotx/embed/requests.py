@@ -48,6 +48,7 @@ Policy = Callable[[Any], Any]
 
 
 def request_at(pause: Pause) -> Request | None:
+    """Return the request for a pause, or None if the pack waits for nothing."""
     if isinstance(pause, Decision):
         return Choose(pause.seat, pause.moment, pause.actions, copy(pause.about))
     if isinstance(pause, Throw):
@@ -56,6 +57,7 @@ def request_at(pause: Pause) -> Request | None:
 
 
 def as_action(request: Request, answer: object) -> str:
+    """Return a host's answer to a request as the text of an action."""
     if isinstance(request, Roll) and isinstance(answer, Iterable) and not isinstance(answer, str):
         answer = " ".join(map(str, answer))
     if not isinstance(answer, str):

@@ -17,11 +17,13 @@ from kotx.embed.moments import MOMENTS, OutOfOrder
 from kotx.embed.requests import Policy, Request, as_action, request_at
 from kotx.formats import saves
 from kotx.formats.files import FilePath
+from kotx.formats.positions import PositionReader
 from kotx.formats.reading import Reader
-from kotx.games.discovery import PluginLike, find_plugins
+from kotx.games.discovery import PluginLike
 from kotx.games.new import Players, is_manual, make_setup
 from kotx.games.setups import parse_seat
 from kotx.games.storage import outside_plugins
+from kotx.kaiju import IN_PLAY
 from kotx.kaiju.effects import Effect
 from kotx.migrations import upgrade
 
@@ -30,7 +32,7 @@ Answer = list[Effect | Request]
 
 
 class PackState:
-    """The half of Pack that is no hook."""
+    """The part of Pack that keeps its state: set-up, requests, views, copies and saves."""
 
     def __init__(
         self,
@@ -44,6 +46,7 @@ class PackState:
         leave_out: Iterable[str] = (),
         tower_face: str | None = None,
         pack: FilePath | None = None,
+        expansions: Iterable[FilePath] = (),
         plugins: Iterable[PluginLike] = (),
         position: Mapping[str, Any] | None = None,
         seed: int | None = None,
@@ -61,10 +64,11 @@ class PackState:
             policy: answers requests as they arise, so that the host sees only effects. If it
                 fails, the request stays open, and `answer` gives the effects that were held up.
         """
-        outside = find_plugins(plugins)
         options: dict[str, Any] = {"tower": tower, "evolutions": evolutions, "beauty": beauty}
+        options |= {"pack": pack, "expansions": expansions, "tower_face": tower_face}
+        game_setup, outside = make_setup(game, players, plugins=plugins, cards=False, **options)
         setup = HostSetup(
-            make_setup(game, players, pack, outside, tower_face=tower_face, cards=False, **options),
+            game_setup,
             tuple(name.replace("-", "_") for name in _ids(moments, "moments")),
             _ids(leave_out, "leave_out"),
         )
@@ -74,7 +78,7 @@ class PackState:
             table = rules.initial_table.copy()
             table.stage = "set-up"
         else:
-            table = rules.table_at(rules.reader().position(position))
+            table = rules.table_at(PositionReader(rules).position(position))
             rules.check(table, "position")
             if "active" in position:
                 table.join_turn()
@@ -113,21 +117,21 @@ class PackState:
         return [*effects, request] if request else [*effects]
 
     def position(self) -> dict[str, Any]:
-        """The levels, Beauty, hands and decks, secrets included, as `position=` takes them."""
+        """Return the levels, Beauty and cards, secrets included, as `position=` takes them."""
         return {"seats": self._game.position()["seats"]}
 
     def view(self, seat: int | str) -> Mapping[str, Any]:
-        """What a seat may know of each part, by the part's name."""
+        """Return what a seat may know of each plugin, by the plugin's name."""
         parts: Mapping[str, Any] = self._game.view(self._seat(seat))
         return parts
 
     def copy(self, seed: int | None = None, *, seen_by: int | str | None = None) -> Self:
-        """An independent copy with the same policy. The options are those of `Game.clone`."""
+        """Return an independent copy with the same policy. The options are `Game.clone`'s."""
         game = self._game.clone(seed, seen_by=None if seen_by is None else self._seat(seen_by))
         return object.__new__(type(self))._adopt(game, self.policy)
 
     def dumps(self) -> str:
-        """The pack's state as versioned JSON, an open request included."""
+        """Return the pack's state as versioned JSON, an open request included."""
         game = self._game
         return saves.write("pack-state", **saves.to_fields(game, asdict(game.rules.setup)))
 
@@ -135,7 +139,7 @@ class PackState:
     def loads(
         cls, text: str, *, policy: Policy | None = None, plugins: Iterable[PluginLike] = ()
     ) -> Self:
-        """The pack that `dumps` wrote."""
+        """Return the pack that `dumps` wrote."""
         source = "pack state"
         _, fields = saves.read(text, ("pack-state",), source)
         fields = upgrade(fields)
@@ -160,13 +164,13 @@ class PackState:
         return twin
 
     def __reduce__(self) -> tuple[Any, ...]:
-        rules = self._game.rules
-        plugins = [rules.plugins[name] for name in rules.setup.game.plugins]
-        return _unpickle, (type(self), self.dumps(), plugins), {"policy": self.policy}
+        arguments = (type(self), self.dumps(), self._game.rules.outside)
+        return _unpickle, arguments, {"policy": self.policy}
 
     def __repr__(self) -> str:
         rules, waiting = self._game.rules, f", waiting for {self.request}" if self.request else ""
-        return f"<Pack for {rules.city.game} with {', '.join(rules.plugins) or 'nothing'}{waiting}>"
+        parts = ", ".join(name for name in rules.plugins if name != IN_PLAY)
+        return f"<Pack for {rules.city.game} with {parts or 'nothing'}{waiting}>"
 
 
 def _ids(names: Iterable[str], option: str) -> tuple[str, ...]:

@@ -1,27 +1,31 @@
 """The Beauty card: an extra die for King Kong, and a prize for whoever wounds its holder."""
 
 from collections.abc import Iterator, Mapping
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, Literal
 
 import attrs
 
-from kotx.core.errors import BadInput
-from kotx.formats.reading import Basis, known
 from kotx.kaiju import (
+    BadInput,
+    Basis,
+    DiceChange,
     Effects,
     Event,
+    Game,
+    Keys,
     OnDamage,
     OnElimination,
     Plugin,
     Position,
     Remember,
+    Step,
     Table,
     hook,
-    resumable,
+    known,
     step,
 )
-from kotx.kaiju.abilities import DiceChange
 
+NAME = "beauty"
 Side = Literal["king-kong", "other-monsters"]
 _SETTLED = "beauty-settled"
 
@@ -36,7 +40,9 @@ class BeautyCard:
 
 
 @attrs.frozen
-class Held:
+class Holder:
+    """The seat that holds Beauty, if any."""
+
     holder: int | None = None
 
 
@@ -64,16 +70,38 @@ class BeautyMoved(Event):
         return f"{self.who(self.seat)} takes Beauty, {side} side up."
 
 
-class Beauty(Plugin[Held]):
-    name = "beauty"
-    seat_keys: ClassVar = {"beauty": bool}
+@step("give-beauty")
+class GiveBeauty(Step):
+    """Give Beauty to a monster, if she is in this game."""
 
-    def __init__(self, card: BeautyCard, first_holder: int | None = None) -> None:
+    seat: int
+
+    def run(self, game: Game[Table]) -> None:
+        if beauty := game.rules.plugins.get(NAME):
+            game.push(*beauty.give(game.table, self.seat))
+
+
+def beauty_holder(table: Table) -> int | None:
+    """Return the seat that holds Beauty, if any."""
+    state: Holder | None = table.states.get(NAME)
+    return state.holder if state else None
+
+
+class Beauty(Plugin[Holder]):
+    """With `from_the_start` she is in the game without an evolution to bring her in."""
+
+    name = NAME
+    ignores_face_order = True
+    seat_keys: Keys = {"beauty": bool}  # noqa: RUF012
+
+    def __init__(self, card: BeautyCard, from_the_start: bool, first_holder: int | None) -> None:
+        self.from_the_start = from_the_start
         self.card = card
         self.first_holder = first_holder
 
     @hook
     def dice_count(self, table: Table, seat: int, dice: int) -> int:
+        """Give King Kong his extra die while he holds her."""
         protected = self.state(table).holder == seat and self._is_kong(table, seat)
         return dice + self.card.extra_dice if protected else dice
 
@@ -91,20 +119,23 @@ class Beauty(Plugin[Held]):
         """R-4: it leaves the game with King Kong, and returns to him from anyone else."""
         holder, kong = self.state(table).holder, self._living_kong(table)
         if holder is not None and kong is None:
-            yield self.store(Held())
+            yield self.store(Holder())
             yield BeautyMoved(None, None)
         elif holder == event.seat and kong is not None:
             yield from self.give(table, kong)
             if event.attack:
                 yield Remember(_SETTLED)  # the same attack may have wounded him too
 
-    @resumable
     def give(self, table: Table, seat: int) -> Effects:
+        """Return the effects that pass her to a seat."""
         if self.state(table).holder != seat and self._living_kong(table) is not None:
-            yield self.store(Held(seat))
+            yield self.store(Holder(seat))
             yield BeautyMoved(seat, self._side(table, seat))
 
-    def awake(self, state: Held) -> bool:
+    def needs(self) -> Iterator[str]:
+        return super().needs() if self.from_the_start else iter(())
+
+    def awake(self, state: Holder) -> bool:
         return state.holder is not None
 
     def _is_kong(self, table: Table, seat: int) -> bool:
@@ -123,7 +154,7 @@ class Beauty(Plugin[Held]):
             return BeautyView(None, None, self._living_kong(table) is None, self.card)
         return BeautyView(holder, self._side(table, holder), False, self.card)
 
-    def start(self, table: Table, position: Position) -> Held:
+    def start(self, table: Table, position: Position) -> Holder:
         holders = {seat for seat, given in enumerate(position.seats) if given.get("beauty")}
         if self.first_holder is not None:
             holders.add(self.first_holder)
@@ -134,7 +165,7 @@ class Beauty(Plugin[Held]):
         elif not all(table.monsters[seat].alive for seat in holders):
             fault = "an eliminated monster cannot hold Beauty"
         else:
-            return Held(*holders)
+            return Holder(*holders)
         raise BadInput(f"beauty: {fault}")
 
     def faults(self, table: Table) -> Iterator[str]:

@@ -1,46 +1,60 @@
 """Power Up!: each monster's own deck of evolutions, drawn at the start and on three hearts."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from typing import Annotated, Any, ClassVar
 
 import attrs
 
-from kotx.core.chance import without
-from kotx.core.errors import BadInput, raise_if_errors
-from kotx.core.frozen import frozen_dict
-from kotx.core.steps import Step
-from kotx.core.table import Player, changed
-from kotx.core.words import pluralize, slug
-from kotx.evolutions.cards import Evolution, EvolutionRule, InHand
-from kotx.evolutions.king_kong import BEHAVIOURS
-from kotx.evolutions.piles import EvolutionsView, Piles
-from kotx.formats.reading import Basis, between, known
+from kotx.evolutions.piles import EvolutionsView, Piles, less
 from kotx.kaiju import (
+    WINDOWS,
     AfterResolve,
+    Basis,
+    Card,
+    CardRule,
+    CardSource,
     Choose,
-    City,
     Deck,
+    DiceCount,
     Draw,
+    Effect,
     Effects,
     Event,
+    Game,
+    Held,
+    InHost,
+    Keys,
+    Listener,
+    Monster,
     Offer,
     Offers,
     OnElimination,
-    Plugin,
+    Pay,
+    Player,
     Position,
     Rng,
+    Rule,
     Said,
     StartOfGame,
     Table,
+    between,
     call,
+    cards_in_play,
+    frozen_dict,
     hook,
+    known,
+    pluralize,
+    replace,
     resumable,
     step,
+    without,
 )
-from kotx.kaiju.abilities import DiceCount
 
-Listed = tuple[Annotated[str, known("evolution")], ...]
+NAME = "evolutions"
 State = tuple[Piles, ...]
+_Listed = tuple[Annotated[str, known("evolution")], ...]
 
 
 @attrs.frozen
@@ -66,6 +80,8 @@ class EvolutionDrawn(Event):
 
 @step("event.evolution-played")
 class EvolutionPlayed(Event):
+    """A monster played an evolution from its hand."""
+
     seat: int
     card: str
     name: str
@@ -76,65 +92,127 @@ class EvolutionPlayed(Event):
         return f"{self.who(self.seat)} plays {self.name}{ours}."
 
 
-class Evolutions(Plugin[State]):
+@step("evolutions.play")
+class PlayEvolution(Effect):
+    """Play an evolution from the hand, for `price` energy."""
+
+    in_host: ClassVar[InHost] = "applied"
+    seat: int
+    card: str
+    price: int = 0
+    why: str = ""
+
+    def apply(self, game: Game[Table], monster: Monster) -> None:
+        game.rules.plugins[NAME].play(game, self.seat, self.card, self.price)
+
+
+class Hand(Rule):
+    """Offers a monster's cards for one window. It is asked if it might hold any (R-14)."""
+
+    ignores_face_order = True
+
+    def __init__(self, plugin: "Evolutions", seat: int, window: str) -> None:
+        self.name = f"{NAME}/{seat}/{window}"
+        self.plugin = plugin
+        self.seat = seat
+        self.window = WINDOWS[window]
+        cards = plugin.cards[seat].values()
+        self.rules = {c.id: plugin.rule_of(seat, c.id) for c in cards if c.play == window}
+        self.only_pass = (Offer(seat, "pass"),)
+        self.offer_of = cache(self._new_offer)
+
+    def listeners(self) -> Iterator[Listener]:
+        seat = None if self.window.applies else self.seat
+        return (Listener(name, self._offers, 0, seat) for name in self.window.hooks)
+
+    def _offers(self, table: Table, moment: Any) -> Offers:
+        if self.window.applies and not self.window.applies(table, moment, self.seat):
+            return ()
+        piles = self.plugin.state(table)[self.seat]
+        prices = [(card, self._price(table, moment, card)) for card in piles.hand]
+        if offers := [self.offer_of(card, price) for card, price in prices if price is not None]:
+            return offers
+        for card in piles.might_hold(self.plugin.decks[self.seat]):
+            if self._price(table, moment, card) is not None:
+                return self.only_pass
+        return ()
+
+    def _price(self, table: Table, moment: Any, card: str) -> int | None:
+        """Return what it costs to play a card now, or None if it cannot be played."""
+        if (rule := self.rules.get(card)) is None or not rule.can_play(table, moment):
+            return None
+        price = rule.card.price_for(table, self.seat)
+        return price if not price or rule.can_pay(table, price) else None
+
+    def _new_offer(self, card: str, price: int) -> Offer:
+        return Offer(self.seat, f"play {card}", PlayEvolution(self.seat, card, price))
+
+
+class Evolutions(CardSource[State]):
     """`decks` gives the cards of each monster that has any, by the monster's id."""
 
-    name = "evolutions"
-    seat_keys: ClassVar = {
-        **dict.fromkeys(("hand", "evolutions", "evolution_deck", "evolution_discards"), Listed),
+    name = NAME
+    word = "evolution"
+    seat_keys: Keys = {  # noqa: RUF012
+        **dict.fromkeys(("hand", "evolution_deck", "evolution_discards"), _Listed),
         "evolution_deck_shuffled": bool,
     }
 
     def __init__(
-        self,
-        city: City,
-        players: Sequence[Player],
-        rules: PowerUp,
-        decks: Mapping[str, Sequence[Evolution]],
-        behaviours: Mapping[str, type[EvolutionRule]] = BEHAVIOURS,
+        self, players: Sequence[Player], rules: PowerUp, decks: Mapping[str, Sequence[Card]]
     ) -> None:
-        self.city = city
         self.rules = rules
-        self.behaviours = behaviours
-        self.cards = tuple(
-            frozen_dict({card.id: card for card in decks.get(player.monster, ())})
-            for player in players
-        )
+        own = [(player.monster, decks.get(player.monster, ())) for player in players]
+        self.cards = tuple(frozen_dict({card.id: card for card in deck}) for _, deck in own)
+        self.keys = [{c.id: f"{NAME}:{monster}:{c.id}" for c in deck} for monster, deck in own]
+        self.decks = [tuple(c.id for c in deck for _ in range(c.copies)) for _, deck in own]
         self.seats = [seat for seat, cards in enumerate(self.cards) if cards]
+        self.catalog = {
+            key: self.cards[seat][card]
+            for seat in self.seats
+            for card, key in self.keys[seat].items()
+        }
+        self._hand_rules = cache(self._name_hand_rules)
 
     # Drawing.
 
     @hook
     def start_of_game(self, table: Table, event: StartOfGame) -> Effects:
+        """PU-2: each monster draws its first evolution."""
         return [call(self.draw, seat) for seat in self.seats]
 
     @hook
     def after_resolve(self, table: Table, event: AfterResolve) -> Effects:
+        """PU-3: enough hearts draw another."""
         seat = event.seat
-        if seat in self.seats and event.dice.count(self.city.heal) >= self.rules.hearts:
+        if event.dice.count(table.city.heal) >= self.rules.hearts and seat in self.seats:
             return [call(self.draw, seat)] if table.monsters[seat].alive else ()
         return ()
 
     @resumable
     def draw(self, table: Table, seat: int) -> Effects:
-        """PU-3, PU-6: one card at a time, from the discards once the deck is empty."""
+        """PU-6: draw one card at a time, from the discards once the deck is empty."""
         piles = self.state(table)[seat]
-        if len(piles.drawn) == self.rules.draw or not (piles.deck.next or piles.discards):
-            yield Choose(call(self.keepable, seat), "keep")
-        elif piles.deck.next:
+        if len(piles.drawn) < self.rules.draw and not piles.deck.next:
+            lasting = [
+                h.id
+                for h in cards_in_play(table)
+                if h.owner == seat and h.key in self.catalog and h.zone == "effect"
+            ]
+            pool = less(piles.discards, lasting)  # PU-9: those stay face up
+            left = less(piles.discards, pool)
+            piles = replace(piles, deck=Deck(pool=pool), discards=left, spent=left)
+            yield self.store(self._with(table, seat, piles))
+        if len(piles.drawn) < self.rules.draw and piles.deck.next:
             yield Draw(seat, piles.deck.next, call(self.take, seat), "an evolution")
         else:
-            seen = tuple(card for card in piles.seen if card in piles.hand)
-            yield self._put(table, seat, deck=Deck(pool=piles.discards), discards=(), seen=seen)
-            yield call(self.draw, seat)
+            yield Choose(call(self.keepable, seat), "keep")
 
     @resumable
     def take(self, table: Table, seat: int, card: str) -> Effects:
         piles = self.state(table)[seat]
-        yield self._put(
-            table, seat, deck=piles.deck.after_drawing(card), drawn=(*piles.drawn, card)
-        )
-        yield call(self.draw, seat)
+        piles = replace(piles, deck=piles.deck.after_drawing(card), drawn=(*piles.drawn, card))
+        return self.store(self._with(table, seat, piles)), call(self.draw, seat)
 
     @resumable
     def keepable(self, table: Table, seat: int) -> Offers:
@@ -145,135 +223,144 @@ class Evolutions(Plugin[State]):
     def keep(self, table: Table, seat: int, card: str) -> Effects:
         piles = self.state(table)[seat]
         discards = piles.discards + without(piles.drawn, card)
-        yield self._put(table, seat, drawn=(), hand=(*piles.hand, card), discards=discards)
-        yield EvolutionDrawn(seat, len(piles.drawn))
+        kept = replace(piles, drawn=(), hand=(*piles.hand, card), discards=discards)
+        return self.store(self._with(table, seat, kept)), EvolutionDrawn(seat, len(piles.drawn))
 
     # Playing.
 
-    @resumable
-    def play(self, table: Table, seat: int, card_id: str) -> Effects:
-        piles, card = self.state(table)[seat], self.cards[seat][card_id]
-        hand = without(piles.hand, card_id)
-        seen = tuple(other for other in piles.seen if other != card_id)
-        if card.kind == "permanent":
-            yield self._put(table, seat, hand=hand, in_play=(*piles.in_play, card_id), seen=seen)
-        else:
-            discards = (*piles.discards, card_id)
-            yield self._put(table, seat, hand=hand, discards=discards, seen=(*seen, card_id))
-        yield EvolutionPlayed(seat, card_id, card.name, card.basis)
-        yield from self._in_play(seat, card_id).coming_into_play()
-
-    @resumable
-    def take_back(self, table: Table, seat: int, card: str) -> Effects:
-        piles = self.state(table)[seat]
-        if card in piles.discards and table.monsters[seat].alive:
-            discards = without(piles.discards, card)
-            yield self._put(table, seat, hand=(*piles.hand, card), discards=discards)
-            yield Said(seat, f"takes {self.cards[seat][card].name} back")
+    def play(self, game: Game[Table], seat: int, card_id: str, price: int) -> None:
+        """Move a card from the hand into play, or to the discards, and queue its effects."""
+        piles, card = self.state(game.table)[seat], self.cards[seat][card_id]
+        piles = replace(
+            piles, hand=without(piles.hand, card_id), shown=less(piles.shown, [card_id])
+        )
+        piles = (
+            replace(piles, in_play=(*piles.in_play, card_id))
+            if card.stays
+            else _spend(piles, card_id)
+        )
+        self.update(game, self._with(game.table, seat, piles))
+        game.events.append(EvolutionPlayed(seat, card_id, card.name, card.basis))
+        effects = self.runtime.bring_into_play(game, seat, self.keys[seat][card_id])
+        game.push(*([Pay(seat, price, card.name)] if price else []), *effects)
 
     @hook
     def on_elimination(self, table: Table, event: OnElimination) -> Effects:
-        """PU-10: its evolutions are discarded, and its hand stays secret."""
+        """PU-10: its hand is discarded, and stays secret."""
         piles = self.state(table)[event.seat]
-        if piles.hand or piles.in_play:
-            discards, seen = piles.discards + piles.hand + piles.in_play, piles.seen + piles.in_play
-            yield self._put(table, event.seat, hand=(), in_play=(), discards=discards, seen=seen)
+        if piles.hand:
+            discards, spent = piles.discards + piles.hand, piles.spent + piles.shown
+            piles = replace(piles, hand=(), shown=(), discards=discards, spent=spent)
+            yield self.store(self._with(table, event.seat, piles))
 
-    def _put(self, table: Table, seat: int, **changes: Any) -> Step:
+    def _with(self, table: Table, seat: int, piles: Piles) -> State:
         state = self.state(table)
-        return self.store((*state[:seat], changed(state[seat], **changes), *state[seat + 1 :]))
+        return (*state[:seat], piles, *state[seat + 1 :])
 
-    # The rules that the cards bring.
+    # For the card runtime.
+
+    def keys_for(self, seat: int) -> Mapping[str, str]:
+        return self.keys[seat]
+
+    def give(self, game: Game[Table], seat: int, key: str) -> None:
+        """Put a card from a monster's discards or deck into its hand, for all to see."""
+        piles, card = self.state(game.table)[seat], self.catalog[key]
+        gone, deck = [card.id], piles.deck
+        if card.id in piles.discards:
+            piles = replace(
+                piles, discards=less(piles.discards, gone), spent=less(piles.spent, gone)
+            )
+        elif card.id in deck.cards:
+            piles = replace(piles, deck=Deck(pool=less(deck.cards, gone)))
+        else:
+            return
+        piles = replace(piles, hand=(*piles.hand, card.id), shown=(*piles.shown, card.id))
+        self.update(game, self._with(game.table, seat, piles))
+        game.events.append(Said(seat, f"takes {card.name} into its hand"))
+
+    def put_back(self, game: Game[Table], held: Held) -> None:
+        piles = self.state(game.table)[held.owner]
+        piles = _spend(replace(piles, in_play=without(piles.in_play, held.id)), held.id)
+        self.update(game, self._with(game.table, held.owner, piles))
+
+    def rule_of(self, seat: int, card: str) -> CardRule:
+        """Make the rule that a seat's card has once it is played."""
+        return self.runtime.rule(self.runtime.name_of(Held(self.keys[seat][card], seat, seat)))
 
     def in_force(self, state: State) -> Sequence[str]:
-        names = []
+        names: list[str] = []
         for seat in self.seats:
-            possible = state[seat].might_hold(self.cards[seat])
-            names += [f"{self.name}/{seat}/{card}/in-hand" for card in possible]
-            names += [f"{self.name}/{seat}/{card}" for card in state[seat].in_play]
+            if state[seat].hand:
+                names += self._hand_rules(seat, state[seat].might_hold(self.decks[seat]))
         return names
+
+    def _name_hand_rules(self, seat: int, cards: tuple[str, ...]) -> list[str]:
+        return sorted({f"{NAME}/{seat}/{self.cards[seat][card].play}" for card in cards})
 
     def same_rules(self, old: State, new: State) -> bool:
         return all(
-            (old[s].hand, old[s].in_play, old[s].seen) == (new[s].hand, new[s].in_play, new[s].seen)
-            for s in self.seats
+            a is b or (a.hand is b.hand and a.spent is b.spent and a.in_play is b.in_play)
+            for a, b in zip(old, new, strict=True)
         )
 
-    def rule(self, name: str) -> InHand | EvolutionRule:
-        _, number, card, *in_hand = name.split("/")
-        seat = int(number)
-        if card not in self.cards[seat]:
-            raise BadInput(f"the pack has no evolution {card!r} for seat {seat}")
-        return self.rules_of(seat, card)[0 if in_hand else 1]
+    def rule(self, name: str) -> Hand:
+        _, seat, window = name.split("/")
+        return Hand(self, int(seat), window)
 
-    def rules_of(self, seat: int, card: str) -> tuple[InHand, EvolutionRule]:
-        """What a card is in the hand, and what it is once played."""
-        name, play = f"{self.name}/{seat}/{card}/in-hand", call(self.play, seat, card)
-        return InHand(name, self.cards[seat][card], seat, play), self._in_play(seat, card)
-
-    def _in_play(self, seat: int, card_id: str) -> EvolutionRule:
-        card = self.cards[seat][card_id]
-        behaviour = self.behaviours[card.behaviour] if card.behaviour else EvolutionRule
-        return behaviour(f"{self.name}/{seat}/{card_id}", card, seat, self.city, "evolution")
+    def needs(self) -> Iterator[str]:
+        return super().needs() if self.seats else iter(())
 
     # Views and positions.
 
     def view(self, table: Table, seat: int) -> EvolutionsView:
         state = self.state(table)
         own, public = state[seat], tuple([piles.public() for piles in state])
-        return EvolutionsView(own.hand, own.drawn, own.discards, public, self.cards)
+        return EvolutionsView(
+            own.hand, own.drawn, own.discards, public, self.rules.hearts, self.cards
+        )
 
     def redeal(self, table: Table, seat: int, rng: Rng) -> State:
-        return tuple(piles.redealt(rng, n == seat) for n, piles in enumerate(self.state(table)))
+        state = enumerate(self.state(table))
+        return tuple([p.redealt(rng, n == seat) if self.cards[n] else p for n, p in state])
 
     def words(self) -> Mapping[str, Sequence[str]]:
         return {"evolution": [*{card: None for cards in self.cards for card in cards}]}
 
     def start(self, table: Table, position: Position) -> State:
-        state = tuple(self._piles(seat, given) for seat, given in enumerate(position.seats))
-        raise_if_errors(self._faults(table, state), "position")
-        return state
+        return tuple(self._read_piles(seat, given) for seat, given in enumerate(position.seats))
 
-    def _piles(self, seat: int, given: Mapping[str, Any]) -> Piles:
+    def _read_piles(self, seat: int, given: Keys) -> Piles:
         """A deck that is not given is all the other cards, shuffled."""
         deck = given.get("evolution_deck", ())
         piles = Piles(
             deck=Deck(pool=deck) if given.get("evolution_deck_shuffled") else Deck(top=deck),
             hand=given.get("hand", ()),
-            in_play=given.get("evolutions", ()),
             discards=given.get("evolution_discards", ()),
+            in_play=given.get(NAME, ()),
         )
         if "evolution_deck" in given:
             return piles
-        rest = tuple(card for card in self.cards[seat] if card not in piles.cards)
-        return changed(piles, deck=Deck(pool=rest))
+        return replace(piles, deck=Deck(pool=less(self.decks[seat], piles.cards)))
 
     def faults(self, table: Table) -> Iterator[str]:
-        return self._faults(table, self.state(table))
-
-    def _faults(self, table: Table, state: State) -> Iterator[str]:
-        if len(state) != len(table.players):
-            yield f"evolutions: the piles do not fit {len(table.players)} seats"
-            return
-        for player, monster, piles in zip(table.players, table.monsters, state, strict=True):
-            cards, piled = self.cards[monster.seat], piles.cards
-            for card in dict.fromkeys(piled + piles.seen):
-                if card not in cards:
-                    owner = player.monster or "it"
-                    yield f"{player.id}: {slug(card)} is not an evolution of {owner}"
-                elif piled.count(card) > 1:
+        for seat, (player, piles) in enumerate(zip(table.players, self.state(table), strict=True)):
+            for card in Counter(piles.cards) - Counter(self.decks[seat]):
+                if card in self.cards[seat]:
                     yield f"{player.id}: {card} is in two places"
-                elif card in piles.in_play and cards[card].kind == "temporary":
-                    yield f"{player.id}.evolutions: {card} is temporary, so it never stays in play"
-            if (piles.hand or piles.in_play) and not table.may_hold(monster.seat):
+                else:
+                    yield f"{player.id}: {card} is not an evolution of {player.monster or 'it'}"
+            if piles.hand and not table.may_hold(seat):
                 yield f"{player.id}: an eliminated monster has no evolutions"
 
-    def describe_seat(self, table: Table, seat: int) -> Mapping[str, Any]:
+    def describe_seat(self, table: Table, seat: int) -> Keys:
         piles = self.state(table)[seat]
         return {
             "hand": [*piles.hand],
-            "evolutions": [*piles.in_play],
             "evolution_deck": [*piles.drawn, *piles.deck.cards],
             "evolution_deck_shuffled": bool(piles.deck.pool),
             "evolution_discards": [*piles.discards],
         }
+
+
+def _spend(piles: Piles, card: str) -> Piles:
+    return replace(piles, discards=(*piles.discards, card), spent=(*piles.spent, card))

@@ -12,12 +12,12 @@ from typing import Any, BinaryIO
 from kotx.core.errors import BadInput, quote
 
 FilePath = str | os.PathLike[str]
-LARGEST_FILE = 8_000_000
+MAX_FILE_SIZE = 8_000_000
 """In characters. The bundled pack has some 6,000, and a long game record some 50,000."""
-DEEPEST = 250
+MAX_DEPTH = 250
 """Lists and tables within one another. Python's own recursion goes some four times as deep."""
-_TOO_DEEP = f"nested too deeply: the limit is {DEEPEST} levels"
-_ENDLESS_KEY = rf"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+){{{DEEPEST + 1}}}"""
+_TOO_DEEP = f"nested too deeply: the limit is {MAX_DEPTH} levels"
+_ENDLESS_KEY = rf"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+){{{MAX_DEPTH + 1}}}"""
 
 
 def _check_path(path: object) -> None:
@@ -30,7 +30,7 @@ def read_text(path: FilePath) -> str:
     _check_path(path)
     try:
         with open(path, encoding="utf-8-sig") as file:
-            return file.read(LARGEST_FILE + 1)
+            return file.read(MAX_FILE_SIZE + 1)
     except UnicodeDecodeError:
         raise BadInput("the file is not UTF-8 text; save it as UTF-8", source=str(path)) from None
     except OSError as error:
@@ -38,6 +38,7 @@ def read_text(path: FilePath) -> str:
 
 
 def bundled_text(name: str) -> str:
+    """Return the text of a file in kotx's data folder."""
     from importlib.resources import files
 
     return files("kotx.data").joinpath(name).read_text(encoding="utf-8")
@@ -115,10 +116,12 @@ def replacing(path: FilePath, *, rehearsal: bool = False) -> Iterator[BinaryIO]:
 
 
 def parse_toml(text: str, source: str) -> dict[str, Any]:
+    """Parse TOML text, or raise BadInput that names the source and the line."""
     return _parse(_toml, "TOML", text, source)
 
 
 def parse_json(text: str, source: str) -> dict[str, Any]:
+    """Parse the text of a JSON object, or raise BadInput that names the source."""
     return _parse(_json, "JSON", text, source)
 
 
@@ -130,12 +133,12 @@ def _toml(text: str) -> Any:
 
 def _json(text: str) -> Any:
     document = json.loads(text)
-    return _shallow(document) if text.count("[") + text.count("{") > DEEPEST else document
+    return _shallow(document) if text.count("[") + text.count("{") > MAX_DEPTH else document
 
 
 def _shallow(document: Any) -> Any:
     level = [document] if isinstance(document, dict) else []
-    for _ in range(DEEPEST):
+    for _ in range(MAX_DEPTH):
         inner = (item for at in level for item in (at.values() if type(at) is dict else at))
         if not (level := [item for item in inner if type(item) in (dict, list)]):
             return document
@@ -145,8 +148,8 @@ def _shallow(document: Any) -> Any:
 def _parse(loads: Callable[[str], Any], language: str, text: str, source: str) -> dict[str, Any]:
     if not isinstance(text, str):
         raise BadInput(f"expected {language} text, not {quote(text)}", source=source)
-    if len(text) > LARGEST_FILE:
-        raise BadInput(f"larger than the limit of {LARGEST_FILE:,} characters", source=source)
+    if len(text) > MAX_FILE_SIZE:
+        raise BadInput(f"larger than the limit of {MAX_FILE_SIZE:,} characters", source=source)
     try:
         document = loads(text.removeprefix("\ufeff"))
     except ValueError as error:
@@ -160,7 +163,7 @@ def _parse(loads: Callable[[str], Any], language: str, text: str, source: str) -
 
 
 def _line_at_fault(text: str, error: ValueError) -> str:
-    """Quoted with escapes, which shows up a no-break space."""
+    """Quote the line of a syntax error with escapes, which shows up a no-break space."""
     found = re.search(r"line (\d+),? column", str(error))
     if not found or "\n" not in text:
         return ""
@@ -169,6 +172,7 @@ def _line_at_fault(text: str, error: ValueError) -> str:
 
 
 def check_version(version: object, newest: int, source: str) -> None:
+    """Raise BadInput unless this kotx can read the format version."""
     if type(version) is not int or version < 1:
         cause = f"expected a whole number such as {newest}, not {quote(version)}"
         raise BadInput(f"version: {cause}", source=source)

@@ -1,70 +1,27 @@
-"""Positions: a table between two turns, in the plain keys that case files use."""
+"""Reading a position: a table between two turns, in the plain keys that case files use."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, ClassVar
+from typing import Any
 
-import attrs
-
+from kotx.core.components import Position
 from kotx.core.errors import describe_unknown, raise_if_errors
-from kotx.core.steps import Step
-from kotx.core.table import Player, find_seat
+from kotx.core.rules import Rules
+from kotx.core.table import find_seat
 from kotx.formats.reading import Reader, converter
-
-Keys = Mapping[str, Any]
-
-
-@attrs.frozen
-class Position:
-    """The keys that were given, for each seat and for the rest of the table."""
-
-    seats: tuple[Keys, ...]
-    table: Keys = attrs.field(factory=dict)
-    active: int = 0
-
-
-class Component:
-    """A game or a plugin, as the owner of some of a position's keys."""
-
-    seat_keys: ClassVar[Keys] = {}
-    """The type of each key that it reads for a seat."""
-    table_keys: ClassVar[Keys] = {}
-    """The type of each key that it reads for the rest of the table."""
-
-    def words(self) -> Mapping[str, Sequence[str]]:
-        """The ids that its keys may hold, by kind."""
-        return {}
-
-    def setup_steps(self, table: Any, position: Position) -> Sequence[Step]:
-        """What chance must settle on a new table before anyone decides anything."""
-        return ()
-
-    def describe_seat(self, table: Any, seat: int) -> Keys:
-        return {}
-
-    def describe_table(self, table: Any) -> Keys:
-        return {}
-
-    def faults(self, table: Any) -> Iterable[str]:
-        """What is impossible about this table."""
-        return ()
-
-    def start_faults(self, table: Any) -> Iterable[str]:
-        """What may be so only in the set-up, as a monster falls, or as a game ends."""
-        return ()
 
 
 class PositionReader(Reader):
-    """Reads positions, and parts of them, for one set of players and rules."""
+    """Reads positions, and parts of them, for one set of rules."""
 
-    def __init__(self, players: Sequence[Player], parts: Sequence[Component]) -> None:
-        self.players = players
-        self.ids = [player.id for player in players]
-        words = {kind: ids for part in parts for kind, ids in part.words().items()}
-        super().__init__(seat=self.ids, **words)
+    def __init__(self, rules: Rules[Any]) -> None:
+        parts = rules.components
+        self.players = rules.players
+        self.ids = [player.id for player in rules.players]
+        super().__init__(seat=self.ids, **rules.all_words())
         self.seat_keys = {key: kind for part in parts for key, kind in part.seat_keys.items()}
         self.table_keys = {key: kind for part in parts for key, kind in part.table_keys.items()}
 
     def position(self, raw: object) -> Position:
+        """Read a whole position, or raise BadInput."""
         keys = self.keys(raw, {"active": Any, "seats": Any, **self.table_keys}, "")
         active = self.seat(keys.pop("active", 0), "active")
         seats = self.seats(keys.pop("seats", {}), "seats")
@@ -72,13 +29,14 @@ class PositionReader(Reader):
         return Position(tuple(seats.get(n, {}) for n in range(len(self.ids))), keys, active or 0)
 
     def plain(self, position: Position) -> dict[str, Any]:
-        """A position as JSON can hold it, sharing nothing with what the caller gave."""
+        """Return a position as JSON data that shares nothing with the caller's."""
         seats = dict(zip(self.ids, position.seats, strict=True))
         keys = {"active": self.ids[position.active], "seats": seats, **position.table}
         plain: dict[str, Any] = converter().unstructure(keys)
         return plain
 
     def seats(self, raw: object, place: str) -> dict[int, dict[str, Any]]:
+        """Read the keys of each seat, from a list or from a table by seat."""
         if isinstance(raw, list | tuple):
             raw = dict(enumerate(raw))
         seats: dict[int, dict[str, Any]] = {}
@@ -90,7 +48,7 @@ class PositionReader(Reader):
         return seats
 
     def seat(self, raw: object, place: str) -> int | None:
-        """The seat that a number or an id names."""
+        """Return the seat with this number, name or id, or note a fault and return None."""
         if isinstance(raw, str) and (seat := find_seat(raw, self.players)) is not None:
             return seat
         if type(raw) is int and raw in range(len(self.ids)):

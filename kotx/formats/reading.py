@@ -21,12 +21,17 @@ _JOINERS = dict.fromkeys((0x200C, 0x200D))  # invisible, but part of emoji and o
 
 
 def known(kind: str) -> Callable[[object], str]:
-    """For `Annotated[str, known("face")]`: one of the ids that the Reader has of this kind."""
+    """Return a parser, for `Annotated`, that takes one of the Reader's ids of this kind."""
     return lambda raw: _one_of(kind, raw, _words.get().get(kind, ()))
 
 
+def one_of(*choices: str) -> Callable[[object], str]:
+    """Return a parser, for `Annotated`, that takes one of these words."""
+    return lambda raw: _one_of("value", raw, choices)
+
+
 def between(least: int, most: int) -> Callable[[object], int]:
-    """For `Annotated[int, between(0, 9)]`."""
+    """Return a parser, for `Annotated`, that takes a whole number in this range."""
 
     def read(raw: object) -> int:
         if type(raw) is not int or not least <= raw <= most:
@@ -47,8 +52,12 @@ def _name(raw: object) -> str:
     return name
 
 
+def _id(raw: object) -> str:
+    return slug(_name(raw))
+
+
 Name = Annotated[str, _name]
-Id = Annotated[str, lambda raw: slug(_name(raw))]
+Id = Annotated[str, _id]
 Basis = Literal["rulebook", "ruling", "adapted"]
 
 
@@ -60,19 +69,21 @@ class Reader:
         self.faults: list[str] = []
 
     def fault(self, place: str, cause: str) -> None:
+        """Note a fault at a place in the data."""
         fault = f"{place}: {cause}" if place else cause
         self.faults.append(fault.encode(errors="backslashreplace").decode())
 
     @property
     def full(self) -> bool:
-        """Whether it has all the faults that a refusal lists, so that reading on is a waste."""
+        """True once it has as many faults as an error lists, so that reading on is a waste."""
         return len(self.faults) >= MAX_FAULTS
 
     def converter(self) -> "Converter":
+        """Return the cattrs converter that it reads with."""
         return converter()
 
     def read(self, raw: object, kind: Any, place: str) -> Any:
-        """The value as this type, or None if it has faults."""
+        """Return the value as this type, or note its faults and return None."""
         if self.full:
             return None
         token = _words.set(self.words)
@@ -104,11 +115,12 @@ class Reader:
         return values
 
     def unknown_key(self, key: str, keys: Iterable[str]) -> str:
+        """Return the message for a key that is not known."""
         return describe_unknown("key", key, keys)
 
 
 def _key(given: object, keys: Mapping[str, Any]) -> str:
-    """The key that was meant, whatever its letter case, spaces and hyphens."""
+    """Return the key that was meant, whatever its letter case, spaces and hyphens."""
     typed = slug(str(given))
     return typed if typed in keys else typed.replace("-", "_")
 
@@ -122,7 +134,7 @@ def _exactly(kind: type, raw: Any) -> Any:
 def _text(raw: object) -> str:
     text: str = _exactly(str, raw)
     if not text.isascii() and any("\ud800" <= character <= "\udfff" for character in text):
-        raise ValueError(f"half of a Unicode surrogate pair is no text: {quote(raw)}")
+        raise ValueError(f"half of a Unicode surrogate pair is not valid text: {quote(raw)}")
     return text
 
 
@@ -156,12 +168,12 @@ def _table(raw: object) -> Mapping[Any, Any]:
 
 @cache
 def converter() -> "Converter":
-    """Made on first use. Threads share it, so it is never taught anything more."""
+    """Return the strict converter that all threads share."""
     return new_converter()
 
 
 def new_converter() -> "Converter":
-    """A cattrs converter that refuses where cattrs would coerce."""
+    """Return a cattrs converter that refuses where cattrs would coerce."""
     from cattrs import Converter
     from cattrs.cols import homogenous_tuple_structure_factory, mapping_structure_factory
     from cattrs.gen import make_dict_structure_fn
@@ -273,7 +285,7 @@ def _item(raw: Any, key: int | str) -> Any:
 
 
 def label(index: int | str, item: object) -> str:
-    """How a place names an entry of a table or list: by key, by its own name, or from 1."""
+    """Return how a message names an entry of a table or list: by key, by name, or from 1."""
     if not isinstance(index, int):
         return f".{index}"
     name = _item(item, "name") or _item(item, "id")

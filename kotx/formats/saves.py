@@ -22,7 +22,6 @@ from kotx.core.errors import (
     raise_if_errors,
 )
 from kotx.core.game import Game
-from kotx.core.resuming import check_seats, resume
 from kotx.core.rules import Rules, T
 from kotx.core.steps import STEPS, Step
 from kotx.core.words import slug
@@ -53,12 +52,12 @@ class _SaveReader(Reader):
 
 
 def plain(record: object) -> Any:
-    """Fields at their default are left out, so a default is part of the format."""
+    """Return a record as JSON data. Fields at their default are left out."""
     return _converter().unstructure(record)
 
 
 def write(kind: str, **fields: object) -> str:
-    """The text of a file of this kind."""
+    """Return the text of a file of this kind."""
     return _encode({"format": f"kotx-{kind}", "version": VERSION, **fields})
 
 
@@ -88,15 +87,15 @@ def to_fields(game: Game[Any], setup: object, **history: object) -> dict[str, An
 
 
 def from_fields(rules: Rules[T], fields: Mapping[str, Any], source: str) -> Game[T]:
-    """The game that `freeze` described."""
+    """Return the game that `to_fields` described."""
     token = _rules.set(rules)
     try:
-        return _thaw(rules, fields, source)
+        return _read_game(rules, fields, source)
     finally:
         _rules.reset(token)
 
 
-def _thaw(rules: Rules[T], fields: Mapping[str, Any], source: str) -> Game[T]:
+def _read_game(rules: Rules[T], fields: Mapping[str, Any], source: str) -> Game[T]:
     reader = _SaveReader()
     paused = reader.read(fields.get("state"), _Paused, "state")
     raise_if_errors(reader.faults, source)
@@ -113,7 +112,17 @@ def _thaw(rules: Rules[T], fields: Mapping[str, Any], source: str) -> Game[T]:
         cause = "the save was edited or damaged; to set a table up by hand, start from a position"
         raise BadInput(f"checksum: {cause}", source=source)
     game = Game(rules, table, list(paused.agenda), paused.rng, paused.stepwise)
-    resume(game, states, source, checked="moves" not in fields)
+    try:
+        rules.attach(table, states)
+        if "moves" not in fields:  # today's rules need not allow the table at a record's end
+            rules.check(table, source)
+        game.run()
+    except KotxError:
+        raise
+    except Exception as error:
+        raise BadInput(
+            f"state: it does not fit this game ({quote(error)})", source=source
+        ) from error
     return game
 
 
@@ -125,7 +134,7 @@ def checksum(fields: Mapping[str, Any]) -> int:
 
 @cache
 def _converter() -> "Converter":
-    """A converter that also knows the types that only saves hold."""
+    """Return a converter that also knows the types that only saves hold."""
     shared = new_converter()
 
     def write_step(step: Step) -> dict[str, Any]:
@@ -137,7 +146,6 @@ def _converter() -> "Converter":
         if not isinstance(tag, str) or not issubclass(STEPS.get(tag, NoneType), base):
             raise ValueError(describe_unknown("step", tag, STEPS))
         step: Step = shared.structure(fields, STEPS[tag])
-        check_seats(fields, len(_rules.get().players))
         if isinstance(step, Store):
             plugins = _rules.get().plugins
             if step.plugin not in plugins:
@@ -150,7 +158,7 @@ def _converter() -> "Converter":
 
     exact: dict[Any, Callable[[Any, Any], Any]] = {
         Action: lambda raw, _: action(shared.structure(raw, str)),
-        NoneType: lambda raw, _: _nothing(raw),
+        NoneType: lambda raw, _: _read_null(raw),
     }
     shared.register_unstructure_hook_func(lambda kind: kind == tuple[str, ...], lambda words: words)
     shared.register_unstructure_hook_func(is_family, write_step)
@@ -160,6 +168,6 @@ def _converter() -> "Converter":
     return shared
 
 
-def _nothing(raw: object) -> None:
+def _read_null(raw: object) -> None:
     if raw is not None:
         raise ValueError(f"expected null, not {quote(raw)}")

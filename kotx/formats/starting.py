@@ -1,4 +1,4 @@
-"""Beginning a game."""
+"""Beginning a game from the plain record of how it starts."""
 
 import attrs
 
@@ -11,10 +11,11 @@ from kotx.core.record import Record, Start
 from kotx.core.rules import Rules, T
 from kotx.core.steps import Step
 from kotx.core.turns import Contest, NextTurn
+from kotx.formats.positions import PositionReader
 
 
 def begin(rules: Rules[T], start: Start, record: bool = False) -> Game[T]:
-    """A new game, played up to its first pause."""
+    """Return a new game, played up to its first pause."""
     agenda: list[Step]
     if start.position is None:
         table = rules.initial_table.copy()
@@ -24,7 +25,7 @@ def begin(rules: Rules[T], start: Start, record: bool = False) -> Game[T]:
         agenda = [Contest(seats if start.first is None else (start.first,)), StartOfGame()]
         agenda += rules.initial_steps[::-1]
     else:
-        reader = rules.reader()
+        reader = PositionReader(rules)
         position = reader.position(start.position)
         table = rules.table_at(position)
         rules.check_start(table)

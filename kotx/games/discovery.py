@@ -1,29 +1,122 @@
-"""Finding plugins from outside kotx."""
+"""Finding what comes from outside kotx: plugins, card behaviours and expansions.
 
-from collections.abc import Callable, Hashable, Iterable
+A name only picks among what is installed with an entry point. It is never an import path.
+"""
+
+import re
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import cache
+from importlib import import_module
 from typing import Any, cast
 
-from kotx.core.errors import PluginError, describe_unknown, quote
+from kotx.core.errors import BadInput, PluginError, describe_unknown, quote
 from kotx.core.plugins import Plugin
+from kotx.kaiju import CardRule
 
-GROUP = "kotx.plugins"
-PluginLike = Plugin[Any] | type[Plugin[Any]] | str
-"""A plugin, its class, or the name of an installed one."""
+PLUGINS, BEHAVIOURS, EXPANSIONS = "kotx.plugins", "kotx.behaviours", "kotx.expansions"
+EXPANSION_FILE = "expansion.toml"
+_BUNDLED = ("kotx.evolutions.behaviours", "kotx.cards.tokyo", "kotx.cards.new_york")
+
+Outside = Any
+"""A plugin, or the class of a card's behaviour."""
+PluginLike = Plugin[Any] | type[CardRule] | type[Plugin[Any]] | str
+"""A plugin, its class, the name of an installed one, or the class of a card's behaviour."""
 
 
-def find_plugins(plugins: Iterable[PluginLike]) -> tuple[Plugin[Any], ...]:
-    """Return an instance of each plugin, or raise PluginError."""
+def find_plugins(plugins: Iterable[PluginLike]) -> tuple[Outside, ...]:
+    """Return an instance of each plugin, and each behaviour as it is, or raise PluginError."""
     if isinstance(plugins, str) or not isinstance(plugins, Iterable):
         raise PluginError(f"plugins: expected a list, not {quote(plugins)}")
-    return tuple(_installed(p) if isinstance(p, str) else _instance(p) for p in plugins)
+    return tuple(
+        _installed(p) if isinstance(p, str) else p if _is_behaviour(p) else _instance(p)
+        for p in plugins
+    )
+
+
+def only_plugins(outside: Iterable[Outside]) -> list[Plugin[Any]]:
+    """Return the plugins among these, without the behaviours."""
+    return [plugin for plugin in outside if isinstance(plugin, Plugin)]
+
+
+class Behaviours(Mapping[str, type[CardRule]]):
+    """The one registry of behaviours: the caller's classes, then the bundled, then the installed.
+
+    A behaviour's name is its class's with hyphens: `RapidHealing` is `rapid-healing`.
+    """
+
+    def __init__(self, outside: Iterable[Outside] = ()) -> None:
+        self._given = {_name_of(cls): cls for cls in outside if isinstance(cls, type)}
+
+    def __getitem__(self, name: str) -> type[CardRule]:
+        if name in self._given:
+            return self._given[name]
+        for package in _BUNDLED:  # each is imported only if those before it lack the name
+            if name in (bundled := _bundled_behaviours(package)):
+                return bundled[name]
+        return _installed_behaviour(name)
+
+    def __iter__(self) -> Iterator[str]:
+        bundled = (name for package in _BUNDLED for name in _bundled_behaviours(package))
+        return iter(dict.fromkeys((*self._given, *bundled, *_entry_points(BEHAVIOURS).names)))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+
+@cache
+def installed_expansion(name: str) -> tuple[str, tuple[str, ...]]:
+    """Return the text of an installed expansion, and the names of its package's plugins."""
+    from importlib.resources import files
+
+    points = _entry_points(EXPANSIONS)
+    found = [p for p in points if name in (p.name, p.dist and p.dist.name)]
+    if not found:
+        cause = describe_unknown("installed expansion", name, sorted(points.names))
+        raise BadInput(f"expansions: there is no such file, and {cause}")
+    point = found[0]
+    failure = f"the expansion {name!r} has no readable {EXPANSION_FILE} in {point.value}"
+    text = _call(lambda: (files(point.load()) / EXPANSION_FILE).read_text("utf-8-sig"), failure)
+    return text, tuple(sorted(point.dist.entry_points.select(group=PLUGINS).names))
+
+
+def _entry_points(group: str) -> Any:
+    from importlib.metadata import entry_points
+
+    return entry_points(group=group)
+
+
+def _is_behaviour(thing: object) -> bool:
+    return isinstance(thing, type) and issubclass(thing, CardRule)
+
+
+def _name_of(cls: type) -> str:
+    return re.sub(r"(?<=.)(?=[A-Z])", "-", cls.__name__).lower()
+
+
+@cache
+def _bundled_behaviours(package: str) -> dict[str, type[CardRule]]:
+    """Return the classes that its modules define. One that another builds on has no `worth`."""
+    return {
+        _name_of(cls): cls
+        for module in import_module(package).MODULES
+        for cls in vars(module).values()
+        if _is_behaviour(cls) and cls.__module__ == module.__name__ and "worth" in vars(cls)
+    }
+
+
+@cache
+def _installed_behaviour(name: str) -> type[CardRule]:
+    behaviour: type[CardRule] = _load(_entry_points(BEHAVIOURS)[name], "behaviour")
+    if not _is_behaviour(behaviour):
+        raise PluginError(f"the entry point {name!r} gives {quote(behaviour)}; expected a CardRule")
+    return behaviour
 
 
 def _instance(plugin: object) -> Plugin[Any]:
     if isinstance(plugin, type) and issubclass(plugin, Plugin):
         return _only_instance(cast(type, plugin))
     if not isinstance(plugin, Plugin):
-        raise PluginError(f"{quote(plugin)} is not a kotx.Plugin")
+        raise PluginError(f"{quote(plugin)} is not a kotx.Plugin, nor a subclass of CardRule")
     if not isinstance(plugin, Hashable):
         raise PluginError(f"{type(plugin).__name__} serves many games at once, so make it frozen")
     return plugin
@@ -43,20 +136,20 @@ def _call(outside_code: Callable[[], Any], failure: str) -> Any:
         raise PluginError(f"{failure}: {type(error).__name__}: {error}") from error
 
 
+def _load(point: Any, kind: str) -> Any:
+    failure = f"the {kind} {point.name!r} is installed, but {point.value} cannot be imported"
+    return _call(point.load, failure)
+
+
 @cache
 def _installed(name: str) -> Plugin[Any]:
-    """A name only picks among what is installed as a kotx plugin. It is never an import path."""
-    from importlib.metadata import entry_points
-
-    points = entry_points(group=GROUP)
+    points = _entry_points(PLUGINS)
     if name not in points.names:
         cause = describe_unknown("plugin", name, sorted(points.names))
         raise PluginError(
             f"{cause}. Install its package, or pass the plugin itself in plugins=[...]"
         )
-    point = points[name]
-    failure = f"the plugin {name!r} is installed, but {point.value} cannot be imported"
-    plugin = _instance(_call(point.load, failure))
+    plugin = _instance(_load(points[name], "plugin"))
     if plugin.name != name:
         raise PluginError(f"the entry point {name!r} gives a plugin named {plugin.name!r}")
     return plugin

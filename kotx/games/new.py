@@ -1,6 +1,8 @@
-"""`new_game`: the way in."""
+"""`new_game`, and the checking of its options."""
 
 import json
+import os
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, Literal
@@ -9,17 +11,23 @@ from kotx.core.actions import action
 from kotx.core.chance import Rng
 from kotx.core.errors import BadInput, describe_unknown, quote, raise_if_errors
 from kotx.core.game import Game
-from kotx.core.plugins import Plugin
 from kotx.core.record import Start
 from kotx.core.words import slug
 from kotx.formats.files import FilePath, parse_toml, read_text
 from kotx.formats.reading import Reader
 from kotx.formats.starting import begin
-from kotx.games.discovery import PluginLike, find_plugins
-from kotx.games.packs import read_pack
+from kotx.games.discovery import (
+    Outside,
+    PluginLike,
+    find_plugins,
+    installed_expansion,
+    only_plugins,
+)
+from kotx.games.packs import CITIES, File, load_content
 from kotx.games.roster import Seating
 from kotx.games.setups import RACE, Setup, board_of, parse_seat, rules_for
 
+MAX_EXPANSIONS = 20
 Players = Sequence[str | None] | Mapping[str, str | None]
 
 
@@ -35,6 +43,7 @@ def new_game(
     tower_face: str | None = None,
     two_player_variant: bool = False,
     pack: FilePath | None = None,
+    expansions: Iterable[FilePath] = (),
     board: FilePath | Mapping[str, Any] | None = None,
     plugins: Iterable[PluginLike] = (),
     first: int | str | None = None,
@@ -58,9 +67,11 @@ def new_game(
         beauty: the seat that holds Beauty from the start, or True to let `position` say.
         tower_face: claim the tower with this face and not the pack's.
         two_player_variant: Tokyo pays energy in place of stars.
-        pack: a pack file of your own.
+        pack: a pack file of your own, in place of King Kong's.
+        expansions: more content: files in the pack format, or the names of installed packages.
         board: a board file of your own for the race, or its contents as a dict.
-        plugins: further plugins, their classes, or the names of installed ones.
+        plugins: further plugins, their classes, or the names of installed ones; and the classes
+            of any card behaviours that are not installed.
         first: the seat that starts, in place of the throw for it.
         position: start from this table, with no set-up.
         dice: the first throws, each like `"1 1 2 heart smash smash"`. The seed gives the rest.
@@ -69,13 +80,13 @@ def new_game(
         stepwise: also wait before each turn, and at decisions with only one option.
         record: keep the game's history in `game.record`.
     """
-    outside = find_plugins(plugins) if plugins else ()
-    setup = make_setup(
+    setup, outside = make_setup(
         game,
         players,
-        pack,
-        outside,
-        board,
+        pack=pack,
+        expansions=expansions,
+        board=board,
+        plugins=plugins,
         tower=tower,
         evolutions=evolutions,
         cards=cards,
@@ -98,6 +109,7 @@ def new_game(
 
 
 def is_manual(chance: str) -> bool:
+    """Return True for `chance="manual"`, and raise BadInput for an unknown value."""
     if chance not in ("seeded", "manual"):
         raise BadInput(f"chance: {describe_unknown('value', chance, ('seeded', 'manual'))}")
     return chance == "manual"
@@ -106,13 +118,25 @@ def is_manual(chance: str) -> bool:
 def make_setup(
     game: str,
     players: Players,
-    pack: FilePath | None,
-    plugins: Sequence[Plugin[Any]] = (),
+    *,
+    pack: FilePath | None = None,
+    expansions: Iterable[FilePath] = (),
     board: FilePath | Mapping[str, Any] | None = None,
+    plugins: Iterable[PluginLike] = (),
     **options: Any,
-) -> Setup:
-    if plugins:
-        options["plugins"] = tuple(getattr(plugin, "name", "") for plugin in plugins)
+) -> tuple[Setup, tuple[Outside, ...]]:
+    """Check the options of `new_game`, and return them as plain data, with the caller's code."""
+    outside = find_plugins(plugins) if plugins else ()
+    if pack is not None or expansions:
+        files, brought = _read_expansions(expansions)
+        names = [getattr(plugin, "name", "") for plugin in only_plugins(outside)]
+        outside += find_plugins([name for name in brought if name not in names])
+        own = None if pack is None else (str(pack), read_text(pack))
+        load_content(next(iter(CITIES)), own, files, outside)  # so that a fault names the file
+        options["pack"] = own and own[1]
+        options["expansions"] = tuple((os.path.basename(name), text) for name, text in files)
+    if outside:
+        options["plugins"] = tuple(getattr(plugin, "name", "") for plugin in only_plugins(outside))
     seats: Seating
     if isinstance(players, Mapping):
         seats = tuple(players.items())
@@ -123,19 +147,34 @@ def make_setup(
         raise BadInput(
             f"players: expected a list such as ['king-kong', 'rob'], not {quote(players)}"
         )
-    if pack is not None:
-        options["pack"] = read_text(pack)
-        read_pack(options["pack"], str(pack))  # so that a fault names the file
     if board is not None:
         options["board"] = _board_text(board)
     try:
-        return _checked(game=game, seats=seats, **options)
+        return _checked(game=game, seats=seats, **options), outside
     except TypeError:  # something cannot be cached, and so is of a wrong type
-        return _checked.__wrapped__(game=game, seats=seats, **options)
+        return _checked.__wrapped__(game=game, seats=seats, **options), outside
+
+
+def _read_expansions(expansions: Iterable[FilePath]) -> tuple[tuple[File, ...], list[str]]:
+    """Return each expansion's name and text, and the plugins that the installed ones bring."""
+    if isinstance(expansions, str) or not isinstance(expansions, Iterable):
+        raise BadInput(f"expansions: expected a list, not {quote(expansions)}")
+    files: list[File] = []
+    plugins: list[str] = []
+    for given in expansions:
+        if isinstance(given, str) and re.fullmatch(r"[\w-]+", given) and not os.path.isfile(given):
+            text, brought = installed_expansion(given)
+            plugins += brought
+        else:
+            text = read_text(given)
+        files.append((str(given), text))
+        if len(files) > MAX_EXPANSIONS:
+            raise BadInput(f"expansions: a game has at most {MAX_EXPANSIONS}")
+    return tuple(files), plugins
 
 
 def _board_text(board: FilePath | Mapping[str, Any]) -> str:
-    """A board that has been checked, in the form in which a save carries it."""
+    """Check a board, and return it in the form in which a save carries it."""
     if isinstance(board, Mapping):
         return _checked_board(board, "board")
     return _board_file(read_text(board), str(board))

@@ -1,108 +1,232 @@
-"""Reading a pack file: its towers, evolutions and Beauty card."""
+"""What a monster game is played with, gathered from files in the pack format."""
 
-from collections.abc import Iterable, Mapping
-from functools import cache, lru_cache
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Annotated, Any
 
 import attrs
 
-from kotx.core.errors import raise_if_errors
-from kotx.evolutions import BEHAVIOURS, BeautyCard, Evolution, PowerUp
+from kotx.core.errors import BadInput, describe_unknown, raise_if_errors
+from kotx.core.words import slug
+from kotx.evolutions import BeautyCard, PowerUp
 from kotx.formats.files import bundled_text, check_version, parse_toml
-from kotx.formats.reading import Name, Reader, known, label
+from kotx.formats.reading import Name, Reader, between, known, label
+from kotx.games.discovery import Behaviours, Outside
 from kotx.games.roster import roster
-from kotx.kaiju import City
+from kotx.kaiju import Card, CardRule, City, Count
 from kotx.new_york import NEW_YORK
 from kotx.tokyo import TOKYO
 from kotx.towers import Tower
 
 VERSION = 1
 BUNDLED = "kingkong_pack.toml"
-MAX_EVOLUTIONS = MAX_MONSTERS = 200
-_NEW_YORKS = ("destroy", "superstar")
+MAX_CARDS = MAX_MONSTERS = 200
 CITIES = {city.game: city for city in (TOKYO, NEW_YORK)}
+File = tuple[str, str]
+"""A file's name, for messages, and its text."""
+
+_GAME_KEYS = {
+    "tower": Tower,
+    "evolutions": dict[str, Any],
+    **dict.fromkeys(("cards", "tokens"), Any),
+    "market": Annotated[int, between(1, 9)],
+    "sweep_cost": Count,
+}
+_KINDS = {
+    "evolution": {"keep": "permanent", "discard": "temporary"},
+    "card": {"permanent": "keep", "temporary": "discard"},
+}
+_ONLY_NEW_YORK = ("destroy", "superstar")
 
 
-@attrs.frozen
-class Half:
-    """What a pack has for one game."""
+@attrs.define
+class Content:
+    """All that one game's files have brought. It is edited only while they are read."""
 
+    city: City
+    monsters: dict[str, str] = attrs.field(factory=roster)
+    beauty: BeautyCard | None = None
+    power_up: PowerUp | None = None
     tower: Tower | None = None
-    evolutions: Mapping[str, tuple[Evolution, ...]] = attrs.field(factory=dict)
-
-
-@attrs.frozen
-class PackFile:
-    monsters: Mapping[str, str]
-    beauty: BeautyCard | None
-    power_up: PowerUp | None
-    games: Mapping[str, Half]
-
-
-@cache
-def bundled_pack() -> PackFile:
-    return read_pack(bundled_text(BUNDLED), BUNDLED)
+    evolutions: dict[str, tuple[Card, ...]] = attrs.field(factory=dict)
+    cards: tuple[Card, ...] = ()
+    tokens: tuple[Card, ...] = ()
+    market: int = 0
+    sweep_cost: int = 0
+    brought_by: dict[str, list[str]] = attrs.field(factory=dict)
+    """For each file, the sort of each thing in it: tower, evolution, card or token."""
 
 
 @lru_cache(maxsize=32)
-def read_pack(text: str, source: str) -> PackFile:
-    """The pack in some TOML text. BadInput lists every fault."""
-    reader = Reader()
-    kinds = dict.fromkeys(("version", "monsters", "beauty", "power_up", *CITIES), Any)
-    raw = reader.keys(parse_toml(text, source), kinds, "")
-    check_version(raw.get("version", VERSION), VERSION, source)
-    monsters = roster(reader.read(raw.get("monsters", ()), tuple[Name, ...], "monsters") or ())
-    if len(monsters) > len(roster()) + MAX_MONSTERS:
-        raise_if_errors([f"monsters: a pack adds at most {MAX_MONSTERS}"], source)
-    reader.words = {"monster": [*monsters]}
-    beauty = reader.read(raw.get("beauty"), BeautyCard | None, "beauty")
-    power_up = reader.read(raw.get("power_up"), PowerUp | None, "power_up")
-    games = {game: _half(reader, raw.get(game, {}), city) for game, city in CITIES.items()}
-    cards = [card for half in games.values() for deck in half.evolutions.values() for card in deck]
-    if cards and "power_up" not in raw:
-        reader.fault("power_up", "this table is missing, and the evolutions need it")
-    if "beauty" not in raw and any(card.behaviour == "hunt-for-beauty" for card in cards):
-        reader.fault("beauty", "this table is missing, and hunt-for-beauty needs it")
-    if not raw.keys() - {"version"} and not reader.faults:
-        reader.fault("", "the pack is empty: it has no tower, evolution or monster")
-    raise_if_errors(reader.faults, source)
-    return PackFile(monsters, beauty, power_up, games)
+def load_content(
+    game: str,
+    pack: File | None = None,
+    expansions: tuple[File, ...] = (),
+    outside: tuple[Outside, ...] = (),
+    cards: bool = True,
+) -> Content:
+    """Return a game's power deck, the pack and each expansion together, or raise BadInput.
+
+    A user's file is checked for both games. Without any, `cards=False` saves reading the deck.
+    """
+    users = pack is not None or bool(expansions)
+    reader = _ContentReader([*CITIES] if users else [game], Behaviours(outside))
+    if cards or users:
+        reader.read_power_decks()
+    reader.read_file(*(pack or (BUNDLED, bundled_text(BUNDLED))), bundled=pack is None)
+    for source, text in expansions:
+        reader.read_file(source, text, expansion=True)
+    return reader.contents[game]
 
 
-def _half(reader: Reader, raw: object, city: City) -> Half:
-    reader.words = {**reader.words, **city.words()}
-    place = city.game
-    keys = reader.keys(raw, {"tower": Tower, "evolutions": dict[str, Any]}, place)
-    if tower := keys.get("tower"):
-        _note(reader, f"{place}.tower", tower.faults())
-    decks = {}
-    for name, cards in keys.get("evolutions", {}).items():
-        if reader.full:
-            break
-        monster = reader.read(name, Annotated[str, known("monster")], f"{place}.evolutions")
-        if monster and monster in decks:
-            reader.fault(f"{place}.evolutions", f"{monster!r} is given in two spellings")
-        decks[monster] = _deck(reader, cards, f"{place}.evolutions.{name}", city)
-    return Half(tower, decks)
+class _ContentReader(Reader):
+    def __init__(self, games: Sequence[str], behaviours: Behaviours) -> None:
+        super().__init__()
+        self.contents = {game: Content(CITIES[game]) for game in games}
+        self.behaviours = behaviours
+        self.source = ""
+        self.expansion = False
+        self.origins: dict[tuple[str, str], tuple[str, object]] = {}
+        """For each thing read, by game and description: its file, and the thing."""
 
+    def read_power_decks(self) -> None:
+        for game, content in self.contents.items():
+            self.source = f"{game.replace('-', '_')}_cards.toml"
+            self._read_game(content, parse_toml(bundled_text(self.source), self.source), "", True)
+            raise_if_errors(self.faults, self.source)
 
-def _deck(reader: Reader, raw: object, place: str, city: City) -> tuple[Evolution, ...]:
-    entries = reader.read(raw, tuple[Any, ...], place) or ()
-    if len(entries) > MAX_EVOLUTIONS:
-        reader.fault(place, f"a deck has at most {MAX_EVOLUTIONS} cards, not {len(entries)}")
-        return ()
-    cards: dict[str, Evolution] = {}
-    for index, entry in enumerate(entries):
-        here = place + label(index, entry)
-        if card := reader.read(entry, Evolution, here):
-            _note(reader, here, card.faults(BEHAVIOURS))
-            for when in (a.when for a in card.effects if a.when in _NEW_YORKS and not city.tiles):
-                reader.fault(here, f'when = "{when}" never happens in {city.game}')
-            if cards.setdefault(card.id, card) is not card:
-                reader.fault(here, f"another card already has the id {card.id!r}")
-    return tuple(cards.values())
+    def read_file(
+        self, source: str, text: str, *, bundled: bool = False, expansion: bool = False
+    ) -> None:
+        self.source, self.expansion = source, expansion
+        kinds = dict.fromkeys(("version", "monsters", "beauty", "power_up", *CITIES), Any)
+        raw = self.keys(parse_toml(text, source), kinds, "")
+        check_version(raw.get("version", VERSION), VERSION, source)
+        names = self.read(raw.get("monsters", ()), tuple[Name, ...], "monsters") or ()
+        if len(names) > MAX_MONSTERS:
+            raise BadInput(f"monsters: a pack adds at most {MAX_MONSTERS}", source=source)
+        for name in names:
+            self._claim("", f"the monster {slug(name)!r}", None, "monsters")
+        for content in self.contents.values():
+            content.monsters |= {slug(name): name for name in names}
+            self.words = {"monster": [*content.monsters]}
+        for key, kind in (("beauty", BeautyCard), ("power_up", PowerUp)):
+            if (table := self.read(raw.get(key), kind | None, key)) is not None:
+                self._claim("", f"[{key}]", table, key)
+                for content in self.contents.values():
+                    setattr(content, key, table)
+        for game, content in self.contents.items():
+            self._read_game(content, raw.get(game, {}), game, bundled)
+        self._check_whole(raw)
+        raise_if_errors(self.faults, source)
 
+    def _check_whole(self, raw: Mapping[str, Any]) -> None:
+        contents = self.contents.values()
+        cards = [card for c in contents for deck in c.evolutions.values() for card in deck]
+        if cards and "power_up" not in raw and not any(c.power_up for c in contents):
+            self.fault("power_up", "this table is missing, and the evolutions need it")
+        hunts = any(card.behaviour == "hunt-for-beauty" for card in cards)
+        if hunts and "beauty" not in raw and not any(c.beauty for c in contents):
+            self.fault("beauty", "this table is missing, and hunt-for-beauty needs it")
+        if not raw.keys() - {"version"} and not self.faults:
+            self.fault("", "the pack is empty: it has no tower, card or monster")
 
-def _note(reader: Reader, place: str, faults: Iterable[tuple[str, str]]) -> None:
-    for within, cause in faults:
-        reader.fault(place + within, cause)
+    def _read_game(self, content: Content, raw: object, place: str, bundled: bool) -> None:
+        game = content.city.game
+        self.words = {"monster": [*content.monsters], **content.city.words()}
+        keys = self.keys(raw, _GAME_KEYS, place)
+        content.market = keys.get("market", content.market)
+        content.sweep_cost = keys.get("sweep_cost", content.sweep_cost)
+        if tower := keys.get("tower"):
+            self._note(f"{place}.tower", tower.faults())
+            self._claim(game, "the tower", tower, f"{place}.tower")
+            content.tower = tower
+            content.brought_by.setdefault(self.source, []).append("tower")
+        tokens = (
+            self.read(keys.get("tokens", ()), tuple[dict[Any, Any], ...], f"{place}.tokens") or ()
+        )
+        new_tokens = [
+            slug(str(v)) for token in tokens for k, v in token.items() if slug(k) == "name"
+        ]
+        self.words = {**self.words, "token": [*(t.id for t in content.tokens), *new_tokens]}
+        content.tokens += self._read_cards(content, tokens, f"{place}.tokens", "token")
+        content.cards += self._read_cards(content, keys.get("cards", ()), f"{place}.cards", "card")
+        given: set[str] = set()
+        for name, cards in keys.get("evolutions", {}).items():
+            here = f"{place}.evolutions"
+            if (monster := self.read(name, Annotated[str, known("monster")], here)) in given:
+                self.fault(here, f"{monster!r} is given in two spellings")
+            elif monster and not bundled:  # a user's deck takes the place of a bundled one
+                self._claim(game, f"a deck for {monster!r}", None, here)
+                given.add(monster)
+            for card in content.evolutions.get(monster, ()):
+                self.origins.pop((game, f"the evolution {card.id!r}"), None)
+            content.evolutions[monster] = self._read_cards(
+                content, cards, f"{here}.{name}", "evolution"
+            )
+
+    def _read_cards(self, content: Content, raw: object, place: str, sort: str) -> tuple[Card, ...]:
+        entries = self.read(raw, tuple[Any, ...], place) or ()
+        if len(entries) > MAX_CARDS:
+            self.fault(place, f"a deck has at most {MAX_CARDS} cards, not {len(entries)}")
+            return ()
+        cards: dict[str, Card] = {}
+        for index, entry in enumerate(entries):
+            here = (place + label(index, entry)).lstrip(".")
+            if card := self._read_card(content.city, entry, here, sort):
+                if cards.setdefault(card.id, card) is not card:
+                    self.fault(here, f"another card already has the id {card.id!r}")
+                elif self.expansion or sort != "evolution":
+                    self._claim(
+                        content.city.game,
+                        f"the {sort} {card.id!r}",
+                        card if sort == "evolution" else None,
+                        here,
+                    )
+                else:
+                    self.origins[content.city.game, f"the {sort} {card.id!r}"] = (self.source, card)
+        content.brought_by.setdefault(self.source, []).extend([sort] * len(cards))
+        return tuple(cards.values())
+
+    def _read_card(self, city: City, raw: Any, place: str, sort: str) -> Card | None:
+        card: Card | None = self.read(
+            {"kind": sort, **raw} if sort == "token" else raw, Card, place
+        )
+        if card is None:
+            return None
+        if (card.kind == "token") != (sort == "token"):
+            self.fault(f"{place}.kind", f"a {sort} cannot be of the kind {card.kind!r}")
+        if sort == "card" and "cost" not in map(slug, raw):
+            self.fault(place, "the key 'cost' is missing")
+        behaviour = self.behaviours.get(card.behaviour) if card.behaviour else CardRule
+        card = attrs.evolve(
+            card,
+            kind=_KINDS.get(sort, {}).get(card.kind, card.kind),  # type: ignore[arg-type]
+            play=card.play or ("any-time" if sort == "evolution" else None),
+            worth=behaviour.worth
+            if card.worth is None and card.behaviour and behaviour
+            else card.worth,
+        )
+        self._note(place, card.faults())
+        if behaviour:
+            self._note(place, behaviour.card_faults(card))
+        else:
+            cause = describe_unknown("behaviour", card.behaviour, self.behaviours)
+            self.fault(
+                f"{place}.behaviour", f"{cause} (to add one, install it or pass it in plugins)"
+            )
+        for when in (a.when for a in card.effects if a.when in _ONLY_NEW_YORK and not city.tiles):
+            self.fault(place, f'when = "{when}" never happens in {city.game}')
+        return card
+
+    def _claim(self, game: str, what: str, thing: object, place: str) -> None:
+        """Note a clash if an earlier file brought the same, unless it is an equal `thing`."""
+        earlier = self.origins.get((game, what))
+        repeats = earlier is not None and (thing is None or thing != earlier[1])
+        if earlier and repeats and (self.expansion or earlier[0] != self.source):
+            self.fault(place, f"{what} is in both {earlier[0]} and {self.source}")
+        self.origins[game, what] = (self.source, thing)
+
+    def _note(self, place: str, faults: Iterable[tuple[str, str]]) -> None:
+        for within, cause in faults:
+            self.fault(place + within, cause)

@@ -16,22 +16,22 @@ Seating = tuple[tuple[str | None, str | None], ...]
 
 @cache
 def boxes() -> Mapping[str, Sequence[str]]:
-    """The names of the monsters, by the box that they come in."""
+    """Return the names of the monsters, by the box that they come in."""
     return parse_toml(bundled_text("monsters.toml"), "monsters.toml")
 
 
-def roster(extra: Sequence[str] = ()) -> dict[str, str]:
-    """Each monster's name, by its id."""
-    return {slug(name): name for names in (*boxes().values(), extra) for name in names}
+def roster() -> dict[str, str]:
+    """Return each bundled monster's name, by its id."""
+    return {slug(name): name for names in boxes().values() for name in names}
 
 
 def usual_monsters(game: str, seats: int) -> list[str]:
-    """King Kong, against monsters of this game."""
+    """Return King Kong and monsters of this game, for so many seats."""
     return [slug(name) for name in (*boxes()["pack"], *boxes()[game])][:seats]
 
 
 def seat_monsters(seating: Seating, names: Mapping[str, str]) -> tuple[Player, ...]:
-    """The players. A monster that sits twice is numbered."""
+    """Return the players. A monster that sits twice is numbered."""
     monsters = [slug(monster or "") for _, monster in seating]
     strangers = (typed for _, typed in seating if typed is not None and slug(typed) not in names)
     raise_if_errors(describe_unknown("monster", typed, names) for typed in strangers)

@@ -1,11 +1,11 @@
 """From a plain description of a game to its rules, with the pack's plugins put in.
 
-New York, the race and the power cards are imported on first use, to keep `import kotx` quick.
+The race and the power cards are imported on first use, to keep `import kotx` quick.
 """
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import attrs
 
@@ -16,20 +16,26 @@ from kotx.core.table import Player, find_seat
 from kotx.evolutions import Beauty, Evolutions
 from kotx.formats.files import parse_json
 from kotx.formats.reading import Id, Name, Reader
-from kotx.games.packs import CITIES, PackFile, bundled_pack, read_pack
+from kotx.games.discovery import Behaviours, Outside, only_plugins
+from kotx.games.packs import Content, File, load_content
 from kotx.games.roster import player_ids, seat_monsters
-from kotx.kaiju import City
-from kotx.kaiju.abilities import Face
+from kotx.kaiju import CardSource, City, Face, Held
+from kotx.kaiju.cards.runtime import CardsInPlay
 from kotx.tokyo import Tokyo, TokyoForTwo
 from kotx.towers import Towers
 
 if TYPE_CHECKING:
     from kotx.race import Board
 
+R = TypeVar("R", bound=Rules[Any])
 RACE = "race"
 GAMES = ("tokyo", "new-york", RACE)
 SEATS = range(2, 7)
 RACE_SEATS = range(2, 5)
+
+
+def _as_given(raw: object) -> object:
+    return raw
 
 
 @attrs.frozen(kw_only=True)
@@ -41,12 +47,14 @@ class Setup:
     tower: bool = True
     evolutions: bool = True
     cards: bool = True
-    beauty: Annotated[bool | int | str, lambda raw: raw] = attrs.field(default=False, eq=repr)
+    beauty: Annotated[bool | int | str, _as_given] = attrs.field(default=False, eq=repr)
     """Compared as written, since Python takes the seats 0 and 1 for False and True."""
     tower_face: Annotated[str, str] | None = None
     two_player_variant: bool = False
     pack: str | None = None
     """The text of a user's pack file."""
+    expansions: tuple[tuple[str, str], ...] = ()
+    """The name and the text of each expansion."""
     board: str | None = None
     """A user's race board, as JSON."""
     plugins: tuple[str, ...] = ()
@@ -54,53 +62,59 @@ class Setup:
 
 
 def seats_in(game: str) -> range:
-    """How many can play a game."""
+    """Return how many can play a game."""
     return RACE_SEATS if game == RACE else SEATS
 
 
 @lru_cache(maxsize=64)
-def rules_for(setup: Setup, plugins: tuple[Plugin[Any], ...] = ()) -> Rules[Any]:
+def rules_for(setup: Setup, outside: tuple[Outside, ...] = ()) -> Rules[Any]:
     """Build the rules that a set-up describes, or return those already built."""
-    rules = _build_rules(setup, plugins)
-    rules.trusted = not plugins and setup.pack is None
+    if setup.game not in GAMES:
+        raise BadInput(describe_unknown("game", setup.game, GAMES))
+    rules = _race(setup, only_plugins(outside)) if setup.game == RACE else _city(setup, outside)
+    return with_outside(rules, setup, outside)
+
+
+def with_outside(rules: R, setup: Setup, outside: tuple[Outside, ...]) -> R:
+    """Note on new rules what a user brought, and check the hooks of that user's cards."""
+    rules.outside = outside
+    rules.trusted = not outside and setup.pack is None and not setup.expansions
+    if not rules.trusted and (runtime := rules.plugins.get(CardsInPlay.name)):
+        assert isinstance(runtime, CardsInPlay)
+        for key in runtime.catalog:
+            rules.rule(runtime.name_of(Held(key, 0, 0)))
     return rules
 
 
-def _build_rules(setup: Setup, plugins: tuple[Plugin[Any], ...]) -> Rules[Any]:
-    if setup.game not in GAMES:
-        raise BadInput(describe_unknown("game", setup.game, GAMES))
-    if setup.game == RACE:
-        return _race(setup, plugins)
+def _city(setup: Setup, outside: tuple[Outside, ...]) -> Rules[Any]:
     if setup.board is not None:
         raise BadInput("board: only the race has one")
-    pack = pack_of(setup)
-    players = players_of(setup, pack)
+    content = content_of(setup, outside)
+    players = players_of(setup, content)
     if setup.two_player_variant and len(players) != 2:
         raise BadInput(f"two_player_variant: it is for 2 monsters, not {len(players)}")
     if setup.two_player_variant and setup.game != "tokyo":
         raise BadInput("two_player_variant: only Tokyo has one")
-    parts = [*pack_plugins(setup, pack, players), *plugins]
-    if setup.cards:
-        from kotx.cards import power_cards
-
-        parts.append(power_cards(CITIES[setup.game]))
+    plugins = plugins_for(setup, content, players, outside)
     if setup.game == "tokyo":
-        return (TokyoForTwo if setup.two_player_variant else Tokyo)(players, parts, setup)
+        return (TokyoForTwo if setup.two_player_variant else Tokyo)(players, plugins, setup)
     from kotx.new_york.rules import NewYork
 
-    return NewYork(players, parts, setup)
+    return NewYork(players, plugins, setup)
 
 
-def pack_of(setup: Setup) -> PackFile:
-    return bundled_pack() if setup.pack is None else read_pack(setup.pack, "pack")
+def content_of(setup: Setup, outside: tuple[Outside, ...] = ()) -> Content:
+    """Return the cards, monsters and tower of a monster game."""
+    pack: File | None = None if setup.pack is None else ("pack", setup.pack)
+    return load_content(setup.game, pack, setup.expansions, outside, setup.cards)
 
 
-def _race(setup: Setup, plugins: tuple[Plugin[Any], ...]) -> Rules[Any]:
+def _race(setup: Setup, plugins: Sequence[Plugin[Any]]) -> Rules[Any]:
     from kotx.race import Race, bundled_board
 
     plain = Setup(game=RACE, seats=setup.seats)
-    options = ("beauty", "tower_face", "two_player_variant", "pack")
-    stray = (name for name in options if getattr(setup, name) is not getattr(plain, name))
+    options = ("beauty", "tower_face", "two_player_variant", "pack", "expansions")
+    stray = (name for name in options if repr(getattr(setup, name)) != repr(getattr(plain, name)))
     raise_if_errors(f"{name}: the race has no such option" for name in stray)
     if any(name is None or monster is not None for name, monster in setup.seats):
         raise BadInput("players: the race takes a list of names, such as ['ann', 'bob']")
@@ -112,13 +126,15 @@ def _race(setup: Setup, plugins: tuple[Plugin[Any], ...]) -> Rules[Any]:
 
 @lru_cache(maxsize=64)
 def board_of(text: str, source: str) -> "Board":
+    """Return the race board in some JSON text."""
     from kotx.race import read_board
 
     return read_board(parse_json(text, source), source)
 
 
-def players_of(setup: Setup, pack: PackFile) -> tuple[Player, ...]:
-    return _seated(setup, seat_monsters(setup.seats[:50], pack.monsters), "monsters")
+def players_of(setup: Setup, content: Content) -> tuple[Player, ...]:
+    """Return the players of a monster game."""
+    return _seated(setup, seat_monsters(setup.seats[:50], content.monsters), "monsters")
 
 
 def _seated(setup: Setup, players: tuple[Player, ...], what: str) -> tuple[Player, ...]:
@@ -128,20 +144,40 @@ def _seated(setup: Setup, players: tuple[Player, ...], what: str) -> tuple[Playe
     return players
 
 
-def pack_plugins(setup: Setup, pack: PackFile, players: Sequence[Player]) -> Iterator[Plugin[Any]]:
-    city, half = CITIES[setup.game], pack.games[setup.game]
+def plugins_for(
+    setup: Setup, content: Content, players: Sequence[Player], outside: tuple[Outside, ...]
+) -> list[Plugin[Any]]:
+    """Return the bundled plugins that a set-up switches on, and the caller's."""
+    behaviours = Behaviours(outside)
+    sources: list[CardSource[Any]] = []
+    if setup.cards:
+        from kotx.cards import Cards
+
+        sources.append(Cards(content.cards, content.market, content.sweep_cost, behaviours))
+    if setup.evolutions and content.power_up:
+        sources.append(Evolutions(players, content.power_up, content.evolutions))
+    plugins = [*_tower(setup, content), *_beauty(setup, content, players), *sources]
+    if sources or setup.expansions:
+        plugins.append(CardsInPlay(content.city, sources, content.tokens, behaviours))
+    return [*plugins, *only_plugins(outside)]
+
+
+def _tower(setup: Setup, content: Content) -> Iterator[Plugin[Any]]:
     if setup.tower:
-        if half.tower is None:
+        if (tower := content.tower) is None:
             raise BadInput(f"tower: the pack has none for {setup.game}; add one, or switch it off")
-        yield Towers(attrs.evolve(half.tower, face=_face(setup, city) or half.tower.face))
+        yield Towers(attrs.evolve(tower, face=_face(setup, content.city) or tower.face))
     elif setup.tower_face is not None:
         raise BadInput("tower_face: the tower is switched off")
-    if setup.evolutions and pack.power_up:
-        yield Evolutions(city, players, pack.power_up, half.evolutions)
-    if pack.beauty and (setup.evolutions or setup.beauty is not False):
+
+
+def _beauty(setup: Setup, content: Content, players: Sequence[Player]) -> Iterator[Plugin[Any]]:
+    from_the_start = setup.beauty is not False
+    if content.beauty and (setup.evolutions or from_the_start):
         named = not isinstance(setup.beauty, bool)
-        yield Beauty(pack.beauty, parse_seat(setup.beauty, players, "beauty") if named else None)
-    elif setup.beauty is not False:
+        holder = parse_seat(setup.beauty, players, "beauty") if named else None
+        yield Beauty(content.beauty, from_the_start, holder)
+    elif from_the_start:
         raise BadInput("beauty: the pack has no Beauty card")
 
 
@@ -153,7 +189,7 @@ def _face(setup: Setup, city: City) -> str | None:
 
 
 def parse_seat(seat: object, players: Sequence[Player], option: str) -> int:
-    """The seat that an option names, by number or by id."""
+    """Return the seat that an option names, by number, name or id."""
     ids = [player.id for player in players]
     if isinstance(seat, str) and (found := find_seat(seat, players)) is not None:
         return found

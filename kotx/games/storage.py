@@ -10,19 +10,18 @@ from attrs import asdict
 from kotx.core.errors import BadInput, KotxError, quote, raise_if_errors
 from kotx.core.events import Narrated
 from kotx.core.game import Game
-from kotx.core.plugins import Plugin
 from kotx.core.record import Record
 from kotx.core.rules import Rules
 from kotx.formats import records, saves
 from kotx.formats.files import FilePath, read_text, write_text
 from kotx.formats.reading import Reader
-from kotx.games.discovery import PluginLike, find_plugins
+from kotx.games.discovery import Outside, PluginLike, find_plugins, only_plugins
 from kotx.games.setups import Setup, rules_for
 from kotx.migrations import upgrade
 
 
 def dumps(game: Game[Any] | Record) -> str:
-    """A game, or its record, as versioned JSON. It holds every secret of the game."""
+    """Return a game, or its record, as versioned JSON. It holds every secret of the game."""
     if isinstance(game, Record):
         setup, history = plain_setup(game.setup), {"start": asdict(game.start), "moves": game.moves}
         if game.end is None:  # made by hand
@@ -37,9 +36,9 @@ def dumps(game: Game[Any] | Record) -> str:
 
 
 def loads(text: str, *, plugins: Iterable[PluginLike] = ()) -> Game[Any]:
-    """The game in a save, or at the end of a record.
+    """Return the game in a save, or at the end of a record.
 
-    Pass any plugin of the game's that is not installed with an entry point.
+    Pass any of its plugins and behaviours that are not installed with an entry point.
     """
     return _load(text, plugins, "save")
 
@@ -50,7 +49,7 @@ def save(game: Game[Any] | Record, path: FilePath) -> None:
 
 
 def load(path: FilePath, *, plugins: Iterable[PluginLike] = ()) -> Game[Any]:
-    """`loads`, from a file."""
+    """Return the game in a file that `save` wrote."""
     return _load(read_text(path), plugins, str(path))
 
 
@@ -106,7 +105,7 @@ def _open_record(rules: Rules[Any], fields: dict[str, Any], source: str) -> Game
 
 @lru_cache(maxsize=64)
 def plain_setup(setup: Setup) -> Any:
-    """With every option, so that a later change of defaults leaves old saves as they were."""
+    """Return a set-up with every option, so that a change of defaults leaves saves alone."""
     return asdict(setup)
 
 
@@ -118,10 +117,12 @@ def _setup_in(text: str) -> Setup:
     return setup
 
 
-def outside_plugins(setup: Setup, given: Iterable[PluginLike]) -> tuple[Plugin[Any], ...]:
-    """The plugins that a set-up names: those given, or else those installed."""
-    at_hand = {getattr(plugin, "name", ""): plugin for plugin in find_plugins(given)}
-    return find_plugins([at_hand.get(name, name) for name in setup.plugins])
+def outside_plugins(setup: Setup, given: Iterable[PluginLike]) -> tuple[Outside, ...]:
+    """Return the plugins that a set-up names, given or else installed, and any given behaviours."""
+    found = find_plugins(given)
+    at_hand = {getattr(plugin, "name", ""): plugin for plugin in only_plugins(found)}
+    behaviours = (cls for cls in found if isinstance(cls, type))
+    return (*find_plugins([at_hand.get(name, name) for name in setup.plugins]), *behaviours)
 
 
 def _rules(setup: Setup, plugins: Iterable[PluginLike]) -> Rules[Any]:
@@ -129,8 +130,7 @@ def _rules(setup: Setup, plugins: Iterable[PluginLike]) -> Rules[Any]:
 
 
 def _pickled(game: Game[Any]) -> tuple[Any, ...]:
-    plugins = [game.rules.plugins[name] for name in game.rules.setup.plugins]
-    return _load, (dumps(game.record or game), plugins, "pickle")
+    return _load, (dumps(game.record or game), game.rules.outside, "pickle")
 
 
 Game.pickler = _pickled

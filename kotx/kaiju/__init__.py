@@ -1,32 +1,61 @@
-"""What the monster games share: the table, hooks, effects, damage and the turn.
+"""What the monster games share: the table, hooks, effects, damage, the turn and the card runtime.
 
-The names exported here are all that a plugin needs.
+The names exported here are all that a plugin or a card needs.
 """
 
-from kotx.core.chance import Deck, Dice, Rng
+from kotx.core.chance import Deck, Dice, Rng, without
+from kotx.core.components import Keys, Position
 from kotx.core.effects import Choose, Draw, Remember, call
+from kotx.core.errors import BadInput, describe_unknown, raise_if_errors
 from kotx.core.events import Event, Said
-from kotx.core.hooks import Effects, Offer, Offers, StartOfGame
+from kotx.core.frozen import frozen_dict
+from kotx.core.game import Game
+from kotx.core.hooks import Effects, Moment, Offer, Offers, StartOfGame, Trigger
 from kotx.core.plugins import Plugin, Rule, hook, resumable
-from kotx.core.steps import step
-from kotx.formats.positions import Position
+from kotx.core.steps import Options, Step, step
+from kotx.core.table import Listener, Player, replace
+from kotx.core.words import pluralize
+from kotx.formats.reading import Basis, Id, Name, between, known
+from kotx.kaiju.cards.abilities import Ability, Count, DiceChange, DiceCount, Face
+from kotx.kaiju.cards.card import Card
+from kotx.kaiju.cards.effects import (
+    AddCounters,
+    CardDiscarded,
+    CardUsed,
+    CopyCard,
+    DiscardCard,
+    GiveCard,
+    GiveTokens,
+    Linger,
+    MarkCard,
+    PassCard,
+    TokensChanged,
+)
+from kotx.kaiju.cards.held import IN_PLAY, Held, cards_in_play, count_tokens, deck_of, find_held
+from kotx.kaiju.cards.occasions import WINDOWS
+from kotx.kaiju.cards.rule import CardRule
+from kotx.kaiju.cards.runtime import CardSource, InPlayView
 from kotx.kaiju.effects import (
     AddFaces,
     Damage,
+    Effect,
     Enter,
     GainEnergy,
     GainStars,
     Heal,
+    InHost,
     Leave,
     Revive,
     Roll,
     SkipTurn,
     Win,
 )
+from kotx.kaiju.events import Paid
 from kotx.kaiju.hooks import (
     AfterLosses,
     AfterResolve,
     AfterRoll,
+    AfterTurn,
     AfterYield,
     AtZero,
     BeforeBuy,
@@ -46,12 +75,16 @@ from kotx.kaiju.hooks import (
     OnMove,
     OnPurchase,
     OnReveal,
+    OnStay,
     OnThreat,
     OnZero,
     Resolving,
     Rolling,
+    SeatMoment,
     StartOfTurn,
 )
+from kotx.kaiju.moves import STAY_OR_YIELD
+from kotx.kaiju.stages import Stage
 from kotx.kaiju.table import City, Loss, Monster, Table
 from kotx.kaiju.turn_effects import (
     ChangeDice,
@@ -65,39 +98,72 @@ from kotx.kaiju.turn_effects import (
 )
 
 __all__ = [
+    "IN_PLAY",
+    "STAY_OR_YIELD",
+    "WINDOWS",
+    "Ability",
+    "AddCounters",
     "AddFaces",
     "AfterLosses",
     "AfterResolve",
     "AfterRoll",
+    "AfterTurn",
     "AfterYield",
     "AtZero",
+    "BadInput",
+    "Basis",
     "BeforeBuy",
     "BeforeEnter",
     "BeforeLoss",
     "BeforeResolve",
     "BeforeRoll",
     "Buy",
+    "Card",
+    "CardDiscarded",
+    "CardRule",
+    "CardSource",
+    "CardUsed",
     "ChangeDice",
     "ChangeLoss",
     "Choose",
     "City",
+    "CopyCard",
+    "Count",
     "Damage",
     "Deck",
     "Dice",
+    "DiceChange",
+    "DiceCount",
+    "DiscardCard",
     "Draw",
+    "Effect",
     "Effects",
     "EndOfTurn",
     "Enter",
     "Event",
     "ExtraRoll",
     "ExtraTurn",
+    "Face",
     "Gain",
     "GainEnergy",
     "GainStars",
+    "Game",
+    "GiveCard",
+    "GiveTokens",
     "Heal",
+    "Held",
+    "Id",
+    "InHost",
+    "InPlayView",
+    "Keys",
     "Leave",
+    "Linger",
+    "Listener",
     "Loss",
+    "MarkCard",
+    "Moment",
     "Monster",
+    "Name",
     "NewCards",
     "Offer",
     "Offers",
@@ -109,9 +175,14 @@ __all__ = [
     "OnMove",
     "OnPurchase",
     "OnReveal",
+    "OnStay",
     "OnThreat",
     "OnZero",
+    "Options",
+    "Paid",
+    "PassCard",
     "Pay",
+    "Player",
     "Plugin",
     "Position",
     "Remember",
@@ -122,16 +193,33 @@ __all__ = [
     "Rolling",
     "Rule",
     "Said",
+    "SeatMoment",
     "SkipTurn",
     "SpendDice",
+    "Stage",
     "StartOfGame",
     "StartOfTurn",
+    "Step",
     "Table",
     "TakeEnergy",
+    "TokensChanged",
+    "Trigger",
     "Trim",
     "Win",
+    "between",
     "call",
+    "cards_in_play",
+    "count_tokens",
+    "deck_of",
+    "describe_unknown",
+    "find_held",
+    "frozen_dict",
     "hook",
+    "known",
+    "pluralize",
+    "raise_if_errors",
+    "replace",
     "resumable",
     "step",
+    "without",
 ]

@@ -1,6 +1,6 @@
 """Losing health, in the order of R-10.
 
-Victims brace, their losses land together, the fallen are rescued or eliminated, and rules react.
+Victims defend, their losses land together, the fallen are rescued or eliminated, and rules react.
 """
 
 from collections.abc import Sequence
@@ -25,7 +25,7 @@ NO_TARGETS = "no-targets"
 
 
 def attack_targets(table: Table, seat: int) -> list[int]:
-    """From the centre an attack hits everyone outside, and from outside everyone in it."""
+    """Return the seats that an attack hits: from the centre those outside, and the reverse."""
     monsters, centre = table.monsters, table.city.inside
     inside = monsters[seat].place in centre
     targets = []
@@ -39,31 +39,33 @@ def attack_targets(table: Table, seat: int) -> list[int]:
 
 
 def attack(game: Game[Table], seat: int, strength: int) -> None:
+    """Attack with so many faces."""
     table = game.table
     targets = attack_targets(table, seat)
-    losses = [Loss(target, strength, seat, True) for target in targets]
+    losses = [Loss(target, strength, seat, True, "", "dice") for target in targets]
     if OnAttack.hook in table.listeners:
         table.incoming += (tuple(losses),)
-        game.push(OnAttack(seat, tuple(targets)), _Brace())
+        game.push(OnAttack(seat, tuple(targets)), _Defend())
     elif losses:
         hurt(game, losses)
 
 
 def hurt(game: Game[Table], losses: Sequence[Loss]) -> None:
+    """Have some losses land together, once their victims have had their chance to defend."""
     table = game.table
     listeners = table.listeners
     if BeforeLoss.hook in listeners or OnThreat.hook in listeners or "loss" in listeners:
         table.incoming += (tuple(losses),)
-        game.agenda.append(_Brace())
+        game.agenda.append(_Defend())
     else:
         _land(game, losses)
 
 
 @step("brace")
-class _Brace(Step):
+class _Defend(Step):
     def run(self, game: Game[Table]) -> None:
         listeners = game.table.listeners
-        game.agenda.append(_Land())
+        game.agenda.append(_LandLosses())
         for loss in game.table.incoming[-1][::-1]:
             if BeforeLoss.hook in listeners:
                 game.agenda.append(BeforeLoss(loss.seat, loss.amount, loss.source, loss.attack))
@@ -72,7 +74,7 @@ class _Brace(Step):
 
 
 @step("land")
-class _Land(Step):
+class _LandLosses(Step):
     def run(self, game: Game[Table]) -> None:
         table = game.table
         losses = [table.after_prevention(loss) for loss in table.incoming[-1]]
@@ -87,7 +89,7 @@ def _land(game: Game[Table], losses: Sequence[Loss]) -> None:
     for loss in losses:
         seat, monster = loss.seat, table.monsters[loss.seat]
         if loss.amount > monster.health:
-            loss = Loss(seat, monster.health, loss.source, loss.attack, loss.why)
+            loss = Loss(seat, monster.health, loss.source, loss.attack, loss.why, loss.cause)
         if loss.amount > 0:
             monster.health -= loss.amount
             landed += (loss,)
@@ -121,11 +123,11 @@ class Settle(Step):
             lethal = not monster.alive
             reactions.append(OnDamage(loss.seat, loss.amount, loss.source, loss.attack, lethal))
         if eliminations:
-            eliminations.append(Shrink())
+            eliminations.append(_AfterElimination())
         game.push(*eliminations, *reactions, AfterLosses())
 
 
 @step("shrink")
-class Shrink(Step):
+class _AfterElimination(Step):
     def run(self, game: Game[Table]) -> None:
-        game.rules.shrink(game)
+        game.rules.after_elimination(game)

@@ -1,4 +1,6 @@
-"""The closed list of what a plugin may do to the table. Each is plain data, for any host."""
+"""What a plugin may do to the table in any engine. Each effect is plain data."""
+
+from typing import ClassVar, Literal
 
 from kotx.core.chance import Dice
 from kotx.core.effects import Call
@@ -11,29 +13,43 @@ from kotx.kaiju.events import FacesAdded, Revived, Rolled
 from kotx.kaiju.table import MAX_DICE, MAX_FACES, MAX_TURNS_OWED, Loss, Monster, Table
 
 DISPLACED = "displaced"
+"""The note that the active monster may not enter the centre in this turn."""
+InHost = Literal["passed on", "applied", "refused"]
 
 
 class Effect(Step):
     """A change to the monster in `seat`. `why` names the cause in sentences."""
 
     __slots__ = ()
+    visible = True
+    in_host: ClassVar[InHost] = "refused"
+    """What an embedded pack does with it: pass it on to the host, apply it alone, or refuse it."""
     seat: int
     why: str
 
     def run(self, game: Game[Table]) -> None:
         if self.seat not in range(len(game.table.monsters)):
-            raise PluginError(f"{game.answered} gave {self}, but there is no such seat")
-        game.rules.carry_out(game, self)
+            raise PluginError(f"{game.last_caller} returned {self}, but there is no such seat")
+        game.rules.apply_effect(game, self)
 
     def applies(self, table: Table, monster: Monster) -> bool:
+        """Return False if the effect can do nothing now."""
         return monster.alive
 
     def apply(self, game: Game[Table], monster: Monster) -> None:
+        """Change the table."""
         raise NotImplementedError
 
 
+class HostEffect(Effect):
+    """An effect that any host engine can carry out."""
+
+    __slots__ = ()
+    in_host: ClassVar[InHost] = "passed on"
+
+
 @step("heal")
-class Heal(Effect):
+class Heal(HostEffect):
     """Regain health, in the centre too, up to the maximum."""
 
     seat: int
@@ -45,7 +61,7 @@ class Heal(Effect):
 
 
 @step("gain-energy")
-class GainEnergy(Effect):
+class GainEnergy(HostEffect):
     """Gain energy, or with a negative amount lose it, down to zero."""
 
     seat: int
@@ -57,7 +73,7 @@ class GainEnergy(Effect):
 
 
 @step("gain-stars")
-class GainStars(Effect):
+class GainStars(HostEffect):
     """Gain stars, or with a negative amount lose them, down to zero."""
 
     seat: int
@@ -69,7 +85,7 @@ class GainStars(Effect):
 
 
 @step("damage")
-class Damage(Effect):
+class Damage(HostEffect):
     """Lose health, though not to an attack. `source` is the seat that caused it."""
 
     seat: int
@@ -85,7 +101,7 @@ class Damage(Effect):
 
 
 @step("revive")
-class Revive(Effect):
+class Revive(HostEffect):
     """Come back from zero with this much health. It is not healing."""
 
     seat: int
@@ -101,7 +117,7 @@ class Revive(Effect):
 
 
 @step("add-faces")
-class AddFaces(Effect):
+class AddFaces(HostEffect):
     """Add faces to the final dice. They count as rolled."""
 
     seat: int
@@ -116,7 +132,7 @@ class AddFaces(Effect):
 
 
 @step("enter")
-class Enter(Effect):
+class Enter(HostEffect):
     """Take the vacant centre, rewarded if from outside. The active monster then enters nowhere."""
 
     seat: int
@@ -131,7 +147,7 @@ class Enter(Effect):
 
 
 @step("leave")
-class Leave(Effect):
+class Leave(HostEffect):
     """Leave the centre, if in it. It is not a yield."""
 
     seat: int
@@ -145,7 +161,7 @@ class Leave(Effect):
 
 
 @step("skip-turn")
-class SkipTurn(Effect):
+class SkipTurn(HostEffect):
     """Miss the next turn altogether, with its start and its end."""
 
     seat: int
@@ -156,7 +172,7 @@ class SkipTurn(Effect):
 
 
 @step("win")
-class Win(Effect):
+class Win(HostEffect):
     """Win at once, even if just knocked out. `reason` is the outcome's, such as `tower`."""
 
     seat: int

@@ -29,6 +29,8 @@ class Rolled(Event):
 
 @step("event.rerolled")
 class Rerolled(Event):
+    """The roller threw `picked` again, and now has `dice`."""
+
     seat: int
     picked: Dice
     dice: Dice
@@ -40,6 +42,8 @@ class Rerolled(Event):
 
 @step("event.faces-added")
 class FacesAdded(Event):
+    """A rule added faces to the roll."""
+
     seat: int
     faces: Dice
     why: str
@@ -50,6 +54,8 @@ class FacesAdded(Event):
 
 @step("event.stars-changed")
 class StarsChanged(Event):
+    """A monster gained stars, or with a negative amount lost them."""
+
     seat: int
     amount: int
     why: str
@@ -60,6 +66,8 @@ class StarsChanged(Event):
 
 @step("event.energy-changed")
 class EnergyChanged(Event):
+    """A monster gained energy, or with a negative amount lost it."""
+
     seat: int
     amount: int
     why: str
@@ -70,6 +78,8 @@ class EnergyChanged(Event):
 
 @step("event.healed")
 class Healed(Event):
+    """A monster regained health."""
+
     seat: int
     amount: int
     why: str
@@ -80,7 +90,7 @@ class Healed(Event):
 
 @step("event.damaged")
 class Damaged(Event):
-    """`health` is what is left."""
+    """A monster lost health. `health` is what is left."""
 
     seat: int
     amount: int
@@ -99,6 +109,8 @@ class Damaged(Event):
 
 @step("event.revived")
 class Revived(Event):
+    """A monster came back from 0 health."""
+
     seat: int
     health: int
     why: str
@@ -109,6 +121,8 @@ class Revived(Event):
 
 @step("event.eliminated")
 class Eliminated(Event):
+    """A monster is out of the game."""
+
     seat: int
 
     def __str__(self) -> str:
@@ -130,6 +144,8 @@ class Moved(Event):
 
 @step("event.turn-skipped")
 class TurnSkipped(Event):
+    """A monster missed its turn."""
+
     seat: int
 
     def __str__(self) -> str:
@@ -138,6 +154,8 @@ class TurnSkipped(Event):
 
 @step("event.extra-turn")
 class ExtraTurnEarned(Event):
+    """A monster is owed an extra turn."""
+
     seat: int
     why: str
 
@@ -147,6 +165,8 @@ class ExtraTurnEarned(Event):
 
 @step("event.paid")
 class Paid(Event):
+    """A monster spent energy or health."""
+
     seat: int
     energy: int
     health: int
@@ -162,6 +182,8 @@ class Paid(Event):
 
 @step("event.dice-changed")
 class DiceChanged(Event):
+    """A rule changed the roller's dice."""
+
     seat: int
     dice: Dice
     why: str

@@ -3,10 +3,11 @@
 from kotx.core.game import Game
 from kotx.kaiju.events import EnergyChanged, Healed, StarsChanged
 from kotx.kaiju.hooks import Gain, OnEnergy
-from kotx.kaiju.table import Monster, Table
+from kotx.kaiju.table import Cause, Monster, Table
 
 
 def gain_stars(game: Game[Table], monster: Monster, amount: int, why: str) -> None:
+    """Add stars, or with a negative amount take them."""
     if amount < -monster.stars:
         amount = -monster.stars
     if amount:
@@ -14,10 +15,13 @@ def gain_stars(game: Game[Table], monster: Monster, amount: int, why: str) -> No
         game.events.append(StarsChanged(monster.seat, amount, why))
 
 
-def gain_energy(game: Game[Table], monster: Monster, amount: int, why: str) -> None:
+def gain_energy(
+    game: Game[Table], monster: Monster, amount: int, why: str, cause: Cause = "effect"
+) -> None:
+    """Add energy, with whatever rules add to it, or with a negative amount take it."""
     listeners = game.table.listeners
     if amount > 0 and "energy_gain" in listeners:
-        amount = max(0, game.table.value("energy_gain", Gain(monster.seat, why), amount))
+        amount = max(0, game.table.value("energy_gain", Gain(monster.seat, why, cause), amount))
     elif amount < -monster.energy:
         amount = -monster.energy
     if amount:
@@ -28,6 +32,7 @@ def gain_energy(game: Game[Table], monster: Monster, amount: int, why: str) -> N
 
 
 def heal(game: Game[Table], monster: Monster, amount: int, why: str) -> None:
+    """Heal a monster, with whatever rules add to it, up to its maximum."""
     if amount > 0 and "healing" in game.table.listeners:
         amount = game.table.value("healing", monster.seat, amount)
     missing = game.table.max_health(monster.seat) - monster.health

@@ -3,9 +3,9 @@
 from typing import NamedTuple, Self
 
 from kotx.core.chance import Dice
-from kotx.core.hooks import Kind, Moment, StartOfGame, Trigger
+from kotx.core.hooks import Moment, Trigger
 from kotx.core.steps import step
-from kotx.kaiju.table import Table
+from kotx.kaiju.table import Cause, Table
 
 
 @step("start-of-turn")
@@ -68,6 +68,14 @@ class OnMove(Trigger):
     origin: str
     place: str
     reason: str
+
+
+@step("on-stay")
+class OnStay(Trigger):
+    """A wounded monster could have left the centre, and chose to stay."""
+
+    hook = "on_stay"
+    seat: int
 
 
 @step("on-energy")
@@ -144,9 +152,17 @@ class OnDebt(Trigger):
 
 @step("end-of-turn")
 class EndOfTurn(Trigger):
-    """The turn is over, and victory is about to be checked."""
+    """The turn is ending. Victory is checked afterwards."""
 
     hook = "end_of_turn"
+    seat: int
+
+
+@step("after-turn")
+class AfterTurn(Trigger):
+    """Every rule has had its `end_of_turn`, and effects that last for a turn expire."""
+
+    hook = "after_turn"
     seat: int
 
 
@@ -160,6 +176,7 @@ class SeatMoment(Moment):
         return self if table.monsters[self.seat].alive and self.lasts(table) else None
 
     def lasts(self, table: Table) -> bool:
+        """Return False once the moment has passed."""
         return True
 
 
@@ -197,6 +214,7 @@ class NewCards(Moment):
     """The rest of the market, which may hold a twin of a new card."""
 
     def still_in(self, market: tuple[str, ...]) -> list[str]:
+        """Return those of the new cards that are still in the market."""
         return [card for card in self.cards if market.count(card) > self.older.count(card)]
 
 
@@ -270,26 +288,23 @@ class Gain(NamedTuple):
 
     seat: int
     why: str
+    cause: Cause = "effect"
 
 
-_TRIGGERS = (
-    *(StartOfGame, StartOfTurn, BeforeResolve, AfterResolve, EndOfTurn),
-    *(OnAttack, OnThreat, OnZero, OnDamage, OnElimination, OnMove, OnEnergy),
-    *(AfterLosses, OnDebt, BeforeBuy, OnPurchase, OnReveal),
-)
-_MOMENTS = (
+HOOKS = (
+    *(StartOfTurn, BeforeResolve, AfterResolve, EndOfTurn, AfterTurn),
+    *(OnAttack, OnThreat, OnZero, OnDamage, OnElimination, AfterLosses, OnMove, OnStay),
+    *(OnEnergy, OnDebt, BeforeBuy, OnPurchase, OnReveal),
     *(BeforeRoll, Rolling, AfterRoll, Resolving, BeforeLoss, AtZero),
     *(AfterYield, BeforeEnter, Buy, NewCards),
-)
-_VALUES = (
     "dice_count",  # seat, number of dice
     "roll_count",  # seat, number of rolls
     "locked_faces",  # seat, faces that it may not reroll
     "reroll_options",  # seat, the steps of each legal reroll and of stopping
     "free_rerolls",  # seat, faces that it may throw again when it rolls for a card
-    "contested_faces",  # seat, faces whose order of resolving is worth asking about
     "attack_targets",  # attacker's seat, the seats that it hits
     "loss",  # the Loss, its amount
+    "yield_choices",  # seat, which of "stay", "yield" and "leave" are open to it after an attack
     "max_health",  # seat, health
     "healing",  # seat, health that it is to regain
     "energy_gain",  # the Gain, its amount
@@ -298,8 +313,3 @@ _VALUES = (
     "for_sale",  # buyer's seat, its Sales
     "peeks",  # seat, how many cards it sees on top of the deck in its buy phase
 )
-HOOKS: dict[str, Kind] = {
-    **{trigger.hook: "trigger" for trigger in _TRIGGERS},
-    **{moment.hook: "moment" for moment in _MOMENTS},
-    **dict.fromkeys(_VALUES, "value"),
-}

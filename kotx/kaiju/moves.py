@@ -9,22 +9,29 @@ from kotx.kaiju.table import Monster, Table
 
 
 def move(game: Game[Any], monster: Monster, place: str, reason: str, how: str) -> None:
+    """Put a monster in a place. `reason` is for `on_move`, and `how` for the sentence."""
     game.events.append(Moved(monster.seat, monster.place, place, how))
     if OnMove.hook in game.table.listeners:
         game.agenda.append(OnMove(monster.seat, monster.place, place, reason))
     monster.place = place
 
 
-def stood_firm(seat: int) -> str:
-    """The note that a monster has already decided to stay under this turn's attack."""
-    return f"stood-firm:{seat}"
+STAY_OR_YIELD: tuple[str, ...] = ("stay", "yield")
 
 
-def wounded_inside(table: Table) -> list[int]:
-    """Those in the centre whom this turn's attack has cost health, clockwise from the attacker."""
-    seats = []
-    for loss in table.losses:
-        decided = table.notes and stood_firm(loss.seat) in table.notes
-        if loss.attack and table.inside(loss.seat) and not decided:
-            seats.append(loss.seat)
-    return seats
+def yield_choices(table: Table, seat: int) -> tuple[str, ...]:
+    """Return what a monster may do after this turn's attack: usually stay or yield, if wounded.
+
+    A rule can also force it to `leave`, which does not count as yielding.
+    """
+    if not table.inside(seat):
+        return ()
+    wounded = any(loss.attack and loss.seat == seat for loss in table.losses)
+    return table.value("yield_choices", seat, STAY_OR_YIELD if wounded else ())
+
+
+def may_yield(table: Table) -> list[int]:
+    """Return the seats that have a choice after this turn's attack, clockwise from the attacker."""
+    if "yield_choices" in table.listeners:
+        return [seat for seat in table.others(table.active) if yield_choices(table, seat)]
+    return [loss.seat for loss in table.losses if loss.attack and table.inside(loss.seat)]

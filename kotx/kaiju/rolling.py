@@ -17,11 +17,14 @@ _MAX_CACHED = 10  # dice; 20 have thousands of rerolls, and caching those would 
 
 
 def dice_count(table: Table, seat: int, dice: int = DICE) -> int:
+    """Return how many dice a monster throws, given how many it would without any card."""
     return max(0, min(table.value("dice_count", seat, dice), MAX_DICE))
 
 
 @step("first-roll")
 class FirstRoll(Step):
+    """Throw the active monster's dice."""
+
     def run(self, game: Game[Table]) -> None:
         table = game.table
         seat = table.active
@@ -93,7 +96,7 @@ def _decision(seat: int, dice: Dice, locked: Dice) -> Decision:
 
 @lru_cache(maxsize=4096)
 def _rerolls(dice: Dice, locked: Dice) -> Options:
-    """Stopping, then each different handful once: dice that show the same face are alike."""
+    """Return `stop`, and then each different reroll once: dice that show one face are alike."""
     splits = [
         [((face,) * (n - k), (face,) * k) for k in range(1 if face in locked else n + 1)]
         for face, n in Counter(dice).items()

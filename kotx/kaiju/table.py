@@ -1,7 +1,7 @@
 """The table of a monster game."""
 
 from collections.abc import Iterator, Sequence
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 import attrs
 
@@ -22,6 +22,8 @@ MONSTERS_FOR_TWO_INSIDE = 5
 OUTSIDE = "outside"
 FROM_DICE = "the dice"
 """The `why` of what faces give."""
+Cause = Literal["dice", "effect"]
+"""Whether a gain or loss comes from resolving a face, or from anything else."""
 
 
 @attrs.frozen
@@ -57,12 +59,12 @@ class City:
     """What starting a turn in the centre pays. None in New York, where each zone has its own."""
 
     def words(self) -> dict[str, Sequence[str]]:
-        """The ids that a card may use in this game, by kind."""
+        """Return the ids that a card may use in this game, by kind."""
         facts = (*self.inside, *self.outside, self.centre.lower(), *self.facts)
         return {"face": self.faces, "fact": facts, "tile": self.tiles}
 
     def crowding(self, places: Sequence[str]) -> Iterator[str]:
-        """What is impossible about monsters in these places of the centre, whoever is alive."""
+        """Yield an error if monsters cannot stand in these places of the centre together."""
         if len(places) > 2:
             yield f"{self.centre} holds at most two monsters, not {len(places)}"
         elif len(self.main) == 1 and len(set(places)) < len(places):
@@ -71,6 +73,8 @@ class City:
 
 @attrs.define(weakref_slot=False)
 class Monster:
+    """One monster's dials and place."""
+
     seat: int
     health: int = HEALTH
     stars: int = 0
@@ -90,6 +94,7 @@ class Loss:
     source: int | None
     attack: bool
     why: str = ""
+    cause: Cause = "effect"
 
 
 @attrs.frozen
@@ -103,6 +108,8 @@ class Extra:
 
 @attrs.define(weakref_slot=False)
 class Table(core.BaseTable):
+    """The monsters, the dice and what has happened in this turn."""
+
     monsters: list[Monster] = attrs.field(factory=list)
     extra_turns: tuple[Extra, ...] = ()
     interrupted: int | None = None
@@ -128,62 +135,67 @@ class Table(core.BaseTable):
         return twin
 
     def begin_turn(self, seat: int) -> None:
+        """Make a seat active, and forget the last turn."""
         self.active = seat
         self.turn += 1
         self.notes = self.dice = self.added = self.unresolved = self.losses = ()
         self.rolls_left = self.fewer_dice = 0
 
     def facts(self, seat: int) -> tuple[str, ...]:
-        """The words that are true of a monster, such as its place."""
+        """Return the words that are true of a monster, such as its place."""
         place = self.monsters[seat].place
         return (place, self.city.centre.lower()) if self.inside(seat) else (place,)
 
     def funds(self, seat: int) -> int:
-        """The most that a monster can pay."""
+        """Return the most that a monster can pay."""
         energy = self.monsters[seat].energy
         return self.value("funds", seat, energy) if "funds" in self.listeners else energy
 
     def after_prevention(self, loss: Loss) -> Loss:
-        """A loss as it would land, after the rules that prevent by themselves."""
+        """Return a loss as it would land, after the rules that change it unasked."""
         if "loss" not in self.listeners:
             return loss
         amount = max(0, self.value("loss", loss, loss.amount))
-        return Loss(loss.seat, amount, loss.source, loss.attack, loss.why)
+        return Loss(loss.seat, amount, loss.source, loss.attack, loss.why, loss.cause)
 
     def threat(self, seat: int) -> Loss | None:
-        """What the blow that is about to land would cost a monster, if anything."""
+        """Return the loss that is about to land on a monster, if any."""
         for loss in self.incoming[-1] if self.incoming else ():
             if loss.seat == seat and (loss := self.after_prevention(loss)).amount:
                 return loss
         return None
 
     def inside(self, seat: int) -> bool:
-        """Whether a monster is in the centre."""
+        """Return True if a monster is in Tokyo or Manhattan."""
         return self.monsters[seat].place in self.city.inside
 
     def others(self, seat: int) -> list[int]:
-        """The other living monsters, clockwise from this one."""
+        """Return the other living monsters, clockwise from this one."""
         return [other for other in self.clockwise(seat)[1:] if self.monsters[other].alive]
 
-    def falling(self, seat: int) -> bool:
-        """Whether a monster lost its last health in this turn: rules may have yet to hear of it."""
+    def just_fell(self, seat: int) -> bool:
+        """Return True if a monster lost its last health in this turn."""
         return not self.monsters[seat].health and any(loss.seat == seat for loss in self.losses)
 
     def may_hold(self, seat: int) -> bool:
-        """Whether there is such a seat, and its monster has not yet had to give everything up."""
-        return 0 <= seat < len(self.monsters) and (self.monsters[seat].alive or self.falling(seat))
+        """Return True if a monster lives, or has only just fallen, and so may still hold things."""
+        return 0 <= seat < len(self.monsters) and (
+            self.monsters[seat].alive or self.just_fell(seat)
+        )
 
     def occupant(self, place: str) -> int | None:
+        """Return the seat of the monster in a place, if any."""
         for monster in self.monsters:
             if monster.place == place:
                 return monster.seat
         return None
 
     def max_health(self, seat: int) -> int:
+        """Return a monster's maximum health."""
         return self.value("max_health", seat, HEALTH) if "max_health" in self.listeners else HEALTH
 
     def is_vacant(self) -> bool:
-        """Whether the centre's main place is there for the taking."""
+        """Return True if nobody is in Tokyo City or Manhattan."""
         main = self.city.main
         for monster in self.monsters:  # noqa: SIM110 - thrice as fast as any()
             if monster.place in main:
@@ -191,6 +203,6 @@ class Table(core.BaseTable):
         return True
 
     def has_two_places(self) -> bool:
-        """Whether so many monsters live that the centre has a second place."""
+        """Return True if so many monsters live that the centre holds two."""
         monsters, enough = self.monsters, MONSTERS_FOR_TWO_INSIDE
         return len(monsters) >= enough and sum(monster.alive for monster in monsters) >= enough

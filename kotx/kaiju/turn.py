@@ -10,6 +10,8 @@ from kotx.kaiju.table import STARS_TO_WIN, Monster, Table
 
 @step("begin-turn")
 class BeginTurn(Step):
+    """Start a seat's turn, and pay the centre's income."""
+
     seat: int
 
     def run(self, game: Game[Table]) -> None:
@@ -25,6 +27,8 @@ class BeginTurn(Step):
 
 @step("end-turn")
 class EndTurn(Step):
+    """Check for victory, and pass the turn on."""
+
     def run(self, game: Game[Table]) -> None:
         table = game.table
         living = 0

@@ -1,4 +1,4 @@
-"""Effects that reach into a turn of kotx's own: its dice, payments, losses and order of play."""
+"""Effects that need kotx's own turn: its dice, payments, losses and order of play."""
 
 from kotx.core.chance import Dice, without
 from kotx.core.game import Game
@@ -70,7 +70,7 @@ class ChangeLoss(Effect):
         losses = {loss.seat: loss for loss in table.incoming[-1]}
         old = losses.get(self.seat) or Loss(self.seat, 0, table.active, False, self.why)
         amount = max(0, old.amount + self.amount)
-        losses[self.seat] = Loss(self.seat, amount, old.source, old.attack, old.why)
+        losses[self.seat] = Loss(self.seat, amount, old.source, old.attack, old.why, old.cause)
         order = table.clockwise(table.active + 1)
         table.incoming = (*table.incoming[:-1], tuple(losses[s] for s in order if s in losses))
 

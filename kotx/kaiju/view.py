@@ -4,11 +4,15 @@ import attrs
 
 from kotx.core import view as core
 from kotx.core.chance import Dice
-from kotx.kaiju.table import City, Table
+from kotx.kaiju.damage import attack_targets
+from kotx.kaiju.rolling import dice_count
+from kotx.kaiju.table import DICE, City, Table
 
 
 @attrs.define(weakref_slot=False)
 class MonsterView:
+    """What everyone sees of a monster."""
+
     seat: int
     id: str
     name: str
@@ -20,22 +24,32 @@ class MonsterView:
     inside: bool
     alive: bool
     skips: int
+    dice: int
+    """How many dice it would throw in its first roll."""
 
 
 @attrs.define(weakref_slot=False)
 class CityView(core.View):
+    """A view of Tokyo, and the base of a view of New York."""
+
     city: City = attrs.field(repr=False)
     monsters: tuple[MonsterView, ...]
     dice: Dice
     rolls_left: int
+    locked: Dice
+    """The faces that the active monster may not reroll."""
+    targets: tuple[int, ...]
+    """The seats that its attack would hit."""
 
     @property
     def me(self) -> MonsterView:
+        """The monster whose view this is."""
         return self.monsters[self.seat]
 
 
 def monster_views(table: Table) -> tuple[MonsterView, ...]:
-    centre = table.city.inside
+    """Return what everyone sees of each monster."""
+    centre, counted = table.city.inside, "dice_count" in table.listeners
     views = [
         MonsterView(
             m.seat,
@@ -49,7 +63,14 @@ def monster_views(table: Table) -> tuple[MonsterView, ...]:
             m.place in centre,
             m.alive,
             m.skips,
+            dice_count(table, m.seat) if counted else DICE,
         )
         for m, player in zip(table.monsters, table.players, strict=True)
     ]
     return tuple(views)
+
+
+def attack_fields(table: Table) -> tuple[Dice, tuple[int, ...]]:
+    """Return a view's `locked` and `targets`."""
+    locked: Dice = table.value("locked_faces", table.active, ())
+    return tuple(locked), tuple(attack_targets(table, table.active))

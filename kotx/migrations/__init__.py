@@ -3,6 +3,7 @@
 from typing import Any
 
 from kotx.formats import saves
+from kotx.migrations import steps  # noqa: F401 - a later save may hold these steps
 
 
 def upgrade(fields: dict[str, Any]) -> dict[str, Any]:

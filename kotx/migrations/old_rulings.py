@@ -1,32 +1,37 @@
 """The rulings under which format 1 records were played, where today's differ."""
 
+from collections import ChainMap
 from collections.abc import Sequence
+from copy import copy
 from typing import Any
 
 import attrs
 
-from kotx.cards import CardBought, Cards, PowerCard, PowerRule
-from kotx.cards.new_york import fighting, trade, travel
-from kotx.cards.state import Held, Source, State
+from kotx.cards.new_york import trade, travel
 from kotx.core.rules import Rules
 from kotx.core.table import BaseTable
 from kotx.kaiju import (
+    IN_PLAY,
+    Card,
+    CardRule,
     Effects,
     EndOfTurn,
     ExtraTurn,
     GainEnergy,
+    Held,
     NewCards,
     OnAttack,
     OnDebt,
     OnPurchase,
-    Pay,
     Plugin,
+    Remember,
+    Stage,
     Table,
-    call,
+    TakeEnergy,
     hook,
-    resumable,
     step,
 )
+from kotx.kaiju.cards.runtime import CardsInPlay
 from kotx.kaiju.rules import MonsterRules
 
 
@@ -35,24 +40,32 @@ def old_rules(rules: Rules[Any]) -> Rules[Any]:
     if not isinstance(rules, MonsterRules):
         return rules
     plugins = dict(rules.plugins)
-    if isinstance(cards := plugins.get("cards"), Cards):
-        deck = attrs.evolve(cards.deck, cards=tuple(map(_old_card, cards.deck.cards)))
-        plugins["cards"] = _Cards(cards.city, deck, {**cards.behaviours, **_BEHAVIOURS})
+    if isinstance(runtime := plugins.get(IN_PLAY), CardsInPlay):
+        sources = [copy(source) for source in runtime.sources.values()]
+        for source in sources:
+            source.catalog = {key: _old_card(key, card) for key, card in source.catalog.items()}
+        tokens = [runtime.catalog[key] for key in runtime.tokens.values()]
+        behaviours: Any = ChainMap(_BEHAVIOURS, runtime.behaviours)  # type: ignore[arg-type]
+        plugins[IN_PLAY] = _CardsInPlay(runtime.city, sources, tokens, behaviours)
+        plugins |= {source.name: source for source in sources}
     return type(rules)(rules.players, [*plugins.values(), _BaseGame()], rules.setup)
 
 
-def _old_card(card: PowerCard) -> PowerCard:
-    if card.id == "eater-of-the-dead":  # it did not pay for its owner's fall
+def _old_card(key: str, card: Card) -> Card:
+    if key == "cards:eater-of-the-dead":  # it did not pay for its owner's fall
         return attrs.evolve(card, effects=card.effects[:1])
-    if card.id == "trash-thrower":  # it acted before the attack landed
+    if key == "cards:trash-thrower":  # it acted before the attack landed
         return attrs.evolve(card, effects=(attrs.evolve(card.effects[0], when="attack"),))
+    if key == "cards:friend-of-children":
+        return attrs.evolve(card, behaviour="friend-of-children")
     return card
 
 
 class _BaseGame(Plugin[None]):
     name = "old-rulings"
+    ignores_face_order = True
 
-    @hook(order=-100)
+    @hook(order=Stage.FIRST)
     def attack_targets(self, table: Table, seat: int, targets: tuple[int, ...]) -> tuple[int, ...]:
         """An attack hit even in a turn begun with Manhattan empty."""
         return tuple(s for s in table.others(seat) if table.inside(s) != table.inside(seat))
@@ -71,49 +84,43 @@ class ActiveFirst(NewCards):
         return table.clockwise(table.active)
 
 
-class _Cards(Cards):
-    def after_losing(self, table: Table, state: State, seat: int, lost: Sequence[Held]) -> State:
+class _CardsInPlay(CardsInPlay):
+    def in_a_blow(self, table: Table, lost: Sequence[Held]) -> bool:
         """A copy went blank at once."""
-        return self._uncopied(state) if any(h.copying or h.copied for h in lost) else state
-
-    @resumable
-    def purchase(
-        self, table: Table, seat: int, card: str, source: Source, seller: int | None, cost: int
-    ) -> Effects:
-        """A seller was paid while it still had the card."""
-        name = self.cards[card].name
-        yield from (CardBought(seat, card, name, seller), Pay(seat, cost, name))
-        if seller is not None:
-            yield GainEnergy(seller, cost, name)
-        yield from (OnPurchase(seat, card), call(self.take, seat, card, source, seller))
+        return False
 
 
-class _FreezeTime(PowerRule):
+class _FriendOfChildren(CardRule):
+    """It added to the price for which it was bought from its holder."""
+
+    @hook(anyone=True, order=Stage.FIRST)
+    def on_purchase(self, table: Table, event: OnPurchase) -> Effects:
+        if event.card == self.held(table).id and event.seat != self.seat:
+            yield TakeEnergy(self.seat, 1, self.why)
+
+
+class _FreezeTime(CardRule):
     """It acted only if it was still there as the turn ended."""
 
-    @hook(order=-30)
+    @hook(order=Stage.FIRST - 1)
     def end_of_turn(self, table: Table, event: EndOfTurn) -> Effects:
-        if self.mine(event) and table.dice.count("1") >= 3:
+        if table.dice.count("1") >= 3:
+            yield Remember(self.card.id)
             yield ExtraTurn(self.seat, self.why, table.fewer_dice + 1)
 
 
-class _Fireball(PowerRule):
+class _Fireball(CardRule):
     """It hit a neighbour with Manhattan empty."""
 
     @hook
     def attack_targets(self, table: Any, seat: int, targets: tuple[int, ...]) -> tuple[int, ...]:
-        near = table.living_in(table.borough(seat)) if seat == self.seat else ()
-        return (*targets, *near)
+        return (*targets, *table.living_in(table.borough(seat)))
 
 
-class _Drain(fighting.Drain):
+class _Drain(CardRule):
     """It acted before the attack landed."""
 
-    @hook
-    def on_damage(self, table: Any, event: Any) -> Effects:
-        return ()
-
-    @hook
+    @hook(anyone=True)
     def on_attack(self, table: Table, event: OnAttack) -> Effects:
         if self.seat in event.targets:
             taken = min(2, table.monsters[event.seat].energy)
@@ -123,17 +130,19 @@ class _Drain(fighting.Drain):
 
 class _OfAnotherWorld(trade.OfAnotherWorld):
     @hook
-    def on_debt(self, table: Any, event: OnDebt) -> Effects:
-        return ()  # the base game did this
+    def on_debt(self, table: Table, event: OnDebt) -> Effects:
+        """The base game did this."""
+        return ()
 
 
 class _Subway(travel.Subway):
-    def noted(self, table: Table, detail: object = "") -> bool:
+    def may_leave(self, table: Table) -> bool:
         """It never led out of Manhattan."""
-        return True
+        return False
 
 
-_BEHAVIOURS: dict[str, type[PowerRule]] = {
+_BEHAVIOURS: dict[str, type[CardRule]] = {
+    "friend-of-children": _FriendOfChildren,
     "freeze-time": _FreezeTime,
     "fireball": _Fireball,
     "drain": _Drain,

@@ -9,37 +9,61 @@ from kotx.core.rules import Rules
 from kotx.core.steps import Decision
 from kotx.formats import records, saves
 from kotx.kaiju import NewCards
+from kotx.migrations.face_order import unasked_faces
 from kotx.migrations.old_rulings import ActiveFirst, old_rules
-from kotx.migrations.version_1 import earn_frozen_turn
+from kotx.migrations.steps import finish_old_turn
 from kotx.new_york.moving import PickBorough
 
 
 def open_record(rules: Rules[Any], record: Record, source: str) -> Game[Any]:
     """Return the game at the end of the record. It goes on under today's `rules`."""
-    old = records.replay(old_rules(rules), record, source, _catch_up)
+    old = records.replay(old_rules(rules), record, source, _OldQuestions().catch_up)
     assert old.record
     fields = saves.to_fields(old, None, moves=[])
     state = fields["state"]
     state["plugins"] = {name: state["plugins"][name] for name in rules.plugins}
-    earn_frozen_turn(state)
+    finish_old_turn(state)
     fields["checksum"] = saves.checksum(fields)
     return old.record.attach(saves.from_fields(rules, fields, source))
 
 
-def _catch_up(game: Game[Any]) -> None:
-    """Pass where nobody used to be asked, and ask in the order that was usual."""
-    while isinstance(asked := game.pending, Decision):
-        agenda, table = game.agenda, game.table
-        if asked.actions == (PASS,) and asked.about is not None:
-            game.apply(PASS)
-            continue
-        if type(top := agenda[-1]) is NewCards:
-            agenda[-1] = ActiveFirst(top.cards, top.older)
-        elif isinstance(top, PickBorough) and top.reason == "yield":
-            order = [PickBorough(seat, "yield") for seat in table.clockwise(table.active)]
-            if agenda[-2] not in order[: order.index(top)]:
+class _OldQuestions:
+    """Answers what nobody used to be asked, and has seats asked in the order that was usual."""
+
+    def __init__(self) -> None:
+        self.faces: list[str] = []  # that were to resolve next, unasked
+        self.turn = 0
+
+    def catch_up(self, game: Game[Any]) -> None:
+        while isinstance(asked := game.pending, Decision):
+            if asked.actions == (PASS,) and asked.about is not None:
+                game.apply(PASS)
+            elif asked.moment == "resolve" and not game.stepwise and (face := self._face(game)):
+                game.apply(f"resolve {face}")
+            elif _reorder_seats(game):
+                game.run()
+            else:
                 return
+
+    def _face(self, game: Game[Any]) -> str | None:
+        table = game.table
+        if self.turn != game.turn or "resolving" in table.listeners:
+            self.faces = []
+        self.turn = game.turn
+        self.faces = [face for face in self.faces if face in table.unresolved] or unasked_faces(
+            game
+        )
+        return self.faces[0] if self.faces else None
+
+
+def _reorder_seats(game: Game[Any]) -> bool:
+    agenda, table = game.agenda, game.table
+    if type(top := agenda[-1]) is NewCards:
+        agenda[-1] = ActiveFirst(top.cards, top.older)
+        return True
+    if isinstance(top, PickBorough) and top.reason == "yield":  # it was clockwise from the attacker
+        order = [PickBorough(seat, "yield") for seat in table.clockwise(table.active)]
+        if agenda[-2] in order[: order.index(top)]:
             agenda[-2:] = top, agenda[-2]
-        else:
-            return
-        game.run()
+            return True
+    return False

@@ -11,6 +11,8 @@ MANHATTAN = "manhattan"
 
 @attrs.frozen
 class Zone:
+    """A zone of Manhattan, and its income."""
+
     id: str
     name: str
     stars: int

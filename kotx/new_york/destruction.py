@@ -25,7 +25,7 @@ class Target(NamedTuple):
 
 
 def targets_in(table: NewYorkTable, borough: str) -> list[Target]:
-    """The top of each stack, and each kind of unit that was there before this turn."""
+    """Return the top of each stack, and each kind of unit that was there before this turn."""
     units = table.units[borough]
     if table.wrecked:
         units = tuple(u for u in units if units.count(u) > _arrived(table, borough, u))
@@ -44,7 +44,7 @@ def _units(borough: str, units: tuple[str, ...]) -> list[Target]:
 
 
 def targets(table: NewYorkTable, faces: int) -> list[Target]:
-    """What the active monster can destroy with so many faces."""
+    """Return what the active monster can destroy with so many faces."""
     if not faces:
         return []
     found = targets_in(table, table.borough(table.active))

@@ -12,6 +12,8 @@ def _a(tile: str) -> str:
 
 @step("event.tile-destroyed")
 class TileDestroyed(Event):
+    """A monster destroyed a building or a unit."""
+
     seat: int
     tile: str
     borough: str
@@ -24,6 +26,8 @@ class TileDestroyed(Event):
 
 @step("event.building-uncovered")
 class BuildingUncovered(Event):
+    """The next building of a stack came into view."""
+
     tile: str
     borough: str
 
@@ -47,6 +51,8 @@ class TitleTaken(Event):
 
 @step("event.unit-moved")
 class UnitMoved(Event):
+    """A unit went to another borough."""
+
     unit: str
     borough: str
 

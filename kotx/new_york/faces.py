@@ -22,20 +22,24 @@ UNIT_FIRE = "the army's fire"
 
 
 def energy(game: Game[NewYorkTable], monster: Monster, faces: int) -> None:
-    gains.gain_energy(game, monster, faces, FROM_DICE)
+    """NY-17: gain an energy for each face."""
+    gains.gain_energy(game, monster, faces, FROM_DICE, "dice")
 
 
 def heal(game: Game[NewYorkTable], monster: Monster, faces: int) -> None:
+    """NY-18: heal 1 for each face, but not in Manhattan."""
     if monster.place not in ZONES:
         gains.heal(game, monster, faces, FROM_DICE)
 
 
 def attack(game: Game[NewYorkTable], monster: Monster, faces: int) -> None:
+    """NY-19: attack, and then let the wounded flee."""
     game.agenda.append(_FLIGHTS)
     damage.attack(game, monster.seat, faces)
 
 
 def destruction(game: Game[NewYorkTable], monster: Monster, faces: int) -> None:
+    """NY-21: spend the faces on buildings and units."""
     game.agenda.append(Destroy(faces))
 
 
@@ -57,7 +61,7 @@ def ouch(game: Game[NewYorkTable], monster: Monster, faces: int) -> None:
     if faces >= FACES_FOR_CITY_FIRE:
         game.agenda.append(_TakeStatue())
     losses = [
-        Loss(seat, len(units), None, False, UNIT_FIRE)
+        Loss(seat, len(units), None, False, UNIT_FIRE, "dice")
         for seat in under_fire(table, monster.seat, faces)
         if (units := table.units[table.borough(seat)])
     ]
@@ -66,6 +70,7 @@ def ouch(game: Game[NewYorkTable], monster: Monster, faces: int) -> None:
 
 
 def under_fire(table: NewYorkTable, roller: int, faces: int) -> list[int]:
+    """Return the seats that so many Ouch! faces put under fire."""
     if faces < FACES_FOR_BOROUGH_FIRE:
         return [roller]
     seats = [*table.others(roller), roller]

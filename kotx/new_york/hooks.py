@@ -1,6 +1,6 @@
 """The hooks that only New York has."""
 
-from kotx.core.hooks import Kind, Trigger
+from kotx.core.hooks import Trigger
 from kotx.core.steps import step
 
 
@@ -23,12 +23,10 @@ class OnSuperstar(Trigger):
     taken_from: int | None
 
 
-HOOKS: dict[str, Kind] = {
-    OnDestroy.hook: "trigger",
-    OnSuperstar.hook: "trigger",
-    "wreck_targets": "value",  # seat, its Targets, whatever they cost
-    "weak_tiles": "value",  # seat, the tiles that cost it one face less
-    "superstar_faces": "value",  # seat, the Celebrity faces that it needs to take Superstar
-    "hardest_hit": "value",  # seat, the most that its attack may cost one monster
-    "toll": "value",  # seat, what a move of its own choosing costs
-}
+HOOKS = (
+    *(OnDestroy, OnSuperstar),
+    "wreck_targets",  # seat, its Targets, whatever they cost
+    "weak_tiles",  # seat, the tiles that cost it one face less
+    "superstar_faces",  # seat, the Celebrity faces that it needs to take Superstar
+    "toll",  # seat, what a move of its own choosing costs
+)

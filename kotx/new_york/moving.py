@@ -9,8 +9,8 @@ from kotx.core.game import Game
 from kotx.core.steps import Decision, Step, step
 from kotx.kaiju.effects import DISPLACED
 from kotx.kaiju.gains import gain_stars
-from kotx.kaiju.hooks import AfterYield
-from kotx.kaiju.moves import move, wounded_inside
+from kotx.kaiju.hooks import AfterYield, OnStay
+from kotx.kaiju.moves import STAY_OR_YIELD, may_yield, move, yield_choices
 from kotx.kaiju.table import Monster
 from kotx.kaiju.turn_effects import Pay
 from kotx.new_york.board import MANHATTAN, NAMES, ZONES
@@ -50,9 +50,9 @@ class MovePhase(Step):
 
 
 def extra_move(table: NewYorkTable) -> tuple[Step, ...]:
-    """The effects of a move that a card grants the active monster. None if it cannot make one.
+    """Return the effects of a move that a card grants the active monster, if it can make one.
 
-    NY-88: it follows the same rule, and pays any toll.
+    NY-88: it follows the same rule as the move phase, and pays any toll.
     """
     place, toll = table.monsters[table.active].place, pay_toll(table)
     if toll is None or (place in ZONES and place not in _NEXT_ZONE):
@@ -77,33 +77,39 @@ class Flights(Step):
     """NY-38: those whom the attack wounded in Manhattan may flee, the first track first (NY-82)."""
 
     def run(self, game: Game[NewYorkTable]) -> None:
-        seats = sorted(wounded_inside(game.table), key=lambda seat: seat == game.table.second)
+        seats = sorted(may_yield(game.table), key=lambda seat: seat == game.table.second)
         game.push(*[PickBorough(seat, "yield") for seat in seats])
 
 
 @step("new-york.pick-borough")
 class PickBorough(Step):
+    """Have a monster pick an outer borough, or stay if the move is optional."""
+
     seat: int
     reason: Reason
 
     def run(self, game: Game[NewYorkTable]) -> Decision | None:
-        table = game.table
-        if self.reason in ("yield", "leave") and not table.inside(self.seat):
+        table, seat, reason = game.table, self.seat, self.reason
+        if reason in ("yield", "leave") and not table.inside(seat):
             return None
-        toll = table.value("toll", self.seat, 0) if self.reason in ("move", "yield") else 0
-        affordable = not toll or toll <= table.funds(self.seat)  # NY-89
-        boroughs = table.open_boroughs(self.seat) if affordable else ()
-        options = _options(self.seat, self.reason, boroughs, toll)
-        return game.ask(self.seat, self.reason, options)
+        choices = yield_choices(table, seat) if reason == "yield" else STAY_OR_YIELD
+        if "yield" not in choices:
+            game.push(*([PickBorough(seat, "leave")] if "leave" in choices else []))
+            return None
+        optional = reason in ("move", "yield") and "stay" in choices
+        toll = table.value("toll", seat, 0) if optional else 0
+        affordable = not toll or toll <= table.funds(seat)  # NY-89
+        boroughs = table.open_boroughs(seat) if affordable else ()
+        return game.ask(seat, reason, _options(seat, reason, optional, boroughs, toll))
 
 
 @cache
 def _options(
-    seat: int, reason: Reason, boroughs: tuple[str, ...], toll: int
+    seat: int, reason: Reason, optional: bool, boroughs: tuple[str, ...], toll: int
 ) -> dict[Action, tuple[Step, ...]]:
     options: dict[Action, tuple[Step, ...]] = {}
-    if reason in ("move", "yield"):
-        options[action("stay")] = ()
+    if optional:
+        options[action("stay")] = (OnStay(seat),) if reason == "yield" and boroughs else ()
     for borough in boroughs:
         going = (*([Pay(seat, toll, _TOLL)] if toll else []), _Go(seat, borough, reason))
         if reason == "yield":

@@ -1,7 +1,8 @@
-"""When the order of the faces can matter. In doubt it does, so that no choice is lost."""
+"""Which faces the roller must put in order. In doubt it is asked, so no choice is lost."""
 
 from collections.abc import Iterator
 
+from kotx.core.game import Game
 from kotx.kaiju.damage import attack_targets
 from kotx.kaiju.table import MONSTERS_FOR_TWO_INSIDE
 from kotx.new_york import faces
@@ -9,21 +10,50 @@ from kotx.new_york.board import BOROUGH_OF
 from kotx.new_york.destruction import targets
 from kotx.new_york.table import NewYorkTable
 
+_OUTSIDE_RESOLUTION = frozenset(
+    {
+        *("start_of_game", "start_of_turn", "before_roll", "dice_count", "roll_count"),
+        *("locked_faces", "reroll_options", "rolling", "after_roll", "before_resolve"),
+        *("after_resolve", "before_enter", "before_buy", "buy", "price", "for_sale", "peeks"),
+        *("on_purchase", "on_reveal", "new_cards", "end_of_turn", "after_turn"),
+    }
+)
+"""The hooks that are never called while the dice resolve. Any other may be."""
 
-def contested_faces(table: NewYorkTable) -> tuple[str, ...]:
-    """The unresolved faces whose order can change what happens. It rests on nothing secret."""
-    tangled: tuple[str, ...] = ()
-    if table.second == table.active and _second_track_may_close(table):
-        tangled = _faces_that_depend_on_place(table)
-    elif "ouch" in table.unresolved and (others := [*_tangled_with_ouch(table)]):
-        tangled = (*others, "ouch")
-    return table.value("contested_faces", table.active, tangled)
+
+def faces_to_order(game: Game[NewYorkTable]) -> tuple[str, ...]:
+    """Return the unresolved faces whose order can change what happens. It uses nothing secret."""
+    table = game.table
+    if _a_rule_listens(game):
+        return table.unresolved
+    return interacting_faces(table, table.unresolved.count("attack"))
 
 
-def _second_track_may_close(table: NewYorkTable) -> bool:
+def _a_rule_listens(game: Game[NewYorkTable]) -> bool:
+    """Only Attack and Ouch! reach a rule that hears about another monster alone."""
+    table = game.table
+    reaches_others = "attack" in table.unresolved or "ouch" in table.unresolved
+    return any(
+        (reaches_others or listener.seat in (None, table.active))
+        and not game.rules.rule(listener.rule).ignores_face_order
+        for hook in table.listeners.keys() - _OUTSIDE_RESOLUTION
+        for listener in table.listeners[hook]
+    )
+
+
+def interacting_faces(table: NewYorkTable, hit: int) -> tuple[str, ...]:
+    """Return the faces whose order matters in the base game, if an attack costs `hit` health."""
+    if table.second == table.active and _second_track_may_close(table, hit):
+        return _faces_that_depend_on_place(table)
+    if "ouch" in table.unresolved and (others := [*_interacting_with_ouch(table, hit)]):
+        return (*others, "ouch")
+    return ()
+
+
+def _second_track_may_close(table: NewYorkTable, hit: int) -> bool:
     """NY-44: a roller on it would then resolve its other faces in another borough."""
     living = sum(monster.alive for monster in table.monsters)
-    return living - len(may_fall(table)) < MONSTERS_FOR_TWO_INSIDE
+    return living - len(may_fall(table, hit)) < MONSTERS_FOR_TWO_INSIDE
 
 
 def _faces_that_depend_on_place(table: NewYorkTable) -> tuple[str, ...]:
@@ -32,9 +62,9 @@ def _faces_that_depend_on_place(table: NewYorkTable) -> tuple[str, ...]:
     return ("heal", "attack", "destruction", "ouch", *fame)
 
 
-def _tangled_with_ouch(table: NewYorkTable) -> Iterator[str]:
+def _interacting_with_ouch(table: NewYorkTable, hit: int) -> Iterator[str]:
     """NY-16, NY-39: the faces that may do otherwise before the army's fire than after it."""
-    count, seat, falling = table.unresolved.count, table.active, may_fall(table)
+    count, seat, falling = table.unresolved.count, table.active, may_fall(table, hit)
     inside, wrecks = table.inside(seat), _wrecks(table)
     lethal = seat in falling  # and a rescue may take the roller out of Manhattan
     if wrecks or (count("destruction") and lethal and inside):
@@ -61,10 +91,9 @@ def _fire_meets_attack(table: NewYorkTable, falling: list[int]) -> bool:
     return bool(fire and (falling or any(map(table.inside, victims(table)))))
 
 
-def may_fall(table: NewYorkTable) -> list[int]:
-    """The monsters that the unresolved faces could bring to no health where they stand."""
+def may_fall(table: NewYorkTable, hit: int) -> list[int]:
+    """Return the monsters that the unresolved faces could bring to 0 health where they stand."""
     count = table.unresolved.count
-    hit = table.value("hardest_hit", table.active, count("attack"))
     if _all_are_safe(table, hit):
         return []
     losses = dict.fromkeys(victims(table), hit)
@@ -84,7 +113,7 @@ def _all_are_safe(table: NewYorkTable, hit: int) -> bool:
 
 
 def victims(table: NewYorkTable) -> list[int]:
-    """The monsters that the unresolved Attack faces would hit."""
+    """Return the monsters that the unresolved Attack faces would hit."""
     return attack_targets(table, table.active) if "attack" in table.unresolved else []
 
 

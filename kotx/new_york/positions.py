@@ -1,13 +1,13 @@
-"""New York's part of a position: reading it, describing it, and what cannot be."""
+"""New York's keys in a position: reading, describing and checking them."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Any
 
-from kotx.core.errors import describe_unknown, raise_if_errors
+from kotx.core.components import Keys, Position
+from kotx.core.errors import raise_if_errors
 from kotx.core.table import Player
 from kotx.core.words import join_words
-from kotx.formats.positions import Keys, Position
 from kotx.formats.reading import known
 from kotx.new_york.board import (
     BOROUGHS,
@@ -17,7 +17,6 @@ from kotx.new_york.board import (
     MANHATTAN,
     ROOM,
     STACKS,
-    UNITS,
     ZONES,
 )
 from kotx.new_york.table import HIDDEN, NewYorkTable, Stack
@@ -37,7 +36,7 @@ TABLE_KEYS = {
 
 
 def build_city(table: NewYorkTable, position: Position, players: Sequence[Player]) -> None:
-    """Stacks that are not given are dealt from the tiles that are nowhere else."""
+    """Put the tiles and titles on a new table. Stacks that are not given are dealt."""
     given = position.table
     table.units = {borough: given.get("units", {}).get(borough, ()) for borough in BOROUGHS}
     table.stacks = {borough: given.get("stacks", {}).get(borough, ()) for borough in BOROUGHS}
@@ -79,10 +78,12 @@ def _face_down(tiles: int) -> dict[str, tuple[Stack, ...]]:
 
 
 def describe_seat(table: NewYorkTable, seat: int) -> Keys:
+    """Return which titles a seat holds."""
     return {key: getattr(table, field) == seat for key, field in _HELD.items()}
 
 
 def describe_city(table: NewYorkTable) -> dict[str, Any]:
+    """Return the tiles as position keys."""
     stacks = {b: [[*stack] for stack in stacks if stack] for b, stacks in table.stacks.items()}
     return {
         "stacks": {borough: piles for borough, piles in stacks.items() if piles},
@@ -92,20 +93,8 @@ def describe_city(table: NewYorkTable) -> dict[str, Any]:
     }
 
 
-def misfits(table: NewYorkTable) -> Iterator[str]:
-    """The boroughs, tiles and seats on a table that the game does not have."""
-    if not table.stacks.keys() == table.units.keys() == {*BOROUGHS}:
-        yield f"stacks and units: each has an entry for {join_words(BOROUGHS)}"
-    for tile in sorted({*_standing(table), *table.buried} - BUILDINGS.keys()):
-        yield f"stacks: {describe_unknown('building', tile, BUILDINGS)}"
-    for unit in sorted({*_flipped(table)} - UNITS.keys()):
-        yield f"units: {describe_unknown('unit', unit, UNITS)}"
-    for key, field in _HELD.items():
-        if (seat := getattr(table, field)) not in (None, *range(len(table.players))):
-            yield f"{key}: there is no seat {seat}"
-
-
 def tile_faults(table: NewYorkTable) -> Iterator[str]:
+    """Yield an error wherever the tiles are not those in the box."""
     for borough, stacks in table.stacks.items():
         if len(stacks) > STACKS or any(len(stack) > HEIGHT for stack in stacks):
             yield f"stacks.{borough}: a borough has at most {STACKS} stacks of {HEIGHT}"
@@ -121,6 +110,7 @@ def tile_faults(table: NewYorkTable) -> Iterator[str]:
 
 
 def monster_faults(table: NewYorkTable) -> Iterator[str]:
+    """Yield an error for each borough that holds too many monsters."""
     for borough in BOROUGHS:
         if len(there := table.living_in(borough)) > ROOM:
             names = join_words(table.players[seat].id for seat in there)
@@ -128,6 +118,7 @@ def monster_faults(table: NewYorkTable) -> Iterator[str]:
 
 
 def start_faults(table: NewYorkTable) -> Iterator[str]:
+    """Yield errors for places and titles that are not valid at the start of a turn."""
     for monster, player in zip(table.monsters, table.players, strict=True):
         if monster.alive and monster.place not in table.city.inside + table.city.outside:
             yield f"{player.id}.place: in New York each living monster needs a borough or a zone"

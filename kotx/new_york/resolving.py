@@ -9,12 +9,14 @@ from kotx.core.steps import Decision, Step, step
 from kotx.kaiju.hooks import AfterResolve, Resolving
 from kotx.new_york import faces
 from kotx.new_york.board import NEW_YORK
-from kotx.new_york.order import contested_faces
+from kotx.new_york.order import faces_to_order
 from kotx.new_york.table import NewYorkTable
 
 
 @step("new-york.resolve")
 class Resolve(Step):
+    """Resolve the active monster's dice."""
+
     def run(self, game: Game[NewYorkTable]) -> None:
         table = game.table
         monster = table.monsters[table.active]
@@ -39,17 +41,17 @@ class _Resolved(Step):
 
 @step("new-york.next-face")
 class _NextFace(Step):
-    """Resolve the faces whose place in the order is all one, and ask about the others."""
+    """Resolve the faces whose order cannot matter, and ask about the others."""
 
     def run(self, game: Game[NewYorkTable]) -> Decision | None:
         table = game.table
         left = _kinds(table.unresolved)
         if not left or not table.monsters[table.active].alive:
             return None
-        contested = left if game.stepwise or len(left) < 2 else contested_faces(table)
+        ordered = left if game.stepwise or len(left) < 2 else faces_to_order(game)
         between = (Resolving(table.active),) if Resolving.hook in table.listeners else ()
-        if free := [_FACES[face] for face in left if face not in contested]:
-            rest = (self,) if contested else ()
+        if free := [_FACES[face] for face in left if face not in ordered]:
+            rest = (self,) if ordered else ()
             game.push(*((free[0], *between, self) if between else (*free, *rest)))
             return None
         options = {_ACTIONS[face]: (_FACES[face], *between, self) for face in left}

@@ -1,13 +1,12 @@
 """King of New York's rules."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain
 from typing import Any, ClassVar
 
 from kotx.core.chance import Rng
+from kotx.core.components import Keys, Position
 from kotx.core.game import Game
 from kotx.core.steps import Step
-from kotx.formats.positions import Keys, Position
 from kotx.kaiju.gains import gain_energy, gain_stars
 from kotx.kaiju.rules import MonsterRules
 from kotx.kaiju.table import Monster
@@ -21,16 +20,25 @@ from kotx.new_york.view import NewYorkView, from_above
 
 
 class NewYork(MonsterRules[NewYorkTable]):
+    """The rules of King of New York."""
+
     title = "King of New York"
     city = NEW_YORK
     table_type = NewYorkTable
     view_type = NewYorkView
     opening_dice = 8
-    unsettled: ClassVar = (*MonsterRules.unsettled, moving.PickBorough)
-    moments: ClassVar = (*MonsterRules.moments, "start", "resolve", "destroy", "move", "leave")
-    seat_keys: ClassVar = {**MonsterRules.seat_keys, **positions.SEAT_KEYS}
-    table_keys: ClassVar = {**MonsterRules.table_keys, **positions.TABLE_KEYS}
-    hooks: ClassVar = {**MonsterRules.hooks, **HOOKS}
+    own_moments: ClassVar = (
+        *MonsterRules.own_moments,
+        "start",
+        "resolve",
+        "destroy",
+        "move",
+        "leave",
+    )
+    seat_keys: Keys = {**MonsterRules.seat_keys, **positions.SEAT_KEYS}  # noqa: RUF012
+    table_keys: Keys = {**MonsterRules.table_keys, **positions.TABLE_KEYS}  # noqa: RUF012
+    new_hooks: ClassVar = (*MonsterRules.new_hooks, *HOOKS)
+    new_verbs: ClassVar = (*MonsterRules.new_verbs, "resolve", "destroy", "flee", "move")
 
     def setup_steps(self, table: NewYorkTable, position: Position) -> Sequence[Step]:
         return [
@@ -60,7 +68,7 @@ class NewYork(MonsterRules[NewYorkTable]):
     def leave(self, game: Game[NewYorkTable], monster: Monster) -> None:
         game.push(moving.PickBorough(monster.seat, "leave"))
 
-    def shrink(self, game: Game[NewYorkTable]) -> None:
+    def after_elimination(self, game: Game[NewYorkTable]) -> None:
         """NY-79: the fallen also give up Superstar and the Statue."""
         table = game.table
         if table.superstar is not None and not table.monsters[table.superstar].alive:
@@ -79,10 +87,10 @@ class NewYork(MonsterRules[NewYorkTable]):
             for borough, stacks in table.stacks.items()
         }
 
-    def shown(self, table: NewYorkTable) -> tuple[Any, ...]:
+    def view_fields(self, table: NewYorkTable) -> tuple[Any, ...]:
         stacks = {borough: from_above(stacks) for borough, stacks in table.stacks.items()}
         titles = (table.superstar, table.statue, table.second)
-        return (*super().shown(table), stacks, dict(table.units), *titles, table.unresolved)
+        return (*super().view_fields(table), stacks, dict(table.units), *titles, table.unresolved)
 
     def words(self) -> Mapping[str, Sequence[str]]:
         return {
@@ -105,9 +113,9 @@ class NewYork(MonsterRules[NewYorkTable]):
         return {**super().describe_table(table), **positions.describe_city(table)}
 
     def faults(self, table: NewYorkTable) -> Iterator[str]:
-        if faults := [*super().faults(table), *positions.misfits(table)]:
-            return iter(faults)
-        return chain(positions.monster_faults(table), positions.tile_faults(table))
+        yield from super().faults(table)
+        yield from positions.monster_faults(table)
+        yield from positions.tile_faults(table)
 
     def start_faults(self, table: NewYorkTable) -> Iterator[str]:
         yield from super().start_faults(table)

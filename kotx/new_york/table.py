@@ -46,12 +46,14 @@ class NewYorkTable(kaiju.Table):
         )
 
     def borough(self, seat: int) -> str:
+        """Return the borough that a living monster is in."""
         return BOROUGH_OF[self.monsters[seat].place]
 
     def living_in(self, borough: str) -> list[int]:
+        """Return the seats of the monsters in a borough."""
         return [m.seat for m in self.monsters if BOROUGH_OF.get(m.place) == borough]
 
     def open_boroughs(self, seat: int) -> tuple[str, ...]:
-        """The outer boroughs, other than its own, that have room for a monster."""
+        """Return the outer boroughs, other than its own, that have room for a monster."""
         places = [monster.place for monster in self.monsters]
         return tuple([b for b in OUTER if b != places[seat] and places.count(b) < ROOM])

@@ -12,12 +12,16 @@ from kotx.new_york.table import Stack
 
 
 class StackView(NamedTuple):
+    """The top building of a stack, and how many it has."""
+
     top: str | None
     height: int
 
 
 @attrs.define(weakref_slot=False)
 class NewYorkView(kaiju.CityView):
+    """A view of New York."""
+
     stacks: Mapping[str, tuple[StackView, ...]]
     units: Mapping[str, tuple[str, ...]]
     superstar: int | None
@@ -28,4 +32,5 @@ class NewYorkView(kaiju.CityView):
 
 @lru_cache(maxsize=4096)
 def from_above(stacks: tuple[Stack, ...]) -> tuple[StackView, ...]:
+    """Return what can be seen of a borough's stacks."""
     return tuple(StackView(stack[0] if stack else None, len(stack)) for stack in stacks)

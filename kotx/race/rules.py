@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Any, ClassVar
 
 from kotx.core.chance import Deck, Rng
-from kotx.core.errors import quote, raise_if_errors
+from kotx.core.components import Keys, Position
+from kotx.core.errors import raise_if_errors
 from kotx.core.game import Game
 from kotx.core.plugins import Plugin
 from kotx.core.rules import Rules
 from kotx.core.steps import Step
 from kotx.core.table import Player
-from kotx.formats.positions import Keys, Position
 from kotx.formats.reading import between, known
 from kotx.race.board import Board
 from kotx.race.deadlocks import deadlocks
@@ -28,12 +28,13 @@ class Race(Rules[RaceTable]):
     title = "King Kong (1963)"
     table_type = RaceTable
     throw_verb = "spin"
-    moments: ClassVar = ("spin", "move", "attack")
-    seat_keys: ClassVar = {
+    own_moments: ClassVar = ("spin", "move", "attack")
+    new_verbs: ClassVar = ("spin", "move", "attack")
+    seat_keys: Keys = {  # noqa: RUF012
         "space": Annotated[str, known("space")],
         "skips": Annotated[int, between(0, 99)],
     }
-    table_keys: ClassVar = {
+    table_keys: Keys = {  # noqa: RUF012
         "kong": Annotated[str, known("footprint")],
         "danger": _Cards,
         "returned": _Cards,
@@ -94,16 +95,6 @@ class Race(Rules[RaceTable]):
         return {"kong": table.kong, "danger": [*table.deck.top], "returned": [*table.deck.bottom]}
 
     def faults(self, table: RaceTable) -> Iterator[str]:
-        if not len(table.markers) == len(table.skips) == len(self.players) > table.active >= 0:
-            yield f"the markers do not fit {len(self.players)} seats"
-        for space in sorted({*table.markers} - self.board.kinds.keys() - {BUILDING}):
-            yield f"space: the board has no {quote(space)}"
-        if table.kong != BUILDING and table.kong not in self.board.trail:
-            yield f"kong: the board has no footprint {quote(table.kong)}"
-        if min(table.skips, default=0) < 0:
-            yield "skips: a count is never below 0"
-        if table.spin and table.spin not in self.board.sectors.values():
-            yield f"spin: the spinner has no sector {quote(table.spin)}"
         if Counter(table.deck.cards) != Counter(self.board.deck):
             yield "danger: the deck must hold exactly the board's cards"
 
@@ -113,11 +104,6 @@ class Race(Rules[RaceTable]):
                 yield f"{player.id}.space: a marker in the Building has already won"
             elif self.board.kinds[space] == "footprint":
                 yield f"{player.id}.space: {space} is a footprint, where a marker cannot stop"
-
-    def check_saved(self, table: RaceTable, agenda: Sequence[Step], source: str) -> None:
-        super().check_saved(table, agenda, source)
-        if BUILDING in table.markers and table.kong != BUILDING:
-            raise_if_errors(["kong: a marker enters the Building only once he is there"], source)
 
     def check_start(self, table: RaceTable) -> None:
         super().check_start(table)

@@ -13,7 +13,6 @@ from kotx.bots import Bot, RandomBot, derived_seed, for_each_seat, make_bot, usu
 from kotx.core.chance import Rng
 from kotx.core.errors import BadInput, KotxError, quote, raise_if_errors
 from kotx.core.game import Game
-from kotx.core.plugins import Plugin
 from kotx.core.record import Start
 from kotx.formats.reading import Reader, between
 from kotx.formats.starting import begin
@@ -58,7 +57,7 @@ class Simulation:
     """A series of independent, numbered games. It holds all that a worker needs."""
 
     setup: Setup
-    plugins: tuple[Plugin[Any], ...]
+    plugins: tuple[Any, ...]
     start: Start
     bots: tuple[BotLike, ...]
     seed: int
@@ -79,8 +78,7 @@ class Simulation:
             raise BadInput("chance: a simulation throws its own dice, so it cannot be 'manual'")
         given: Any = usual_bot(setup.game) if bots is None else bots
         seated = for_each_seat(given if isinstance(given, Sequence) else [given], len(setup.seats))
-        plugins = tuple(model.rules.plugins[name] for name in setup.plugins)
-        simulation = cls(setup, plugins, start, tuple(seated), seed, record)
+        simulation = cls(setup, model.rules.outside, start, tuple(seated), seed, record)
         for bot in simulation._create_bots(0):
             if not hasattr(bot, "choose"):
                 raise BadInput(f"bots: a function returned {quote(bot)}, which has no choose(view)")

@@ -6,6 +6,7 @@ from itertools import product
 from typing import Any
 
 from kotx.core.errors import BadInput, describe_unknown, quote, raise_if_errors
+from kotx.core.plugins import Plugin
 from kotx.games.discovery import PluginLike, find_plugins
 from kotx.games.new import Players, is_manual, new_game
 from kotx.games.packs import CITIES
@@ -47,6 +48,8 @@ def check_plugin(
         describe_unknown("option", name, known) for name in options if name not in known
     )
     plugins = find_plugins([plugin]) + find_plugins(options.pop("plugins", ()))
+    if not isinstance(plugins[0], Plugin):
+        raise BadInput("plugin: expected a plugin; pass a card's behaviour in plugins=[...]")
     tables = [
         (title, seats) for title in _game_names(game) for seats in _player_lists(title, players)
     ]

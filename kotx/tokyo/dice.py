@@ -12,7 +12,7 @@ from kotx.kaiju.table import FROM_DICE, OUTSIDE, Monster, Table
 
 
 def number_stars(dice: Dice) -> int:
-    """KOT-9: three of a number score that number, and each further one a star."""
+    """Return what the numbers score (KOT-9): three alike their value, and each further one 1."""
     counts = {value: dice.count(str(value)) for value in (1, 2, 3)}
     return sum(value + count - 3 for value, count in counts.items() if count >= 3)
 
@@ -24,6 +24,8 @@ def _tally(dice: Dice) -> tuple[int, int, int, int]:
 
 @step("tokyo.resolve")
 class Resolve(Step):
+    """Resolve the active monster's dice, once rules have had the chance to spend some."""
+
     def run(self, game: Game[Table]) -> None:
         table = game.table
         monster = table.monsters[table.active]
@@ -56,6 +58,6 @@ def _resolve(game: Game[Table], monster: Monster, dice: Dice) -> None:
     if hearts and monster.place == OUTSIDE:
         heal(game, monster, hearts, FROM_DICE)
     if energy:
-        gain_energy(game, monster, energy, FROM_DICE)
+        gain_energy(game, monster, energy, FROM_DICE, "dice")
     if smashes:
         attack(game, monster.seat, smashes)

@@ -7,9 +7,9 @@ import attrs
 from kotx.core.actions import action
 from kotx.core.game import Game
 from kotx.core.steps import Decision, Step, step
-from kotx.kaiju.effects import DISPLACED
-from kotx.kaiju.hooks import AfterYield
-from kotx.kaiju.moves import move, wounded_inside
+from kotx.kaiju.effects import DISPLACED, Leave
+from kotx.kaiju.hooks import AfterYield, OnStay
+from kotx.kaiju.moves import may_yield, move, yield_choices
 from kotx.kaiju.table import OUTSIDE, City, Reward, Table
 
 CITY, BAY = "city", "bay"
@@ -29,6 +29,7 @@ TOKYO_FOR_TWO = attrs.evolve(TOKYO, entry=Reward(energy=1), income=Reward(energy
 
 
 def has_room(table: Table) -> bool:
+    """Return True if the City is empty, or the Bay is open and empty."""
     return table.is_vacant() or (table.has_two_places() and table.occupant(BAY) is None)
 
 
@@ -57,24 +58,13 @@ class EnterPhase(Step):
             game.rules.enter(game, monster)
 
 
-def will_yield(seat: int) -> str:
-    """The note that a monster has already decided to yield to this turn's attack."""
-    return f"will-yield:{seat}"
-
-
 @step("tokyo.yields")
 class Yields(Step):
     """KOT-15: those whom the attack wounded in Tokyo may leave, clockwise from the attacker."""
 
     def run(self, game: Game[Table]) -> None:
-        table = game.table
-        if not table.losses and not table.notes:
-            return
-        seats = wounded_inside(table)
-        if table.notes:
-            others = table.others(table.active)
-            seats = [seat for seat in others if seat in seats or will_yield(seat) in table.notes]
-        game.agenda += map(_AskYield, seats[::-1])
+        if game.table.losses or "yield_choices" in game.table.listeners:
+            game.agenda += map(_AskYield, may_yield(game.table)[::-1])
 
 
 @step("tokyo.ask-yield")
@@ -82,23 +72,27 @@ class _AskYield(Step):
     seat: int
 
     def run(self, game: Game[Table]) -> Decision | None:
-        table, seat = game.table, self.seat
-        if not table.inside(seat):
-            return None
-        if table.notes and will_yield(seat) in table.notes:
-            game.push(Yield(seat), AfterYield(seat))
-            return None
-        return _stay_or_yield(seat)
+        decision = _decision(self.seat, yield_choices(game.table, self.seat))
+        if len(decision.actions) > 1:
+            return decision
+        game.push(*(step for steps in decision.options.values() for step in steps))
+        return None
 
 
 @cache
-def _stay_or_yield(seat: int) -> Decision:
-    options = {action("stay"): (), action("yield"): (Yield(seat), AfterYield(seat))}
-    return Decision(seat, "yield", options)
+def _decision(seat: int, choices: tuple[str, ...]) -> Decision:
+    steps: dict[str, tuple[Step, ...]] = {
+        "stay": (OnStay(seat),) if len(choices) > 1 else (),
+        "yield": (Yield(seat), AfterYield(seat)),
+        "leave": (Leave(seat),),
+    }
+    return Decision(seat, "yield", {action(choice): steps[choice] for choice in choices})
 
 
 @step("tokyo.yield")
 class Yield(Step):
+    """A wounded monster leaves Tokyo by choice."""
+
     seat: int
 
     def run(self, game: Game[Table]) -> None:

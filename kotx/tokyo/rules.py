@@ -15,6 +15,8 @@ from kotx.tokyo.places import BAY, CITY, NAMES, TOKYO, TOKYO_FOR_TWO
 
 
 class Tokyo(MonsterRules[Table]):
+    """The rules of King of Tokyo."""
+
     title = "King of Tokyo"
     city = TOKYO
     table_type = Table
@@ -46,7 +48,7 @@ class Tokyo(MonsterRules[Table]):
     def leave(self, game: Game[Table], monster: Monster) -> None:
         move(game, monster, OUTSIDE, "leave", f"leaves {NAMES[monster.place]}")
 
-    def shrink(self, game: Game[Table]) -> None:
+    def after_elimination(self, game: Game[Table]) -> None:
         places.close_bay(game)
 
     def faults(self, table: Table) -> Iterator[str]:

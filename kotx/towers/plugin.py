@@ -1,26 +1,28 @@
 """Claiming and seizing levels, their bonuses, and the win at the top."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any
 
 import attrs
 
-from kotx.core.errors import BadInput
-from kotx.formats.reading import known
 from kotx.kaiju import (
     AfterResolve,
+    BadInput,
     Effects,
     Event,
     GainEnergy,
     GainStars,
     Heal,
+    Keys,
     OnElimination,
     Plugin,
     Position,
+    Stage,
     StartOfTurn,
     Table,
     Win,
     hook,
+    known,
     step,
 )
 from kotx.towers.tower import Tower
@@ -37,12 +39,16 @@ class Holders:
 
 @attrs.frozen
 class TowerView:
+    """The tower, and who holds each level by its name."""
+
     tower: Tower = attrs.field(repr=False)
     holders: dict[str, int | None]
 
 
 @step("event.level-claimed")
 class LevelClaimed(Event):
+    """A monster claimed a level, perhaps from another."""
+
     seat: int
     level: str
     tower: str
@@ -56,8 +62,11 @@ class LevelClaimed(Event):
 
 
 class Towers(Plugin[Holders]):
+    """Plays one tower."""
+
     name = "tower"
-    seat_keys: ClassVar = {"levels": tuple[Annotated[str, known("level")], ...]}
+    ignores_face_order = True
+    seat_keys: Keys = {"levels": tuple[Annotated[str, known("level")], ...]}  # noqa: RUF012
 
     def __init__(self, tower: Tower) -> None:
         self.tower = tower
@@ -65,6 +74,7 @@ class Towers(Plugin[Holders]):
 
     @hook
     def start_of_turn(self, table: Table, event: StartOfTurn) -> Effects:
+        """Pay the bonuses of the levels that the monster holds."""
         holders = self.state(table).seats
         return self._bonuses(event.seat, holders) if event.seat in holders else ()
 
@@ -75,8 +85,9 @@ class Towers(Plugin[Holders]):
                 bonuses = ((Heal, level.heal), (GainEnergy, level.energy), (GainStars, level.stars))
                 yield from (gain(seat, n, self.tower.name) for gain, n in bonuses if n)
 
-    @hook(order=-10)  # a win at the top comes before anything else that the dice earn
+    @hook(order=Stage.EARLY)  # a win at the top comes before anything else that the dice earn
     def after_resolve(self, table: Table, event: AfterResolve) -> Effects:
+        """TOW-2: claim a level for a roll with enough of the tower's face."""
         tower = self.tower
         if event.dice.count(tower.face) >= tower.count and event.place in table.city.inside:
             return self._claim(table, event.seat)

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 import attrs
 
-from kotx.formats.reading import Basis, Id, Name
-from kotx.kaiju.abilities import Count, DiceCount, Face
+from kotx.kaiju import Basis, Count, DiceCount, Face, Id, Name
 
 MAX_LEVELS = 20
 
@@ -31,7 +30,7 @@ class Tower:
     basis: Basis
 
     def faults(self) -> Iterator[tuple[str, str]]:
-        """Each fault's place within the tower, and its cause."""
+        """Yield each fault's place within the tower, and its cause."""
         names = [level.name for level in self.levels]
         if not 1 <= len(names) <= MAX_LEVELS:
             yield ".levels", f"a tower has 1 to {MAX_LEVELS} levels, not {len(names)}"

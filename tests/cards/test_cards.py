@@ -6,11 +6,11 @@ from pathlib import Path
 from statistics import median
 
 import pytest
+from kotx.cards.decks import behaviours
 from playing import DECKS, MONSTER_GAMES, NOTHING, check, duel, play, seat, whole_deck
 
 import kotx
 from kotx.cards import PowerRule
-from kotx.cards.decks import behaviours
 from kotx.games.packs import CITIES
 
 SOURCE = Path(kotx.__file__).parent

@@ -8,7 +8,7 @@ import pytest
 from playing import duel, play
 
 import kotx
-from kotx.formats.files import LARGEST_FILE, bundled_text
+from kotx.formats.files import MAX_FILE_SIZE, bundled_text
 
 
 @pytest.fixture
@@ -124,7 +124,7 @@ def test_a_record_may_be_typed_in_any_case(game):
         (b"[1]", "expected a JSON object"),
         (b"[" * 100_000, "nested too deeply"),
         (b"\xff\xfe{\x00", "not UTF-8"),
-        (b" " * (LARGEST_FILE + 1), "larger than the limit"),
+        (b" " * (MAX_FILE_SIZE + 1), "larger than the limit"),
     ],
     ids=["empty", "cut", "list", "deep", "utf-16", "huge"],
 )

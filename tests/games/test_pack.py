@@ -10,7 +10,7 @@ from playing import NOTHING, duel, play, seat
 import kotx
 from kotx.embed import GainStars, Pack
 from kotx.formats.files import bundled_text
-from kotx.kaiju.abilities import Ability, When
+from kotx.kaiju import Ability, When
 
 BUNDLED = bundled_text("kingkong_pack.toml")
 CITY = {"place": "city"}

@@ -12,8 +12,7 @@ from hypothesis import strategies as st
 from race_boards import sound_boards
 
 import kotx
-from kotx.cards import power_deck
-from kotx.games.packs import CITIES
+from kotx.games.packs import CITIES, load_content
 
 LONGEST_GAME = 5000  # decisions; random play needs a few hundred
 RIVALS = ("gigazaur", "alienoid", "cyber-kitty", "the-king", "rob", "kong")
@@ -38,7 +37,7 @@ BACKS = {tile: {"1": "infantry", "2": "jet", "3": "tank"}[tile[-1]] for tile in 
 ARMY = Counter(infantry=22, jet=14, tank=9)
 RACERS = ("Ann", "Bob", "Cy", "Dee")
 PILES = ("hand", "evolutions", "evolution_deck", "evolution_discards")
-DECKS = {game: power_deck(city) for game, city in CITIES.items()}
+DECKS = {game: load_content(game) for game in CITIES}
 CARD_PILES = ("market", "deck", "discards")
 NOTHING = "1 1 2 2 3 3"
 """A roll that does nothing."""

@@ -16,7 +16,7 @@ from kotx.bots.strong.rolling import DICE_CARDS, best_change, best_reroll
 from kotx.bots.strong.turn import Turn
 from kotx.bots.using import best_use
 from kotx.cards import Cards
-from kotx.core.actions import PASSIVE_VERBS, Action, action
+from kotx.core.actions import Action, action
 from kotx.kaiju.table import OUTSIDE
 from kotx.kaiju.view import CityView
 from kotx.new_york.view import NewYorkView
@@ -43,7 +43,11 @@ class Strong:
             return view.actions[0]
         if view.turn != self._turn_number:
             self._turn_number, self._taken = view.turn, Counter()
-        stale = {a for a, n in self._taken.items() if n >= MAX_REPEATS and a not in PASSIVE_VERBS}
+        stale = {
+            a
+            for a, n in self._taken.items()
+            if n >= MAX_REPEATS and a not in ("stop", "stay", "pass")
+        }
         if not stale:
             choice = self._best(view)
         elif fresh := tuple(a for a in view.actions if a not in stale):

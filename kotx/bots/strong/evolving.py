@@ -6,15 +6,15 @@ from kotx.bots.shopping import LOW_HEALTH
 from kotx.bots.strong.outlook import Change, Outlook
 from kotx.bots.strong.values import gained, lasting, points
 from kotx.core.actions import Action
-from kotx.evolutions import Evolution, Evolutions
-from kotx.kaiju import BeforeLoss
+from kotx.evolutions import Evolutions
+from kotx.kaiju import BeforeLoss, Card
 from kotx.kaiju.view import CityView
 
 
 def best_evolution(view: CityView) -> Action | None:
     seen = view.plugins.get(Evolutions.name)
     texts = seen.cards[view.seat] if seen else {}
-    offers: dict[Action, Evolution] = {
+    offers: dict[Action, Card] = {
         offer: texts[card]
         for offer in view.actions
         if offer.startswith(("keep ", "play ")) and (card := offer.args[0]) in texts
@@ -27,12 +27,12 @@ def best_evolution(view: CityView) -> Action | None:
     return next((play for play, card in offers.items() if _is_time(outlook, card)), None)
 
 
-def _promise(outlook: Outlook, card: Evolution) -> float:
+def _promise(outlook: Outlook, card: Card) -> float:
     once = fsum(points(outlook, ability) for ability in card.effects if ability.when == "played")
     return once + lasting(outlook, card)
 
 
-def _is_time(outlook: Outlook, card: Evolution) -> bool:
+def _is_time(outlook: Outlook, card: Card) -> bool:
     me, about = outlook.me, outlook.view.about
     if card.play == "at-zero":
         return True

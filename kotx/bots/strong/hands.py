@@ -7,7 +7,7 @@ import attrs
 
 from kotx import odds
 from kotx.core.chance import Dice
-from kotx.kaiju.abilities import Ability
+from kotx.kaiju import Ability
 from kotx.kaiju.table import City, Monster, Table
 
 

@@ -1,8 +1,8 @@
 """What a monster has to play with, gathered from the plugins' views."""
 
 from kotx.cards import Cards, CardsView
-from kotx.evolutions import Beauty, BeautyView, Evolution, Evolutions, EvolutionsView
-from kotx.kaiju.cards import Card
+from kotx.evolutions import Beauty, BeautyView, Evolutions, EvolutionsView
+from kotx.kaiju import Card
 from kotx.kaiju.table import DICE
 from kotx.kaiju.view import CityView
 
@@ -12,7 +12,7 @@ class Kit:
 
     def __init__(self, view: CityView, seat: int) -> None:
         self.cards: list[Card] = []
-        self.hand: list[Evolution] = []
+        self.hand: list[Card] = []
         self.tokens: tuple[str, ...] = ()
         self.can_evolve = False
         power: CardsView | None = view.plugins.get(Cards.name)

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from kotx.bots.shopping import RICH
 from kotx.bots.strong.outlook import Change, Outlook, combined
 from kotx.bots.strong.values import gained
-from kotx.cards import Cards, CardsView, PowerCard
+from kotx.cards import Cards, CardsView
 from kotx.core.actions import Action, action
+from kotx.kaiju import Card
 
 _SWEEP = action("sweep")
 _MAX_CARDS = 3
@@ -58,7 +59,7 @@ def best_purchase(outlook: Outlook) -> Action | None:
     return choice
 
 
-def _price(outlook: Outlook, card: PowerCard) -> int:
+def _price(outlook: Outlook, card: Card) -> int:
     me = outlook.me
     here = (me.place, outlook.view.city.centre.lower()) if me.inside else (me.place,)
     off = any(fact in card.cheaper_given for fact in here)

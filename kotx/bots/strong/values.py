@@ -5,10 +5,7 @@ from math import fsum
 
 from kotx import odds
 from kotx.bots.strong.outlook import Change, Outlook, combined
-from kotx.cards import PowerCard
-from kotx.cards.card import PowerAbility
-from kotx.kaiju.abilities import Ability
-from kotx.kaiju.cards import Card
+from kotx.kaiju import Ability, Card
 from kotx.kaiju.table import DICE, STARS_TO_WIN
 
 DIE, TURN, TOKEN, ENERGY = 1.2, 5.0, 1.0, 0.5
@@ -61,7 +58,7 @@ def gained(outlook: Outlook, card: Card) -> Change:
 
 
 def lasting(outlook: Outlook, card: Card) -> float:
-    if isinstance(card, PowerCard) and not card.stacks and card in outlook.kit.cards:
+    if isinstance(card, Card) and not card.stacks and card in outlook.kit.cards:
         return 0
     unseen = BEHAVIOURS.get(card.behaviour, _UNKNOWN) if card.behaviour else 0
     later = (ability for ability in card.effects if ability.when != "played")
@@ -89,7 +86,7 @@ def points(outlook: Outlook, ability: Ability) -> float:
         + _ROLL * ability.rolls
         + 0.15 * ability.max_health
     )
-    if isinstance(ability, PowerAbility):
+    if isinstance(ability, Ability):
         good += ENERGY * ability.extra_energy + _WEAKNESS * len(ability.weakens)
         good -= 2 * TOKEN * bool(ability.token)
     return {"self": good, "everyone": 0}.get(ability.to, -good)

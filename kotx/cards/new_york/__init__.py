@@ -1,18 +1,5 @@
-"""What the cards of King of New York do beyond the effects in data/new_york_cards.toml."""
+"""The behaviours of King of New York's power cards: what their data cannot say."""
 
-from kotx.cards.new_york import army, dice, fame, fighting, tokens, trade, travel
-from kotx.cards.rule import by_name
+from kotx.cards.new_york import army, dice, fame, fighting, trade, travel
 
-BEHAVIOURS = by_name(
-    *(army.AirForceOne, army.Bulletproof, army.HailingCabs, army.Leveler),
-    *(army.SeismicRay, army.SharpShooter),
-    *(dice.ArtificialHeart, dice.Chameleon, dice.Fury, dice.JinxAura, dice.NaturalSelection),
-    dice.UniversalSoldier,
-    *(fame.Diva, fame.NextStage, fame.PhotoOp, fame.ViolentStar),
-    *(fighting.AntimatterPellets, fighting.Carapace, fighting.Drain, fighting.Fireball),
-    *(fighting.ShadowDouble, fighting.TeslaAntennae),
-    *(tokens.CurseToken, tokens.WebToken),
-    *(trade.ColumbiaUniversity, trade.OfAnotherWorld, trade.Overload, trade.PowerTap),
-    *(trade.Scavenger, trade.TeslaCannon),
-    *(travel.Marathon, travel.StinkAttack, travel.Subway, travel.SuperSpeed, travel.Tourist),
-)
+MODULES = (army, dice, fame, fighting, trade, travel)

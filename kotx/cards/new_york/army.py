@@ -1,32 +1,29 @@
 """Cards about buildings, units and the army's fire."""
 
-from kotx.cards.rule import PowerRule
 from kotx.kaiju import (
     AddFaces,
     AfterRoll,
+    CardRule,
     Damage,
-    Dice,
     Effects,
     GainStars,
     Loss,
     Offers,
     Pay,
     Resolving,
+    Stage,
     hook,
 )
-from kotx.new_york.board import BOROUGHS, BUILDINGS, UNITS
-from kotx.new_york.destruction import Target, targets_in
-from kotx.new_york.faces import UNIT_FIRE
-from kotx.new_york.hooks import OnDestroy
-from kotx.new_york.table import NewYorkTable
+from kotx.new_york import BOROUGHS, BUILDINGS, UNITS, NewYorkTable, OnDestroy, Target, targets_in
 
 Targets = list[Target]
 
 
-class AirForceOne(PowerRule):
-    """NY-87, NY-91: this is the buyer's card damage, and no Ouch!."""
+class AirForceOne(CardRule):
+    """NY-87, NY-91: every monster loses health to the units, but as damage by the buyer's card."""
 
     numbers = ("damage",)
+    worth = -99
 
     def played(self, table: NewYorkTable) -> Effects:
         for seat in (*table.others(self.seat), self.seat):
@@ -34,72 +31,76 @@ class AirForceOne(PowerRule):
             yield Damage(seat, len(units) * self.number("damage"), self.seat, self.why)
 
 
-class Bulletproof(PowerRule):
+class Bulletproof(CardRule):
+    """Lessens the losses that Ouch! faces cause."""
+
     numbers = ("less",)
+    worth = 0.5
 
     @hook
     def loss(self, table: NewYorkTable, loss: Loss, amount: int) -> int:
-        return amount - self.number("less") if self.mine(loss) and loss.why == UNIT_FIRE else amount
+        return amount - self.number("less") if loss.cause == "dice" and not loss.attack else amount
 
 
-class Leveler(PowerRule):
+class Leveler(CardRule):
+    """Pays for the first building destroyed in a turn."""
+
     numbers = ("stars",)
+    worth = 0.6
 
     @hook
     def on_destroy(self, table: NewYorkTable, event: OnDestroy) -> Effects:
-        buildings = sum(tile in BUILDINGS for _, tile in table.wrecked)
-        if self.mine(event) and event.tile in BUILDINGS and buildings == 1:
+        if event.tile in BUILDINGS and sum(tile in BUILDINGS for _, tile in table.wrecked) == 1:
             yield GainStars(self.seat, self.number("stars"), self.why)
 
 
-class HailingCabs(PowerRule):
+class HailingCabs(CardRule):
+    """NY-100: may add Destruction faces, and then only units can be destroyed."""
+
     numbers = ("destruction",)
+    worth = 0.5
 
     @hook
     def after_roll(self, table: NewYorkTable, moment: AfterRoll) -> Offers:
-        if self.mine(moment) and not self.noted(table):
+        if not self.noted(table):
             faces = ("destruction",) * self.number("destruction")
             yield self.offer(self.note(), AddFaces(self.seat, faces, self.why))
 
-    @hook(order=10)
+    @hook(order=Stage.LATE)
     def wreck_targets(self, table: NewYorkTable, seat: int, targets: Targets) -> Targets:
         return [t for t in targets if t.tile in UNITS] if self.noted(table) else targets
 
 
-class SeismicRay(PowerRule):
-    """NY-68: once a turn, and for all of the faces."""
+class SeismicRay(CardRule):
+    """NY-68: `use seismic-ray BOROUGH` sends all of the turn's Destruction faces there."""
 
     numbers = ("cost",)
+    worth = 0
 
     @hook
     def resolving(self, table: NewYorkTable, moment: Resolving) -> Offers:
-        ready = self.mine(moment) and "destruction" in table.unresolved and not self._aim(table)
-        if ready and self.can_pay(table, self.number("cost")):
-            pay = Pay(self.seat, self.number("cost"), self.why)
+        ready = "destruction" in table.unresolved and not self._aim(table)
+        if ready and self.can_pay(table, cost := self.number("cost")):
             for borough in BOROUGHS:
                 if borough != table.borough(self.seat):
-                    yield self.offer(pay, self.note(borough), words=borough)
+                    yield self.offer(
+                        Pay(self.seat, cost, self.why), self.note(borough), words=borough
+                    )
 
-    @hook(order=-10)
+    @hook(order=Stage.EARLY)
     def wreck_targets(self, table: NewYorkTable, seat: int, targets: Targets) -> Targets:
         return targets_in(table, borough) if (borough := self._aim(table)) else targets
-
-    @hook
-    def contested_faces(self, table: NewYorkTable, seat: int, faces: Dice) -> Dice:
-        """New units may fire in any borough."""
-        anywhere = seat == self.seat and {"destruction", "ouch"} <= {*table.unresolved}
-        return table.unresolved if anywhere else faces
 
     def _aim(self, table: NewYorkTable) -> str | None:
         return next((borough for borough in BOROUGHS if self.noted(table, borough)), None)
 
 
-class SharpShooter(PowerRule):
-    """NY-100: it need not take a distant jet."""
+class SharpShooter(CardRule):
+    """NY-100: may destroy a jet in any borough, but need not."""
+
+    worth = 0.1
 
     @hook
     def wreck_targets(self, table: NewYorkTable, seat: int, targets: Targets) -> Targets:
-        if seat != self.seat:
-            return targets
         jets = (t for borough in BOROUGHS for t in targets_in(table, borough) if t.tile == "jet")
         return targets + [jet._replace(optional=True) for jet in jets if jet not in targets]

@@ -2,89 +2,80 @@
 
 from collections import Counter
 
-from kotx.cards.rule import PowerRule
 from kotx.kaiju import (
+    CardRule,
     Choose,
     Damage,
-    Dice,
     Effects,
     GainEnergy,
     GainStars,
     Heal,
     Offers,
+    Table,
     call,
     hook,
     resumable,
 )
-from kotx.new_york.faces import FACES_FOR_SUPERSTAR
-from kotx.new_york.hooks import OnSuperstar
-from kotx.new_york.order import may_fall
-from kotx.new_york.table import NewYorkTable
+from kotx.new_york import NewYorkTable, OnSuperstar
 
 
-def _challenged(table: NewYorkTable) -> bool:
-    """Whether the roller has the usual faces to take Superstar from another monster."""
-    enough = table.unresolved.count("celebrity") >= FACES_FOR_SUPERSTAR
-    return enough and table.superstar not in (None, table.active)
+class Diva(CardRule):
+    """It takes more faces to get Superstar from its holder."""
 
-
-class Diva(PowerRule):
     numbers = ("faces",)
+    worth = 0.1
 
-    @hook
+    @hook(anyone=True)
     def superstar_faces(self, table: NewYorkTable, seat: int, faces: int) -> int:
         return self.number("faces") if table.superstar == self.seat else faces
 
-    @hook
-    def contested_faces(self, table: NewYorkTable, seat: int, faces: Dice) -> Dice:
-        """Superstar comes cheaper once its holder has fallen."""
-        at_stake = table.superstar == self.seat and _challenged(table) and may_fall(table)
-        return table.unresolved if at_stake else faces
 
+class ViolentStar(CardRule):
+    """Hurts the other monster whenever Superstar passes to or from its holder."""
 
-class ViolentStar(PowerRule):
     numbers = ("taking", "losing")
+    worth = 0.1
 
-    @hook
-    def on_superstar(self, table: NewYorkTable, event: OnSuperstar) -> Effects:
+    @hook(anyone=True)
+    def on_superstar(self, table: Table, event: OnSuperstar) -> Effects:
         if event.taken_from == self.seat:
             yield Damage(event.seat, self.number("losing"), self.seat, self.why)
-        elif self.mine(event) and event.taken_from is not None:
+        elif event.seat == self.seat and event.taken_from is not None:
             yield Damage(event.taken_from, self.number("taking"), self.seat, self.why)
 
-    @hook
-    def contested_faces(self, table: NewYorkTable, seat: int, faces: Dice) -> Dice:
-        violent = self.seat in (seat, table.superstar) and _challenged(table)
-        return table.unresolved if violent else faces
 
-
-class NextStage(PowerRule):
+class NextStage(CardRule):
     """`use next-stage heal N` trades N stars for health, and the rest for energy."""
 
-    def played(self, table: NewYorkTable) -> Effects:
-        if self.owner(table).stars:
-            yield Choose(call(self.trades))
+    worth = -99
+
+    def played(self, table: Table) -> Effects:
+        if self.monster(table).stars:
+            yield Choose(call(self.options))
 
     @resumable
-    def trades(self, table: NewYorkTable) -> Offers:
-        seat, owner = self.seat, self.owner(table)
-        for health in range(min(owner.stars, table.max_health(seat) - owner.health) + 1):
+    def options(self, table: Table) -> Offers:
+        seat, monster = self.seat, self.monster(table)
+        for health in range(min(monster.stars, table.max_health(seat) - monster.health) + 1):
             yield self.offer(
-                GainStars(seat, -owner.stars, self.why),
+                GainStars(seat, -monster.stars, self.why),
                 Heal(seat, health, self.why),
-                GainEnergy(seat, owner.stars - health, self.why),
+                GainEnergy(seat, monster.stars - health, self.why),
                 words=f"heal {health}",
             )
 
 
-class PhotoOp(PowerRule):
-    numbers = ("stars",)
+class PhotoOp(CardRule):
+    """`use photo-op SEAT` scores the health that the buyer has cost that monster in this turn."""
 
-    def played(self, table: NewYorkTable) -> Effects:
-        yield Choose(call(self.poses))
+    numbers = ("stars",)
+    worth = 0
+
+    def played(self, table: Table) -> Effects:
+        yield Choose(call(self.options))
 
     @resumable
-    def poses(self, table: NewYorkTable) -> Offers:
+    def options(self, table: Table) -> Offers:
         dealt: Counter[int] = Counter()
         for loss in table.losses:
             if loss.source == self.seat != loss.seat:

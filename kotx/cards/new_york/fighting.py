@@ -1,8 +1,9 @@
-"""Cards about attacking and being hurt. The orders of their hooks are NY-85's."""
+"""Cards about attacking and being hurt."""
 
-from kotx.cards.rule import PowerRule
 from kotx.kaiju import (
+    WINDOWS,
     BeforeResolve,
+    CardRule,
     ChangeLoss,
     Dice,
     Effects,
@@ -12,101 +13,99 @@ from kotx.kaiju import (
     OnAttack,
     OnDamage,
     Roll,
+    SeatMoment,
+    Stage,
+    Table,
     call,
     hook,
     resumable,
 )
-from kotx.kaiju.hooks import SeatMoment
-from kotx.new_york.order import victims
-from kotx.new_york.table import NewYorkTable
+from kotx.new_york import NewYorkTable
 
 
-class Fireball(PowerRule):
+class Fireball(CardRule):
+    """NY-84: an attack that has a target also hits the other monster in the borough."""
+
+    worth = 0.1
+
     @hook
     def attack_targets(
         self, table: NewYorkTable, seat: int, targets: tuple[int, ...]
     ) -> tuple[int, ...]:
-        if seat != self.seat or not targets:  # NY-84: it only adds to an attack
-            return targets
-        near = table.living_in(table.borough(seat))
+        near = table.living_in(table.borough(seat)) if targets else ()
         return (*targets, *(other for other in near if other != seat))
 
 
-class TeslaAntennae(PowerRule):
-    numbers = ("more",)
+class TeslaAntennae(CardRule):
+    """Adds to an attack on a monster that has more health."""
 
-    @hook(order=10)
-    def on_attack(self, table: NewYorkTable, event: OnAttack) -> Effects:
-        for target in event.targets if self.mine(event) else ():
-            if table.monsters[target].health > self.owner(table).health:
+    numbers = ("more",)
+    worth = 0.6
+
+    @hook(order=Stage.ADD_DAMAGE)
+    def on_attack(self, table: Table, event: OnAttack) -> Effects:
+        for target in event.targets:
+            if table.monsters[target].health > self.monster(table).health:
                 yield ChangeLoss(target, self.number("more"), self.why)
 
-    @hook(order=10)
-    def hardest_hit(self, table: NewYorkTable, seat: int, damage: int) -> int:
-        return damage + self.number("more") if seat == self.seat else damage
 
+class ShadowDouble(CardRule):
+    """Multiplies an attack."""
 
-class _Multiplier(PowerRule):
     numbers = ("times",)
+    worth = 3.0
 
-    def multiplied(self, table: NewYorkTable, target: int) -> Effects:
+    @hook(order=Stage.MULTIPLY_DAMAGE)
+    def on_attack(self, table: Table, event: OnAttack) -> Effects:
+        for target in event.targets:
+            yield from self._multiply(table, target)
+
+    def _multiply(self, table: Table, target: int) -> Effects:
         if loss := table.threat(target):
             yield ChangeLoss(target, loss.amount * (self.number("times") - 1), self.why)
 
-    @hook(order=20)
-    def hardest_hit(self, table: NewYorkTable, seat: int, damage: int) -> int:
-        return damage * self.number("times") if seat == self.seat else damage
 
+class AntimatterPellets(ShadowDouble):
+    """Multiplies an attack on each target that throws an Ouch!."""
 
-class ShadowDouble(_Multiplier):
-    @hook(order=20)
-    def on_attack(self, table: NewYorkTable, event: OnAttack) -> Effects:
-        for target in event.targets if self.mine(event) else ():
-            yield from self.multiplied(table, target)
+    worth = 0.5
 
-
-class AntimatterPellets(_Multiplier):
-    @hook(order=30)
-    def on_attack(self, table: NewYorkTable, event: OnAttack) -> Effects:
-        for target in event.targets if self.mine(event) else ():
-            yield Roll(target, 1, call(self.burst, target), self.why)
+    @hook(order=Stage.ROLL_FOR_DAMAGE)
+    def on_attack(self, table: Table, event: OnAttack) -> Effects:
+        return [Roll(target, 1, call(self.landed, target), self.why) for target in event.targets]
 
     @resumable
-    def burst(self, table: NewYorkTable, target: int, dice: Dice) -> Effects:
-        return self.multiplied(table, target) if "ouch" in dice else ()
+    def landed(self, table: Table, target: int, dice: Dice) -> Effects:
+        return self._multiply(table, target) if "ouch" in dice else ()
 
 
-class Drain(PowerRule):
+class Drain(CardRule):
+    """NY-96: takes energy from a monster that wounds its holder."""
+
     numbers = ("energy",)
+    worth = 0.7
 
     @hook
-    def on_damage(self, table: NewYorkTable, event: OnDamage) -> Effects:
-        if self.mine(event) and event.attack:
+    def on_damage(self, table: Table, event: OnDamage) -> Effects:
+        if event.attack:
             taken = min(self.number("energy"), table.monsters[table.active].energy)
             yield GainEnergy(table.active, -taken, self.why)
             yield GainEnergy(self.seat, taken, self.why)
 
-    @hook
-    def contested_faces(self, table: NewYorkTable, seat: int, faces: Dice) -> Dice:
-        """An attacker that is short of energy, or may spend it under fire, can strike first."""
-        poor = table.monsters[seat].energy < self.number("energy") or "ouch" in table.unresolved
-        return table.unresolved if poor and self.seat in victims(table) else faces
 
-
-class Carapace(PowerRule):
-    """NY-92: it heals first, and the maximum falls after."""
+class Carapace(CardRule):
+    """NY-92: collects Ouch! faces as counters. It heals first, and the maximum falls after."""
 
     numbers = ("heal",)
+    worth = 0.5
 
     @hook
-    def before_resolve(self, table: NewYorkTable, event: BeforeResolve) -> Effects:
-        if self.mine(event) and "ouch" in table.dice:
+    def before_resolve(self, table: Table, event: BeforeResolve) -> Effects:
+        if "ouch" in table.dice:
             yield self.add_counters(table.dice.count("ouch"))
 
-    @hook
-    def before_loss(self, table: NewYorkTable, moment: SeatMoment) -> Offers:
-        if self.mine(moment) and (counters := self.held(table).counters):
+    @hook(on=WINDOWS["any-time"].hooks)
+    def offer_healing(self, table: Table, moment: SeatMoment) -> Offers:
+        if counters := self.held(table).counters:
             healing = Heal(self.seat, counters * self.number("heal"), self.why)
             yield self.offer(healing, self.discard())
-
-    before_roll = after_roll = buy = before_loss

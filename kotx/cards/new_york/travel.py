@@ -1,11 +1,10 @@
 """Cards about moving between boroughs."""
 
-from kotx.cards.card import PowerCard
-from kotx.cards.rule import PowerRule
 from kotx.kaiju import (
+    WINDOWS,
     BeforeRoll,
+    CardRule,
     Choose,
-    Dice,
     Effects,
     EndOfTurn,
     ExtraTurn,
@@ -15,129 +14,110 @@ from kotx.kaiju import (
     Offer,
     Offers,
     OnMove,
+    Remember,
     Resolving,
     Rolling,
-    Rule,
+    SeatMoment,
+    Table,
     call,
     hook,
     resumable,
 )
-from kotx.kaiju.hooks import SeatMoment
-from kotx.new_york.board import BOROUGHS
-from kotx.new_york.destruction import MoveUnit
-from kotx.new_york.moving import extra_move, pay_toll
-from kotx.new_york.order import may_fall, victims
-from kotx.new_york.table import NewYorkTable
+from kotx.new_york import BOROUGHS, MoveUnit, NewYorkTable, extra_move, pay_toll
 
 
-class _Toll(Rule):
-    def __init__(self, name: str, amount: int) -> None:
-        self.name = name
-        self.amount = amount
+class Marathon(CardRule):
+    """NY-69: while it is on sale, a move by choice costs energy."""
 
-    @hook
-    def toll(self, table: NewYorkTable, seat: int, toll: int) -> int:
-        return toll + self.amount
-
-
-class Marathon(PowerRule):
     numbers = ("toll",)
+    worth = 0
 
-    @classmethod
-    def in_market(cls, name: str, card: PowerCard) -> Rule:
-        return _Toll(name, card.numbers["toll"])
+    @hook(zone="market", anyone=True)
+    def toll(self, table: Table, seat: int, toll: int) -> int:
+        return toll + self.number("toll")
 
 
-class SuperSpeed(PowerRule):
+class SuperSpeed(CardRule):
+    """NY-72: one more move, before the roll."""
+
+    worth = 0
+
     @hook
     def before_roll(self, table: NewYorkTable, moment: BeforeRoll) -> Offers:
-        if self.mine(moment) and not self.noted(table) and (move := extra_move(table)):
+        if not self.noted(table) and (move := extra_move(table)):
             yield self.offer(self.note(), *move)
 
 
-class Subway(PowerRule):
-    """The extra turn has the card's id among its notes, and the card lingers until it is over."""
+class Subway(CardRule):
+    """NY-88: an extra turn, which has the card's id among its notes, with any number of moves."""
 
-    lingers = True
+    worth = 1.25
 
-    def played(self, table: NewYorkTable) -> Effects:
+    def played(self, table: Table) -> Effects:
         return self.linger(), ExtraTurn(self.seat, self.why, note=self.card.id)
 
-    @hook
-    def before_roll(self, table: NewYorkTable, moment: SeatMoment) -> Offers:
-        if self._riding(table) and (move := extra_move(table)):
-            yield self.offer(*move)
-        # Once only, or leaving and entering again would score without end.
-        may_leave = self._riding(table) and table.inside(self.seat) and not self.noted(table)
-        if may_leave and (toll := pay_toll(table)):
-            yield self.offer(self.note(), toll, Leave(self.seat, self.why), words="outside")
+    @hook(zone="effect", on=WINDOWS["own-turn"].hooks)
+    def offer_moves(self, table: NewYorkTable, moment: SeatMoment) -> Offers:
+        if self.card.id in table.notes:
+            if move := extra_move(table):
+                yield self.offer(*move)
+            if self.may_leave(table) and (toll := pay_toll(table)):
+                left = Remember(f"left-by-{self.card.id}")
+                yield self.offer(left, toll, Leave(self.seat, self.why), words="outside")
 
-    after_roll = buy = before_roll
+    def may_leave(self, table: Table) -> bool:
+        """Return True only once a turn, or leaving and entering again would score without end."""
+        return table.inside(self.seat) and f"left-by-{self.card.id}" not in table.notes
 
-    @hook
+    @hook(zone="effect")
     def rolling(self, table: NewYorkTable, moment: Rolling) -> Offers:
-        return self.before_roll(table, moment) if table.rolls_left else ()
+        return self.offer_moves(table, moment) if table.rolls_left else ()
 
-    @hook
+    @hook(zone="effect")
     def resolving(self, table: NewYorkTable, moment: Resolving) -> Offers:
-        return self.before_roll(table, moment) if table.resolved else ()
+        return self.offer_moves(table, moment) if table.resolved else ()
 
-    @hook
-    def contested_faces(self, table: NewYorkTable, seat: int, faces: Dice) -> Dice:
-        return table.unresolved if self._riding(table) else faces
-
-    @hook
-    def end_of_turn(self, table: NewYorkTable, event: EndOfTurn) -> Effects:
-        if all(
-            (extra.seat, extra.note) != (self.seat, self.card.id) for extra in table.extra_turns
-        ):
-            yield self.linger(False)
-
-    def _riding(self, table: NewYorkTable) -> bool:
-        return table.active == self.seat and self.card.id in table.notes
+    @hook(zone="effect", anyone=True)
+    def end_of_turn(self, table: Table, event: EndOfTurn) -> Effects:
+        if all((turn.seat, turn.note) != (self.seat, self.card.id) for turn in table.extra_turns):
+            yield self.discard()
 
 
-class StinkAttack(PowerRule):
-    """`use stink-attack UNIT BOROUGH` drives out one unit."""
+class StinkAttack(CardRule):
+    """On reaching a borough, `use stink-attack UNIT BOROUGH` drives out one unit."""
 
     numbers = ("units",)
+    worth = 0
 
     @hook
-    def on_move(self, table: NewYorkTable, event: OnMove) -> Effects:
-        if self.mine(event) and event.reason != "advance":
-            yield Choose(call(self.routs, ()))
+    def on_move(self, table: Table, event: OnMove) -> Effects:
+        if event.reason != "advance":
+            yield Choose(call(self.options, ()))
 
     @resumable
-    def routs(self, table: NewYorkTable, reached: tuple[str, ...]) -> Offers:
+    def options(self, table: NewYorkTable, reached: tuple[str, ...]) -> Offers:
         here = table.borough(self.seat)
         if table.units[here] and len(reached) < self.number("units"):
             yield Offer(self.seat, "pass")
-            for there in (borough for borough in BOROUGHS if borough not in (here, *reached)):
-                again = Choose(call(self.routs, (*reached, there)))
+            for there in (b for b in BOROUGHS if b != here and b not in reached):
+                again = Choose(call(self.options, (*reached, there)))
                 for unit in dict.fromkeys(table.units[here]):
                     yield self.offer(MoveUnit(unit, here, there), again, words=f"{unit} {there}")
 
-    @hook
-    def contested_faces(self, table: NewYorkTable, seat: int, faces: Dice) -> Dice:
-        """Put out of Manhattan, its owner may move units before they fall or fire."""
-        army = "destruction" in table.unresolved or "ouch" in table.unresolved
-        leaving = (
-            army and table.inside(self.seat) and (self.seat in victims(table) or may_fall(table))
-        )
-        return table.unresolved if leaving else faces
 
-
-class Tourist(PowerRule):
-    """Its marks are the boroughs that have a souvenir."""
+class Tourist(CardRule):
+    """Pays once for each borough. Its marks are those that have paid."""
 
     numbers = ("stars", "energy")
+    worth = 1
 
     def played(self, table: NewYorkTable) -> Effects:
-        if (borough := table.borough(self.seat)) not in self.held(table).marks:
-            yield self.mark(borough)
+        visited = self.held(table).marks
+        if self.monster(table).alive and (borough := table.borough(self.seat)) not in visited:
+            yield self.mark(*visited, borough)
             yield GainStars(self.seat, self.number("stars"), self.why)
             yield GainEnergy(self.seat, self.number("energy"), self.why)
 
     @hook
     def on_move(self, table: NewYorkTable, event: OnMove) -> Effects:
-        return self.played(table) if self.mine(event) and event.reason != "advance" else ()
+        return self.played(table) if event.reason != "advance" else ()

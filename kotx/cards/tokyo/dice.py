@@ -1,36 +1,34 @@
 """Cards that reroll, change or read the dice."""
 
-from collections.abc import Iterator, Sequence
-
-from kotx.cards.rule import PowerRule
-from kotx.core.chance import without
-from kotx.core.steps import Step
 from kotx.kaiju import (
     AfterRoll,
     BeforeResolve,
+    CardRule,
     ChangeDice,
     Choose,
     Dice,
     Effects,
-    ExtraRoll,
     ExtraTurn,
     Offer,
     Offers,
-    Pay,
     Remember,
+    Resolving,
     Roll,
-    Rolling,
+    SeatMoment,
+    SpendDice,
     Table,
     call,
     hook,
     resumable,
+    without,
 )
 
 
-class Thrower(PowerRule):
-    """A card with dice of its own. Its monster may throw its `free_rerolls` among them again."""
+class RollsDice(CardRule):
+    """The base of a card with dice of its own. Its holder may reroll its `free_rerolls` there."""
 
     def throw(self, count: int, about: str = "", kept: Dice = ()) -> Roll:
+        """Return the effect that throws dice and goes on at `landed`."""
         return Roll(self.seat, count, call(self.thrown, about, kept), self.why)
 
     @resumable
@@ -49,14 +47,18 @@ class Thrower(PowerRule):
 
     @resumable
     def landed(self, table: Table, about: str, dice: Dice) -> Effects:
-        """What the dice do, given the word that `throw` was told they are about."""
+        """Return what the final dice do. `about` is the word that `throw` was given."""
         raise NotImplementedError
 
 
-class PsychicProbe(Thrower):
-    @hook
+class PsychicProbe(RollsDice):
+    """`use psychic-probe FACE` throws one of another monster's dice again."""
+
+    worth = 0.7
+
+    @hook(anyone=True)
     def after_roll(self, table: Table, moment: AfterRoll) -> Offers:
-        if not self.mine(moment) and not self.noted(table):
+        if moment.seat != self.seat and not self.noted(table):
             for face in dict.fromkeys(table.dice):
                 yield self.offer(self.note(), self.throw(1, face), words=face)
 
@@ -67,85 +69,31 @@ class PsychicProbe(Thrower):
             yield self.discard()
 
 
-class BackgroundDweller(PowerRule):
+class BackgroundDweller(CardRule):
+    """Throws one face again, without limit."""
+
     numbers = ("face",)
+    worth = 0.7
 
-    @property
-    def face(self) -> str:
-        return str(self.number("face"))
-
-    @hook
-    def rolling(self, table: Table, moment: Rolling | AfterRoll) -> Offers:
-        if self.mine(moment) and self.face in table.dice:
+    @hook(on=("rolling", "after_roll"))
+    def offer_reroll(self, table: Table, moment: SeatMoment) -> Offers:
+        if str(self.number("face")) in table.dice:
             yield self.offer(Roll(self.seat, 1, call(self.replace), self.why))
-
-    after_roll = rolling
 
     @resumable
     def replace(self, table: Table, dice: Dice) -> Effects:
-        yield ChangeDice(self.seat, (self.face,), dice, self.why)
+        yield ChangeDice(self.seat, (str(self.number("face")),), dice, self.why)
 
     @hook
     def free_rerolls(self, table: Table, seat: int, faces: Dice) -> Dice:
-        return (*faces, self.face) if seat == self.seat else faces
+        return (*faces, str(self.number("face")))
 
 
-class EnergyDrink(PowerRule):
-    numbers = ("cost",)
-
-    @hook
-    def rolling(self, table: Table, moment: Rolling) -> Offers:
-        if self.mine(moment) and table.dice and self.can_pay(table, self.number("cost")):
-            yield self.offer(Pay(self.seat, self.number("cost"), self.why), ExtraRoll(self.seat))
-
-
-class SmokeCloud(PowerRule):
-    @hook
-    def rolling(self, table: Table, moment: Rolling) -> Offers:
-        if self.mine(moment) and table.dice and self.held(table).counters:
-            yield self.offer(self.use_up(table, 1), ExtraRoll(self.seat))
-
-
-class Changer(PowerRule):
-    """A card that turns one of its monster's dice to another face."""
-
-    def changes(self, table: Table, faces: Sequence[str], price: Step) -> Iterator[Offer]:
-        """`use CARD OLD NEW`, or `use CARD OLD` if there is only one face to turn it to."""
-        for old in dict.fromkeys(table.dice):
-            for new in faces:
-                if new != old:
-                    change = ChangeDice(self.seat, (old,), (new,), self.why)
-                    yield self.offer(change, price, words=f"{old} {new}" if faces[1:] else old)
-
-
-class HerdCuller(Changer):
-    numbers = ("face",)
-
-    @hook
-    def after_roll(self, table: Table, moment: AfterRoll) -> Offers:
-        if self.mine(moment) and not self.noted(table):
-            yield from self.changes(table, [str(self.number("face"))], self.note())
-
-
-class PlotTwist(Changer):
-    @hook
-    def after_roll(self, table: Table, moment: AfterRoll) -> Offers:
-        return self.changes(table, self.city.faces, self.discard()) if self.mine(moment) else ()
-
-
-class Stretchy(Changer):
-    numbers = ("cost",)
-
-    @hook
-    def after_roll(self, table: Table, moment: AfterRoll) -> Offers:
-        if self.mine(moment) and self.can_pay(table, cost := self.number("cost")):
-            yield from self.changes(table, self.city.faces, Pay(self.seat, cost, self.why))
-
-
-class FreezeTime(PowerRule):
+class FreezeTime(CardRule):
     """R-15: the turn is earned with the roll, or as the card is gained later in that turn."""
 
     numbers = ("ones", "fewer-dice")
+    worth = 0.3
 
     def played(self, table: Table) -> Effects:
         rolled = table.active == self.seat and table.dice.count("1") >= self.number("ones")
@@ -156,3 +104,15 @@ class FreezeTime(PowerRule):
     @hook
     def before_resolve(self, table: Table, event: BeforeResolve) -> Effects:
         return self.played(table)
+
+
+class RemovedByHeart(CardRule):
+    """CARD-5: outside the centre a heart may remove one of these tokens, and then does not heal."""
+
+    worth = 0
+
+    @hook
+    def resolving(self, table: Table, moment: Resolving) -> Offers:
+        if self.city.heal in table.unresolved and not table.inside(self.seat):
+            heart = SpendDice(self.seat, (self.city.heal,))
+            yield Offer(self.seat, f"use {self.card.id}", heart, self.spend(table))

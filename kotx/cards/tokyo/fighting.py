@@ -1,14 +1,15 @@
 """Cards that widen an attack, prevent a loss, heal or rescue."""
 
-from kotx.cards.rule import PowerRule
-from kotx.cards.tokyo.dice import Thrower
+from kotx.cards.rule import MarketRule
+from kotx.cards.tokyo.dice import RollsDice
 from kotx.kaiju import (
-    BeforeLoss,
+    STAY_OR_YIELD,
+    CardRule,
     ChangeLoss,
     Choose,
     Dice,
+    DiscardCard,
     Effects,
-    EndOfTurn,
     GainEnergy,
     GainStars,
     Heal,
@@ -17,70 +18,88 @@ from kotx.kaiju import (
     Offer,
     Offers,
     OnAttack,
+    OnStay,
     OnThreat,
     OnZero,
     Pay,
-    Remember,
     Resolving,
     Revive,
     SpendDice,
+    Stage,
     Table,
     call,
     hook,
     resumable,
 )
-from kotx.kaiju.hooks import SeatMoment
-from kotx.kaiju.moves import stood_firm
-from kotx.tokyo.places import will_yield
 
 
-class NovaBreath(PowerRule):
+class NovaBreath(CardRule):
+    """Its attack hits every other monster."""
+
+    worth = 0.7
+
     @hook
     def attack_targets(self, table: Table, seat: int, targets: tuple[int, ...]) -> tuple[int, ...]:
-        return tuple(table.others(seat)) if seat == self.seat else targets
+        return tuple(table.others(seat))
 
 
-class FireBreathing(PowerRule):
+class FireBreathing(CardRule):
+    """DMG-5: each neighbour loses more, as part of the attack if it is a target."""
+
     numbers = ("damage",)
+    worth = 1.2
 
     @hook
     def on_attack(self, table: Table, event: OnAttack) -> Effects:
-        if self.mine(event):
-            others = table.others(self.seat)
-            for neighbour in dict.fromkeys(others[:1] + others[-1:]):
-                yield ChangeLoss(neighbour, self.number("damage"), self.why)
+        others = table.others(self.seat)
+        for neighbour in dict.fromkeys(others[:1] + others[-1:]):
+            yield ChangeLoss(neighbour, self.number("damage"), self.why)
 
 
-class Jets(PowerRule):
-    """Its owner decides early, but leaves with the wounded, once the attack has landed (R-10)."""
+class Jets(CardRule):
+    """DMG-6: its holder decides before the loss, and leaves when the wounded do (R-10)."""
 
-    @hook(order=-10)  # DMG-6: before anything prevents the loss
+    worth = 1.6
+    lasts_until = "end-of-turn"
+
+    @hook(order=Stage.EARLY)
     def on_threat(self, table: Table, event: OnThreat) -> Effects:
-        if self.mine(event) and table.inside(self.seat):
-            for loss in table.incoming[-1]:
-                if self.mine(loss) and loss.attack:
-                    yield Choose(call(self.stay_or_yield, loss.amount), "yield")
+        for loss in table.incoming[-1] if table.inside(self.seat) else ():
+            if loss.seat == self.seat and loss.attack:
+                yield Choose(call(self.options, loss.amount), "yield")
 
     @resumable
-    def stay_or_yield(self, table: Table, amount: int) -> Offers:
-        seat = self.seat
-        yield Offer(seat, "stay", Remember(stood_firm(seat)))
-        escape = ChangeLoss(seat, -amount, self.why)
-        yield Offer(seat, "yield", self.used(), escape, Remember(will_yield(seat)))
+    def options(self, table: Table, amount: int) -> Offers:
+        choices = table.value("yield_choices", self.seat, STAY_OR_YIELD)
+        escape = ChangeLoss(self.seat, -amount, self.why)
+        for choice in choices if choices != ("stay",) else ():
+            effects = [OnStay(self.seat)] if choice == "stay" else [self.used(), escape]
+            yield Offer(self.seat, choice, *effects, self.linger(choice))
+
+    @hook(zone="effect", order=Stage.LAST)
+    def yield_choices(self, table: Table, seat: int, choices: Dice) -> tuple[str, ...]:
+        return tuple(choice for choice in self.held(table).marks if choice != "stay")
 
 
-class ArmorPlating(PowerRule):
+class ArmorPlating(CardRule):
+    """Blocks a loss of exactly one size."""
+
     numbers = ("blocks",)
+    worth = 0.7
 
-    @hook
+    @hook(order=Stage.LATE)
     def loss(self, table: Table, loss: Loss, amount: int) -> int:
-        return 0 if self.mine(loss) and amount == self.number("blocks") else amount
+        return 0 if amount == self.number("blocks") else amount
 
 
-class Camouflage(Thrower):
+class Camouflage(RollsDice):
+    """Throws a die for each health at stake, and each heart saves one."""
+
+    worth = 1.2
+
     @hook
     def on_threat(self, table: Table, event: OnThreat) -> Effects:
-        if self.mine(event) and (loss := table.threat(self.seat)):
+        if loss := table.threat(self.seat):
             yield self.throw(loss.amount)
 
     @resumable
@@ -88,52 +107,19 @@ class Camouflage(Thrower):
         yield ChangeLoss(self.seat, -dice.count(self.city.heal), self.why)
 
 
-class Wings(PowerRule):
-    """Once paid for, it lingers to the end of the turn, whatever becomes of the card."""
-
-    numbers = ("cost",)
-    lingers = True
-
-    @hook
-    def before_loss(self, table: Table, moment: BeforeLoss) -> Offers:
-        if self.mine(moment) and self.can_pay(table, cost := self.number("cost")):
-            yield self.offer(Pay(self.seat, cost, self.why), self.linger())
-
-    @hook
-    def loss(self, table: Table, loss: Loss, amount: int) -> int:
-        return 0 if self.mine(loss) and self.card.id in self.holdings(table).lingering else amount
-
-    @hook(order=20)  # TIM-6: after poison
-    def end_of_turn(self, table: Table, event: EndOfTurn) -> Effects:
-        return [self.linger(False)] if self.card.id in self.holdings(table).lingering else ()
-
-
-class RapidHealing(PowerRule):
-    """Its "any time" is the four moments of R-6."""
-
-    numbers = ("cost", "heal")
-
-    @hook
-    def before_loss(self, table: Table, moment: SeatMoment) -> Offers:
-        seat, cost = self.seat, self.number("cost")
-        if self.mine(moment) and self.can_pay(table, cost) and _missing_health(table, seat):
-            yield self.offer(Pay(seat, cost, self.why), Heal(seat, self.number("heal"), self.why))
-
-    before_roll = after_roll = buy = before_loss
-
-
-class HealingRay(PowerRule):
+class HealingRay(CardRule):
     """`use healing-ray SEAT [HEARTS]`, once for each patient, since it is one healing."""
 
     numbers = ("fee",)
+    worth = 0
 
     @hook
     def resolving(self, table: Table, moment: Resolving) -> Offers:
-        if self.mine(moment) and (hearts := table.unresolved.count(self.city.heal)):
-            for patient in table.others(self.seat):
-                if not self.noted(table, patient):
-                    most = min(hearts, _missing_health(table, patient))
-                    yield from (self._treat(table, patient, n) for n in range(1, most + 1))
+        hearts = table.unresolved.count(self.city.heal)
+        for patient in table.others(self.seat) if hearts else ():
+            if not self.noted(table, patient):
+                most = min(hearts, table.max_health(patient) - table.monsters[patient].health)
+                yield from (self._treat(table, patient, n) for n in range(1, most + 1))
 
     def _treat(self, table: Table, patient: int, hearts: int) -> Offer:
         fee = min(hearts * self.number("fee"), table.monsters[patient].energy)
@@ -147,17 +133,19 @@ class HealingRay(PowerRule):
         )
 
 
-class ItHasAChild(PowerRule):
+class ItHasAChild(MarketRule):
+    """At 0 health its holder starts again, without its power cards and stars."""
+
     numbers = ("health",)
+    worth = 1.2
 
-    @hook(order=10)  # once the cards that it discards have seen the fall
+    @hook(order=Stage.LATE)  # once the cards that it discards have seen the fall
     def on_zero(self, table: Table, event: OnZero) -> Effects:
-        if self.mine(event) and not self.owner(table).health:
-            yield from (self.discard(held.id) for held in self.holdings(table).cards)
-            yield GainStars(self.seat, -self.owner(table).stars, self.why)
-            yield Revive(self.seat, self.number("health"), self.why)
-            yield Leave(self.seat, self.why)
-
-
-def _missing_health(table: Table, seat: int) -> int:
-    return table.max_health(seat) - table.monsters[seat].health
+        seat, monster = self.seat, self.monster(table)
+        if not monster.health:
+            yield from (
+                DiscardCard(seat, h.ref) for h in self.keep_cards(table) if h.holder == seat
+            )
+            yield GainStars(seat, -monster.stars, self.why)
+            yield Revive(seat, self.number("health"), self.why)
+            yield Leave(seat, self.why)

@@ -1,12 +1,13 @@
 """Cards that give or take stars and energy."""
 
-from kotx.cards.rule import PowerRule
 from kotx.kaiju import (
+    CardRule,
     Effects,
     EndOfTurn,
     GainEnergy,
     GainStars,
     Remember,
+    Stage,
     StartOfTurn,
     Table,
     TakeEnergy,
@@ -14,74 +15,77 @@ from kotx.kaiju import (
 )
 
 
-class BatteryMonster(PowerRule):
+class BatteryMonster(CardRule):
+    """Hands over some of its counters as energy at the start of each turn."""
+
     numbers = ("energy",)
+    worth = 1
 
     @hook
     def start_of_turn(self, table: Table, event: StartOfTurn) -> Effects:
-        if self.mine(event):
-            energy = min(self.number("energy"), self.held(table).counters)
-            yield TakeEnergy(self.seat, energy, self.why)
-            yield self.use_up(table, energy)
+        energy = min(self.number("energy"), self.held(table).counters)
+        yield TakeEnergy(self.seat, energy, self.why)
+        yield self.spend(table, energy)
 
 
-class EnergyHoarder(PowerRule):
+class EnergyHoarder(CardRule):
+    """Pays stars for energy kept."""
+
     numbers = ("energy", "stars")
+    worth = 0.1
 
     @hook
     def end_of_turn(self, table: Table, event: EndOfTurn) -> Effects:
-        if self.mine(event):
-            hoards = self.owner(table).energy // self.number("energy")
-            yield GainStars(self.seat, hoards * self.number("stars"), self.why)
+        hoards = self.monster(table).energy // max(1, self.number("energy"))
+        yield GainStars(self.seat, hoards * self.number("stars"), self.why)
 
 
-class Herbivore(PowerRule):
+class Herbivore(CardRule):
+    """Pays for a turn in which its holder cost nobody health."""
+
     numbers = ("stars",)
+    worth = 0.3
 
     @hook
     def end_of_turn(self, table: Table, event: EndOfTurn) -> Effects:
-        if self.mine(event) and all(loss.source != self.seat for loss in table.losses):
+        if all(loss.source != self.seat for loss in table.losses):
             yield GainStars(self.seat, self.number("stars"), self.why)
 
 
-class Consolation(PowerRule):
-    """A bonus for ending one's turn in need. It may end the need, but a copy still pays."""
+class RootingForTheUnderdog(CardRule):
+    """Pays the monster with the fewest stars. A note lets a copy pay once that is no longer so."""
 
-    def in_need(self, table: Table) -> bool:
-        raise NotImplementedError
-
-    def bonus(self) -> GainStars | GainEnergy:
-        raise NotImplementedError
-
-    @hook(order=-10)  # TIM-6: before the other bonuses
-    def end_of_turn(self, table: Table, event: EndOfTurn) -> Effects:
-        if self.mine(event) and (self.card.id in table.notes or self.in_need(table)):
-            yield Remember(self.card.id)
-            yield self.bonus()
-
-
-class RootingForTheUnderdog(Consolation):
     numbers = ("stars",)
+    worth = 0.4
 
-    def in_need(self, table: Table) -> bool:
-        stars = self.owner(table).stars
-        return all(table.monsters[other].stars > stars for other in table.others(self.seat))
+    @hook(order=Stage.EARLY)  # TIM-6
+    def end_of_turn(self, table: Table, event: EndOfTurn) -> Effects:
+        rivals = [table.monsters[other].stars for other in table.others(self.seat)]
+        if self.card.id in table.notes or all(
+            stars > self.monster(table).stars for stars in rivals
+        ):
+            yield Remember(self.card.id)
+            yield GainStars(self.seat, self.number("stars"), self.why)
 
-    def bonus(self) -> GainStars:
-        return GainStars(self.seat, self.number("stars"), self.why)
 
+class SolarPowered(CardRule):
+    """Pays a monster that has no energy. A note lets a copy pay too."""
 
-class SolarPowered(Consolation):
     numbers = ("energy",)
+    worth = 0.3
 
-    def in_need(self, table: Table) -> bool:
-        return not self.owner(table).energy
+    @hook(order=Stage.EARLY)  # TIM-6
+    def end_of_turn(self, table: Table, event: EndOfTurn) -> Effects:
+        if self.card.id in table.notes or not self.monster(table).energy:
+            yield Remember(self.card.id)
+            yield GainEnergy(self.seat, self.number("energy"), self.why)
 
-    def bonus(self) -> GainEnergy:
-        return GainEnergy(self.seat, self.number("energy"), self.why)
 
+class VastStorm(CardRule):
+    """The others lose half of their energy."""
 
-class VastStorm(PowerRule):
+    worth = 0
+
     def played(self, table: Table) -> Effects:
         for other in table.others(self.seat):
             yield GainEnergy(other, -(table.monsters[other].energy // 2), self.why)

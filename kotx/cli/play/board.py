@@ -8,12 +8,12 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from kotx.cards import Cards, CardsView
-from kotx.cards.state import Held
 from kotx.cli.play import cards
 from kotx.cli.play.boroughs import draw_boroughs, place_name
 from kotx.cli.screen import console, label_grid, wrap_items
 from kotx.core.words import pluralize
 from kotx.evolutions import Beauty, BeautyView, Evolutions
+from kotx.kaiju import Held
 from kotx.kaiju.view import CityView, MonsterView
 from kotx.new_york.view import NewYorkView
 from kotx.towers import Towers, TowerView

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from rich.console import RenderableType
 
-from kotx.cards import Cards, PowerCard, power_deck
+from kotx.cards import Cards
 from kotx.cli.screen import capitalise, label_grid
 from kotx.core.actions import Action
 from kotx.core.errors import IllegalAction, describe_unknown
 from kotx.core.words import join_words, pluralize, slug
-from kotx.evolutions import Beauty, BeautyView, Evolution, Evolutions
-from kotx.kaiju.cards import Card
+from kotx.evolutions import Beauty, BeautyView, Evolutions
+from kotx.kaiju import IN_PLAY, Card
 from kotx.kaiju.view import CityView
 from kotx.towers import Tower, Towers
 
@@ -29,10 +29,8 @@ def name(card: Card) -> str:
 
 def summary(card: Card) -> str:
     """Return a card's cost, kind and text on one line."""
-    if isinstance(card, PowerCard):
-        kind = f"{card.cost} energy, {card.kind.title()}"
-    else:
-        kind = card.kind.title() if isinstance(card, Evolution) else "Token"
+    priced = card.cost or card.kind in ("keep", "discard")
+    kind = (f"{card.cost} energy, " if priced else "") + card.kind.title()
     return f"{mark_adapted(kind, card.basis)}. {card.text}".rstrip()
 
 
@@ -41,7 +39,8 @@ def cards_in_action(view: CityView, choice: Action) -> list[Card]:
     if choice.verb in ("play", "keep"):
         cards = _evolutions(view, view.seat)
     else:
-        cards = _power_cards(view) if choice.verb in ("buy", "use", "choose") else {}
+        cards = _evolutions(view, view.seat) | _power_cards(view)
+        cards = cards if choice.verb in ("buy", "use", "choose") else {}
     return [cards[word] for word in choice.args if word in cards]
 
 
@@ -69,9 +68,10 @@ def look_up(view: CityView, typed: str) -> RenderableType:
 
 
 def _power_cards(view: CityView) -> dict[str, Card]:
-    if (seen := view.plugins.get(Cards.name)) is None:
-        return {}
-    return {**{token.id: token for token in power_deck(view.city).tokens}, **seen.cards}
+    """Return the power cards and tokens by id. A card wins over a token of its name."""
+    catalog = view.plugins[IN_PLAY].catalog if IN_PLAY in view.plugins else {}
+    tokens = {card.id: card for card in catalog.values() if card.kind == "token"}
+    return tokens | (view.plugins[Cards.name].cards if Cards.name in view.plugins else {})
 
 
 def _evolutions(view: CityView, seat: int) -> dict[str, Card]:
@@ -85,13 +85,12 @@ def _visible_texts(view: CityView) -> dict[str, str]:
 
 def _visible_cards(view: CityView) -> Iterator[Card]:
     if seen := view.plugins.get(Cards.name):
-        ids = [*seen.market, *seen.peeked]
-        for holdings in seen.seats:
-            ids += [*(held.id for held in holdings.cards), *holdings.lingering, *holdings.tokens]
-        yield from map(_power_cards(view).__getitem__, ids)
+        yield from (seen.cards[card] for card in seen.market + seen.peeked)
+    if seen := view.plugins.get(IN_PLAY):
+        yield from (seen.catalog[held.key] for held in sorted(seen.held, key=lambda h: h.holder))
     if seen := view.plugins.get(Evolutions.name):
         for piles, deck in zip(seen.seats, seen.cards, strict=True):
-            yield from (deck[card] for card in piles.in_play + piles.shown)
+            yield from (deck[card] for card in piles.shown)
         yield from (seen.cards[view.seat][card] for card in seen.hand + seen.drawn)
 
 

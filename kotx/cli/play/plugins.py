@@ -9,9 +9,10 @@ import attrs
 from kotx.cards import Cards
 from kotx.core.view import View
 from kotx.evolutions import Beauty, Evolutions
+from kotx.kaiju import IN_PLAY
 from kotx.towers import Towers
 
-_DRAWN_ELSEWHERE = (Towers.name, Beauty.name, Cards.name, Evolutions.name)
+_DRAWN_ELSEWHERE = (Towers.name, Beauty.name, Cards.name, Evolutions.name, IN_PLAY)
 
 
 def describe_plugins(view: View) -> dict[str, str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rich.console import RenderableType
 from rich.text import Text
 
-from kotx.cards import Cards, power_deck
+from kotx.cards import Sweep
 from kotx.cli.play import boroughs, cards, dice, race
 from kotx.cli.screen import label_grid, wrap_items
 from kotx.core.actions import PASS, Action
@@ -131,6 +131,6 @@ def _explain_choice(view: CityView | RaceView, choice: Action) -> str:
     if named := cards.cards_in_action(view, choice):
         card = named[-1]
         return cards.summary(card) if choice.verb != "use" else card.text
-    if choice.verb == "sweep" and Cards.name in view.plugins:
-        return f"Pay {power_deck(view.city).sweep_cost} energy for a new market."
+    if isinstance(sweep := view.effects.get(choice, [None])[0], Sweep):
+        return f"Pay {sweep.price} energy for a new market."
     return boroughs.explain_choice(view, choice) if isinstance(view, NewYorkView) else ""

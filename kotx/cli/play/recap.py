@@ -6,7 +6,7 @@ from itertools import groupby, zip_longest
 from rich.console import RenderableType
 from rich.text import Text
 
-from kotx.cards.events import CardBought, CardRevealed
+from kotx.cards import CardBought, CardRevealed
 from kotx.cli.screen import label_grid
 from kotx.core.events import Event, GameEnded, GoesFirst, TurnStarted
 from kotx.core.words import join_words

@@ -1,0 +1,219 @@
+"""Buying, sweeping, refilling and looking at the deck, as steps, and their events."""
+
+from typing import TYPE_CHECKING, Any
+
+from kotx.cards.state import NAME, Market, Source
+from kotx.kaiju import (
+    Deck,
+    Effect,
+    Event,
+    GainEnergy,
+    Game,
+    Monster,
+    NewCards,
+    OnPurchase,
+    OnReveal,
+    Pay,
+    Step,
+    Table,
+    cards_in_play,
+    find_held,
+    replace,
+    step,
+    without,
+)
+
+if TYPE_CHECKING:
+    from kotx.cards.market import Cards
+
+
+def _market(game: Game[Any]) -> tuple["Cards", Market]:
+    return game.rules.plugins[NAME], game.table.states[NAME]
+
+
+@step("cards.buy")
+class BuyCard(Effect):
+    """TIM-5: pay `price`, take the card, refill, let the card act, and then offer the new one."""
+
+    seat: int
+    card: str
+    price: int
+    source: Source = "market"
+    seller: int | None = None
+    why: str = ""
+
+    def apply(self, game: Game[Table], monster: Monster) -> None:
+        seat, card, name = self.seat, self.card, _market(game)[0].cards[self.card].name
+        game.events.append(CardBought(seat, card, name, self.seller))
+        taking = TakeCard(seat, card, self.source, self.seller, self.price)
+        game.push(Pay(seat, self.price, name), OnPurchase(seat, card), taking)
+
+
+@step("cards.take")
+class TakeCard(Step):
+    """Move a card to a monster. A seller is paid once the card has gone."""
+
+    seat: int
+    card: str
+    source: Source
+    seller: int | None = None
+    price: int = 0
+
+    def run(self, game: Game[Table]) -> None:
+        (plugin, state), card, number = _market(game), self.card, 0
+        key, data = plugin.keys[card], plugin.cards[card]
+        steps: list[Step] = []
+        if self.seller is not None:
+            own = [held for held in cards_in_play(game.table) if held.key == key or held.original]
+            if (held := find_held(own, self.seller, card)) is None:
+                return
+            plugin.runtime.swap(game, held)
+            number = held.number  # so that a copy of it stays one
+            steps.append(GainEnergy(self.seller, self.price, data.name))
+        elif card in _cards_in(state, self.source):
+            state = state.without(card, self.source)
+        else:  # a rule took it while it was being paid for
+            return
+        if self.source == "market":
+            steps.append(Refill(1))
+        if not (data.stays and game.table.monsters[self.seat].alive):
+            state = replace(state, bought=(*state.bought, card))
+            steps.append(_ToDiscards(card))
+        plugin.update(game, state)
+        steps += plugin.runtime.bring_into_play(game, self.seat, key, number)
+        game.push(*steps, _Announce(len(state.market)))
+
+
+def _cards_in(state: Market, source: Source) -> tuple[str, ...]:
+    return (
+        state.market
+        if source == "market"
+        else state.discards
+        if source == "discards"
+        else state.deck.cards
+    )
+
+
+@step("cards.to-discards")
+class _ToDiscards(Step):
+    card: str
+
+    def run(self, game: Game[Table]) -> None:
+        plugin, state = _market(game)
+        discards, bought = (*state.discards, self.card), without(state.bought, self.card)
+        plugin.update(game, Market(state.deck, state.market, discards, state.peeked, bought))
+
+
+@step("cards.sweep")
+class Sweep(Effect):
+    """Pay `price` to discard the market and turn up a new one."""
+
+    seat: int
+    price: int
+    why: str = "the sweep"
+
+    def apply(self, game: Game[Table], monster: Monster) -> None:
+        plugin, state = _market(game)
+        discards = state.discards + state.market
+        plugin.update(game, Market(state.deck, (), discards, state.peeked, state.bought))
+        game.events.append(MarketSwept(self.seat))
+        game.push(Pay(self.seat, self.price, self.why), Refill(plugin.size), _Announce(0))
+
+
+@step("cards.refill")
+class Refill(Step):
+    """Turn up so many cards. With no deck and no discards, the market stays short."""
+
+    count: int
+
+    def run(self, game: Game[Table]) -> None:
+        plugin, state = _market(game)
+        state = state.reshuffled()
+        if candidates := state.deck.next:
+            card = game.rng.draw(candidates, game.table.active, "a power card")
+            plugin.update(game, state.without(card, "deck", (card,)))
+            game.events.append(CardRevealed(card, plugin.cards[card].name))
+            if self.count > 1:
+                game.agenda.append(Refill(self.count - 1))
+
+
+@step("cards.announce")
+class _Announce(Step):
+    """Tell the rules of the market's cards after the first `older`."""
+
+    older: int
+
+    def run(self, game: Game[Table]) -> None:
+        listeners, market = game.table.listeners, _market(game)[1].market
+        if "peeks" in listeners:
+            game.agenda.append(Peek())
+        if NewCards.hook in listeners and market[self.older :]:
+            game.agenda.append(NewCards(market[self.older :], market[: self.older]))
+        if OnReveal.hook in listeners:
+            game.push(*map(OnReveal, market[self.older :]))
+
+
+@step("cards.peek")
+class Peek(Step):
+    """Let the active monster see as much of the top of the deck as the hook `peeks` allows."""
+
+    def run(self, game: Game[Table]) -> None:
+        (plugin, state), seat = _market(game), game.table.active
+        if not (wanted := game.table.value("peeks", seat, 0)):
+            return
+        state = state.reshuffled()
+        deck = state.deck
+        if len(deck.top) < wanted and (rest := Deck((), deck.pool, deck.bottom)).next:
+            card = game.rng.draw(rest.next, seat, "a look at the deck")
+            deck = replace(rest.after_drawing(card), top=(*deck.top, card))
+            game.agenda.append(self)
+        peeked = [*state.peeked]
+        peeked[seat] = max(peeked[seat], min(wanted, len(deck.top)))
+        plugin.update(game, replace(state, deck=deck, peeked=tuple(peeked)))
+
+
+@step("event.card-revealed")
+class CardRevealed(Event):
+    """A card was turned up in the market."""
+
+    card: str
+    name: str
+
+    def __str__(self) -> str:
+        return f"The market turns up {self.name}."
+
+
+@step("event.card-bought")
+class CardBought(Event):
+    """A monster bought a card, from another monster if there is a `seller`."""
+
+    seat: int
+    card: str
+    name: str
+    seller: int | None
+
+    def __str__(self) -> str:
+        seller = "" if self.seller is None else f" from {self.who(self.seller)}"
+        return f"{self.who(self.seat)} buys {self.name}{seller}."
+
+
+@step("event.card-gained")
+class CardGained(Event):
+    """A monster got a card without buying it."""
+
+    seat: int
+    card: str
+    name: str
+
+    def __str__(self) -> str:
+        return f"{self.who(self.seat)} gets {self.name} for nothing."
+
+
+@step("event.market-swept")
+class MarketSwept(Event):
+    """A monster had the market discarded."""
+
+    seat: int
+
+    def __str__(self) -> str:
+        return f"{self.who(self.seat)} sweeps the market."

@@ -1,0 +1,1 @@
+"""The card runtime: what any card is, says and does, whichever deck it comes from."""

@@ -1,0 +1,228 @@
+"""The effects that give, take, discard and mark cards and tokens, and their events."""
+
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from kotx.core.errors import PluginError
+from kotx.core.events import Event
+from kotx.core.game import Game
+from kotx.core.steps import Step, step
+from kotx.core.table import replace
+from kotx.core.words import pluralize
+from kotx.kaiju.cards.held import IN_PLAY, Held, Until, cards_in_play, find_held
+from kotx.kaiju.damage import Settle
+from kotx.kaiju.effects import Effect, InHost
+from kotx.kaiju.hooks import AfterLosses
+from kotx.kaiju.table import Monster, Table
+
+if TYPE_CHECKING:
+    from kotx.kaiju.cards.runtime import CardsInPlay
+
+
+def runtime_of(game: Game[Any]) -> "CardsInPlay":
+    """Return the plugin that keeps a game's cards, or raise PluginError if it has none."""
+    if IN_PLAY not in game.rules.plugins:
+        raise PluginError(f"{game.last_caller} acts on a card or token, but this game has none")
+    runtime: CardsInPlay = game.rules.plugins[IN_PLAY]
+    return runtime
+
+
+class CardEffect(Effect):
+    """A change to a card. `card` is the id of one of the monster's, or a `Held.ref`."""
+
+    __slots__ = ()
+    in_host: ClassVar[InHost] = "applied"
+    card: str
+
+    def apply(self, game: Game[Table], monster: Monster) -> None:
+        if held := find_held(cards_in_play(game.table), self.seat, self.card):
+            self.apply_to(game, runtime_of(game), held)
+
+    def apply_to(self, game: Game[Table], runtime: "CardsInPlay", held: Held) -> None:
+        """Change the card, which is still in play."""
+        raise NotImplementedError
+
+
+@step("give-card")
+class GiveCard(CardEffect):
+    """Give a power card for nothing, from wherever it is. An evolution goes to its owner's hand."""
+
+    seat: int
+    card: str
+    why: str = ""
+
+    def apply(self, game: Game[Table], monster: Monster) -> None:
+        runtime = runtime_of(game)
+        key = runtime.key_of(self.seat, self.card, game.last_caller)
+        runtime.source_of(key).give(game, self.seat, key)
+
+
+@step("discard-card")
+class DiscardCard(CardEffect):
+    """Discard a card in play, or end an effect."""
+
+    seat: int
+    card: str
+    why: str = ""
+
+    def apply_to(self, game: Game[Table], runtime: "CardsInPlay", held: Held) -> None:
+        if held.zone == "play":
+            game.events.append(CardDiscarded(held.holder, held.id, runtime.catalog[held.key].name))
+        runtime.discard(game, [held])
+
+
+@step("pass-card")
+class PassCard(CardEffect):
+    """Hand a card to the monster in seat `to`. Its rule then works for that monster."""
+
+    seat: int
+    card: str
+    to: int
+    why: str = ""
+
+    def apply_to(self, game: Game[Table], runtime: "CardsInPlay", held: Held) -> None:
+        if game.table.monsters[self.to].alive and self.to != held.holder:
+            runtime.swap(game, held, replace(held, holder=self.to))
+            game.events.append(CardPassed(self.to, held.id, runtime.catalog[held.key].name))
+
+
+@step("mark-card")
+class MarkCard(CardEffect):
+    """Replace the words that are kept on a card."""
+
+    seat: int
+    card: str
+    marks: tuple[str, ...]
+    why: str = ""
+
+    def apply_to(self, game: Game[Table], runtime: "CardsInPlay", held: Held) -> None:
+        runtime.swap(game, held, replace(held, marks=tuple(self.marks)))
+
+
+@step("add-counters")
+class AddCounters(CardEffect):
+    """Put counters on a card, or with a negative amount take them off, down to zero."""
+
+    seat: int
+    card: str
+    amount: int
+    why: str = ""
+
+    def apply_to(self, game: Game[Table], runtime: "CardsInPlay", held: Held) -> None:
+        runtime.swap(game, held, replace(held, counters=max(0, held.counters + self.amount)))
+
+
+@step("copy-card")
+class CopyCard(CardEffect):
+    """Have a card act as a new copy of `original`: of two alike, the nearer one clockwise."""
+
+    seat: int
+    card: str
+    original: str
+    why: str = ""
+
+    def apply_to(self, game: Game[Table], runtime: "CardsInPlay", held: Held) -> None:
+        if copy := runtime.copy_of(cards_in_play(game.table), held, self.original):
+            runtime.swap(game, held, copy)
+            game.push(*runtime.card_rule(game, copy, copy.acts_as).coming_into_play())
+
+
+@step("give-tokens")
+class GiveTokens(Effect):
+    """Give tokens of a kind, or with a negative amount remove them, down to zero."""
+
+    in_host: ClassVar[InHost] = "applied"
+    seat: int
+    token: str
+    amount: int = 1
+    why: str = ""
+
+    def apply(self, game: Game[Table], monster: Monster) -> None:
+        if amount := runtime_of(game).add_tokens(game, self.seat, self.token, self.amount):
+            game.events.append(TokensChanged(self.seat, self.token, amount))
+
+
+@step("linger")
+class Linger(Effect):
+    """Start the lasting effect of the card with this key. It stays if the card goes."""
+
+    in_host: ClassVar[InHost] = "applied"
+    seat: int
+    card: str
+    until: Until | None = None
+    marks: tuple[str, ...] = ()
+    why: str = ""
+
+    def apply(self, game: Game[Table], monster: Monster) -> None:
+        effect = Held(self.card, self.seat, self.seat, 0, "effect", 0, self.marks, None, self.until)
+        runtime_of(game).add(game, effect)
+
+
+@step("discard-all")
+class DiscardAll(Step):
+    """Take away all that an eliminated monster holds or owns."""
+
+    seat: int
+
+    def run(self, game: Game[Table]) -> None:
+        lost = [
+            held for held in cards_in_play(game.table) if self.seat in (held.holder, held.owner)
+        ]
+        runtime_of(game).discard(game, lost)
+
+
+@step("end-copies")
+class EndCopies(Step):
+    """R-10: once a blow is over, the copies of the cards that it took go blank."""
+
+    def run(self, game: Game[Table]) -> None:
+        if not any(isinstance(step, Settle | AfterLosses) for step in game.agenda):
+            runtime_of(game).end_copies(game)
+
+
+@step("event.card-used")
+class CardUsed(Event):
+    """A monster took an offer of one of its cards."""
+
+    seat: int
+    card: str
+    name: str
+
+    def __str__(self) -> str:
+        return f"{self.who(self.seat)} uses {self.name}."
+
+
+@step("event.card-discarded")
+class CardDiscarded(Event):
+    """A card left play."""
+
+    seat: int
+    card: str
+    name: str
+
+    def __str__(self) -> str:
+        return f"{self.who(self.seat)} discards {self.name}."
+
+
+@step("event.card-passed")
+class CardPassed(Event):
+    """A card in play went to this seat."""
+
+    seat: int
+    card: str
+    name: str
+
+    def __str__(self) -> str:
+        return f"{self.who(self.seat)} now holds {self.name}."
+
+
+@step("event.tokens-changed")
+class TokensChanged(Event):
+    """A monster got tokens, or with a negative amount gave some up."""
+
+    seat: int
+    token: str
+    amount: int
+
+    def __str__(self) -> str:
+        tokens = pluralize(abs(self.amount), f"{self.token} token")
+        return f"{self.who(self.seat)} {'gets' if self.amount > 0 else 'gives up'} {tokens}."

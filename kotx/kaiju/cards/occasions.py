@@ -1,0 +1,64 @@
+"""The values of `when`: triggers at which an ability acts, and windows for offering it."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from kotx.kaiju.table import Table
+
+
+class Occasion(NamedTuple):
+    """The hooks behind one value of `when`."""
+
+    hooks: tuple[str, ...]
+    applies: Callable[[Table, Any, int], object] | None = None
+    """Whether an event counts for a holder. With None, those about the holder do."""
+    them: Callable[[Table, Any], Sequence[int]] | None = None
+    """The other monsters that an event involves, for `to = "them"`."""
+
+
+def _subject(table: Table, event: Any) -> Sequence[int]:
+    return (event.seat,)
+
+
+def _source(table: Table, event: Any) -> Sequence[int]:
+    return () if event.source in (None, event.seat) else (event.source,)
+
+
+def _active(table: Table, event: Any) -> Sequence[int]:
+    return (table.active,)
+
+
+TRIGGERS = {
+    "start-of-turn": Occasion(("start_of_turn",)),
+    "roll": Occasion(("before_resolve",)),
+    "end-of-turn": Occasion(("end_of_turn",)),
+    "attack": Occasion(
+        ("on_attack",), lambda t, e, me: e.seat == me and e.targets, lambda t, e: e.targets
+    ),
+    "wounded": Occasion(("on_damage",), lambda t, e, me: e.seat == me and e.attack, _source),
+    "damaged": Occasion(("on_damage",), None, _source),
+    "wounding": Occasion(("on_damage",), lambda t, e, me: e.source == me and e.attack, _subject),
+    "damaging": Occasion(("on_damage",), lambda t, e, me: e.source == me != e.seat, _subject),
+    "zero": Occasion(("on_zero",), lambda t, e, me: e.seat != me, _subject),
+    "rescued": Occasion(("on_zero",), lambda t, e, me: e.seat == me and t.monsters[me].health),
+    "enter": Occasion(("on_move",), lambda t, e, me: e.seat == me and e.reason == "enter"),
+    "yield": Occasion(("on_move",), lambda t, e, me: e.seat == me and e.reason == "yield", _active),
+    "stay": Occasion(("on_stay",), None, _active),
+    "purchase": Occasion(("on_purchase",)),
+    "destroy": Occasion(("on_destroy",)),
+    "superstar": Occasion(("on_superstar",)),
+}
+WINDOWS = {
+    "any-time": Occasion(("before_roll", "after_roll", "buy", "before_loss")),  # R-6
+    "own-turn": Occasion(("before_roll", "after_roll", "buy")),
+    "before-roll": Occasion(("before_roll",)),
+    "rolling": Occasion(("rolling",)),
+    "after-roll": Occasion(("after_roll",)),
+    "before-loss": Occasion(("before_loss",), None, _source),
+    "at-zero": Occasion(("at_zero",)),
+    "after-yield": Occasion(("after_yield",), None, _active),
+    "before-enter": Occasion(
+        ("before_enter",), lambda t, e, me: e.seat != me and not t.inside(me), _subject
+    ),
+}
+OCCASIONS = TRIGGERS | WINDOWS

@@ -1,0 +1,328 @@
+"""A card at work for one monster. A behaviour is a subclass with hooks of its own."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any, ClassVar
+
+from kotx.core.effects import Call, Choose, Remember, call
+from kotx.core.errors import describe_unknown
+from kotx.core.hooks import Effects, Offer, Offers
+from kotx.core.plugins import Rule, hook_options, resumable
+from kotx.core.steps import Step
+from kotx.core.table import Listener
+from kotx.kaiju.cards.abilities import MODIFIERS, Ability
+from kotx.kaiju.cards.card import Card, lasting_kind
+from kotx.kaiju.cards.effects import (
+    AddCounters,
+    CardUsed,
+    DiscardCard,
+    EndCopies,
+    GiveTokens,
+    Linger,
+    MarkCard,
+)
+from kotx.kaiju.cards.held import Held, Until, cards_in_play, deck_of
+from kotx.kaiju.cards.occasions import OCCASIONS, TRIGGERS, WINDOWS, Occasion
+from kotx.kaiju.effects import Win
+from kotx.kaiju.stages import Stage
+from kotx.kaiju.table import OUTSIDE, City, Monster, Table
+from kotx.kaiju.turn_effects import ChangeDice, Pay
+
+_EXPIRY = {"end-of-turn": "after_turn", "next-turn": "start_of_turn"}
+_BEYOND_HOSTS = ("cost", "change_die", "extra_roll", "extra_turn")
+
+
+class CardRule(Rule):
+    """Carries out a card's data for the holder in `seat`. Its hooks hear only about that seat."""
+
+    numbers: ClassVar[tuple[str, ...]] = ()
+    """The keys that a behaviour needs in its card's `numbers`."""
+    worth: ClassVar[float] = 0.5
+    """What a behaviour is worth to its holder, in stars a turn. Bots go by it."""
+    lasts_until: ClassVar[Until | None] = None
+    """When the effect that `linger` starts expires by itself."""
+    can_copy: ClassVar[bool] = False
+    """True if a position may have it act as another card."""
+    also_needs: ClassVar[tuple[str, ...]] = ()
+    """The calls that a host must make for a behaviour, besides those for its hooks."""
+
+    def __init__(
+        self, name: str, held: Held, key: str, catalog: Mapping[str, Card], city: City
+    ) -> None:
+        self.name = name
+        self.key = key
+        self.card = catalog[key]
+        """The card that it acts as."""
+        self.ref = held.ref
+        """The card that lies on the table, which for a copy is another."""
+        self.seat = held.holder
+        self.owner = held.owner
+        self.zone = held.zone
+        self.catalog = catalog
+        self.city = city
+        self.why = self.card.name
+        self._as_placed = held
+
+    # What a behaviour may define.
+
+    @resumable
+    def played(self, table: Any) -> Effects:
+        """Return what a behaviour does as its card comes into play."""
+        return ()
+
+    def can_play(self, table: Any, moment: Any) -> bool:
+        """Return False if the card may not be played now. This must rest on nothing secret."""
+        return True
+
+    # Reading the table.
+
+    def number(self, key: str) -> int:
+        """Return one of the card's `numbers`."""
+        return self.card.numbers[key]
+
+    def monster(self, table: Table) -> Monster:
+        """Return the monster that holds the card."""
+        return table.monsters[self.seat]
+
+    def held(self, table: Table) -> Held:
+        """Return the card on the table, with its counters and marks. It has none once discarded."""
+        key, number = self._as_placed.key, self._as_placed.number
+        for held in cards_in_play(table):
+            if held.number == number and held.key == key:
+                return held
+        return self._as_placed
+
+    def can_pay(self, table: Table, amount: int) -> bool:
+        """Return True if the holder can pay so much."""
+        return table.funds(self.seat) >= amount
+
+    def noted(self, table: Table, detail: object = "") -> bool:
+        """Return True if `note` was given in this turn."""
+        return f"{self.name}:{detail}" in table.notes
+
+    # Making effects and offers.
+
+    def note(self, detail: object = "") -> Remember:
+        """Return the effect that makes `noted` true until the turn ends."""
+        return Remember(f"{self.name}:{detail}")
+
+    def offer(self, *effects: Step, words: str = "") -> Offer:
+        """Return the holder's offer `use CARD [WORDS]`."""
+        return Offer(self.seat, f"use {self.card.id} {words}", self.used(), *effects)
+
+    def used(self) -> CardUsed:
+        """Return the event that the card was used."""
+        return CardUsed(self.seat, self.card.id, self.card.name)
+
+    def discard(self) -> DiscardCard:
+        """Return the effect that discards this card, or ends this lasting effect."""
+        return DiscardCard(self.seat, self.ref, self.why)
+
+    def mark(self, *marks: str) -> MarkCard:
+        """Return the effect that replaces the words on this card."""
+        return MarkCard(self.seat, self.ref, marks, self.why)
+
+    def add_counters(self, amount: int) -> AddCounters:
+        """Return the effect that adds counters to this card, or takes some off."""
+        return AddCounters(self.seat, self.ref, amount, self.why)
+
+    def spend(self, table: Table, counters: int = 1) -> Step:
+        """Return the effect that uses up tokens, or counters and with the last of them the card."""
+        if self.zone == "token":
+            return GiveTokens(self.seat, self.card.id, -counters, self.why)
+        last = counters >= self.held(table).counters
+        return self.discard() if last else self.add_counters(-counters)
+
+    def linger(self, *marks: str) -> Linger:
+        """Return the effect that makes the card last, with its `zone="effect"` hooks."""
+        return Linger(self.seat, self.key, self.until(self.card), marks, self.why)
+
+    @classmethod
+    def until(cls, card: Card) -> Until | None:
+        """Return when a card's lasting effect expires, or None if its rule ends it."""
+        return next((ability.until for ability in card.effects if ability.until), cls.lasts_until)
+
+    # Checks.
+
+    @classmethod
+    def card_faults(cls, card: Card) -> Iterator[tuple[str, str]]:
+        """Yield the place and cause of each thing that keeps a card from having this behaviour."""
+        for key in card.numbers:
+            if key not in cls.numbers:
+                yield ".numbers", describe_unknown("key", key, cls.numbers)
+        for key in cls.numbers:
+            if key not in card.numbers:
+                yield ".numbers", f"the key {key!r} is missing"
+        if not card.stays and cls.listens_in("play"):
+            yield ".behaviour", f'{card.behaviour} needs kind = "{lasting_kind(card)}"'
+
+    @classmethod
+    def listens_in(cls, zone: str) -> bool:
+        """Return True if the behaviour has a hook for this zone."""
+        return any(options.zone == zone for options in hook_options(cls).values())
+
+    def needs(self) -> Iterator[str]:
+        yield from (name for name, _, _ in self.hook_methods())
+        yield from self.also_needs
+        if self.card.cost:
+            yield "cost"
+        for ability in self.card.effects:
+            yield from OCCASIONS[ability.when].hooks if ability.when in TRIGGERS else ()
+            yield from (hook for name, (hook, _) in MODIFIERS.items() if getattr(ability, name))
+            yield from (name for name in _BEYOND_HOSTS if getattr(ability, name))
+            if ability.when in WINDOWS:
+                yield WINDOWS[ability.when].hooks[0]
+            if ability.damage:
+                yield "on_damage"
+            if ability.given not in (None, OUTSIDE, self.city.centre.lower()):
+                yield f'given = "{ability.given}"'
+
+    # The card's data at work.
+
+    def coming_into_play(self) -> Effects:
+        """Return its effects as it is bought or played. Each is judged after the one before."""
+        return () if self.card.waits else self._when_played()
+
+    def _when_played(self) -> Iterator[Step]:
+        for number, ability in enumerate(self.card.effects):
+            if ability.when == "played":
+                yield call(self.use, number)
+        if self.card.behaviour:
+            yield Call(self.name, "played", ())
+
+    def listeners(self) -> Iterator[Listener]:
+        zone = "play" if self.zone == "token" else self.zone
+        for name, options, function in self.hook_methods():
+            if options.zone == zone:
+                yield Listener(name, function, options.order, None if options.anyone else self.seat)
+        for number, ability in enumerate(self.card.effects):
+            if ability.lasts and zone == ("effect" if ability.until else "play"):
+                yield from self._modifiers(ability)
+            if zone == "play" and (occasion := OCCASIONS.get(ability.when)):
+                yield from self._listen(occasion, partial(self._act, number), self._stage(ability))
+        if zone == "play" and self.card.waits and self.card.play:
+            yield from self._listen(WINDOWS[self.card.play], self._offer_play, 0)
+        if until := self._as_placed.until:
+            seat = self.seat if until == "next-turn" else None
+            yield Listener(_EXPIRY[until], lambda *_: [self.discard()], Stage.FIRST, seat)
+        if self.key != self._as_placed.key:
+            yield Listener("after_losses", lambda *_: [EndCopies()], Stage.LAST)
+
+    def _listen(
+        self, occasion: Occasion, function: Callable[[Table, Any], Any], order: int
+    ) -> Iterator[Listener]:
+        seat, applies = self.seat, occasion.applies
+
+        def if_it_applies(table: Table, event: Any) -> Any:
+            return function(table, event) if applies and applies(table, event, seat) else ()
+
+        for name in occasion.hooks:
+            yield (
+                Listener(name, if_it_applies, order)
+                if applies
+                else Listener(name, function, order, seat)
+            )
+
+    def _stage(self, ability: Ability) -> int:
+        if not ability.add or ability.when != "roll":
+            return Stage.LATE if self.zone == "token" else 0  # TIM-6: poison after the bonuses
+        if self.city.attack in ability.rolled:
+            return Stage.ADD_TO_AN_ATTACK
+        return Stage.ADD_FOR_OTHER_FACES if ability.rolled else Stage.ADD_FACES
+
+    def _times(self, table: Table, ability: Ability) -> int:
+        times = ability.times(table, self.seat)
+        if self.zone == "token" and not ability.spend:  # each token acts
+            return times * self.held(table).counters
+        return times
+
+    def _modifiers(self, ability: Ability) -> Iterator[Listener]:
+        seat = self.seat if ability.to == "self" else None
+        for name, (hook, combine) in MODIFIERS.items():
+            if amount := getattr(ability, name):
+                yield Listener(hook, partial(self._modify, ability, combine, amount), 0, seat)
+
+    def _modify(
+        self, ability: Ability, combine: Any, amount: Any, table: Table, subject: Any, value: Any
+    ) -> Any:
+        if ability.to != "self":
+            marks = self.held(table).marks
+            them = [seat for seat, player in enumerate(table.players) if player.id in marks]
+            if getattr(subject, "seat", subject) not in ability.targets(table, self.seat, them):
+                return value
+        times = 1 if ability.until else self._times(table, ability)
+        return combine(value, amount * times) if times else value
+
+    def _act(self, number: int, table: Table, event: Any) -> Effects | Offers:
+        ability = self.card.effects[number]
+        if not ability.matches(event):
+            return ()
+        others = OCCASIONS[ability.when].them
+        them = tuple(others(table, event)) if others and ability.to == "them" else ()
+        if ability.when in WINDOWS:
+            return self._offers(table, ability, them)
+        return self.use(table, number, them)
+
+    @resumable
+    def use(self, table: Table, number: int, them: Sequence[int] = ()) -> Effects:
+        """Return an ability's effects, or the question whether its holder wants them."""
+        ability = self.card.effects[number]
+        if not ability.optional:
+            return self._effects(table, ability, them)
+        return [Choose(call(self.use_or_pass, number, them))]
+
+    @resumable
+    def use_or_pass(self, table: Table, number: int, them: Sequence[int]) -> Offers:
+        """Return the offers of an optional ability, and `pass`, if it has any."""
+        offers = self._offers(table, self.card.effects[number], them)
+        return [Offer(self.seat, "pass"), *offers] if offers else ()
+
+    def _offers(self, table: Table, ability: Ability, them: Sequence[int]) -> list[Offer]:
+        if ability.cost and not self.can_pay(table, ability.cost):
+            return []
+        if self._is_pointless(table, ability) or not (done := self._effects(table, ability, them)):
+            return []
+        name, faces = ability.name or "", ability.change_die
+        if not faces:
+            return [self.offer(*done, words=name)]
+        return [
+            self.offer(change, *done, words=f"{name} {old} {new if faces[1:] else ''}")
+            for old in dict.fromkeys(table.dice)
+            for new in faces
+            if new != old and (change := ChangeDice(self.seat, (old,), (new,), self.why))
+        ]
+
+    def _is_pointless(self, table: Table, ability: Ability) -> bool:
+        monster = self.monster(table)
+        if not monster.alive or (ability.spend and not self.held(table).counters):
+            return True
+        if ability.heal and monster.health >= table.max_health(self.seat) and ability.to == "self":
+            return {*ability.effect_names()} <= {"heal", "discard"}
+        return ability.extra_roll and not table.dice
+
+    def _effects(self, table: Table, ability: Ability, them: Sequence[int]) -> list[Step]:
+        times = self._times(table, ability)
+        if not times or (ability.once and self.noted(table)):
+            return []
+        seat, why = self.seat, self.why
+        done: list[Step] = [self.note()] if ability.once else []
+        if ability.cost:
+            done.append(Pay(seat, ability.cost, why))
+        if ability.spend:
+            done.append(self.spend(table))
+        if ability.until:
+            done.append(self.linger(*(table.players[other].id for other in them)))
+        source = None if self.zone == "token" else seat
+        for target in ability.targets(table, seat, them):
+            done += ability.effects(table, target, times, source, why)
+        if ability.win:
+            done.append(
+                Win(seat, "evolution" if deck_of(self.key) == "evolutions" else "card", why)
+            )
+        if ability.discard:
+            done.append(self.discard())
+        return done
+
+    def _offer_play(self, table: Table, moment: Any) -> Offers:
+        if self.can_play(table, moment):
+            yield self.offer(self.discard(), *self._when_played())

@@ -1,0 +1,260 @@
+"""The plugin that keeps every card in play, and the base of the plugins that cards come from."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from typing import Any, TypeVar, cast
+
+import attrs
+
+from kotx.core.components import Keys, Position
+from kotx.core.errors import BadInput, PluginError, describe_unknown
+from kotx.core.frozen import frozen_dict
+from kotx.core.game import Game
+from kotx.core.hooks import Effects
+from kotx.core.plugins import Plugin, hook
+from kotx.core.table import replace
+from kotx.kaiju.cards import positions
+from kotx.kaiju.cards.card import Card
+from kotx.kaiju.cards.effects import DiscardAll
+from kotx.kaiju.cards.held import IN_PLAY, Held, Until, Zone, deck_of, id_of
+from kotx.kaiju.cards.rule import CardRule
+from kotx.kaiju.hooks import OnElimination
+from kotx.kaiju.stages import Stage
+from kotx.kaiju.table import City, Table
+
+S = TypeVar("S")
+Cards = tuple[Held, ...]
+MAX_TOKENS = MAX_LASTING_EFFECTS = 99
+
+
+class CardSource(Plugin[S]):
+    """Keeps the cards of one kind that are not in play: in decks, hands or a market.
+
+    Its `name` begins the keys of its cards, and is the position key for those in play.
+    """
+
+    ignores_face_order = True
+    runtime: "CardsInPlay"
+    catalog: Mapping[str, Card]
+    """Its cards, by key."""
+    word: str
+    """What messages call one of its cards."""
+
+    def keys_for(self, seat: int) -> Mapping[str, str]:
+        """Return the key of each card that a seat could have, by id."""
+        raise NotImplementedError
+
+    def give(self, game: Game[Table], seat: int, key: str) -> None:
+        """Give a monster a card for nothing, if that can be done."""
+        raise NotImplementedError
+
+    def put_back(self, game: Game[Table], held: Held) -> None:
+        """Take a card that has left play."""
+        raise NotImplementedError
+
+    def update(self, game: Game[Table], state: S) -> None:
+        """Replace its state now. For use in a step's `run`."""
+        game.rules.store(game.table, self.name, state)
+
+
+@attrs.frozen
+class InPlayView:
+    """Every card, token and lasting effect in play, and the data of every card by key."""
+
+    held: Cards
+    catalog: Mapping[str, Card] = attrs.field(repr=False)
+
+
+class CardsInPlay(Plugin[Cards]):
+    """A card's rule is named for all that is fixed about it, so a save can name it."""
+
+    name = IN_PLAY
+    ignores_face_order = True
+
+    def __init__(
+        self,
+        city: City,
+        sources: Sequence[CardSource[Any]],
+        tokens: Sequence[Card],
+        behaviours: Mapping[str, type[CardRule]],
+    ) -> None:
+        self.city = city
+        self.sources = {source.name: source for source in sources}
+        self.tokens = {token.id: f"tokens:{token.id}" for token in tokens}
+        self.behaviours = behaviours
+        catalog = {key: card for source in sources for key, card in source.catalog.items()}
+        self.catalog = frozen_dict(catalog | {f"tokens:{token.id}": token for token in tokens})
+        self.seat_keys = positions.seat_keys(sources)
+        for source in sources:
+            source.runtime = self
+
+    # Cards and their rules.
+
+    def key_of(self, seat: int, card: str, asker: object) -> str:
+        """Return the key of a power card or of a seat's evolution, or raise PluginError."""
+        keys = {i: key for s in self.sources.values() for i, key in s.keys_for(seat).items()}
+        if card not in keys and card not in keys.values():
+            raise PluginError(f"{asker}: {describe_unknown('card', card, keys)}")
+        return keys.get(card, card)
+
+    def source_of(self, key: str) -> CardSource[Any]:
+        """Return the plugin that a card comes from."""
+        return self.sources[deck_of(key)]
+
+    def behaviour_of(self, key: str) -> type[CardRule]:
+        """Return the class of a card's rule."""
+        behaviour = self.catalog[key].behaviour
+        return self.behaviours[behaviour] if behaviour else CardRule
+
+    def name_of(self, held: Held, key: str | None = None) -> str:
+        """Return the name of a card's rule, or of its rule as a copy of the card with `key`."""
+        placed = (held.holder, held.key, held.number, held.zone, held.owner, held.until)
+        return _rule_name(*placed, key or held.key)
+
+    def card_rule(self, game: Game[Any], held: Held, key: str | None = None) -> CardRule:
+        """Return the rule that `name_of` names."""
+        rule: CardRule = game.rules.rule(self.name_of(held, key))
+        return rule
+
+    def rule(self, name: str) -> CardRule:
+        *_, holder, placed, number, zone, owner, until, key = name.split("/")
+        if key not in self.catalog:
+            raise BadInput(f"this game has no card {key!r}")
+        held = Held(placed, int(holder), int(owner), int(number), cast(Zone, zone))
+        held = replace(held, until=cast(Until, until) or None)
+        return self.behaviour_of(key)(name, held, key, self.catalog, self.city)
+
+    def in_force(self, state: Cards) -> Sequence[str]:
+        names = []
+        for held in state:
+            names.append(self.name_of(held))
+            if held.original and self._copy_counts(state, held):
+                names.append(self.name_of(held, held.acts_as))
+        return names
+
+    def _copy_counts(self, state: Cards, copy: Held) -> bool:
+        """CARD-3: some cards add nothing to a monster that also has the original."""
+        key = copy.acts_as
+        has_it = any((h.key, h.holder, h.zone) == (key, copy.holder, "play") for h in state)
+        return self.catalog[key].stacks or not has_it
+
+    def awake(self, state: Cards) -> bool:
+        return bool(state)
+
+    def needs(self) -> Iterator[str]:
+        return iter(())  # each card says what it needs
+
+    @hook(order=Stage.EARLY)
+    def on_elimination(self, table: Table, event: OnElimination) -> Effects:
+        """CARD-6, PU-10: its cards go before any could react to its end."""
+        return [DiscardAll(event.seat)]
+
+    # Changing what is in play. These are for steps.
+
+    def update(self, game: Game[Table], cards: Cards) -> None:
+        """Replace what is in play. Health drops to any maximum that has fallen."""
+        table = game.table
+        raised = "max_health" in table.listeners
+        game.rules.store(table, self.name, cards)
+        for monster in table.monsters if raised else ():
+            monster.health = min(monster.health, table.max_health(monster.seat))
+
+    def add(self, game: Game[Table], held: Held) -> Held:
+        """Put something in play under a free number, and return it."""
+        cards = self.state(game.table)
+        held = positions.numbered(cards, held)
+        if held.number < MAX_LASTING_EFFECTS:
+            self.update(game, (*cards, held))
+        return held
+
+    def swap(self, game: Game[Table], old: Held, *new: Held) -> None:
+        """Replace one thing in play, or with no `new` just remove it."""
+        cards = self.state(game.table)
+        index = cards.index(old)
+        self.update(game, (*cards[:index], *new, *cards[index + 1 :]))
+
+    def bring_into_play(self, game: Game[Table], seat: int, key: str, number: int = 0) -> Effects:
+        """Put a card before a monster if it is one that stays, and return its first effects."""
+        card = self.catalog[key]
+        held = Held(key, seat, seat, number, counters=card.counters)
+        if card.stays and game.table.monsters[seat].alive:
+            held = self.add(game, held)
+        return self.card_rule(game, held).coming_into_play()
+
+    def discard(self, game: Game[Table], lost: Sequence[Held]) -> None:
+        """Take things out of play, and return the cards among them to where they came from."""
+        if not lost:
+            return
+        self.update(game, tuple(held for held in self.state(game.table) if held not in lost))
+        for held in lost:
+            if held.zone not in ("token", "effect"):
+                self.source_of(held.key).put_back(game, held)
+        if not self.in_a_blow(game.table, lost):
+            self.end_copies(game)
+
+    def in_a_blow(self, table: Table, lost: Sequence[Held]) -> bool:
+        """Return True if a blow took these cards, so that their copies last until it is over."""
+        return any(not table.monsters[held.holder].health for held in lost)
+
+    def end_copies(self, game: Game[Table]) -> None:
+        """CARD-4: make blank each copy whose original has left play."""
+        cards = self.state(game.table)
+        for held in cards:
+            if held.original and all(other.ref != held.original for other in cards):
+                self.swap(game, held, replace(held, counters=0, marks=(), original=None))
+
+    def copy_of(self, cards: Cards, held: Held, original: str) -> Held | None:
+        """Return a card as a new copy of another, given by id or ref, or None if that is gone."""
+        found = [h for h in cards if h.zone == "play" and original in (h.id, h.ref) and h != held]
+        if not found:
+            return None
+        nearest = min(found, key=lambda other: (other.holder < held.holder, other.holder))
+        counters = self.catalog[nearest.key].counters
+        return replace(held, counters=counters, marks=(), original=nearest.ref)
+
+    def add_tokens(self, game: Game[Table], seat: int, token: str, amount: int) -> int:
+        """Add tokens, or remove them, and return how many that really was."""
+        if token not in self.tokens:
+            raise PluginError(
+                f"{game.last_caller}: {describe_unknown('token', token, self.tokens)}"
+            )
+        key, cards = self.tokens[token], self.state(game.table)
+        held = next((h for h in cards if h.key == key and h.holder == seat), None)
+        before = held.counters if held else 0
+        after = max(0, min(before + amount, MAX_TOKENS))
+        if held:
+            self.swap(game, held, *([replace(held, counters=after)] if after else []))
+        elif after:
+            self.add(game, Held(key, seat, seat, 0, "token", after))
+        return after - before
+
+    # Views and positions.
+
+    def view(self, table: Table, seat: int) -> InPlayView:
+        return InPlayView(self.state(table), self.catalog)
+
+    def words(self) -> Mapping[str, Sequence[str]]:
+        names = [a.name for card in self.catalog.values() for a in card.effects if a.name]
+        return {
+            "token": [*self.tokens],
+            "pile": ("deck", "discards"),
+            "card or evolution": [id_of(key) for key in self.catalog if deck_of(key) != "tokens"],
+            "ability": names,
+        }
+
+    def start(self, table: Table, position: Position) -> Cards:
+        return positions.read(self, table, position)
+
+    def faults(self, table: Table) -> Iterator[str]:
+        return positions.faults(self, table)
+
+    def describe_seat(self, table: Table, seat: int) -> Keys:
+        return positions.describe(self, table, seat)
+
+
+@cache
+def _rule_name(
+    holder: int, placed: str, number: int, zone: str, owner: int, until: str | None, key: str
+) -> str:
+    parts = (IN_PLAY, deck_of(placed), holder, placed, number, zone, owner, until or "", key)
+    return "/".join(map(str, parts))  # listeners at one stage run in the order of these names

@@ -1,0 +1,22 @@
+"""Names for the orders in which listeners to one hook run."""
+
+from typing import Final
+
+
+class Stage:
+    """Values for `@hook(order=...)`. Listeners at a lower stage run first, and the default is 0."""
+
+    FIRST: Final = -20
+    EARLY: Final = -10
+    LATE: Final = 10
+    LAST: Final = 20
+
+    # In `before_resolve`, before any rule counts the faces (DMG-3).
+    ADD_FACES: Final = -30
+    ADD_FOR_OTHER_FACES: Final = -20
+    ADD_TO_AN_ATTACK: Final = -10
+
+    # In `on_attack` (NY-85).
+    ADD_DAMAGE: Final = 10
+    MULTIPLY_DAMAGE: Final = 20
+    ROLL_FOR_DAMAGE: Final = 30
