@@ -15,16 +15,15 @@ from functools import cache, partial
 from random import Random
 
 import attrs
-from kotx.cards.decks import behaviours
 
 import kotx
-from kotx.cards import CardBought, Cards, power_deck
+from kotx.cards import CardBought
 from kotx.core.effects import Call
 from kotx.core.steps import Step
 from kotx.games.packs import CITIES
 from kotx.games.roster import usual_monsters
 from kotx.games.setups import SEATS
-from kotx.kaiju import Choose, GainEnergy, Offer, Plugin, Remember, hook, step
+from kotx.kaiju import IN_PLAY, CardRule, Choose, GainEnergy, Offer, Plugin, Remember, hook, step
 
 MAX_DECISIONS = 20_000  # a long game has about a thousand
 BATCH = 100
@@ -42,27 +41,22 @@ class Taken(Step):
         acted[self.card] += 1
 
 
-class WatchedCards(Cards):
-    """The usual market, with each card's rule counting the times that it acts."""
+def watch_cards():
+    """Have each card's rule count the times that it acts."""
+    register, resume_at = CardRule.register, CardRule.resume_at
 
-    def __init__(self, city):
-        super().__init__(city, power_deck(city), behaviours(city))
-        self.rule = cache(self.watched_rule)
+    def watched(rule, listener, kind):
+        watch = (
+            partial(changing, rule.key) if kind == "value" else partial(giving, rule.key, rule.name)
+        )
+        return attrs.evolve(listener, call=partial(watch, listener.call))
 
-    def watched_rule(self, name):
-        rule = super().rule(name)
-        card = name.split("/")[:4][-1]  # in the market, or in front of a monster
-        register, resume_at = rule.register, rule.resume_at
-
-        def watched(listener, kind):
-            if listener.hook == "contested_faces":  # which only has a question asked
-                return listener
-            watch = partial(changing, card) if kind == "value" else partial(giving, card, name)
-            return attrs.evolve(listener, call=partial(watch, listener.call))
-
-        rule.register = lambda hooks: tuple(watched(x, hooks[x.hook]) for x in register(hooks))
-        rule.resume_at = lambda function: partial(giving, card, name, resume_at(function))
-        return rule
+    CardRule.register = lambda rule, hooks: tuple(
+        watched(rule, one, hooks[one.hook]) for one in register(rule, hooks)
+    )
+    CardRule.resume_at = lambda rule, name: partial(
+        giving, rule.key, rule.name, resume_at(rule, name)
+    )
 
 
 def changing(card, function, table, subject, value):
@@ -98,16 +92,16 @@ class Allowance(Plugin):
 
 
 @cache
-def plugins(name, allowance):
-    return WatchedCards(CITIES[name]), *([Allowance(allowance)] if allowance else [])
+def plugins(allowance):
+    return [Allowance(allowance)] if allowance else []
 
 
 def play(name, allowance, number, tally, bought):
     """One game, with Beauty there from the start in half of them. Returns its fault, if any."""
     laps, size = divmod(number, len(SEATS))
-    options = {"beauty": 0 if laps % 2 else False, "plugins": plugins(name, allowance)}
+    options = {"beauty": 0 if laps % 2 else False, "plugins": plugins(allowance)}
     monsters = usual_monsters(name, SEATS[size])
-    game = kotx.new_game(name, monsters, seed=number, cards=False, **options)  # ours are watched
+    game = kotx.new_game(name, monsters, seed=number, **options)
     choice = Random(number).choice
     for _ in range(MAX_DECISIONS):
         if game.over:
@@ -148,9 +142,9 @@ def soak(name, allowance, numbers, pool):
     ]
     print(f"{name}: {len(numbers):,} games, {tally['turns']:,} turns, ", end="")
     print(f"{tally['decisions']:,} decisions, {bought.total():,} cards bought")
-    market, *_ = plugins(name, allowance)
-    cards, tokens = market.cards, market.tokens
-    for verb, counts, ids in (("bought", bought, cards), ("acted", acts, cards | tokens)):
+    shown = kotx.new_game(name, usual_monsters(name, 2)).view(0).plugins
+    cards, keys = shown["cards"].cards, shown[IN_PLAY].catalog
+    for verb, counts, ids in (("bought", bought, cards), ("acted", acts, keys)):
         rarest = sorted(ids, key=counts.__getitem__)
         print(f"  least {verb}: " + ", ".join(f"{card} {counts[card]:,}" for card in rarest[:3]))
         if never := [card for card in rarest if not counts[card]]:
@@ -171,7 +165,7 @@ def main():
         parser.error("--games and --jobs start at 1, and --first at 0")
 
     numbers = range(arguments.first, arguments.first + arguments.games)
-    with ProcessPoolExecutor(arguments.jobs) as pool:
+    with ProcessPoolExecutor(arguments.jobs, initializer=watch_cards) as pool:
         names = [arguments.only] if arguments.only else CITIES
         clean = [soak(name, arguments.allowance, numbers, pool) for name in names]
     sys.exit(0 if all(clean) else 1)

@@ -25,8 +25,8 @@ CHECKOUT = Path(__file__).resolve().parents[2]
 MONSTERS, RACE = ("tokyo", "new-york"), ("race",)
 AREAS = {
     "Towers": (MONSTERS, ["towers/*.py"]),
-    "Evolutions and Beauty": (MONSTERS, ["evolutions/*.py"]),
-    "Abilities": (MONSTERS, ["kaiju/abilities.py", "kaiju/cards.py"]),
+    "Evolutions and Beauty": (MONSTERS, ["evolutions/**/*.py"]),
+    "Abilities": (MONSTERS, ["kaiju/cards/abilities.py", "kaiju/cards/occasions.py"]),
     "Pack figures": (MONSTERS, ["data/kingkong_pack.toml"]),
     "Race": (RACE, ["race/turn.py", "race/board.py"]),
 }
@@ -84,9 +84,10 @@ def judge(original: Original, reached: bool) -> str:
 def _judge(original: Original, reached: bool) -> tuple[bool, bool] | None:
     try:
         from kotx.conformance import check
-        from kotx.games.packs import bundled_pack
+        from kotx.games.packs import load_content
 
-        bundled_pack()
+        for game in MONSTERS:
+            load_content(game)
         cases = pickle.loads(original.cases)
     except Exception:
         return None
@@ -149,7 +150,7 @@ def main() -> None:
         shutil.copytree(CHECKOUT / "data", package / "data")
         compileall.compile_dir(package, quiet=1, force=True)
         sys.dont_write_bytecode = True
-        sys.path[:0] = [folder, str(CHECKOUT / "tests")]
+        sys.path[:0] = [folder, str(CHECKOUT / "tests" / "support")]
         dealt = {games: deal(games, arguments.games) for games in (MONSTERS, RACE)}
         originals = {games: observe(games, setups) for games, setups in dealt.items()}
         for area, (games, patterns) in AREAS.items():

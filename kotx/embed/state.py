@@ -142,7 +142,7 @@ class PackState:
         """Return the pack that `dumps` wrote."""
         source = "pack state"
         _, fields = saves.read(text, ("pack-state",), source)
-        fields = upgrade(fields)
+        fields = upgrade(fields, source)
         reader = Reader()
         setup = reader.read(fields.get("setup"), HostSetup, "setup")
         raise_if_errors(reader.faults, source)

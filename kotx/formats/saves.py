@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from cattrs import Converter
 
 VERSION = 2
+DAMAGED = "checksum: the save was edited or damaged; to set a table up by hand, use a position"
 _rules: ContextVar[Rules[Any]] = ContextVar("rules")
 _encode = json.JSONEncoder(separators=(",", ":")).encode
 _canonical = json.JSONEncoder(separators=(",", ":"), sort_keys=True).encode
@@ -109,8 +110,7 @@ def _read_game(rules: Rules[T], fields: Mapping[str, Any], source: str) -> Game[
     raise_if_errors(reader.faults, source)
     # No rule can vouch for the steps of a half-played turn, so an edited save is refused.
     if fields.get("checksum") != checksum(fields) or not paused.agenda:
-        cause = "the save was edited or damaged; to set a table up by hand, start from a position"
-        raise BadInput(f"checksum: {cause}", source=source)
+        raise BadInput(DAMAGED, source=source)
     game = Game(rules, table, list(paused.agenda), paused.rng, paused.stepwise)
     try:
         rules.attach(table, states)

@@ -66,7 +66,7 @@ def replay(record: Record, *, plugins: Iterable[PluginLike] = ()) -> Game[Any]:
 def _load(text: str, plugins: Iterable[PluginLike], source: str) -> Game[Any]:
     kind, fields = saves.read(text, ("save", "record"), source)
     try:
-        fields = upgrade(fields)
+        fields = upgrade(fields, source)
         setup = _setup_in(json.dumps(fields.get("setup")))
         rules = _rules(setup, plugins)
         if kind == "save":

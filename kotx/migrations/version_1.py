@@ -82,6 +82,10 @@ class _Upgrade:
 
     def run(self) -> None:
         plugins = self.state["plugins"]
+        for step in self.state["agenda"][::-1]:  # a state of the old shape cannot wait
+            if step["step"] == "store" and step["plugin"] in ("cards", "evolutions"):
+                plugins[step["plugin"]] = step["state"]
+                self.state["agenda"].remove(step)
         if "cards" in plugins:
             self._power_cards(plugins["cards"])
         for seat, piles in enumerate(plugins.get("evolutions", ())):

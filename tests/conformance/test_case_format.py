@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from kotx.conformance import check, load_cases, read_cases
-from kotx.conformance.case_files import VERBS
 from kotx.core.errors import BadInput
 from kotx.new_york.rules import NewYork
 from kotx.race import Race
@@ -411,5 +410,9 @@ def test_the_case_files_in_the_manual_pass():
 
 
 def test_the_manual_lists_every_verb_and_moment():
-    words = [*VERBS, *(f"@{moment}" for moment in (*NewYork.moments, *Race.moments))]
+    words = [
+        *NewYork.new_verbs,
+        *Race.new_verbs,
+        *(f"@{m}" for m in (*NewYork.own_moments, *Race.own_moments)),
+    ]
     assert [word for word in words if f"`{word}`" not in MANUAL] == []

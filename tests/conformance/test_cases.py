@@ -5,9 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from kotx.cards import power_deck
 from kotx.conformance import bundled_cases, check
-from kotx.games.packs import CITIES, bundled_pack
+from kotx.games.packs import CITIES, load_content
 from kotx.games.setups import rules_for
 from kotx.race.board_files import bundled_board
 
@@ -54,9 +53,9 @@ def evolutions_at_work(case):
     return played.union(*(seat.get("evolutions", ()) for seat in seats))
 
 
-@pytest.mark.parametrize("game", bundled_pack().games)
+@pytest.mark.parametrize("game", CITIES)
 def test_every_evolution_is_at_work_in_a_case(game):
-    decks = bundled_pack().games[game].evolutions.values()
+    decks = load_content(game).evolutions.values()
     shown = {card for case in CASES if case.game == game for card in evolutions_at_work(case)}
     assert {card.id for deck in decks for card in deck} == shown
 
@@ -72,4 +71,4 @@ def power_cards_at_work(case):
 @pytest.mark.parametrize("game", CITIES)
 def test_every_power_card_is_at_work_in_a_case(game):
     shown = {card for case in CASES if case.game == game for card in power_cards_at_work(case)}
-    assert {card.id for card in power_deck(CITIES[game]).cards} == shown
+    assert {card.id for card in load_content(game).cards} == shown

@@ -514,7 +514,12 @@ def test_a_plugin_that_needs_a_hook_which_no_host_calls_is_named():
 
 
 def test_an_embedded_pack_has_no_market():
-    assert Pack("tokyo", ["king-kong", None]).view(0).keys() == {"tower", "evolutions", "beauty"}
+    assert Pack("tokyo", ["king-kong", None]).view(0).keys() == {
+        "tower",
+        "evolutions",
+        "beauty",
+        "cards-in-play",
+    }
 
 
 def test_a_plugin_that_fails_leaves_the_pack_as_it_was():
@@ -685,5 +690,5 @@ def test_a_plugins_effect_that_no_host_knows_is_refused_by_name():
             yield kotx.kaiju.ExtraTurn(event.seat)
 
     pack = Pack("tokyo", [None, None], plugins=[Again])
-    with pytest.raises(kotx.PluginError, match=r"again gave ExtraTurn.*a host cannot carry out"):
+    with pytest.raises(kotx.PluginError, match=r"again.* returned ExtraTurn.*a host cannot apply"):
         pack.start_of_turn([{"health": 10, "inside": False}] * 2, 0)

@@ -14,7 +14,7 @@ from playing import NOTHING, RIVALS, duel, play, seat
 import kotx
 from kotx.conformance import certify, read_cases
 from kotx.formats.files import bundled_text, parse_json, parse_toml
-from kotx.games.packs import read_pack
+from kotx.games.packs import load_content
 from kotx.race import read_board
 
 PACK = tomllib.loads(bundled_text("kingkong_pack.toml"))
@@ -28,6 +28,10 @@ BOARD = {
 
 def evolution(*effects, name="Mine", **keys):
     return {"name": name, "kind": "permanent", "basis": "adapted", "effects": [*effects]} | keys
+
+
+def read_pack(text, source):
+    return load_content("tokyo", (source, text))
 
 
 def pack_text(*cards, tower=(), **keys):

@@ -83,7 +83,7 @@ def test_the_bay_may_be_taken_with_five_alive():
         ([OUT, {"beauty": True}], "Beauty is in the game only while king-kong is"),
         ([{"hand": ["jet-clob"]}], "did you mean 'jet-club'"),
         ([{"hand": ["jet-club"], "evolutions": ["jet-club"]}], "jet-club is in two places"),
-        ([{"evolutions": ["monkey-leap"]}], "monkey-leap is temporary"),
+        ([{"evolutions": ["monkey-leap"]}], "monkey-leap is a temporary card"),
         ([{}, {"hand": ["jet-club"]}], "jet-club is not an evolution of gigazaur"),
         ([OUT | {"hand": ["jet-club"]}], "an eliminated monster has no evolutions"),
     ],

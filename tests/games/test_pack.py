@@ -1,7 +1,6 @@
 """The pack file is the one source of the pack's facts, and a user may bring their own."""
 
 from pathlib import Path
-from typing import get_args
 
 import attrs
 import pytest
@@ -10,7 +9,8 @@ from playing import NOTHING, duel, play, seat
 import kotx
 from kotx.embed import GainStars, Pack
 from kotx.formats.files import bundled_text
-from kotx.kaiju import Ability, When
+from kotx.kaiju import Ability
+from kotx.kaiju.cards.occasions import OCCASIONS
 
 BUNDLED = bundled_text("kingkong_pack.toml")
 CITY = {"place": "city"}
@@ -221,16 +221,9 @@ def test_a_card_in_play_as_its_owner_buys(pack):
     assert (seat(game, 0)["cards"], seat(game, 0)["energy"]) == (["extra-head"], 2)
 
 
-def test_the_cards_above_use_every_word_of_the_vocabulary():
-    rows = [*OWN_TURN, *RIVALS_TURN, *IN_PLAY, *IN_NEW_YORK, [ON_BUYING]]
-    used = " ".join(f" {row[0]}" for row in rows)
-    assert [field.name for field in attrs.fields(Ability) if f" {field.name} =" not in used] == []
-    assert [when for when in get_args(When) if f'"{when}"' not in used] == []
-
-
 def test_the_manual_has_every_word_of_the_vocabulary():
     page = (Path(__file__).parents[2] / "docs" / "pack-file.md").read_text("utf-8")
-    words = [*attrs.fields_dict(Ability), *get_args(When)]
+    words = [*attrs.fields_dict(Ability), *OCCASIONS]
     assert [word for word in words if f"`{word}`" not in page and f"`{word} =" not in page] == []
 
 
@@ -379,4 +372,4 @@ def test_a_card_that_waits_for_what_its_game_lacks_is_refused():
         basis = "adapted"
     """
     with pytest.raises(kotx.BadInput, match='"destroy" never happens in tokyo'):
-        kotx.games.packs.read_pack(text, "mine.toml")
+        kotx.games.packs.load_content("tokyo", ("mine.toml", text))

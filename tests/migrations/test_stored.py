@@ -13,10 +13,16 @@ from stored_games import Pauses, PausesOnce, Question, finish_turn, scores
 import kotx
 from kotx.conformance import check, load_cases
 from kotx.embed import Effect, Leave, Pack, Revive
+from kotx.migrations.face_order import unasked_faces
 
 STORED = Path(__file__).parents[1] / "stored"
 each_format = pytest.mark.parametrize("folder", sorted(STORED.iterdir()), ids=lambda p: p.name)
 each_game = pytest.mark.parametrize("name", ["tokyo", "new-york", "race"])
+
+
+def unasked_action(game):
+    faces = unasked_faces(game) if game.view(game.decider).moment == "resolve" else []
+    return f"resolve {faces[0]}" if faces else "pass"
 
 
 def held(folder, name):
@@ -43,9 +49,10 @@ def test_a_save_has_the_luck_of_the_recorded_game(folder, name):
     moves = json.loads((folder / f"{name}.record.json").read_text())["moves"]
     for move in moves[then["save"]["moves"] :]:
         if ":" in move:  # a seat's, where the others are chance's
-            while game.legal_actions() == ("pass",):  # format 1 did not ask there
-                game.apply("pass")
-            game.apply(move.partition(":")[2])
+            action = move.partition(": ")[2]
+            while action not in game.legal_actions():  # format 1 did not ask there
+                game.apply(unasked_action(game))
+            game.apply(action)
     assert game.position() == then["record"]["position"]
 
 
@@ -62,6 +69,13 @@ def test_an_embedded_pack_opens_with_its_request(folder):
     pack = Pack.loads((folder / "embedded.json").read_text())
     assert pack.view(0)["tower"].holders["bottom"] == 0
     assert [type(effect) for effect in pack.answer("play son-of-kong-kiko")] == [Revive, Leave]
+
+
+@each_format
+def test_a_damaged_save_is_refused(folder):
+    text = (folder / "tokyo.save.json").read_text().replace('"turn":', '"turn":1')
+    with pytest.raises(kotx.BadInput, match="edited or damaged"):
+        kotx.loads(text)
 
 
 @each_format

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
+import kotx
 from kotx import kaiju
-from kotx.games.packs import read_pack
+from kotx.games.packs import CITIES, load_content
 from kotx.kaiju.effects import Effect
-from kotx.new_york.rules import NewYork
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -36,7 +36,9 @@ def test_the_examples_on_a_page_run_in_order(page, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("text", blocks(ROOT / "docs" / "pack-file.md", "toml"))
 def test_the_pack_files_in_the_manual_are_valid(text):
-    assert any(half.tower or half.evolutions for half in read_pack(text, "page").games.values())
+    file = ("page", text)
+    pack, expansions = (file, ()) if "tower]" in text else (None, (file,))
+    assert any(load_content(game, pack, expansions).brought_by.get("page") for game in CITIES)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=str)
@@ -52,7 +54,7 @@ def test_the_card_tables_are_up_to_date():
 
 def test_the_manual_lists_every_hook_and_effect():
     page = (ROOT / "docs" / "plugins.md").read_text("utf-8")
-    effects = [
-        effect.__name__ for effect in Effect.__subclasses__() if effect.__name__ in kaiju.__all__
-    ]
-    assert [name for name in (*NewYork.hooks, *effects) if f"`{name}" not in page] == []
+    public = [getattr(kaiju, name) for name in kaiju.__all__]
+    effects = [cls.__name__ for cls in public if isinstance(cls, type) and issubclass(cls, Effect)]
+    hooks = kotx.new_game("new-york", ["rob", "kong"]).rules.hooks
+    assert [name for name in (*hooks, *effects) if f"`{name}" not in page] == []
