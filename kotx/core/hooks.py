@@ -137,10 +137,11 @@ class Moment(Step):
         table = game.table
         if (moment := self.now(table)) is None or not (offers := moment.offers(table)):
             return None
-        waiting = {offer.seat for offer in offers}.difference(passed)
+        order, waiting = self.order(table), {offer.seat for offer in offers}
+        waiting.difference_update(passed)
         if not waiting:
             return None
-        order, others_wait = self.order(table), len(waiting) > 1
+        others_wait = len(waiting) > 1
         seat = min(waiting, key=order.index) if others_wait else waiting.pop()
         again = _AskRest(self, order[: order.index(seat)])
         options: dict[Action, tuple[Step, ...]] = {

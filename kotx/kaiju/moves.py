@@ -26,8 +26,11 @@ def yield_choices(table: Table, seat: int) -> tuple[str, ...]:
     """
     if not table.inside(seat):
         return ()
-    wounded = any(loss.attack and loss.seat == seat for loss in table.losses)
-    return table.value("yield_choices", seat, STAY_OR_YIELD if wounded else ())
+    choices: tuple[str, ...] = ()
+    for loss in table.losses:
+        if loss.attack and loss.seat == seat:
+            choices = STAY_OR_YIELD
+    return table.value("yield_choices", seat, choices)
 
 
 def may_yield(table: Table) -> list[int]:

@@ -95,7 +95,6 @@ class MonsterRules(core.Rules[T]):
             hooks.BeforeBuy(seat),
             hooks.Buy(seat),
             hooks.EndOfTurn(seat),
-            hooks.AfterTurn(seat),
             EndTurn(),
         )
 

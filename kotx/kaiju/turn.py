@@ -5,6 +5,7 @@ from kotx.core.game import Game
 from kotx.core.steps import Step, step
 from kotx.core.turns import NextTurn
 from kotx.kaiju.events import TurnSkipped
+from kotx.kaiju.hooks import AfterTurn
 from kotx.kaiju.table import STARS_TO_WIN, Monster, Table
 
 
@@ -27,10 +28,15 @@ class BeginTurn(Step):
 
 @step("end-turn")
 class EndTurn(Step):
-    """Check for victory, and pass the turn on."""
+    """Let the turn's effects expire, check for victory, and pass the turn on."""
+
+    expired: bool = False
 
     def run(self, game: Game[Table]) -> None:
         table = game.table
+        if AfterTurn.hook in table.listeners and not self.expired:
+            game.push(AfterTurn(table.active), EndTurn(True))
+            return
         living = 0
         famous = False
         for monster in table.monsters:

@@ -20,22 +20,13 @@ def finish_old_turn(state: dict[str, Any]) -> None:
     def tags() -> list[str]:
         return [waiting["step"] for waiting in agenda]
 
-    if "end-of-turn" in tags():
-        if "before-resolve" not in tags():
-            agenda.insert(tags().index("end-of-turn") + 1, {"step": _EarnFrozenTurn.tag})
-        if "after-turn" not in tags():
-            agenda.insert(tags().index("end-of-turn"), _after_turn(table))
-    elif "end-turn" in tags() and "after-turn" not in tags():
-        agenda.insert(tags().index("end-turn") + 1, _after_turn(table))
+    if "end-of-turn" in tags() and "before-resolve" not in tags():
+        agenda.insert(tags().index("end-of-turn") + 1, {"step": _EarnFrozenTurn.tag})
     attacking = any(loss["attack"] for blow in table.get("incoming", ()) for loss in blow)
     if attacking and "land" in tags() and "on-attack" not in tags():
         land = tags().index("land")
         on, off = ({"step": _SwitchCards.tag, "zone": zone} for zone in ("play", "market"))
         agenda[land : land + 1] = on, agenda[land], off
-
-
-def _after_turn(table: dict[str, Any]) -> dict[str, Any]:
-    return {"step": "after-turn", "seat": table.get("active", 0)}
 
 
 @step("migrations.earn-frozen-turn")

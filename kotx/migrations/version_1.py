@@ -4,6 +4,7 @@ import json
 import re
 import unicodedata
 from collections import Counter
+from copy import deepcopy
 from typing import Any
 
 from kotx.core.words import slug
@@ -82,10 +83,7 @@ class _Upgrade:
 
     def run(self) -> None:
         plugins = self.state["plugins"]
-        for step in self.state["agenda"][::-1]:  # a state of the old shape cannot wait
-            if step["step"] == "store" and step["plugin"] in ("cards", "evolutions"):
-                plugins[step["plugin"]] = step["state"]
-                self.state["agenda"].remove(step)
+        self.state["agenda"] = [new for old in self.state["agenda"] for new in self._stores(old)]
         if "cards" in plugins:
             self._power_cards(plugins["cards"])
         for seat, piles in enumerate(plugins.get("evolutions", ())):
@@ -94,6 +92,16 @@ class _Upgrade:
         self.state["agenda"] = [self._step(step) for step in self.state["agenda"]]
         plugins[_IN_PLAY] = self.cards
         steps.finish_old_turn(self.state)
+
+    def _stores(self, step: Fields) -> list[Fields]:
+        """Split a step that stores a state of the old shape, and keep any other."""
+        if step["step"] != "store" or step["plugin"] not in ("cards", "evolutions"):
+            return [step]
+        plugins = deepcopy(self.state["plugins"] | {step["plugin"]: step["state"]})
+        _Upgrade({"table": {}, "plugins": plugins, "agenda": []}, self.monsters).run()
+        return [
+            step | {"plugin": name, "state": plugins[name]} for name in (step["plugin"], _IN_PLAY)
+        ]
 
     def _add(self, key: str, seat: int, **fields: object) -> Fields:
         number = sum(held["key"] == key for held in self.cards)

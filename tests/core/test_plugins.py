@@ -201,13 +201,13 @@ def test_a_plugin_that_is_a_mutable_record_is_refused():
     ids=["text", "none", "nested", "no such seat", "not in a list", "not a list"],
 )
 def test_what_is_not_a_list_of_effects_is_refused_by_name(answer):
-    with pytest.raises(kotx.PluginError, match="house-rule.start_of_turn returned"):
+    with pytest.raises(kotx.PluginError, match=r"house-rule\.start_of_turn returned"):
         duel(plugins=[at_start(lambda table: answer)])
 
 
 def test_a_value_hook_that_returns_nothing_is_refused_by_name():
     members = {"name": "mine", "dice_count": hook(lambda self, table, seat, value: None)}
-    with pytest.raises(kotx.PluginError, match="mine.dice_count returned None"):
+    with pytest.raises(kotx.PluginError, match=r"mine\.dice_count returned None"):
         duel(plugins=[type("Mine", (Plugin,), members)])
 
 

@@ -250,7 +250,8 @@ def test_every_fault_is_listed_with_its_place_and_what_was_meant(pack):
         "tokyo.tower.levels['middle']: unknown key 'enrgy'; did you mean 'energy'?",
         f"{deck}['Jet Club'].effects[1]: unknown key 'ad'; did you mean 'add'?",
         f"{deck}['It Was Beauty Killed the Beast'].behaviour: "
-        "unknown behaviour 'hunt-for-booty'; did you mean 'hunt-for-beauty'?",
+        "unknown behaviour 'hunt-for-booty'; did you mean 'hunt-for-beauty'?"
+        " (to add one, install it or pass it in plugins)",
     }
 
 
@@ -285,7 +286,7 @@ def test_a_faulty_pack_is_refused_with_its_cause(pack, edit, cause):
         (card("dice = 1"), 'dice needs when = "always"'),
         (card('when = "always", stars = 1'), 'stars cannot have when = "always"'),
         (card('add = ["1"]'), 'add needs when = "roll"'),
-        (card("alike = 3, stars = 1"), 'need when = "roll" or "end-of-turn"'),
+        (card("alike = 3, stars = 1"), 'need when = "roll", "after-roll" or'),
         (card('to = "others", win = true'), "for the owner alone"),
         (card('to = "them", stars = 1'), "involves no other monster"),
         (card("least = 2, stars = 1"), "least needs a loss of health"),
