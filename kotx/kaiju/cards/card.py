@@ -96,6 +96,10 @@ class Card:
         when = self.play if ability.when == "played" else ability.when
         if not self.stays and ability.when != "played":
             yield f'when = "{ability.when}" needs kind = "{lasting_kind(self)}"'
+        if (ability.spend or ability.discard) and self.kind in ("discard", "temporary"):
+            yield f'spend and discard need kind = "{lasting_kind(self)}"'
+        if self.kind == "token" and ability.when == "played":
+            yield "a token is never played; give this effect a `when`"
         if ability.revive and when != "at-zero":
             yield 'revive works only at 0 health, with play = "at-zero" or when = "at-zero"'
         if ability.enter and when == "any-time":

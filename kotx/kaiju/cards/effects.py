@@ -80,7 +80,12 @@ class PassCard(CardEffect):
     why: str = ""
 
     def apply_to(self, game: Game[Table], runtime: "CardsInPlay", held: Held) -> None:
-        if game.table.monsters[self.to].alive and self.to != held.holder:
+        if not game.table.monsters[self.to].alive or self.to == held.holder:
+            return
+        if held.zone == "token":  # a monster has one pile of each kind
+            moves = ((held.holder, -held.counters), (self.to, held.counters))
+            game.push(*(GiveTokens(seat, held.id, amount, self.why) for seat, amount in moves))
+        else:
             runtime.swap(game, held, replace(held, holder=self.to))
             game.events.append(CardPassed(self.to, held.id, runtime.catalog[held.key].name))
 

@@ -52,7 +52,8 @@ def read(runtime: "CardsInPlay", table: Table, position: Position) -> tuple[Held
     for seat, keys in enumerate(position.seats):
         for key in ("copying", "counters", "marks", "lent"):
             for card, value in keys.get(key, {}).items():
-                held = find_held(cards, seat, card)
+                aimed = [h for h in cards if key == "marks" and _is_aimed(runtime, h)]
+                held = find_held(aimed, seat, card) or find_held(cards, seat, card)
                 if held and (new := _with_detail(runtime, table, cards, held, key, value)):
                     cards[cards.index(held)] = new
                 else:
@@ -64,10 +65,16 @@ def read(runtime: "CardsInPlay", table: Table, position: Position) -> tuple[Held
     return tuple(cards)
 
 
+def _is_aimed(runtime: "CardsInPlay", held: Held) -> bool:
+    """Return True for a lasting effect whose marks name the monsters that it affects."""
+    abilities = runtime.catalog[held.key].effects
+    return held.zone == "effect" and any(a.until and a.to == "them" for a in abilities)
+
+
 def _listed(
     runtime: "CardsInPlay", seat: int, keys: Keys, errors: list[str], who: str
 ) -> Iterator[Held]:
-    any_key: dict[str, str] = {}
+    any_key = dict(runtime.tokens)
     for source in runtime.sources.values():
         any_key |= (own := source.keys_for(seat))
         for card in keys.get(source.name, ()):
@@ -107,7 +114,7 @@ def faults(runtime: "CardsInPlay", table: Table) -> Iterator[str]:
 
 
 def describe(runtime: "CardsInPlay", table: Table, seat: int) -> Keys:
-    """Return a seat's keys. Without power cards, details that are empty are left out."""
+    """Return a seat's keys. Without power cards or tokens, empty details are left out."""
     own = [held for held in runtime.state(table) if held.owner == seat]
     cards = [held for held in own if held.zone != "token"]
     details = {
@@ -117,7 +124,7 @@ def describe(runtime: "CardsInPlay", table: Table, seat: int) -> Keys:
         "copying": {held.id: held.copying for held in cards if held.copying},
         "lingering": [held.id for held in cards if held.zone == "effect"],
     }
-    if "cards" not in runtime.sources:
+    if "cards" not in runtime.sources and not runtime.tokens:
         details = {key: value for key, value in details.items() if value}
     if lent := {held.id: table.players[held.holder].id for held in cards if held.holder != seat}:
         details["lent"] = lent

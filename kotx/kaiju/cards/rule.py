@@ -301,17 +301,17 @@ class CardRule(Rule):
         return ability.extra_roll and not table.dice
 
     def _effects(self, table: Table, ability: Ability, them: Sequence[int]) -> list[Step]:
-        times = self._times(table, ability)
-        if not times or (ability.once and self.noted(table)):
+        times, name = self._times(table, ability), ability.name or ""
+        if not times or (ability.once and self.noted(table, name)):
             return []
         seat, why = self.seat, self.why
-        done: list[Step] = [self.note()] if ability.once else []
+        done: list[Step] = [self.note(name)] if ability.once else []
         if ability.cost:
             done.append(Pay(seat, ability.cost, why))
         if ability.spend:
             done.append(self.spend(table))
         if ability.until:
-            done.append(self.linger(*(table.players[other].id for other in them)))
+            done += [self.linger(*(table.players[other].id for other in them))] * times
         source = None if self.zone == "token" else seat
         for target in ability.targets(table, seat, them):
             done += ability.effects(table, target, times, source, why)

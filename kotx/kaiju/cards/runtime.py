@@ -235,10 +235,12 @@ class CardsInPlay(Plugin[Cards]):
 
     def words(self) -> Mapping[str, Sequence[str]]:
         names = [a.name for card in self.catalog.values() for a in card.effects if a.name]
+        lasting = {key for key, card in self.catalog.items() if CardRule.until(card)}
+        cards = [id_of(k) for k in self.catalog if deck_of(k) != "tokens" or k in lasting]
         return {
             "token": [*self.tokens],
             "pile": ("deck", "discards"),
-            "card or evolution": [id_of(key) for key in self.catalog if deck_of(key) != "tokens"],
+            "card or evolution": cards,
             "ability": names,
         }
 
