@@ -81,11 +81,14 @@ check_plugin("cultists", players=["cthulhu", "king-kong", "rob"], expansions=["c
     python(folder, "-c", script)
 
 
-def test_the_terminal_shows_cultists(folder):
-    script = """
+@pytest.mark.parametrize("cards", [True, False])
+def test_the_terminal_shows_cultists(folder, cards):
+    script = f"""
 import kotx
 position = dict(seats=[dict(tokens=dict(cultist=3)), dict(tokens=dict(cultist=2))])
-game = kotx.new_game("tokyo", ["cthulhu", "king-kong"], expansions=["cthulhu"], position=position)
+game = kotx.new_game(
+    "tokyo", ["cthulhu", "king-kong"], expansions=["cthulhu"], position=position, cards={cards}
+)
 kotx.save(game, "shown.json")
 """
     python(folder, "-c", script)

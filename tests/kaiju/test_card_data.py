@@ -6,6 +6,7 @@ import pytest
 from designing import NOTHING, SMASH, card, duel, reach, take, token, turn, write
 
 import kotx
+from kotx.cli.play.board import draw_city
 
 CITY = {"place": "city"}
 
@@ -112,6 +113,13 @@ def test_the_lasting_effect_of_a_token_holds_in_a_position(tmp_path):
     game = duel(path, CITY | {"tokens": {"ward": 1}})
     turn(game, "use ward")
     assert turn(duel(path, dice=[SMASH], position=game.position()))[0]["health"] == 10
+
+
+def test_the_terminal_shows_a_lasting_effect(make):
+    game = make.offered({"immune": True, "until": "next-turn"}, kind="discard")
+    turn(game, make.get)
+    monsters = draw_city(game.view(0)).renderables[0]
+    assert [*monsters.columns[-1].cells] == ["Gadget (in effect)", ""]
 
 
 def test_a_lasting_effect_counts_per_die(make):

@@ -1,6 +1,5 @@
 """Drawing one seat's view of a monster game. Cards appear by name only."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from rich.console import Group
@@ -13,7 +12,7 @@ from kotx.cli.play.boroughs import draw_boroughs, place_name
 from kotx.cli.screen import console, label_grid, wrap_items
 from kotx.core.words import pluralize
 from kotx.evolutions import Beauty, BeautyView, Evolutions
-from kotx.kaiju import Held
+from kotx.kaiju import IN_PLAY, Held
 from kotx.kaiju.view import CityView, MonsterView
 from kotx.new_york.view import NewYorkView
 from kotx.towers import Towers, TowerView
@@ -74,10 +73,12 @@ def _holdings(view: CityView, monster: MonsterView) -> Iterator[str]:
         titles = {"Superstar": view.superstar, "Statue of Liberty": view.statue}
         yield from (title for title, holder in titles.items() if holder == seat)
     if seen := view.plugins.get(Cards.name):
-        holdings = seen.seats[seat]
-        yield from (_held(held, seen) for held in holdings.cards)
-        yield from (f"{seen.cards[card].name} (in effect)" for card in holdings.lingering)
-        yield from (pluralize(n, f"{token} token") for token, n in Counter(holdings.tokens).items())
+        yield from (_held(held, seen) for held in seen.seats[seat].cards)
+    if seen := view.plugins.get(IN_PLAY):
+        own = [held for held in seen.held if held.holder == seat]
+        yield from (f"{seen.catalog[h.key].name} (in effect)" for h in own if h.zone == "effect")
+        tokens = sorted((h.id, h.counters) for h in own if h.zone == "token")
+        yield from (pluralize(count, f"{token} token") for token, count in tokens)
     if seen := view.plugins.get(Evolutions.name):
         piles, deck = seen.seats[seat], seen.cards[seat]
         yield from (cards.name(deck[card]) for card in piles.in_play)
