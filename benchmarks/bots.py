@@ -22,6 +22,7 @@ class Stopwatch:
         return self
 
     def choose(self, view):
+        """Return the strong bot's choice, and time it."""
         start = process_time()
         choice = self.bot.choose(view)
         self.seconds += process_time() - start
@@ -30,7 +31,7 @@ class Stopwatch:
 
 
 def row(game, brawlers, monster, games, seed):
-    """The first player is thrown for in each game, so the seat gives no advantage."""
+    """Return one row of the table. Each game throws for the first player, so seats are equal."""
     watch = Stopwatch()
     monsters = {f"seat-{seat}": monster for seat in range(1 + brawlers)}
     summary = kotx.simulate(game, monsters, [watch, *["brawler"] * brawlers], games, seed)
@@ -41,6 +42,7 @@ def row(game, brawlers, monster, games, seed):
 
 
 def main():
+    """Print the table of win rates."""
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--games", type=int, default=2000)
     parser.add_argument("--seed", type=int, default=1933)

@@ -24,7 +24,7 @@ __all__ = [
 
 
 def _strong(seed: int | None) -> Bot:
-    from kotx.bots.strong import Strong  # only those who use it wait for it to load
+    from kotx.bots.strong import Strong  # imported late, to keep start-up fast
 
     return Strong()
 
@@ -38,14 +38,14 @@ BOTS: Mapping[str, Callable[[int | None], Bot]] = {
 
 
 def usual_bot(game: str) -> str:
-    """The bot that plays this game unless another is named."""
+    """Return the name of the default bot for a game."""
     return "racer" if game == RACE else "brawler"
 
 
 def make_bot(name: str, seed: int | None = None, game: str | None = None) -> Bot:
-    """A new bot, for one seat of one game. The same seed always makes the same choices.
+    """Return a new bot for one seat of one game. The same seed always makes the same choices.
 
-    Given the game's name, it refuses a bot that cannot play it.
+    Raise BadInput if the name is unknown, or if `game` is given and the bot cannot play it.
     """
     if (make := BOTS.get(slug(str(name)))) is None:
         raise BadInput(describe_unknown("bot", name, BOTS))
@@ -58,7 +58,7 @@ def make_bot(name: str, seed: int | None = None, game: str | None = None) -> Bot
 
 
 def for_each_seat(names: str | Sequence[str], seats: int) -> list[str]:
-    """A bot's name for each seat, from one for each or one for all."""
+    """Return a bot name for each seat, given one name for all or one for each."""
     given = [names] if isinstance(names, str) else list(names)
     if len(given) not in (1, seats):
         raise BadInput(
@@ -68,5 +68,5 @@ def for_each_seat(names: str | Sequence[str], seats: int) -> list[str]:
 
 
 def derived_seed(*parts: int) -> int:
-    """A seed that depends on these numbers alone, and is unrelated to that of any others."""
+    """Return a seed that depends only on these numbers. Other numbers give unrelated seeds."""
     return Random("/".join(map(str, parts))).getrandbits(53)

@@ -8,10 +8,10 @@ from kotx.core.view import View
 
 
 class Bot(Protocol):
-    """Any object with this method. It plays one seat of one game."""
+    """Plays one seat of one game. Any object with `choose` is a bot."""
 
     def choose(self, view: Any) -> Action:
-        """One of `view.actions`. It is asked only when its seat must decide."""
+        """Return one of `view.actions`. Called only when the bot's seat must decide."""
 
 
 class RandomBot:

@@ -10,7 +10,7 @@ from kotx.race.board import Board
 from kotx.race.plan import BUILDING, HOSPITAL, RED_CROSS
 from kotx.race.table import RaceView
 
-_SWEEPS = 30  # each one looks a further setback ahead
+_ITERATIONS = 30  # of value iteration; each looks one more setback ahead
 
 
 class Racer:
@@ -34,7 +34,7 @@ class Racer:
 
 @lru_cache(maxsize=16)
 def _turns_after_landing(board: Board) -> dict[str, float]:
-    """The mean turns to the Building, by value iteration, with Kong there and any card to come."""
+    """Return the mean turns from each space to the Building, as if Kong were already there."""
     outers = Counter(board.sectors[sector][0] for sector in board.dial)
     cards = [board.cards[card] for card in board.deck]
     draws = {
@@ -50,7 +50,7 @@ def _turns_after_landing(board: Board) -> dict[str, float]:
         ends = board.destinations(space, outer, True)
         return min((landing[end] for end in ends), default=standing[space])
 
-    for space in spaces * _SWEEPS:
+    for space in spaces * _ITERATIONS:
         if space == HOSPITAL:
             standing[space] = 1 + standing[RED_CROSS]
         elif board.kinds[space] == "footprint":

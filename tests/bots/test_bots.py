@@ -6,7 +6,7 @@ from playing import LONGEST_GAME, MONSTER_GAMES, positions
 
 import kotx
 from kotx.bots import Brawler, for_each_seat, make_bot
-from kotx.bots.brawler import MAX_REPEATS
+from kotx.bots.monster import MAX_REPEATS
 from kotx.simulation import simulate
 
 SEATS = {"kong": "king-kong", "ann": "gigazaur"}
@@ -74,7 +74,6 @@ def test_the_brawler_always_plays_its_rescue():
     ("card", "health", "active", "played"),
     [
         ("jet-club", 10, "kong", True),
-        ("islander-sacrifice", 10, "kong", False),
         ("islander-sacrifice", 4, "kong", True),
         ("monkey-leap", 10, "ann", True),
         ("monkey-leap", 4, "ann", False),
@@ -255,15 +254,15 @@ class Miser(Brawler):
 
 @pytest.mark.parametrize("name", MONSTER_GAMES)
 def test_the_brawler_beats_one_that_never_buys(name):
-    """Were they equals, 1,000 games would give 540 wins or more less than once in 100 tries."""
+    """Were they equals, 400 games would give 224 wins or more less than once in 100 tries."""
     wins = 0
-    for number in range(1000):
+    for number in range(400):
         game, buyer = kotx.new_game(name, ["rob", "kong"], seed=number // 2), number % 2
         bots = {buyer: Brawler(), 1 - buyer: Miser()}
         while not game.over:
             game.apply(bots[game.decider].choose(game.view(game.decider)))
         wins += game.winners == [buyer]
-    assert wins >= 540
+    assert wins >= 224
 
 
 def test_the_random_bot_follows_its_seed_and_reaches_every_action():

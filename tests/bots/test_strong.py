@@ -7,12 +7,10 @@ import pytest
 import study
 
 import kotx
-from kotx import evolutions
 from kotx.bots import make_bot
-from kotx.bots.strong import hint, rolling, values
-from kotx.bots.strong.outlook import Outlook
-from kotx.bots.strong.turn import Turn
-from kotx.cards import new_york, tokyo
+from kotx.bots.strong import hint
+from kotx.bots.strong.turn import TurnSolver
+from kotx.bots.valuation import Valuation
 from kotx.kaiju import Offer
 from kotx.simulation import play_game
 
@@ -98,17 +96,6 @@ def test_it_does_not_buy_stars_that_kill_it():
     assert choice(at("buy", BLANK, kong, {"place": "city"}, table=table)) == "pass"
 
 
-def test_its_tables_name_only_what_exists():
-    assert set(values.BEHAVIOURS) <= {
-        *tokyo.BEHAVIOURS,
-        *new_york.BEHAVIOURS,
-        *evolutions.BEHAVIOURS,
-    }
-    games = (kotx.new_game(game, SEATS, seed=1) for game in ("tokyo", "new-york"))
-    cards = {card for game in games for card in game.view(0).plugins["cards"].cards}
-    assert rolling.DICE_CARDS - cards == set()
-
-
 @pytest.mark.parametrize(
     ("game", "card", "each_turn"),
     [
@@ -119,9 +106,9 @@ def test_its_tables_name_only_what_exists():
 )
 def test_it_values_extra_energy_and_weakened_units(game, card, each_turn):
     view = kotx.new_game(game, SEATS, seed=1).view(0)
-    outlook = Outlook(view)
-    worth = values.lasting(outlook, view.plugins["cards"].cards[card])
-    assert worth == pytest.approx(each_turn * values.turns_to_come(outlook))
+    valuation = Valuation(view)
+    worth = valuation.lasting_points(view.plugins["cards"].cards[card])
+    assert worth == pytest.approx(each_turn * valuation.turns)
 
 
 def test_it_plays_its_rescue():
@@ -191,7 +178,7 @@ def test_in_the_variant_it_counts_the_energy_for_entering(energy, wins):
     kong = {"stars": 19, "energy": energy}
     game = at("roll", "1 1 2 2 3 heart", kong, table=table, two_player_variant=True)
     view = game.view(0)
-    assert (Turn(view).payoff(view.dice) > 0.99) == wins
+    assert (TurnSolver(view).payoff(view.dice) > 0.99) == wins
 
 
 def test_in_the_variant_it_does_not_hold_tokyo_for_stars():

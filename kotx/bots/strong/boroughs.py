@@ -6,9 +6,10 @@ from math import fsum
 from operator import add
 from typing import NamedTuple
 
-from kotx.bots.strong.values import ENERGY
+from kotx.bots.valuation import POINTS
 from kotx.core.actions import Action
 from kotx.core.chance import without
+from kotx.kaiju import Pay
 from kotx.new_york.board import BOROUGH_OF, BUILDINGS, TILES
 from kotx.new_york.destruction import Destroy
 from kotx.new_york.view import NewYorkView
@@ -17,8 +18,8 @@ _UNIT, _FIRING = 0.3, 1.5  # the points that a unit in its borough costs a monst
 _LIKELIEST = max(BUILDINGS.values(), key=lambda tile: tile.copies).id
 
 
-class Wreckage(NamedTuple):
-    """What some Destruction faces bring. `units` is the change in their number."""
+class Rewards(NamedTuple):
+    """Totals what some Destruction faces bring. `units` is the change in their number."""
 
     points: float = 0
     stars: int = 0
@@ -27,34 +28,36 @@ class Wreckage(NamedTuple):
     units: int = 0
 
 
-def wreckage(view: NewYorkView, borough: str, faces: int, firing: bool = False) -> Wreckage:
+def best_rewards(view: NewYorkView, borough: str, faces: int, firing: bool = False) -> Rewards:
+    """Return the most that so many Destruction faces can bring in a borough."""
     return _best(_targets(view, borough), faces, _healing(view), _FIRING if firing else _UNIT)
 
 
-def best_target(view: NewYorkView) -> Action | None:
-    choices = [a for a in view.actions if a.startswith("destroy ") and a.args[0] in TILES]
-    if not choices or not isinstance(view.about, Destroy):
-        return None
+def best_target(view: NewYorkView, choices: Sequence[Action]) -> Action:
+    """Return the first target of the best way to spend the Destruction faces."""
+    if not isinstance(view.about, Destroy):
+        return choices[0]
     targets, faces = _targets(view, BOROUGH_OF[view.me.place]), view.about.faces
     unit = _FIRING if "ouch" in view.unresolved else _UNIT
     return max(choices, key=lambda a: _after(a.args[0], targets, faces, _healing(view), unit))
 
 
-def best_borough(view: NewYorkView, choices: Sequence[Action], toll: bool) -> Action:
-    """Buildings to destroy, against the army. The fewer its health, the more the army counts."""
+def best_borough(view: NewYorkView, choices: Sequence[Action]) -> Action:
+    """Return the move to the best buildings for the fewest units, which count more when hurt."""
 
-    def appeal(choice: Action) -> float:
+    def score(choice: Action) -> float:
         borough = choice.args[0] if choice.args else BOROUGH_OF[view.me.place]
         company = any(m.place == borough and m.seat != view.seat for m in view.monsters)
         army = len(view.units[borough]) + 0.5 * company
-        loot = fsum(wreckage(view, borough, faces).points for faces in (1, 2, 3, 4)) / 6
-        return loot - army * (0.3 + 2 / max(1, view.me.health)) - toll * len(choice.args)
+        buildings = fsum(best_rewards(view, borough, faces).points for faces in (1, 2, 3, 4)) / 6
+        toll = sum(e.amount for e in view.effects.get(choice, ()) if isinstance(e, Pay))
+        return buildings - army * (0.3 + 2 / max(1, view.me.health)) - POINTS["energy"] * toll
 
-    return max(choices, key=appeal)
+    return max(choices, key=score)
 
 
 def _targets(view: NewYorkView, borough: str) -> tuple[str, ...]:
-    """What is in sight, and one guess at what lies beneath."""
+    """Return the tiles in sight, and one guess at a tile beneath them."""
     stacks = view.stacks[borough]
     tops = [stack.top for stack in stacks if stack.top in TILES]
     beneath = [_LIKELIEST] * (sum(stack.height > 1 for stack in stacks) > 1 and _LIKELIEST in tops)
@@ -62,23 +65,23 @@ def _targets(view: NewYorkView, borough: str) -> tuple[str, ...]:
 
 
 def _healing(view: NewYorkView) -> float:
-    """The points for a health."""
+    """Return the points for healing 1 health."""
     return min(2, (view.me.max_health - view.me.health) / 3)
 
 
 @lru_cache(maxsize=16384)
-def _best(targets: tuple[str, ...], faces: int, healing: float, unit: float) -> Wreckage:
+def _best(targets: tuple[str, ...], faces: int, healing: float, unit: float) -> Rewards:
     within = (tile for tile in dict.fromkeys(targets) if TILES[tile].durability <= faces)
-    return max((_after(t, targets, faces, healing, unit) for t in within), default=Wreckage())
+    return max((_after(t, targets, faces, healing, unit) for t in within), default=Rewards())
 
 
 def _after(
     first: str, targets: tuple[str, ...], faces: int, healing: float, unit: float
-) -> Wreckage:
+) -> Rewards:
     tile = TILES[first]
     left = without(targets, first) if first in targets else targets
     rest = _best(left, faces - tile.durability, healing, unit)
     units = 1 if tile.back else -1
-    points = tile.stars + ENERGY * tile.energy + healing * tile.heal - unit * units
+    points = tile.stars + POINTS["energy"] * tile.energy + healing * tile.heal - unit * units
     own = (points, tile.stars, tile.energy, tile.heal, units)
-    return Wreckage._make(map(add, own, rest))
+    return Rewards._make(map(add, own, rest))

@@ -1,137 +1,121 @@
-"""The strong bot: it passes each kind of decision to the module that weighs it."""
+"""The strong bot, which passes each kind of decision to the module that weighs it."""
 
-from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from math import fsum
 
 import attrs
 
 from kotx import odds
 from kotx.bots.brawler import Brawler
+from kotx.bots.monster import STAY, MonsterBot, escapable_loss
 from kotx.bots.new_york import next_face
 from kotx.bots.strong import boroughs
-from kotx.bots.strong.evolving import best_evolution
-from kotx.bots.strong.holding import should_stay
-from kotx.bots.strong.market import best_purchase
-from kotx.bots.strong.outlook import Outlook
-from kotx.bots.strong.rolling import DICE_CARDS, best_change, best_reroll
-from kotx.bots.strong.turn import Turn
-from kotx.bots.using import best_use
-from kotx.cards import Cards
+from kotx.bots.strong.evaluator import Evaluator
+from kotx.bots.strong.market import Purchase, affordable_sets
+from kotx.bots.strong.turn import TurnSolver
+from kotx.bots.strong.yielding import should_stay
+from kotx.bots.valuation import Change, Valuation, combine, replace_dice
+from kotx.cards.effects import BuyCard
 from kotx.core.actions import Action, action
+from kotx.core.chance import Dice
 from kotx.kaiju.table import OUTSIDE
 from kotx.kaiju.view import CityView
 from kotx.new_york.view import NewYorkView
 
-MAX_REPEATS = 12
-"""Of one action in one turn. Some offers come back without end."""
-_STAY, _YIELD = action("stay"), action("yield")
 
-
-class Strong:
+class Strong(MonsterBot):
     """Plays both monster games for the best chance of winning that it can see a turn ahead."""
 
-    def __init__(self) -> None:
-        self._turn_number = 0
-        self._taken: Counter[Action] = Counter()
-        self._turn: Turn | None = None
+    _solver: TurnSolver | None = None
 
-    def __repr__(self) -> str:
-        return "Strong()"
-
-    def choose(self, view: CityView) -> Action:
-        """Return the best of the view's actions."""
-        if len(view.actions) == 1:
-            return view.actions[0]
-        if view.turn != self._turn_number:
-            self._turn_number, self._taken = view.turn, Counter()
-        stale = {
-            a
-            for a, n in self._taken.items()
-            if n >= MAX_REPEATS and a not in ("stop", "stay", "pass")
-        }
-        if not stale:
-            choice = self._best(view)
-        elif fresh := tuple(a for a in view.actions if a not in stale):
-            choice = self._best(attrs.evolve(view, actions=fresh))
-        else:
-            choice = min(view.actions, key=self._taken.__getitem__)
-        self._taken[choice] += 1
-        return choice
-
-    def _best(self, view: CityView) -> Action:
+    def choose_move(self, valuation: Valuation, moves: Sequence[Action]) -> Action:
+        """Return the move with the best chance of winning."""
+        view = valuation.view
+        if len(moves) == 1:
+            return moves[0]
         if view.moment == "roll":
-            choice = self._roll(view)
-        elif view.moment == "yield":
-            choice = _stay_or_go(view)
+            if not can_solve(view):
+                return Brawler().choose_move(valuation, moves)
+            return self._best_reroll(view, moves)
+        if not isinstance(view, NewYorkView):
+            way_out, refuge = action("yield"), OUTSIDE
+        elif view.moment == "destroy":
+            return boroughs.best_target(view, moves)
+        elif view.moment == "resolve":
+            return next_face(view, moves)
+        elif view.moment != "yield" or STAY not in moves:
+            return boroughs.best_borough(view, moves)
         else:
-            choice = (
-                (_in_new_york(view) if isinstance(view, NewYorkView) else None)
-                or best_evolution(view)
-                or (best_purchase(Outlook(view)) if _is_shop(view) else None)
-                or self._change_dice(view)
-                or _use_card(view)
-            )
-        return choice or view.actions[0]
+            way_out = boroughs.best_borough(view, [move for move in moves if move != STAY])
+            refuge = way_out.args[0]
+        return STAY if should_stay(valuation, refuge, escapable_loss(view, way_out)) else way_out
 
-    def _roll(self, view: CityView) -> Action | None:
-        if len(view.dice) > odds.MAX_DICE or view.rolls_left > odds.MAX_ROLLS:
-            return Brawler().choose(view)
-        if view.rolls_left:
-            return best_reroll(self._own_turn(view), view)
-        return self._change_dice(view)
+    def gains(self, valuation: Valuation, changes: Mapping[Action, Change]) -> dict[Action, float]:
+        """Return how much each change adds to the chance of winning."""
+        view, evaluator, base = valuation.view, Evaluator(valuation), valuation.baseline()
+        own_dice = view.active == view.seat and view.dice and can_solve(view)
+        now = evaluator.after(base)
+        if not now and not (own_dice and any(c.changes_dice for c in changes.values())):
+            return super().gains(valuation, changes)  # points still tell lost positions apart
+        gains, purchases = {}, []
+        for offer, change in changes.items():
+            if change.changes_dice and own_dice:
+                gains[offer] = self._dice_gain(valuation, change)
+                continue
+            if change.changes_dice:
+                change = Change(points=valuation.points(change))
+            gains[offer] = evaluator.after(combine((base, change))) - now
+            buys = (e for e in view.effects.get(offer, ()) if isinstance(e, BuyCard))
+            purchases += [Purchase(offer, buy.price, change) for buy in buys]
+        for first, _, change in affordable_sets(purchases, view.me.energy):
+            gain = evaluator.after(combine((base, change))) - now
+            gains[action(first)] = max(gains[action(first)], gain)
+        return gains
 
-    def _change_dice(self, view: CityView) -> Action | None:
-        if view.moment not in ("roll", "after-roll") or view.active != view.seat:
-            return None
-        uses = [a for a in view.actions if _is_dice_card(a)]
-        return best_change(self._own_turn(view), view, uses) if uses else None
+    def _best_reroll(self, view: CityView, moves: Sequence[Action]) -> Action:
+        """Return the best legal reroll, and of equals the one that keeps the most dice."""
+        keeps = self._solver_for(view).solution(len(view.dice)).keeps(view.dice, view.rolls_left)
+        ranked = sorted(keeps, key=lambda kept: (-round(keeps[kept], 12), -len(kept)))
+        rerolls, legal = (_reroll_keeping(view.dice, kept) for kept in ranked), {*moves}
+        return next((reroll for reroll in rerolls if reroll in legal), moves[0])
 
-    def _own_turn(self, view: CityView) -> Turn:
-        """Worked out once for all the rolls of a turn, unless the table changes between them."""
-        if self._turn is None or _still(self._turn.view) != _still(view):
-            self._turn = Turn(view)
-        return self._turn
+    def _dice_gain(self, valuation: Valuation, change: Change) -> float:
+        view = valuation.view
+        solver, left = self._solver_for(view), view.rolls_left * (view.moment == "roll")
 
+        def chance(dice: Dice, rolls: int) -> float:
+            if rolls and 0 < len(dice) <= odds.MAX_DICE and {*dice} <= {*view.city.faces}:
+                return solver.solution(len(dice)).value(dice, min(rolls, odds.MAX_ROLLS))
+            return solver.payoff(dice)
 
-def _still(view: CityView) -> CityView:
-    return attrs.evolve(view, actions=(), moment=None, about=None, dice=(), rolls_left=0)
+        now, dice = chance(view.dice, left), replace_dice(view.dice, change.removed, change.added)
+        hands = [dice]
+        if change.rerolled:
+            hands = [replace_dice(dice, change.rerolled, (face,)) for face in view.city.faces]
+        after = fsum(chance(hand, left + change.rolls) for hand in hands) / len(hands)
+        rest = valuation.points(change._replace(removed=(), added=(), rerolled=(), rolls=0))
+        return after - now + solver.evaluator.weights.point * now * (1 - now) * rest
 
-
-def _is_shop(view: CityView) -> bool:
-    return any(choice.startswith(("buy ", "sweep")) for choice in view.actions)
-
-
-def _is_dice_card(choice: Action) -> bool:
-    return choice.startswith("use ") and choice.args[0] in DICE_CARDS
-
-
-def _use_card(view: CityView) -> Action | None:
-    """The brawler's rules serve for the cards that do not touch its own dice."""
-    seen = view.plugins.get(Cards.name)
-    uses = [a for a in view.actions if a.startswith("use ") and not _is_dice_card(a)]
-    return best_use(view, seen, uses, ()) if seen and uses else None
-
-
-def _stay_or_go(view: CityView) -> Action | None:
-    if isinstance(view, NewYorkView):
-        if not (flights := [a for a in view.actions if a.verb == "flee"]):
-            return None
-        way_out = boroughs.best_borough(view, flights, toll=False)
-        refuge = way_out.args[0]
-    else:
-        way_out, refuge = _YIELD, OUTSIDE
-    if _STAY not in view.actions or way_out not in view.actions:
-        return None
-    return _STAY if should_stay(view, refuge) else way_out
+    def _solver_for(self, view: CityView) -> TurnSolver:
+        """Return one solver for all the rolls of a turn, unless the table changes between them."""
+        if self._solver is None or _without_roll(self._solver.view) != _without_roll(view):
+            self._solver = TurnSolver(view)
+        return self._solver
 
 
-def _in_new_york(view: NewYorkView) -> Action | None:
-    match view.moment:
-        case "start" | "move" | "leave":
-            seen = view.plugins.get(Cards.name)
-            toll = seen and any(seen.cards[card].behaviour == "marathon" for card in seen.market)
-            return boroughs.best_borough(view, view.actions, bool(toll))
-        case "destroy":
-            return boroughs.best_target(view)
-        case "resolve":
-            return next_face(view)
-    return None
+def can_solve(view: CityView) -> bool:
+    """Return True if a roll has few enough dice and rerolls for exact odds."""
+    return len(view.dice) <= odds.MAX_DICE and view.rolls_left <= odds.MAX_ROLLS
+
+
+def _without_roll(view: CityView) -> CityView:
+    return attrs.evolve(
+        view, actions=(), effects={}, moment=None, about=None, dice=(), rolls_left=0
+    )
+
+
+@lru_cache(maxsize=16384)
+def _reroll_keeping(dice: Dice, kept: Dice) -> Action:
+    thrown = replace_dice(dice, kept)
+    return action(f"reroll {' '.join(thrown)}" if thrown else "stop")

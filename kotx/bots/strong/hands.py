@@ -12,6 +12,8 @@ from kotx.kaiju.table import City, Monster, Table
 
 
 class Tally(NamedTuple):
+    """Counts what one final hand brings. `damage` is dealt to each rival."""
+
     attacks: int
     hearts: int
     energy: int
@@ -22,14 +24,14 @@ class Tally(NamedTuple):
     stars: int
     # From cards alone.
     health: int
-    blow: int
+    damage: int
     extra_turn: bool
     wins: bool
 
 
 @attrs.frozen
-class Reader:
-    """All that decides a tally. `claim` is the face and count that would claim a level."""
+class HandScorer:
+    """Tallies hands for one roller. `claim` is the face and count that would claim a level."""
 
     city: City
     place: str
@@ -37,7 +39,8 @@ class Reader:
     abilities: tuple[Ability, ...] = attrs.field(eq=repr)
 
     def tally(self, hand: Dice) -> Tally:
-        stars = energy = health = blow = 0
+        """Return the tally of a final hand, with the roller's abilities applied."""
+        stars = energy = health = damage = 0
         extra_turn = wins = False
         if self.abilities:
             table = Table(monsters=[Monster(0, place=self.place)], dice=hand)
@@ -49,7 +52,7 @@ class Reader:
                 if not (times := ability.times(table, 0)):
                     continue
                 if ability.to != "self":
-                    blow += ability.damage * times
+                    damage += ability.damage * times
                 if ability.to in ("self", "everyone"):
                     stars += ability.stars * times
                     energy += ability.energy * times
@@ -66,16 +69,16 @@ class Reader:
             self.claim is not None and count(self.claim[0]) >= self.claim[1],
             odds.number_stars(hand) + stars,
             health,
-            blow,
+            damage,
             extra_turn,
             wins,
         )
 
 
 @lru_cache(maxsize=256)
-def tallies(reader: Reader, dice: int) -> tuple[list[Tally], list[int]]:
-    """The different tallies, and which of them each of `odds.hands` makes."""
+def all_tallies(scorer: HandScorer, dice: int) -> tuple[list[Tally], list[int]]:
+    """Return the distinct results, and which of them each of `odds.hands` makes."""
     places: dict[Tally, int] = {}
-    every = map(reader.tally, odds.hands(dice, reader.city.faces))
+    every = map(scorer.tally, odds.hands(dice, scorer.city.faces))
     which = [places.setdefault(tally, len(places)) for tally in every]
     return [*places], which

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 import attrs
 
 from kotx import odds
-from kotx.bots.strong.bot import Strong
-from kotx.bots.strong.hands import tallies
-from kotx.bots.strong.turn import Turn
+from kotx.bots.strong.bot import Strong, can_solve
+from kotx.bots.strong.hands import all_tallies
+from kotx.bots.strong.turn import TurnSolver
 from kotx.core.actions import Action
 from kotx.core.chance import Dice
 from kotx.core.errors import BadInput
@@ -16,7 +16,7 @@ from kotx.kaiju.view import CityView
 
 @attrs.frozen
 class Hint:
-    """The strong bot's choice, and the best that the roll offers for each goal by itself.
+    """Holds the strong bot's choice, and the best odds that a roll has of each goal.
 
     The figures are None if there are too many dice to work them out.
     """
@@ -37,13 +37,14 @@ class Hint:
 
 
 def hint(view: CityView) -> Hint:
+    """Return advice for a seat that is deciding what to reroll, or raise BadInput."""
     if not isinstance(view, CityView) or view.moment != "roll":
-        raise BadInput("hint: it needs the view of a monster that is deciding what to reroll")
+        raise BadInput("hint: expected the view of a monster that is deciding what to reroll")
     advice, dice = Strong().choose(view), len(view.dice)
-    if dice > odds.MAX_DICE or view.rolls_left > odds.MAX_ROLLS:
+    if not can_solve(view):
         return Hint(advice)
-    turn = Turn(view)
-    different, which = tallies(turn.reader, dice)
+    turn = TurnSolver(view)
+    different, which = all_tallies(turn.scorer, dice)
     results = [*map(turn.result, different)]
     goals: dict[str, list[float]] = {
         "claim": [tally.claims for tally in different],
@@ -52,13 +53,10 @@ def hint(view: CityView) -> Hint:
         "face_stars": [tally.stars for tally in different],
         "attacks": [tally.attacks for tally in different],
     }
-    # Only the legal rerolls tell of a face that a plugin locks.
-    free = {face for choice in view.actions if choice.verb == "reroll" for face in choice.args}
-    locked = {*view.dice} - free | turn.locked
     figures, keeps = {}, {}
     for goal, values in goals.items():
         payoffs = [values[place] for place in which]
-        solution = odds.solve(payoffs, dice, faces=view.city.faces, locked=locked)
+        solution = odds.solve(payoffs, dice, faces=view.city.faces, locked=turn.locked)
         figures[goal] = solution.value(view.dice, view.rolls_left)
         keeps[goal] = solution.keep(view.dice, view.rolls_left)
     return Hint(advice, keeps=keeps, **figures)

@@ -1,96 +1,62 @@
-"""Buying and sweeping."""
+"""Which cards can be bought together, and what a gain of energy could buy."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from kotx.bots.shopping import RICH
-from kotx.bots.strong.outlook import Change, Outlook, combined
-from kotx.bots.strong.values import gained
-from kotx.cards import Cards, CardsView
-from kotx.core.actions import Action, action
-from kotx.kaiju import Card
+from kotx.bots.strong.evaluator import Evaluator
+from kotx.bots.valuation import NOTHING, Change, combine
+from kotx.cards import Cards
 
-_SWEEP = action("sweep")
 _MAX_CARDS = 3
 
 
-class Basket(NamedTuple):
-    """Cards bought together. The change includes paying for them."""
+class Purchase(NamedTuple):
+    """One or more cards, named by the first to buy. The change includes paying for them."""
 
     first: str
-    cost: int
+    price: int
     change: Change
 
 
-def baskets(outlook: Outlook, cards: Iterable[str], budget: int) -> Iterator[Basket]:
-    seen: CardsView = outlook.view.plugins[Cards.name]
-    singles = [
-        Basket(card, cost, combined(gained(outlook, seen.cards[card]), Change(energy=-cost)))
-        for card in cards
-        if (cost := _price(outlook, seen.cards[card])) <= budget
-    ]
-    yield from singles
+class BuyingPower(NamedTuple):
+    """The advantage that some energy gives, and the most stars or damage to all that it buys."""
+
+    advantage: float
+    stars: int
+    damage: int
+
+
+def affordable_sets(singles: Sequence[Purchase], budget: int) -> Iterator[Purchase]:
+    """Yield each set of two or three purchases that a budget covers."""
     for size in range(2, _MAX_CARDS + 1):
         for some in combinations(singles, size):
-            if (cost := sum(single.cost for single in some)) <= budget:
-                yield Basket(some[0].first, cost, combined(*(single.change for single in some)))
+            if (price := sum(single.price for single in some)) <= budget:
+                yield Purchase(some[0].first, price, combine(single.change for single in some))
 
 
-def best_purchase(outlook: Outlook) -> Action | None:
-    view, me = outlook.view, outlook.me
-    if Cards.name not in view.plugins:
-        return None
-    known = view.plugins[Cards.name].cards
-    offers = {
-        a.args[0]: a for a in view.actions if a.verb == "buy" and a.args[:1] and a.args[0] in known
-    }
-    if not offers and _SWEEP not in view.actions:
-        return None
-    poison = Change(damage=outlook.kit.tokens.count("poison") * (view.active == view.seat))
-    choice, best = None, outlook.after(poison)
-    if best == 1:
-        return None
-    for basket in baskets(outlook, offers, me.energy):
-        if (chance := outlook.after(combined(basket.change, poison))) > best:
-            choice, best = offers[basket.first], chance
-    if choice is None and me.energy >= RICH and _SWEEP in view.actions:
-        return _SWEEP
-    return choice
-
-
-def _price(outlook: Outlook, card: Card) -> int:
-    me = outlook.me
-    here = (me.place, outlook.view.city.centre.lower()) if me.inside else (me.place,)
-    off = any(fact in card.cheaper_given for fact in here)
-    return max(0, card.cost - off - outlook.kit.number("alien-origin", "discount"))
-
-
-class Reach(NamedTuple):
-    """What so much energy can do this turn: its worth, and the most stars or harm it can buy."""
-
-    edge: float
-    stars: int
-    blow: int
-
-
-def reaches(outlook: Outlook, most: int) -> list[Reach]:
-    """For each gain of energy, from none up to `most`."""
-    seen: CardsView | None = outlook.view.plugins.get(Cards.name)
-    me, point = outlook.me, outlook.weights.point
-    market = [card for card in seen.market if not seen.cards[card].only_given] if seen else []
-    safe = [
-        (cost, change)
-        for _, cost, change in (baskets(outlook, market, me.energy + most) if market else ())
-        if change.damage < me.health and change.points >= 0
+def buying_power(evaluator: Evaluator, most: int) -> list[BuyingPower]:
+    """Return the bot's buying power after each gain of energy, from none up to `most`."""
+    valuation, me, point = evaluator.valuation, evaluator.me, evaluator.weights.point
+    cards, budget = valuation.view.plugins.get(Cards.name), me.energy + most
+    singles = []
+    for card, price in cards.prices.items() if cards else ():
+        if cards and price is not None and price <= budget:
+            change = valuation.of_purchase(cards.cards[card])
+            singles.append(Purchase(card, price, change._replace(energy=change.energy - price)))
+    options = [
+        (price, c, min((c.hit_on(rival.seat).damage for rival in valuation.rivals), default=0))
+        for _, price, c in (("", 0, NOTHING), *singles, *affordable_sets(singles, budget))
+        if c is NOTHING or (c.damage < me.health and c.points >= 0)
     ]
-    found = []
-    for energy in range(me.energy, me.energy + most + 1):
-        changes = [Change(), *(change for cost, change in safe if cost <= energy)]
-        edge = max(
-            outlook.savings(energy + c.energy)
-            + point * (c.points + 0.7 * c.stars + 1.5 * (c.blow - c.damage))
-            for c in changes
+    powers = []
+    for energy in range(me.energy, budget + 1):
+        within = [(change, damage) for price, change, damage in options if price <= energy]
+        advantage = max(
+            evaluator.energy_advantage(energy + c.energy)
+            + point * (c.points + 0.7 * c.stars + 1.5 * (damage - c.damage))
+            for c, damage in within
         )
-        found.append(Reach(edge, max(c.stars for c in changes), max(c.blow for c in changes)))
-    return found
+        stars = max(change.stars for change, _ in within)
+        powers.append(BuyingPower(advantage, stars, max(damage for _, damage in within)))
+    return powers

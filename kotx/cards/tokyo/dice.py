@@ -9,6 +9,7 @@ from kotx.kaiju import (
     Dice,
     Effects,
     ExtraTurn,
+    Game,
     Offer,
     Offers,
     Remember,
@@ -16,12 +17,25 @@ from kotx.kaiju import (
     Roll,
     SeatMoment,
     SpendDice,
+    Step,
     Table,
     call,
     hook,
     resumable,
+    step,
     without,
 )
+
+
+@step("tokyo.reroll-die")
+class RerollDie(Step):
+    """Show in a view which die an offer throws again. The `Roll` that follows throws it."""
+
+    visible = True
+    face: str
+
+    def run(self, game: Game[Table]) -> None:
+        """Do nothing."""
 
 
 class RollsDice(CardRule):
@@ -60,7 +74,7 @@ class PsychicProbe(RollsDice):
     def after_roll(self, table: Table, moment: AfterRoll) -> Offers:
         if moment.seat != self.seat and not self.noted(table):
             for face in dict.fromkeys(table.dice):
-                yield self.offer(self.note(), self.throw(1, face), words=face)
+                yield self.offer(self.note(), RerollDie(face), self.throw(1, face), words=face)
 
     @resumable
     def landed(self, table: Table, about: str, dice: Dice) -> Effects:
@@ -77,8 +91,8 @@ class BackgroundDweller(CardRule):
 
     @hook(on=("rolling", "after_roll"))
     def offer_reroll(self, table: Table, moment: SeatMoment) -> Offers:
-        if str(self.number("face")) in table.dice:
-            yield self.offer(Roll(self.seat, 1, call(self.replace), self.why))
+        if (face := str(self.number("face"))) in table.dice:
+            yield self.offer(RerollDie(face), Roll(self.seat, 1, call(self.replace), self.why))
 
     @resumable
     def replace(self, table: Table, dice: Dice) -> Effects:

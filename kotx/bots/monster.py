@@ -1,0 +1,127 @@
+"""What the bots of the monster games share: how they weigh offers, whatever the verb or moment."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from kotx.bots.valuation import Change, Valuation, combine
+from kotx.cards import Cards
+from kotx.core.actions import PASS, Action, action
+from kotx.evolutions import Evolutions
+from kotx.kaiju import ChangeLoss
+from kotx.kaiju.view import CityView
+from kotx.new_york.board import BOROUGH_OF, TILES
+from kotx.new_york.view import NewYorkView
+
+MAX_REPEATS = 12
+"""The most times that a bot takes one offer in a turn. Some come back without end."""
+MAX_OFFERS = 100
+"""The most offers of all kinds that a bot takes in a turn."""
+STAY = action("stay")
+
+
+class MonsterBot:
+    """Takes the offer that gains most, and when none gains makes one of the game's own moves."""
+
+    def __init__(self) -> None:
+        self._turn = 0
+        self._taken: Counter[Action] = Counter()
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}()"
+
+    def choose(self, view: CityView) -> Action:
+        """Return one of the view's actions."""
+        if len(view.actions) == 1:
+            return view.actions[0]
+        if view.turn != self._turn:
+            self._turn, self._taken = view.turn, Counter()
+        valuation, moves = Valuation(view), _game_moves(view)
+        declining = (PASS, "stop") if moves else (PASS,)
+        offers = [a for a in view.actions if a not in moves and a not in declining]
+        if offers and (offer := self._best_offer(valuation, offers, forced=not moves)):
+            self._taken[offer] += 1
+            return offer
+        if not moves:
+            return PASS
+        if view.moment == "keep":
+            return max(moves, key=lambda a: valuation.card_points(valuation.evolutions[a.args[0]]))
+        return self.choose_move(valuation, [*moves])
+
+    def choose_move(self, valuation: Valuation, moves: Sequence[Action]) -> Action:
+        """Return one of the game's own moves: a reroll, a yield, or one of New York's."""
+        raise NotImplementedError
+
+    def gains(self, valuation: Valuation, changes: Mapping[Action, Change]) -> dict[Action, float]:
+        """Return how much better than doing nothing each change is."""
+        base = valuation.baseline()
+        now = valuation.points(base)
+        return {a: valuation.points(combine((base, c))) - now for a, c in changes.items()}
+
+    def _best_offer(
+        self, valuation: Valuation, offers: Sequence[Action], forced: bool
+    ) -> Action | None:
+        view, taken = valuation.view, self._taken
+        changes = {offer: valuation.of_action(offer) for offer in offers}
+        if forced and PASS not in view.actions:
+            gains = self.gains(valuation, changes)
+            return max(offers, key=lambda a: (-(taken[a] // MAX_REPEATS), gains[a], -taken[a]))
+        rolling = view.moment == "roll" and view.rolls_left
+        changes = {
+            offer: change
+            for offer, change in changes.items()
+            if taken[offer] < (1 if change.guessed else MAX_REPEATS)
+            # Paying to change the dice can wait until the free rerolls are over.
+            and not (rolling and change.changes_dice and (change.energy < 0 or change.points < 0))
+        }
+        if not changes or taken.total() >= MAX_OFFERS:
+            return None
+        gains = self.gains(valuation, changes)
+        for offer, change in changes.items() if view.moment == "buy" else ():
+            for purchase in _newly_affordable(valuation, change.energy):
+                both = self.gains(valuation, {offer: combine((change, purchase))})
+                gains[offer] = max(gains[offer], both[offer])
+        passing = 0.0
+        if PASS in view.effects:
+            passing = self.gains(valuation, {PASS: valuation.of_action(PASS)})[PASS]
+        best = max(gains, key=gains.__getitem__)
+        return best if gains[best] > passing + 1e-12 else None
+
+
+def escapable_loss(view: CityView, way_out: Action) -> int:
+    """Return the loss that leaving the centre avoids, if a card lets it go before the attack."""
+    changes = (e for e in view.effects.get(way_out, ()) if isinstance(e, ChangeLoss))
+    return -sum(change.amount for change in changes if change.seat == view.seat)
+
+
+def _newly_affordable(valuation: Valuation, gain: int) -> list[Change]:
+    """Return the purchases that a gain of energy would bring within reach."""
+    cards, energy = valuation.view.plugins.get(Cards.name), valuation.me.energy
+    if cards is None or gain <= 0:
+        return []
+    return [
+        combine((valuation.of_purchase(cards.cards[card]), Change(energy=-price)))
+        for card, price in cards.prices.items()
+        if price is not None and energy < price <= energy + gain
+    ]
+
+
+def _game_moves(view: CityView) -> dict[Action, None]:
+    """Return, in order, the actions that the game's own rules ask for at this moment."""
+    actions, new_york = view.actions, isinstance(view, NewYorkView)
+    match view.moment:
+        case "roll":
+            moves = [a for a in actions if a == "stop" or a.startswith("reroll ")]
+        case "yield" if not new_york:
+            moves = [a for a in actions if a in ("stay", "yield")]
+        case "keep":
+            drawn = getattr(view.plugins.get(Evolutions.name), "drawn", ())
+            moves = [a for a in actions if a.removeprefix("keep ") in drawn]
+        case "yield" | "start" | "move" | "leave" if new_york:
+            moves = [a for a in actions if a == STAY or a.partition(" ")[2] in BOROUGH_OF]
+        case "destroy" if new_york:
+            moves = [a for a in actions if a.verb == "destroy" and TILES.keys() & a.args[:1]]
+        case "resolve" if new_york:
+            moves = [a for a in actions if a.removeprefix("resolve ") in view.city.faces]
+        case _:
+            moves = []
+    return dict.fromkeys(moves)

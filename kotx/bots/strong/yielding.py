@@ -1,0 +1,69 @@
+"""Whether to hold the centre or leave it."""
+
+from functools import cache
+from math import fsum
+
+import attrs
+
+from kotx import odds
+from kotx.bots.strong.evaluator import Evaluator, attack_chance, income
+from kotx.bots.strong.turn import TurnSolver
+from kotx.bots.valuation import NOTHING, Change, Valuation, combine
+from kotx.kaiju.table import STARS_TO_WIN
+from kotx.kaiju.view import CityView, MonsterView
+
+
+def should_stay(valuation: Valuation, refuge: str, loss: int) -> bool:
+    """Return True if staying, at a further `loss` of health, beats leaving for `refuge`."""
+    view, evaluator = valuation.view, Evaluator(valuation)
+    me, attacker = attrs.evolve(view.me, health=view.me.health - loss), view.monsters[view.active]
+    if loss and me.health <= 0:
+        return False
+    stars = attacker.stars + view.city.entry.stars
+    if not attacker.inside and attacker.stars < STARS_TO_WIN <= stars:
+        return True
+    entrant = attrs.evolve(attacker, place=view.city.inside[0], inside=True, stars=stars)
+    gone = _with_monsters(view, entrant, attrs.evolve(view.me, place=refuge, inside=False))
+    outside = Evaluator(Valuation(gone))
+    rescues = [outside.valuation.of_play(c) for c in valuation.hand if c.play == "after-yield"]
+    relief = max([NOTHING, *rescues], key=outside.after)
+
+    seats = len(view.monsters)
+    waiting = [
+        rival
+        for rival in evaluator.rivals
+        if (rival.seat - view.active - 1) % seats < (me.seat - view.active - 1) % seats
+        and not rival.inside
+        and not rival.skips
+    ]
+    due = income(view.city, me)
+    paid = attrs.evolve(me, stars=me.stars + due.stars, energy=me.energy + due.energy)
+    if not waiting and relief == NOTHING and 0 <= me.dice <= odds.MAX_DICE:
+        return _next_turn(_with_monsters(view, paid)) >= _next_turn(gone)
+
+    def leaving(health: int) -> float:
+        return outside.after(combine((relief, Change(damage=view.me.health - health))))
+
+    @cache
+    def staying(health: int, attacks: int) -> float:
+        """Return the chance after so many attacks. The bot may leave after each later one."""
+        if attacks == len(waiting):
+            return evaluator.after(Change(due.stars, due.energy, damage=view.me.health - health))
+        dice, added = evaluator.attack_of(waiting[attacks], False)
+        return fsum(
+            (attack_chance(hits, dice) - attack_chance(hits + 1, dice))
+            * max(staying(left, attacks + 1), leaving(left) if left < health else 0)
+            for hits in range(dice + 1)
+            if (left := health - hits - added) > 0
+        )
+
+    return staying(me.health, 0) > leaving(view.me.health)
+
+
+def _next_turn(view: CityView) -> float:
+    return TurnSolver(view).solution(view.me.dice).value()
+
+
+def _with_monsters(view: CityView, *changed: MonsterView) -> CityView:
+    by_seat = {monster.seat: monster for monster in changed}
+    return attrs.evolve(view, monsters=tuple(by_seat.get(m.seat, m) for m in view.monsters))
