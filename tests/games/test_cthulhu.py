@@ -95,3 +95,32 @@ kotx.save(game, "shown.json")
     screen = python(folder, "-m", "kotx", "play", "--resume", "shown.json", typed="quit\n")
     for shown in ("3 cultist tokens", "2 cultist tokens", "use cultist energy", "our adaptation"):
         assert shown in screen
+
+
+@pytest.mark.parametrize("bot", ["brawler", "strong"])
+def test_the_bots_spend_cultists(folder, bot):
+    script = f"""
+import kotx
+from kotx.bots import make_bot
+
+def start(seats, **options):
+    players, position = ["cthulhu", "king-kong"], dict(seats=seats)
+    return kotx.new_game("tokyo", players, expansions=["cthulhu"], position=position, **options)
+
+bot, cultists = make_bot({bot!r}), dict(tokens=dict(cultist=2))
+game = start([dict(), dict(cultists, place="city", health=2)], dice=["smash smash 1 1 2 2"], seed=1)
+game.apply("stop")
+print(bot.choose(game.view(1)))
+
+spent = 0
+for seed in range(5):
+    game = start([cultists, cultists], seed=seed)
+    while not game.over:
+        action = bot.choose(game.view(game.decider))
+        spent += action.startswith("use cultist")
+        game.apply(action)
+print(spent)
+"""
+    against_a_lethal_attack, spent = python(folder, "-c", script).splitlines()
+    assert against_a_lethal_attack == "use cultist heal"
+    assert int(spent) >= 10  # half of those that they began with
