@@ -48,8 +48,8 @@ def hint(view: CityView) -> Hint:
     results = [*map(turn.result, different)]
     goals: dict[str, list[float]] = {
         "claim": [tally.claims for tally in different],
-        "kill": [result.kills for result in results],
-        "stars": [result.stars for result in results],
+        "kill": [kills for _, _, kills in results],
+        "stars": [stars for _, stars, _ in results],
         "face_stars": [tally.stars for tally in different],
         "attacks": [tally.attacks for tally in different],
     }

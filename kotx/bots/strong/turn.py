@@ -37,14 +37,6 @@ class Fight(NamedTuple):
     points: float
 
 
-class Result(NamedTuple):
-    """Holds the chance of winning after a hand, its stars, and whether it eliminates a rival."""
-
-    chance: float
-    stars: int = 0
-    kills: bool = False
-
-
 class TurnSolver:
     """Works out the chance of winning after each way that the bot's roll can end."""
 
@@ -90,7 +82,7 @@ class TurnSolver:
         """Return the best way to reroll so many dice."""
         if dice not in self._solutions:
             different, which = all_tallies(self.scorer, dice)
-            chances = [self.result(tally).chance for tally in different]
+            chances = [self.result(tally)[0] for tally in different]
             self._solutions[dice] = odds.solve(
                 [chances[place] for place in which],
                 dice,
@@ -101,10 +93,10 @@ class TurnSolver:
 
     def payoff(self, hand: Dice) -> float:
         """Return the chance of winning after a final hand."""
-        return self.result(self.scorer.tally(hand)).chance
+        return self.result(self.scorer.tally(hand))[0]
 
-    def result(self, tally: Tally) -> Result:
-        """Return what follows from a final hand with this tally."""
+    def result(self, tally: Tally) -> tuple[float, int, bool]:
+        """Return a hand's chance of winning, its stars, and whether it eliminates a rival."""
         attacks, hearts, energy, destruction, celebrity, ouches = tally[:6]
         claims, stars, bonus_health, damage, again, wins = tally[6:]
         me, evaluator = self.me, self.evaluator
@@ -116,7 +108,7 @@ class TurnSolver:
         if hearts >= self._hearts_to_evolve:
             points += _EVOLUTION * self.turns
         due, fire = self._damage_due, 0
-        for saved, relief in self._cures[:hearts]:
+        for saved, relief in self._cures and self._cures[:hearts]:
             hearts, due, points = hearts - 1, max(0, due - saved), points + relief
         healing = hearts + self._extra_healing if hearts and not me.inside else 0
         if city := self.new_york:
@@ -131,16 +123,18 @@ class TurnSolver:
                 stars += celebrity - faces.FACES_FOR_SUPERSTAR + 1
                 points += _SUPERSTAR * self.turns
         if wins or (claims and self.summit):
-            return Result(1, stars, kills)
+            return 1, stars, kills
         health = min(me.health + healing + bonus_health - fire, me.max_health) - due
-        advantage, for_sale, bought_damage = self._buying_power[min(energy, _MAX_ENERGY)]
+        advantage, for_sale, bought_damage = self._buying_power[
+            energy if energy < _MAX_ENERGY else -1
+        ]
         total = me.stars + stars
         chance = evaluator.chance(
             health, total, inside, advantage + evaluator.weights.point * points, opposition
         )
         if chance and (total + for_sale >= STARS_TO_WIN or most_health <= bought_damage):
             chance = max(chance, _SURE)
-        return Result(chance, stars, kills)
+        return chance, stars, kills
 
     def _destroy(self, view: NewYorkView, count: int, firing: bool) -> Rewards:
         if (count, firing) not in self._rewards:
