@@ -210,17 +210,20 @@ class Evolutions(CardSource[State]):
 
     @resumable
     def take(self, table: Table, seat: int, card: str) -> Effects:
+        """Take a drawn card off the deck, and go on drawing."""
         piles = self.state(table)[seat]
         piles = replace(piles, deck=piles.deck.after_drawing(card), drawn=(*piles.drawn, card))
         return self.store(self._with(table, seat, piles)), call(self.draw, seat)
 
     @resumable
     def keepable(self, table: Table, seat: int) -> Offers:
+        """Offer each drawn card."""
         drawn = self.state(table)[seat].drawn
         return [Offer(seat, f"keep {card}", call(self.keep, seat, card)) for card in drawn]
 
     @resumable
     def keep(self, table: Table, seat: int, card: str) -> Effects:
+        """Put one drawn card in the hand, and discard the others unseen."""
         piles = self.state(table)[seat]
         discards = piles.discards + without(piles.drawn, card)
         kept = replace(piles, drawn=(), hand=(*piles.hand, card), discards=discards)

@@ -55,6 +55,7 @@ class NextStage(CardRule):
 
     @resumable
     def options(self, table: Table) -> Offers:
+        """Offer each mix of health and energy."""
         seat, monster = self.seat, self.monster(table)
         for health in range(min(monster.stars, table.max_health(seat) - monster.health) + 1):
             yield self.offer(
@@ -76,6 +77,7 @@ class PhotoOp(CardRule):
 
     @resumable
     def options(self, table: Table) -> Offers:
+        """Offer each monster that the buyer has hurt."""
         dealt: Counter[int] = Counter()
         for loss in table.losses:
             if loss.source == self.seat != loss.seat:

@@ -76,6 +76,7 @@ class AntimatterPellets(ShadowDouble):
 
     @resumable
     def landed(self, table: Table, target: int, dice: Dice) -> Effects:
+        """Multiply the loss if the die shows an Ouch!."""
         return self._multiply(table, target) if "ouch" in dice else ()
 
 

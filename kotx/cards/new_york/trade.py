@@ -134,6 +134,7 @@ class TeslaCannon(MarketRule):
 
     @resumable
     def options(self, table: Table, seat: int) -> Offers:
+        """Offer a monster each of its cards to lose."""
         for held in self.keep_cards(table):
             if held.holder == seat:
                 yield Offer(seat, f"use {self.card.id} {held.id}", DiscardCard(seat, held.ref))

@@ -96,6 +96,7 @@ class StinkAttack(CardRule):
 
     @resumable
     def options(self, table: NewYorkTable, reached: tuple[str, ...]) -> Offers:
+        """Offer each unit for each borough that has not yet had one."""
         here = table.borough(self.seat)
         if table.units[here] and len(reached) < self.number("units"):
             yield Offer(self.seat, "pass")

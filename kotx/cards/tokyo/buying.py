@@ -91,6 +91,7 @@ class Metamorph(MarketRule):
 
     @resumable
     def options(self, table: Table) -> Offers:
+        """Offer each of the holder's cards for sale."""
         yield Offer(self.seat, "pass")
         for held in self.keep_cards(table):
             if held.holder == self.seat:
@@ -116,6 +117,7 @@ class Mimic(MarketRule):
 
     @resumable
     def options(self, table: Table, *first: Step) -> Offers:
+        """Offer each other card to copy. Each offer has the effects `first` too."""
         for held in sorted(self.keep_cards(table), key=lambda held: held.holder):
             if held.key not in (self.key, self.held(table).acts_as):
                 yield self.offer(*first, CopyCard(self.seat, self.ref, held.id), words=held.id)

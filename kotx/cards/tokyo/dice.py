@@ -47,6 +47,7 @@ class RollsDice(CardRule):
 
     @resumable
     def thrown(self, table: Table, about: str, kept: Dice, dice: Dice) -> Effects:
+        """Go on with the dice, or ask whether to throw some again."""
         free: Dice = table.value("free_rerolls", self.seat, ())
         dice = tuple(sorted(kept + dice))
         if faces := tuple(face for face in free if face in dice):
@@ -55,6 +56,7 @@ class RollsDice(CardRule):
 
     @resumable
     def rerolls(self, table: Table, about: str, dice: Dice, faces: Dice) -> Offers:
+        """Offer to stop, or to throw one of these faces again."""
         yield Offer(self.seat, "stop", call(self.landed, about, dice))
         for face in faces:
             yield Offer(self.seat, f"reroll {face}", self.throw(1, about, without(dice, face)))
@@ -96,6 +98,7 @@ class BackgroundDweller(CardRule):
 
     @resumable
     def replace(self, table: Table, dice: Dice) -> Effects:
+        """Put the new die in the place of the old."""
         yield ChangeDice(self.seat, (str(self.number("face")),), dice, self.why)
 
     @hook

@@ -70,6 +70,7 @@ class Jets(CardRule):
 
     @resumable
     def options(self, table: Table, amount: int) -> Offers:
+        """Offer to stay and take the loss, or to go unhurt."""
         choices = table.value("yield_choices", self.seat, STAY_OR_YIELD)
         escape = ChangeLoss(self.seat, -amount, self.why)
         for choice in choices if choices != ("stay",) else ():

@@ -29,6 +29,7 @@ class IslanderSacrifice(CardRule):
 
     @resumable
     def collect(self, table: Table, dice: Dice) -> Effects:
+        """Pay out the dice."""
         energy, hearts = dice.count("energy"), dice.count(self.city.heal)
         yield GainEnergy(self.seat, energy, self.why)
         yield Heal(self.seat, hearts, self.why)
