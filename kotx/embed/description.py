@@ -26,20 +26,20 @@ _ALSO_KNOWN_AS = {
 """The pack asks only who is in Manhattan, so any zone or outer borough can stand for another."""
 
 
-def read_table(copy: HostTable, description: Description) -> tuple[list[Monster], tuple[int, ...]]:
-    """The monsters and their maximum health. `alive` is False for those described as gone."""
+def read_table(host: HostTable, description: Description) -> tuple[list[Monster], tuple[int, ...]]:
+    """Return the monsters and their maximum health. `alive` is False for those that are gone."""
     if type(description) is not list:
-        description = _in_seat_order(copy, description)
-    if len(description) != len(copy.monsters):
-        cause = f"describe all {len(copy.monsters)} seats, with None for a monster that is gone"
+        description = _in_seat_order(host, description)
+    if len(description) != len(host.monsters):
+        cause = f"describe all {len(host.monsters)} seats, with None for a monster that is gone"
         raise BadInput(f"{cause}, or pass a dict by seat", source="table")
     monsters, maxima = [], []
     taken: list[str] = []
-    city = copy.city
+    city = host.city
     for seat, given in enumerate(description):
         try:
             if given is None or given.get("eliminated"):
-                monsters.append(Monster(seat, 0, copy.monsters[seat].stars, alive=False))
+                monsters.append(Monster(seat, 0, host.monsters[seat].stars, alive=False))
                 maxima.append(HEALTH)
                 continue
             health, most = index(given["health"]), index(given.get("max_health", HEALTH))
@@ -48,20 +48,20 @@ def read_table(copy: HostTable, description: Description) -> tuple[list[Monster]
             if place not in city.inside and place not in city.outside:
                 place = _tidy_place(city, place, health)
         except (AttributeError, KeyError, TypeError):
-            raise _fault(copy, seat, _what_is_wrong(given)) from None
+            raise _fault(host, seat, _what_is_wrong(given)) from None
         except ValueError as error:
-            raise _fault(copy, seat, str(error)) from None
+            raise _fault(host, seat, str(error)) from None
         if health > most:
-            raise _fault(copy, seat, f"health {health} is above {most}; give its max_health")
+            raise _fault(host, seat, f"health {health} is above {most}; give its max_health")
         if stars < 0 or energy < 0:
             stars, energy = max(stars, 0), max(energy, 0)
-        if copy.monsters[seat].alive:
+        if host.monsters[seat].alive:
             monsters.append(Monster(seat, health if health > 0 else 0, stars, energy, place))
             if health > 0 and place in city.inside:
                 taken.append(place)
         elif health > 0:
             cause = "it was eliminated, but has health again; rescue it before you report the blow"
-            raise _fault(copy, seat, cause)
+            raise _fault(host, seat, cause)
         else:
             monsters.append(Monster(seat, 0, stars, alive=False))
         maxima.append(most)
@@ -70,12 +70,12 @@ def read_table(copy: HostTable, description: Description) -> tuple[list[Monster]
     return monsters, tuple(maxima)
 
 
-def _in_seat_order(copy: HostTable, description: Any) -> Sequence[Described]:
+def _in_seat_order(host: HostTable, description: Any) -> Sequence[Described]:
     if isinstance(description, Mapping):
-        seats = {parse_seat(key, copy.players, "table"): m for key, m in description.items()}
+        seats = {parse_seat(key, host.players, "table"): m for key, m in description.items()}
         if len(seats) < len(description):
             raise BadInput("a seat is described twice; give each once", source="table")
-        return [seats.get(seat) for seat in range(len(copy.players))]
+        return [seats.get(seat) for seat in range(len(host.players))]
     if not isinstance(description, Sequence) or isinstance(description, str):
         cause = f"expected a list with a dict for each monster, not {quote(description)}"
         raise BadInput(cause, source="table")
@@ -114,11 +114,12 @@ def _what_is_wrong(given: object) -> str:
     return "give its 'place', or 'inside' as True or False"
 
 
-def _fault(copy: HostTable, seat: int, cause: str) -> BadInput:
-    return BadInput(f"seat {seat} ({copy.players[seat].id}): {cause}", source="table")
+def _fault(host: HostTable, seat: int, cause: str) -> BadInput:
+    return BadInput(f"seat {seat} ({host.players[seat].id}): {cause}", source="table")
 
 
 def read_dice(city: City, dice: Any) -> Dice:
+    """Return a host's dice as sorted faces, or raise BadInput."""
     if isinstance(dice, dict):  # a count of each face would read as one of each
         raise BadInput(f"dice: expected a list with a face for each die, not {quote(dice)}")
     try:

@@ -46,7 +46,8 @@ def needs_opening(rules: HostRules) -> bool:
 def may_be_rescued(rules: HostRules, seat: int) -> bool:
     """Return True if a seat's deck has a rescue. Its hand is secret, so that is not used."""
     evolutions: Any = rules.plugins.get(Evolutions.name)
-    return bool(evolutions) and any(c.play == "at-zero" for c in evolutions.cards[seat].values())
+    cards = evolutions.cards[seat].values() if evolutions else ()
+    return any("at-zero" in (card.play, *(a.when for a in card.effects)) for card in cards)
 
 
 def _cards(rules: HostRules) -> Iterator[tuple[Card, set[str]]]:
