@@ -1,12 +1,23 @@
 """Plugins: the market, and the behaviours of both games' power cards."""
 
-from kotx.cards.effects import BuyCard, CardBought, CardGained, CardRevealed, Peek, Sweep
+from kotx.cards.effects import (
+    BuyCard,
+    CancelPurchase,
+    CardBought,
+    CardGained,
+    CardRevealed,
+    MoveFromDeck,
+    Peek,
+    Sweep,
+    TakeFree,
+)
 from kotx.cards.market import Cards, price
 from kotx.cards.rule import MarketRule
 from kotx.cards.state import CardsView, Holdings, Sale, market_of
 
 __all__ = [
     "BuyCard",
+    "CancelPurchase",
     "CardBought",
     "CardGained",
     "CardRevealed",
@@ -14,9 +25,11 @@ __all__ = [
     "CardsView",
     "Holdings",
     "MarketRule",
+    "MoveFromDeck",
     "Peek",
     "Sale",
     "Sweep",
+    "TakeFree",
     "market_of",
     "price",
 ]

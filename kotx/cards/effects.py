@@ -1,9 +1,11 @@
 """Buying, sweeping, refilling and looking at the deck, as steps, and their events."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from kotx.cards.state import NAME, Market, Source
 from kotx.kaiju import (
+    BeforePurchase,
+    Call,
     Deck,
     Effect,
     Event,
@@ -14,6 +16,7 @@ from kotx.kaiju import (
     OnPurchase,
     OnReveal,
     Pay,
+    Said,
     Step,
     Table,
     cards_in_play,
@@ -33,24 +36,72 @@ def _market(game: Game[Any]) -> tuple["Cards", Market]:
 
 @step("cards.buy")
 class BuyCard(Effect):
-    """TIM-5: pay `price`, take the card, refill, let the card act, and then offer the new one."""
+    """Declare a purchase at `price`. The card comes into play with any `marks`."""
 
     seat: int
     card: str
     price: int
     source: Source = "market"
     seller: int | None = None
+    marks: tuple[str, ...] = ()
     why: str = ""
 
     def apply(self, game: Game[Table], monster: Monster) -> None:
-        seat, card, name = self.seat, self.card, _market(game)[0].cards[self.card].name
-        game.events.append(CardBought(seat, card, name, self.seller))
-        taking = TakeCard(seat, card, self.source, self.seller, self.price)
-        game.push(Pay(seat, self.price, name), OnPurchase(seat, card), taking)
+        taking = _TakeCard(self.seat, self.card, self.source, self.seller, self.price, self.marks)
+        game.push(BeforePurchase(self.seat, self.card), _Purchase(taking))
+
+
+@step("cards.cancel-purchase")
+class CancelPurchase(Step):
+    """At `before_purchase`: call the purchase off, and go on at `then` with the card's id."""
+
+    then: Call
+
+    def run(self, game: Game[Table]) -> None:
+        for index, waiting in reversed([*enumerate(game.agenda)]):
+            if isinstance(waiting, _Purchase):
+                seat, card = waiting.taking.seat, waiting.taking.card
+                del game.agenda[index:]
+                said = Said(seat, f"is kept from buying {_market(game)[0].cards[card].name}")
+                game.push(said, *self.then.answer(game, card))
+                return
+
+
+@step("cards.take-free")
+class TakeFree(Effect):
+    """Take a card from one place, without paying."""
+
+    seat: int
+    card: str
+    source: Source
+    seller: int | None = None
+    why: str = ""
+
+    def apply(self, game: Game[Table], monster: Monster) -> None:
+        game.events.append(CardGained(self.seat, self.card, _market(game)[0].cards[self.card].name))
+        game.push(_TakeCard(self.seat, self.card, self.source, self.seller))
+
+
+@step("cards.move-from-deck")
+class MoveFromDeck(Step):
+    """Move a card of the deck to the discards, face up, or to the bottom, unseen."""
+
+    card: str
+    to: Literal["discards", "bottom"]
+
+    def run(self, game: Game[Table]) -> None:
+        plugin, state = _market(game)
+        state = state.without(self.card, "deck")
+        if self.to == "bottom":
+            state.deck = replace(state.deck, bottom=(*state.deck.bottom, self.card))
+        else:
+            state.discards += (self.card,)
+            game.events.append(CardTurnedOver(self.card, plugin.cards[self.card].name))
+        plugin.update(game, state)
 
 
 @step("cards.take")
-class TakeCard(Step):
+class _TakeCard(Step):
     """Move a card to a monster. A seller is paid once the card has gone."""
 
     seat: int
@@ -58,6 +109,7 @@ class TakeCard(Step):
     source: Source
     seller: int | None = None
     price: int = 0
+    marks: tuple[str, ...] = ()
 
     def run(self, game: Game[Table]) -> None:
         (plugin, state), card, number = _market(game), self.card, 0
@@ -80,8 +132,21 @@ class TakeCard(Step):
             state = replace(state, bought=(*state.bought, card))
             steps.append(_ToDiscards(card))
         plugin.update(game, state)
-        steps += plugin.runtime.bring_into_play(game, self.seat, key, number)
+        steps += plugin.runtime.bring_into_play(game, self.seat, key, number, self.marks)
         game.push(*steps, _Announce(len(state.market)))
+
+
+@step("cards.purchase")
+class _Purchase(Step):
+    """TIM-5: pay, take the card, refill, let the card act, and only then offer the new one."""
+
+    taking: _TakeCard
+
+    def run(self, game: Game[Table]) -> None:
+        taking = self.taking
+        seat, card, name = taking.seat, taking.card, _market(game)[0].cards[taking.card].name
+        game.events.append(CardBought(seat, card, name, taking.seller))
+        game.push(Pay(seat, taking.price, name), OnPurchase(seat, card), taking)
 
 
 def _cards_in(state: Market, source: Source) -> tuple[str, ...]:
@@ -155,11 +220,15 @@ class _Announce(Step):
 
 @step("cards.peek")
 class Peek(Step):
-    """Let the active monster see as much of the top of the deck as the hook `peeks` allows."""
+    """Let a monster see the top `count` cards: by default the active one, as far as it `peeks`."""
+
+    seat: int | None = None
+    count: int = 0
 
     def run(self, game: Game[Table]) -> None:
-        (plugin, state), seat = _market(game), game.table.active
-        if not (wanted := game.table.value("peeks", seat, 0)):
+        plugin, state = _market(game)
+        seat = game.table.active if self.seat is None else self.seat
+        if not (wanted := self.count or game.table.value("peeks", seat, 0)):
             return
         state = state.reshuffled()
         deck = state.deck
@@ -181,6 +250,17 @@ class CardRevealed(Event):
 
     def __str__(self) -> str:
         return f"The market turns up {self.name}."
+
+
+@step("event.card-turned-over")
+class CardTurnedOver(Event):
+    """A card went from the deck to the discards."""
+
+    card: str
+    name: str
+
+    def __str__(self) -> str:
+        return f"The deck turns up {self.name}, which is discarded."
 
 
 @step("event.card-bought")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import Annotated, Any
 
-from kotx.cards.effects import BuyCard, CardGained, Refill, Sweep, TakeCard
+from kotx.cards.effects import BuyCard, Refill, Sweep, TakeFree
 from kotx.cards.state import NAME, CardsView, Holdings, Market, Sale, Source
 from kotx.kaiju import (
     Buy,
@@ -51,7 +51,13 @@ class Cards(CardSource[Market]):
     name = NAME
     word = "card"
     seat_keys: Keys = {"peeked": Annotated[int, between(0, 9)]}  # noqa: RUF012
-    table_keys: Keys = {"market": _Cards, "deck": _Cards, "deck_shuffled": bool, "discards": _Cards}  # noqa: RUF012
+    table_keys: Keys = {  # noqa: RUF012
+        "market": _Cards,
+        "deck": _Cards,
+        "deck_shuffled": bool,
+        "deck_bottom": Annotated[int, between(0, 999)],
+        "discards": _Cards,
+    }
 
     def __init__(
         self,
@@ -114,12 +120,11 @@ class Cards(CardSource[Market]):
             "discards": state.discards,
             "deck": state.deck.cards,
         }
-        places = [TakeCard(seat, card.id, pile) for pile in piles if card.id in piles[pile]]
+        places = [TakeFree(seat, card.id, pile) for pile in piles if card.id in piles[pile]]
         for held in cards_in_play(game.table):
             if (held.key, held.zone) == (key, "play") and held.holder != seat:
-                places.append(TakeCard(seat, card.id, "monster", held.holder))
-        if places:
-            game.push(CardGained(seat, card.id, card.name), places[0])
+                places.append(TakeFree(seat, card.id, "monster", held.holder))
+        game.push(*places[:1])
 
     def put_back(self, game: Game[Table], held: Held) -> None:
         state = self.state(game.table)
@@ -168,7 +173,8 @@ class Cards(CardSource[Market]):
         given, peeked = position.table, tuple(keys.get("peeked", 0) for keys in position.seats)
         cards = given.get("deck", ())
         in_order = max(peeked) if given.get("deck_shuffled") else len(cards)
-        deck = Deck(cards[:in_order], cards[in_order:])
+        end = max(in_order, len(cards) - given.get("deck_bottom", 0))
+        deck = Deck(cards[:in_order], cards[in_order:end], cards[end:])
         state = Market(deck, given.get("market", ()), given.get("discards", ()), peeked)
         if "deck" in given:
             return state
@@ -202,4 +208,9 @@ class Cards(CardSource[Market]):
             "deck": [*state.deck.cards],
             "deck_shuffled": bool(state.deck.pool),
             "discards": [*state.discards, *state.bought],
+            **(
+                {"deck_bottom": len(state.deck.bottom)}
+                if state.deck.pool and state.deck.bottom
+                else {}
+            ),
         }

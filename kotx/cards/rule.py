@@ -1,7 +1,7 @@
 """The base of a behaviour that deals in power cards."""
 
 from kotx.cards.market import price
-from kotx.cards.state import NAME, Market, market_of
+from kotx.cards.state import NAME, Market, Sale, market_of
 from kotx.kaiju import Card, CardRule, Deck, Held, Table, cards_in_play, deck_of
 
 
@@ -19,6 +19,10 @@ class MarketRule(CardRule):
     def power_card(self, card: str) -> Card:
         """Return the data of a power card."""
         return self.catalog[f"{NAME}:{card}"]
+
+    def sales(self, table: Table, seat: int) -> tuple[Sale, ...]:
+        """Return all that a monster may buy in its buy phase, whatever the price."""
+        return table.value("for_sale", seat, tuple(map(Sale, self.market(table).market)))
 
     def price_if_affordable(self, table: Table, card: str, off: int = 0) -> int | None:
         """Return what the holder pays for a card, or None if it cannot buy it."""

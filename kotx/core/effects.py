@@ -74,10 +74,14 @@ def call(function: Callable[..., Any], *args: object) -> Call:
 
 @step("choose")
 class Choose(Step):
-    """Have a seat take one of the offers that a function gives. A single offer is just taken."""
+    """Have a seat take one of the offers that a function gives. A single offer is just taken.
+
+    If the offers are `secret`, two that are alike are still asked about, or that would show.
+    """
 
     offers: Call
     moment: str = "choice"
+    secret: bool = False
 
     def run(self, game: "Game[Any]") -> Decision | None:
         offers = self.offers.answer(game)
@@ -85,6 +89,8 @@ class Choose(Step):
             return None
         offers.sort(key=lambda offer: offer.action.verb not in game.rules.passive_verbs)
         options = {offer.action: offer.effects for offer in offers}
+        if self.secret and len(offers) > 1:
+            return Decision(offers[0].seat, self.moment, options)
         return game.ask(offers[0].seat, self.moment, options)
 
 

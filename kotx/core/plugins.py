@@ -175,6 +175,10 @@ class Plugin(Rule, Generic[S]):
         """Return the names of the further rules, such as cards in play, that this state brings."""
         return ()
 
+    def may_bring(self, hook: str) -> bool:
+        """Return False if no rule that `in_force` names ever listens to a hook. This saves time."""
+        return type(self).in_force is not Plugin.in_force
+
     def same_rules(self, old: S, new: S) -> bool:
         """Return True if `awake` and `in_force` are sure to be unchanged. This only saves time."""
         return False

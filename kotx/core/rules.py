@@ -172,7 +172,7 @@ class Rules(Component, Generic[T]):
     def may_listen(self, hook: str) -> bool:
         """Return True if any rule could ever listen to a hook in these games."""
         return any(
-            type(plugin).in_force is not Plugin.in_force
+            plugin.may_bring(hook)
             or any(listener.hook == hook for listener in self._listeners[name])
             for name, plugin in self.plugins.items()
         )

@@ -22,6 +22,14 @@ class HostSetup:
 
 
 @lru_cache(maxsize=64)
+def with_pack_decks(setup: Setup, outside: tuple[Outside, ...]) -> Setup:
+    """Return the set-up with `evolutions=True` as a host means it: the pack's decks alone."""
+    if setup.evolutions is not True or setup.game not in CITIES:
+        return setup
+    return attrs.evolve(setup, evolutions=content_of(setup, outside).decks_in_packs)
+
+
+@lru_cache(maxsize=64)
 def host_rules(setup: HostSetup, outside: tuple[Outside, ...]) -> HostRules:
     """Build the rules for a host, or raise BadInput with all that it could not play."""
     game = setup.game

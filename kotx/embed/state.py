@@ -1,6 +1,6 @@
 """The pack's state for one of a host's games: setting it up, reading, copying and saving it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
 from typing import Any, Literal, Self
 
@@ -12,7 +12,7 @@ from kotx.core.events import Event
 from kotx.core.game import Game
 from kotx.core.words import slug
 from kotx.embed.host import HostTable, Return
-from kotx.embed.hosting import HostSetup, host_rules
+from kotx.embed.hosting import HostSetup, host_rules, with_pack_decks
 from kotx.embed.moments import MOMENTS, OutOfOrder
 from kotx.embed.requests import Policy, Request, as_action, request_at
 from kotx.formats import saves
@@ -41,7 +41,7 @@ class PackState:
         *,
         moments: Iterable[str] = MOMENTS,
         tower: bool = True,
-        evolutions: bool = True,
+        evolutions: bool | Sequence[str] = True,
         beauty: bool | int | str = False,
         leave_out: Iterable[str] = (),
         tower_face: str | None = None,
@@ -58,6 +58,8 @@ class PackState:
         Args:
             players: the monsters in seat order, with None for any that kotx need not know.
             moments: the hooks that the host will call. What cannot work with those is refused.
+            evolutions: True gives a deck to King Kong, and to any monster that has one in `pack`
+                or `expansions`. A list names the monsters that have decks.
             leave_out: evolutions to play without.
             chance: with `"manual"`, throws and draws come to the host as requests.
             position: start with no set-up. With `active`, that seat's turn has already begun.
@@ -68,7 +70,7 @@ class PackState:
         options |= {"pack": pack, "expansions": expansions, "tower_face": tower_face}
         game_setup, outside = make_setup(game, players, plugins=plugins, cards=False, **options)
         setup = HostSetup(
-            game_setup,
+            with_pack_decks(game_setup, outside),
             tuple(name.replace("-", "_") for name in _ids(moments, "moments")),
             _ids(leave_out, "leave_out"),
         )

@@ -1,11 +1,12 @@
 """Where one monster's evolutions are while they are not in play, and who may know it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 import attrs
 
-from kotx.kaiju import Card, Deck, Rng
+from kotx.kaiju import Card, Deck, Rng, Table
 
+NAME = "evolutions"
 Ids = tuple[str, ...]
 
 
@@ -15,7 +16,7 @@ class Piles:
 
     deck: Deck = attrs.field(factory=Deck)
     drawn: Ids = ()
-    """Drawn, and waiting for their owner to keep one."""
+    """Drawn, or in a draft passed to it, and waiting for their owner to keep one."""
     hand: Ids = ()
     discards: Ids = ()
     shown: Ids = ()
@@ -30,31 +31,41 @@ class Piles:
         """All of its evolutions."""
         return self.deck.cards + self.drawn + self.hand + self.in_play + self.discards
 
-    def might_hold(self, whole_deck: Ids) -> Ids:
-        """Return the cards that could be in the hand, for all that the others know."""
-        if len(self.hand) == len(self.shown):
-            return self.shown
-        return less(whole_deck, self.in_play + self.spent)
-
-    def redealt(self, rng: Rng, own: bool) -> "Piles":
-        """Return them dealt anew for one who sees only what is public, or all but an `own` deck."""
-        if own:
-            return attrs.evolve(self, deck=Deck(pool=tuple(sorted(self.deck.cards))))
-        secret = self.drawn + less(self.hand, self.shown) + less(self.discards, self.spent)
-        pool = rng.shuffled(sorted(self.deck.cards + secret))  # sorted, so that no order shows
-
-        def deal(cards: Ids, known: Ids) -> Ids:
-            return (*sorted(known), *(pool.pop() for _ in range(len(cards) - len(known))))
-
-        drawn, hand = deal(self.drawn, ()), deal(self.hand, self.shown)
-        discards = deal(self.discards, self.spent)
-        deck = Deck(pool=tuple(sorted(pool)))
-        return Piles(deck, drawn, hand, discards, self.shown, self.spent, self.in_play)
-
     def public(self) -> "PublicPiles":
         """Return what everyone knows of them."""
         sizes = len(self.deck.cards), len(self.hand), len(self.discards)
         return PublicPiles(*sizes, self.in_play, self.shown, self.spent)
+
+
+State = tuple[Piles, ...]
+
+
+def with_piles(table: Table, seat: int, piles: Piles) -> State:
+    """Return every seat's piles, with one seat's replaced."""
+    state: State = table.states[NAME]
+    return (*state[:seat], piles, *state[seat + 1 :])
+
+
+def redeal(seats: Sequence[Piles], rng: Rng) -> list[Piles]:
+    """Return these seats' piles with all their secret cards shuffled together and dealt back."""
+    secret = (
+        card
+        for p in seats
+        for card in p.deck.cards + p.drawn + less(p.hand, p.shown) + less(p.discards, p.spent)
+    )
+    pool = rng.shuffled(sorted(secret))  # sorted, so that nothing of the true order shows
+
+    def deal(cards: Ids, known: Ids = ()) -> Ids:
+        return (*sorted(known), *(pool.pop() for _ in range(len(cards) - len(known))))
+
+    return [
+        Piles(
+            Deck(pool=tuple(sorted(deal(p.deck.cards)))),
+            *(deal(p.drawn), deal(p.hand, p.shown), deal(p.discards, p.spent)),
+            *(p.shown, p.spent, p.in_play),
+        )
+        for p in seats
+    ]
 
 
 def less(cards: Ids, gone: Iterable[str]) -> Ids:
@@ -87,6 +98,8 @@ class EvolutionsView:
     hand: Ids
     drawn: Ids
     discards: Ids
+    deck: Ids
+    """The cards in its own deck, in alphabetical order."""
     seats: tuple[PublicPiles, ...]
     hearts: int
     """So many hearts in a roll draw an evolution."""

@@ -2,17 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Annotated, Any, ClassVar
 
 import attrs
 
-from kotx.evolutions.piles import EvolutionsView, Piles, less
+from kotx.evolutions.decks import EvolutionDeck, pooled
+from kotx.evolutions.draft import Deal
+from kotx.evolutions.piles import NAME, EvolutionsView, Piles, State, less, redeal, with_piles
 from kotx.kaiju import (
     WINDOWS,
     AfterResolve,
     Basis,
-    Card,
     CardRule,
     CardSource,
     Choose,
@@ -32,12 +33,12 @@ from kotx.kaiju import (
     Offers,
     OnElimination,
     Pay,
-    Player,
     Position,
     Rng,
     Rule,
     Said,
     StartOfGame,
+    Step,
     Table,
     between,
     call,
@@ -52,8 +53,6 @@ from kotx.kaiju import (
     without,
 )
 
-NAME = "evolutions"
-State = tuple[Piles, ...]
 _Listed = tuple[Annotated[str, known("evolution")], ...]
 
 
@@ -106,6 +105,20 @@ class PlayEvolution(Effect):
         game.rules.plugins[NAME].play(game, self.seat, self.card, self.price)
 
 
+@step("evolutions.discard-hand")
+class DiscardHand(Step):
+    """Discard a monster's hand. Cards that were secret stay so."""
+
+    seat: int
+
+    def run(self, game: Game[Table]) -> None:
+        plugin = game.rules.plugins[NAME]
+        piles = plugin.state(game.table)[self.seat]
+        discards, spent = piles.discards + piles.hand, piles.spent + piles.shown
+        piles = replace(piles, hand=(), shown=(), discards=discards, spent=spent)
+        plugin.update(game, with_piles(game.table, self.seat, piles))
+
+
 class Hand(Rule):
     """Offers a monster's cards for one window. It is asked if it might hold any (R-14)."""
 
@@ -132,7 +145,7 @@ class Hand(Rule):
         prices = [(card, self._price(table, moment, card)) for card in piles.hand]
         if offers := [self.offer_of(card, price) for card, price in prices if price is not None]:
             return offers
-        for card in piles.might_hold(self.plugin.decks[self.seat]):
+        for card in self.plugin.might_hold(self.plugin.state(table), self.seat):
             if self._price(table, moment, card) is not None:
                 return self.only_pass
         return ()
@@ -149,7 +162,7 @@ class Hand(Rule):
 
 
 class Evolutions(CardSource[State]):
-    """`decks` gives the cards of each monster that has any, by the monster's id."""
+    """`decks` has each seat's own. With `draft`, they are all dealt out anew (PU-11)."""
 
     name = NAME
     word = "evolution"
@@ -158,28 +171,27 @@ class Evolutions(CardSource[State]):
         "evolution_deck_shuffled": bool,
     }
 
-    def __init__(
-        self, players: Sequence[Player], rules: PowerUp, decks: Mapping[str, Sequence[Card]]
-    ) -> None:
+    def __init__(self, rules: PowerUp, decks: Sequence[EvolutionDeck], draft: bool) -> None:
         self.rules = rules
-        own = [(player.monster, decks.get(player.monster, ())) for player in players]
-        self.cards = tuple(frozen_dict({card.id: card for card in deck}) for _, deck in own)
-        self.keys = [{c.id: f"{NAME}:{monster}:{c.id}" for c in deck} for monster, deck in own]
-        self.decks = [tuple(c.id for c in deck for _ in range(c.copies)) for _, deck in own]
-        self.seats = [seat for seat, cards in enumerate(self.cards) if cards]
-        self.catalog = {
-            key: self.cards[seat][card]
-            for seat in self.seats
-            for card, key in self.keys[seat].items()
-        }
-        self._hand_rules = cache(self._name_hand_rules)
+        self.draft = draft
+        self.seats = [seat for seat, deck in enumerate(decks) if deck.cards]
+        self.own_decks = [deck.ids for deck in decks]
+        if draft:
+            pool = pooled(decks)
+            decks = [pool if deck.cards else deck for deck in decks]
+        self.decks = [deck.ids for deck in decks]
+        """All that each seat could come to have."""
+        self.cards = tuple(frozen_dict({card.id: card for _, card in deck.cards}) for deck in decks)
+        self.keys = [{card.id: key for key, card in deck.cards} for deck in decks]
+        self.catalog = {key: card for deck in decks for key, card in deck.cards}
+        self._hand_rules = lru_cache(maxsize=4096)(self._name_hand_rules)
 
     # Drawing.
 
     @hook
     def start_of_game(self, table: Table, event: StartOfGame) -> Effects:
         """PU-2: each monster draws its first evolution."""
-        return [call(self.draw, seat) for seat in self.seats]
+        return [*([Deal()] if self.draft else []), *(call(self.draw, seat) for seat in self.seats)]
 
     @hook
     def after_resolve(self, table: Table, event: AfterResolve) -> Effects:
@@ -202,18 +214,18 @@ class Evolutions(CardSource[State]):
             pool = less(piles.discards, lasting)  # PU-9: those stay face up
             left = less(piles.discards, pool)
             piles = replace(piles, deck=Deck(pool=pool), discards=left, spent=left)
-            yield self.store(self._with(table, seat, piles))
+            yield self.store(with_piles(table, seat, piles))
         if len(piles.drawn) < self.rules.draw and piles.deck.next:
             yield Draw(seat, piles.deck.next, call(self.take, seat), "an evolution")
         else:
-            yield Choose(call(self.keepable, seat), "keep")
+            yield Choose(call(self.keepable, seat), "keep", secret=True)
 
     @resumable
     def take(self, table: Table, seat: int, card: str) -> Effects:
         """Take a drawn card off the deck, and go on drawing."""
         piles = self.state(table)[seat]
         piles = replace(piles, deck=piles.deck.after_drawing(card), drawn=(*piles.drawn, card))
-        return self.store(self._with(table, seat, piles)), call(self.draw, seat)
+        return self.store(with_piles(table, seat, piles)), call(self.draw, seat)
 
     @resumable
     def keepable(self, table: Table, seat: int) -> Offers:
@@ -227,7 +239,7 @@ class Evolutions(CardSource[State]):
         piles = self.state(table)[seat]
         discards = piles.discards + without(piles.drawn, card)
         kept = replace(piles, drawn=(), hand=(*piles.hand, card), discards=discards)
-        return self.store(self._with(table, seat, kept)), EvolutionDrawn(seat, len(piles.drawn))
+        return self.store(with_piles(table, seat, kept)), EvolutionDrawn(seat, len(piles.drawn))
 
     # Playing.
 
@@ -242,23 +254,15 @@ class Evolutions(CardSource[State]):
             if card.stays
             else _spend(piles, card_id)
         )
-        self.update(game, self._with(game.table, seat, piles))
+        self.update(game, with_piles(game.table, seat, piles))
         game.events.append(EvolutionPlayed(seat, card_id, card.name, card.basis))
         effects = self.runtime.bring_into_play(game, seat, self.keys[seat][card_id])
         game.push(*([Pay(seat, price, card.name)] if price else []), *effects)
 
     @hook
     def on_elimination(self, table: Table, event: OnElimination) -> Effects:
-        """PU-10: its hand is discarded, and stays secret."""
-        piles = self.state(table)[event.seat]
-        if piles.hand:
-            discards, spent = piles.discards + piles.hand, piles.spent + piles.shown
-            piles = replace(piles, hand=(), shown=(), discards=discards, spent=spent)
-            yield self.store(self._with(table, event.seat, piles))
-
-    def _with(self, table: Table, seat: int, piles: Piles) -> State:
-        state = self.state(table)
-        return (*state[:seat], piles, *state[seat + 1 :])
+        """PU-10: its hand is discarded."""
+        return [DiscardHand(event.seat)] if self.state(table)[event.seat].hand else ()
 
     # For the card runtime.
 
@@ -278,23 +282,33 @@ class Evolutions(CardSource[State]):
         else:
             return
         piles = replace(piles, hand=(*piles.hand, card.id), shown=(*piles.shown, card.id))
-        self.update(game, self._with(game.table, seat, piles))
+        self.update(game, with_piles(game.table, seat, piles))
         game.events.append(Said(seat, f"takes {card.name} into its hand"))
 
     def put_back(self, game: Game[Table], held: Held) -> None:
         piles = self.state(game.table)[held.owner]
         piles = _spend(replace(piles, in_play=without(piles.in_play, held.id)), held.id)
-        self.update(game, self._with(game.table, held.owner, piles))
+        self.update(game, with_piles(game.table, held.owner, piles))
 
     def rule_of(self, seat: int, card: str) -> CardRule:
         """Make the rule that a seat's card has once it is played."""
         return self.runtime.rule(self.runtime.name_of(Held(self.keys[seat][card], seat, seat)))
 
+    def might_hold(self, state: State, seat: int) -> tuple[str, ...]:
+        """Return the cards that could be in a seat's hand, for all that the others know."""
+        piles = state[seat]
+        if len(piles.hand) == len(piles.shown):
+            return piles.shown
+        face_up = tuple(
+            card for p in (state if self.draft else (piles,)) for card in p.in_play + p.spent
+        )
+        return _less(self.decks[seat], face_up)
+
     def in_force(self, state: State) -> Sequence[str]:
         names: list[str] = []
         for seat in self.seats:
             if state[seat].hand:
-                names += self._hand_rules(seat, state[seat].might_hold(self.decks[seat]))
+                names += self._hand_rules(seat, self.might_hold(state, seat))
         return names
 
     def _name_hand_rules(self, seat: int, cards: tuple[str, ...]) -> list[str]:
@@ -319,35 +333,54 @@ class Evolutions(CardSource[State]):
         state = self.state(table)
         own, public = state[seat], tuple([piles.public() for piles in state])
         return EvolutionsView(
-            own.hand, own.drawn, own.discards, public, self.rules.hearts, self.cards
+            own.hand,
+            own.drawn,
+            own.discards,
+            tuple(sorted(own.deck.cards)),
+            public,
+            self.rules.hearts,
+            self.cards,
         )
 
     def redeal(self, table: Table, seat: int, rng: Rng) -> State:
-        state = enumerate(self.state(table))
-        return tuple([p.redealt(rng, n == seat) if self.cards[n] else p for n, p in state])
+        state = [*self.state(table)]
+        others = [other for other in self.seats if other != seat]
+        for group in [others] if self.draft else [[other] for other in others]:
+            for other, piles in zip(group, redeal([state[n] for n in group], rng), strict=True):
+                state[other] = piles
+        state[seat] = replace(state[seat], deck=Deck(pool=tuple(sorted(state[seat].deck.cards))))
+        return tuple(state)
 
     def words(self) -> Mapping[str, Sequence[str]]:
         return {"evolution": [*{card: None for cards in self.cards for card in cards}]}
 
     def start(self, table: Table, position: Position) -> State:
-        return tuple(self._read_piles(seat, given) for seat, given in enumerate(position.seats))
+        """A deck that is not given is the monster's other cards, shuffled."""
+        state = [self._read_piles(given) for given in position.seats]
+        for seat, given in enumerate(position.seats):
+            if "evolution_deck" not in given:
+                free = Counter(self.decks[seat]) - Counter(self._placed(state, seat))
+                pool = tuple((Counter(self.own_decks[seat]) & free).elements())
+                state[seat] = replace(state[seat], deck=Deck(pool=pool))
+        return tuple(state)
 
-    def _read_piles(self, seat: int, given: Keys) -> Piles:
-        """A deck that is not given is all the other cards, shuffled."""
+    def _read_piles(self, given: Keys) -> Piles:
         deck = given.get("evolution_deck", ())
-        piles = Piles(
+        return Piles(
             deck=Deck(pool=deck) if given.get("evolution_deck_shuffled") else Deck(top=deck),
             hand=given.get("hand", ()),
             discards=given.get("evolution_discards", ()),
             in_play=given.get(NAME, ()),
         )
-        if "evolution_deck" in given:
-            return piles
-        return replace(piles, deck=Deck(pool=less(self.decks[seat], piles.cards)))
+
+    def _placed(self, state: Sequence[Piles], seat: int) -> list[str]:
+        """Return the cards that come from the same deck as a seat's."""
+        return [card for piles in (state if self.draft else [state[seat]]) for card in piles.cards]
 
     def faults(self, table: Table) -> Iterator[str]:
         for seat, (player, piles) in enumerate(zip(table.players, self.state(table), strict=True)):
-            for card in Counter(piles.cards) - Counter(self.decks[seat]):
+            too_many = Counter(self._placed(self.state(table), seat)) - Counter(self.decks[seat])
+            for card in (card for card in too_many if card in piles.cards):
                 if card in self.cards[seat]:
                     yield f"{player.id}: {card} is in two places"
                 else:
@@ -363,6 +396,9 @@ class Evolutions(CardSource[State]):
             "evolution_deck_shuffled": bool(piles.deck.pool),
             "evolution_discards": [*piles.discards],
         }
+
+
+_less = lru_cache(maxsize=4096)(less)
 
 
 def _spend(piles: Piles, card: str) -> Piles:

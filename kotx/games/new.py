@@ -37,7 +37,8 @@ def new_game(
     *,
     seed: int | None = None,
     tower: bool = True,
-    evolutions: bool = True,
+    evolutions: bool | Sequence[str] = True,
+    draft: bool = False,
     cards: bool = True,
     beauty: bool | int | str = False,
     tower_face: str | None = None,
@@ -62,7 +63,9 @@ def new_game(
             The race takes a list of players' names.
         seed: the same seed and actions always give the same game.
         tower: play with the game's tower.
-        evolutions: play with Power Up! and the pack's evolutions, and so with Beauty.
+        evolutions: play with Power Up!, and so with Beauty. A list gives decks to those
+            monsters alone.
+        draft: deal all the evolutions out anew, and have each seat pick its deck.
         cards: play with the market of power cards.
         beauty: the seat that holds Beauty from the start, or True to let `position` say.
         tower_face: claim the tower with this face and not the pack's.
@@ -89,6 +92,7 @@ def new_game(
         plugins=plugins,
         tower=tower,
         evolutions=evolutions,
+        draft=draft,
         cards=cards,
         beauty=beauty,
         tower_face=tower_face,
@@ -137,6 +141,8 @@ def make_setup(
         options["expansions"] = tuple((os.path.basename(name), text) for name, text in files)
     if outside:
         options["plugins"] = tuple(getattr(plugin, "name", "") for plugin in only_plugins(outside))
+    if isinstance(options.get("evolutions"), list):
+        options["evolutions"] = tuple(options["evolutions"])  # so that it can be cached
     seats: Seating
     if isinstance(players, Mapping):
         seats = tuple(players.items())

@@ -8,7 +8,7 @@ import attrs
 
 from kotx.core.errors import BadInput, describe_unknown, raise_if_errors
 from kotx.core.words import slug
-from kotx.evolutions import BeautyCard, PowerUp
+from kotx.evolutions import STAND_IN, BeautyCard, PowerUp
 from kotx.formats.files import bundled_text, check_version, parse_toml
 from kotx.formats.reading import Name, Reader, between, known, label
 from kotx.games.discovery import Behaviours, Outside
@@ -19,7 +19,7 @@ from kotx.tokyo import TOKYO
 from kotx.towers import Tower
 
 VERSION = 1
-BUNDLED = "kingkong_pack.toml"
+BUNDLED, POWER_UP = "kingkong_pack.toml", "evolutions.toml"
 MAX_CARDS = MAX_MONSTERS = 200
 CITIES = {city.game: city for city in (TOKYO, NEW_YORK)}
 File = tuple[str, str]
@@ -49,6 +49,8 @@ class Content:
     power_up: PowerUp | None = None
     tower: Tower | None = None
     evolutions: dict[str, tuple[Card, ...]] = attrs.field(factory=dict)
+    decks_in_packs: tuple[str, ...] = ()
+    """The monsters whose decks come from the pack or an expansion, and not from Power Up!."""
     cards: tuple[Card, ...] = ()
     tokens: tuple[Card, ...] = ()
     market: int = 0
@@ -64,15 +66,18 @@ def load_content(
     expansions: tuple[File, ...] = (),
     outside: tuple[Outside, ...] = (),
     cards: bool = True,
+    evolutions: bool = True,
 ) -> Content:
-    """Return a game's power deck, the pack and each expansion together, or raise BadInput.
+    """Return a game's power deck, Power Up!, the pack and each expansion, or raise BadInput.
 
-    A user's file is checked for both games. Without any, `cards=False` saves reading the deck.
+    A user's file is checked for both games. Without any, what is switched off is not read.
     """
     users = pack is not None or bool(expansions)
     reader = _ContentReader([*CITIES] if users else [game], Behaviours(outside))
     if cards or users:
         reader.read_power_decks()
+    if evolutions or users:
+        reader.read_file(POWER_UP, bundled_text(POWER_UP), bundled=True)
     reader.read_file(*(pack or (BUNDLED, bundled_text(BUNDLED))), bundled=pack is None)
     for source, text in expansions:
         reader.read_file(source, text, expansion=True)
@@ -86,6 +91,7 @@ class _ContentReader(Reader):
         self.behaviours = behaviours
         self.source = ""
         self.expansion = False
+        self.borrowing = False  # the stand-in deck repeats other decks' ids
         self.origins: dict[tuple[str, str], tuple[str, object]] = {}
         """For each thing read, by game and description: its file, and the thing."""
 
@@ -117,12 +123,13 @@ class _ContentReader(Reader):
                     setattr(content, key, table)
         for game, content in self.contents.items():
             self._read_game(content, raw.get(game, {}), game, bundled)
-        self._check_whole(raw)
+        if not bundled:
+            self._check_whole(raw)
         raise_if_errors(self.faults, source)
 
     def _check_whole(self, raw: Mapping[str, Any]) -> None:
         contents = self.contents.values()
-        cards = [card for c in contents for deck in c.evolutions.values() for card in deck]
+        cards = [card for c in contents for m in c.decks_in_packs for card in c.evolutions[m]]
         if cards and "power_up" not in raw and not any(c.power_up for c in contents):
             self.fault("power_up", "this table is missing, and the evolutions need it")
         hunts = any(card.behaviour == "hunt-for-beauty" for card in cards)
@@ -133,7 +140,7 @@ class _ContentReader(Reader):
 
     def _read_game(self, content: Content, raw: object, place: str, bundled: bool) -> None:
         game = content.city.game
-        self.words = {"monster": [*content.monsters], **content.city.words()}
+        self.words = {"monster": [*content.monsters, STAND_IN], **content.city.words()}
         keys = self.keys(raw, _GAME_KEYS, place)
         content.market = keys.get("market", content.market)
         content.sweep_cost = keys.get("sweep_cost", content.sweep_cost)
@@ -159,7 +166,10 @@ class _ContentReader(Reader):
             elif monster and not bundled:  # a user's deck takes the place of a bundled one
                 self._claim(game, f"a deck for {monster!r}", None, here)
                 given.add(monster)
-            for card in content.evolutions.get(monster, ()):
+            if monster not in (None, STAND_IN) and not (bundled and self.source == POWER_UP):
+                content.decks_in_packs += (monster,)
+            self.borrowing = monster == STAND_IN
+            for card in () if self.borrowing else content.evolutions.get(monster, ()):
                 self.origins.pop((game, f"the evolution {card.id!r}"), None)
             content.evolutions[monster] = self._read_cards(
                 content, cards, f"{here}.{name}", "evolution"
@@ -176,6 +186,8 @@ class _ContentReader(Reader):
             if card := self._read_card(content.city, entry, here, sort):
                 if cards.setdefault(card.id, card) is not card:
                     self.fault(here, f"another card already has the id {card.id!r}")
+                elif sort == "evolution" and self.borrowing:
+                    continue
                 elif self.expansion or sort != "evolution":
                     self._claim(
                         content.city.game,

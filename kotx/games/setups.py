@@ -13,7 +13,8 @@ from kotx.core.errors import BadInput, describe_unknown, quote, raise_if_errors
 from kotx.core.plugins import Plugin
 from kotx.core.rules import Rules
 from kotx.core.table import Player, find_seat
-from kotx.evolutions import Beauty, Evolutions
+from kotx.core.words import slug
+from kotx.evolutions import STAND_IN, Beauty, EvolutionDeck, Evolutions, deck_of_monster
 from kotx.formats.files import parse_json
 from kotx.formats.reading import Id, Name, Reader
 from kotx.games.discovery import Behaviours, Outside, only_plugins
@@ -38,6 +39,14 @@ def _as_given(raw: object) -> object:
     return raw
 
 
+def _switch_or_ids(raw: object) -> bool | tuple[str, ...]:
+    if isinstance(raw, bool):
+        return raw
+    if not isinstance(raw, list | tuple) or not all(isinstance(name, str) for name in raw):
+        raise ValueError(f"expected true, false or a list of monsters, not {quote(raw)}")
+    return tuple(map(slug, raw))
+
+
 @attrs.frozen(kw_only=True)
 class Setup:
     """All that decides a game's rules. Saves and records carry it."""
@@ -45,7 +54,9 @@ class Setup:
     game: Id
     seats: tuple[tuple[Name | None, str | None], ...]
     tower: bool = True
-    evolutions: bool = True
+    evolutions: Annotated[bool | tuple[str, ...], _switch_or_ids] = True
+    """True for every monster, or the ids of those that have a deck."""
+    draft: bool = False
     cards: bool = True
     beauty: Annotated[bool | int | str, _as_given] = attrs.field(default=False, eq=repr)
     """Compared as written, since Python takes the seats 0 and 1 for False and True."""
@@ -106,14 +117,16 @@ def _city(setup: Setup, outside: tuple[Outside, ...]) -> Rules[Any]:
 def content_of(setup: Setup, outside: tuple[Outside, ...] = ()) -> Content:
     """Return the cards, monsters and tower of a monster game."""
     pack: File | None = None if setup.pack is None else ("pack", setup.pack)
-    return load_content(setup.game, pack, setup.expansions, outside, setup.cards)
+    return load_content(
+        setup.game, pack, setup.expansions, outside, setup.cards, setup.evolutions is not False
+    )
 
 
 def _race(setup: Setup, plugins: Sequence[Plugin[Any]]) -> Rules[Any]:
     from kotx.race import Race, bundled_board
 
     plain = Setup(game=RACE, seats=setup.seats)
-    options = ("beauty", "tower_face", "two_player_variant", "pack", "expansions")
+    options = ("beauty", "tower_face", "two_player_variant", "pack", "expansions", "draft")
     stray = (name for name in options if repr(getattr(setup, name)) != repr(getattr(plain, name)))
     raise_if_errors(f"{name}: the race has no such option" for name in stray)
     if any(name is None or monster is not None for name, monster in setup.seats):
@@ -154,12 +167,28 @@ def plugins_for(
         from kotx.cards import Cards
 
         sources.append(Cards(content.cards, content.market, content.sweep_cost, behaviours))
-    if setup.evolutions and content.power_up:
-        sources.append(Evolutions(players, content.power_up, content.evolutions))
+    if setup.evolutions is not False and content.power_up:
+        sources.append(Evolutions(content.power_up, _decks(setup, content, players), setup.draft))
+    elif setup.draft:
+        raise BadInput("draft: the evolutions are switched off")
     plugins = [*_tower(setup, content), *_beauty(setup, content, players), *sources]
     if sources or setup.expansions:
         plugins.append(CardsInPlay(content.city, sources, content.tokens, behaviours))
     return [*plugins, *only_plugins(outside)]
+
+
+def _decks(setup: Setup, content: Content, players: Sequence[Player]) -> list[EvolutionDeck]:
+    """R-12: each monster on the roster has its own deck, or else the stand-in."""
+    chosen = setup.evolutions if isinstance(setup.evolutions, tuple) else tuple(content.monsters)
+    strange = (monster for monster in chosen if monster not in content.monsters)
+    raise_if_errors(
+        f"evolutions: {describe_unknown('monster', m, content.monsters)}" for m in strange
+    )
+    names = [p.monster if p.monster in content.evolutions else STAND_IN for p in players]
+    return [
+        deck_of_monster(name, content.evolutions.get(name, ()) if player.monster in chosen else ())
+        for player, name in zip(players, names, strict=True)
+    ]
 
 
 def _tower(setup: Setup, content: Content) -> Iterator[Plugin[Any]]:
@@ -173,7 +202,7 @@ def _tower(setup: Setup, content: Content) -> Iterator[Plugin[Any]]:
 
 def _beauty(setup: Setup, content: Content, players: Sequence[Player]) -> Iterator[Plugin[Any]]:
     from_the_start = setup.beauty is not False
-    if content.beauty and (setup.evolutions or from_the_start):
+    if content.beauty and (setup.evolutions is not False or from_the_start):
         named = not isinstance(setup.beauty, bool)
         holder = parse_seat(setup.beauty, players, "beauty") if named else None
         yield Beauty(content.beauty, from_the_start, holder)

@@ -5,14 +5,14 @@ The names exported here are all that a plugin or a card needs.
 
 from kotx.core.chance import Deck, Dice, Rng, without
 from kotx.core.components import Keys, Position
-from kotx.core.effects import Choose, Draw, Remember, call
+from kotx.core.effects import Call, Choose, Draw, Remember, call
 from kotx.core.errors import BadInput, describe_unknown, raise_if_errors
 from kotx.core.events import Event, Said
 from kotx.core.frozen import frozen_dict
 from kotx.core.game import Game
 from kotx.core.hooks import Effects, Moment, Offer, Offers, StartOfGame, Trigger
 from kotx.core.plugins import Plugin, Rule, hook, resumable
-from kotx.core.steps import Options, Step, step
+from kotx.core.steps import Decision, Options, Step, step
 from kotx.core.table import Listener, Player, replace
 from kotx.core.words import pluralize
 from kotx.formats.reading import Basis, Id, Name, between, known
@@ -52,6 +52,7 @@ from kotx.kaiju.effects import (
 )
 from kotx.kaiju.events import Paid
 from kotx.kaiju.hooks import (
+    AfterEnter,
     AfterLosses,
     AfterResolve,
     AfterRoll,
@@ -61,8 +62,11 @@ from kotx.kaiju.hooks import (
     BeforeBuy,
     BeforeEnter,
     BeforeLoss,
+    BeforeMove,
+    BeforePurchase,
     BeforeResolve,
     BeforeRoll,
+    BeforeTurn,
     Buy,
     EndOfTurn,
     Gain,
@@ -82,6 +86,7 @@ from kotx.kaiju.hooks import (
     Rolling,
     SeatMoment,
     StartOfTurn,
+    TurnEnding,
 )
 from kotx.kaiju.moves import STAY_OR_YIELD
 from kotx.kaiju.stages import Stage
@@ -89,8 +94,10 @@ from kotx.kaiju.table import City, Loss, Monster, Table
 from kotx.kaiju.turn_effects import (
     ChangeDice,
     ChangeLoss,
+    EndTurnNow,
     ExtraRoll,
     ExtraTurn,
+    MoveIn,
     Pay,
     SpendDice,
     TakeEnergy,
@@ -104,6 +111,7 @@ __all__ = [
     "Ability",
     "AddCounters",
     "AddFaces",
+    "AfterEnter",
     "AfterLosses",
     "AfterResolve",
     "AfterRoll",
@@ -115,9 +123,13 @@ __all__ = [
     "BeforeBuy",
     "BeforeEnter",
     "BeforeLoss",
+    "BeforeMove",
+    "BeforePurchase",
     "BeforeResolve",
     "BeforeRoll",
+    "BeforeTurn",
     "Buy",
+    "Call",
     "Card",
     "CardDiscarded",
     "CardRule",
@@ -130,6 +142,7 @@ __all__ = [
     "CopyCard",
     "Count",
     "Damage",
+    "Decision",
     "Deck",
     "Dice",
     "DiceChange",
@@ -139,6 +152,7 @@ __all__ = [
     "Effect",
     "Effects",
     "EndOfTurn",
+    "EndTurnNow",
     "Enter",
     "Event",
     "ExtraRoll",
@@ -163,6 +177,7 @@ __all__ = [
     "MarkCard",
     "Moment",
     "Monster",
+    "MoveIn",
     "Name",
     "NewCards",
     "Offer",
@@ -205,6 +220,7 @@ __all__ = [
     "TokensChanged",
     "Trigger",
     "Trim",
+    "TurnEnding",
     "Win",
     "between",
     "call",

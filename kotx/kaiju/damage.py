@@ -88,10 +88,13 @@ def _land(game: Game[Table], losses: Sequence[Loss]) -> None:
     rescues: tuple[Step, ...] = ()
     for loss in losses:
         seat, monster = loss.seat, table.monsters[loss.seat]
-        if loss.amount > monster.health:
-            loss = Loss(seat, monster.health, loss.source, loss.attack, loss.why, loss.cause)
-        if loss.amount > 0:
-            monster.health -= loss.amount
+        amount = loss.amount
+        if amount > 0 and "final_loss" in table.listeners:
+            amount = table.value("final_loss", loss, amount)
+        amount, inside = min(amount, monster.health), monster.place in table.city.inside
+        if amount > 0:
+            loss = Loss(seat, amount, loss.source, loss.attack, loss.why, loss.cause, inside)
+            monster.health -= amount
             landed += (loss,)
             game.events.append(
                 Damaged(seat, loss.amount, monster.health, loss.source, loss.attack, loss.why)
@@ -116,6 +119,7 @@ class Settle(Step):
         for loss in self.losses:
             monster = monsters[loss.seat]
             if monster.alive and not monster.health:
+                game.table.left += (loss.seat,) * game.table.inside(loss.seat)
                 monster.alive, monster.place, monster.energy, monster.skips = False, OUTSIDE, 0, 0
                 game.events.append(Eliminated(loss.seat))
                 in_attack = any(other.attack for other in self.losses)
@@ -124,7 +128,7 @@ class Settle(Step):
             reactions.append(OnDamage(loss.seat, loss.amount, loss.source, loss.attack, lethal))
         if eliminations:
             eliminations.append(_AfterElimination())
-        game.push(*eliminations, *reactions, AfterLosses())
+        game.push(*eliminations, *reactions, AfterLosses(self.losses))
 
 
 @step("shrink")

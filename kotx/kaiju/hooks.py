@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 from kotx.core.chance import Dice
 from kotx.core.hooks import Moment, Trigger
 from kotx.core.steps import step
-from kotx.kaiju.table import Cause, Table
+from kotx.kaiju.table import Cause, Loss, Table
 
 
 @step("start-of-turn")
@@ -138,6 +138,7 @@ class AfterLosses(Trigger):
     """Losses that landed together have been settled, and every rule has reacted to them."""
 
     hook = "after_losses"
+    losses: tuple[Loss, ...] = ()
 
 
 @step("on-debt")
@@ -178,6 +179,14 @@ class SeatMoment(Moment):
     def lasts(self, table: Table) -> bool:
         """Return False once the moment has passed."""
         return True
+
+
+@step("before-turn")
+class BeforeTurn(SeatMoment):
+    """A turn has begun, and no rule has had its `start_of_turn`."""
+
+    hook = "before_turn"
+    seat: int
 
 
 @step("before-roll")
@@ -264,6 +273,14 @@ class AfterYield(SeatMoment):
     seat: int
 
 
+@step("before-move")
+class BeforeMove(Moment):
+    """The dice have resolved, and the wounded have yielded or stayed. `seat` is the active one."""
+
+    hook = "before_move"
+    seat: int
+
+
 @step("before-enter")
 class BeforeEnter(SeatMoment):
     """The active monster is about to move, and the centre is vacant."""
@@ -273,6 +290,31 @@ class BeforeEnter(SeatMoment):
 
     def lasts(self, table: Table) -> bool:
         return table.is_vacant()
+
+
+@step("after-enter")
+class AfterEnter(SeatMoment):
+    """The active monster has had its chance to enter the centre, or to move."""
+
+    hook = "after_enter"
+    seat: int
+
+
+@step("before-purchase")
+class BeforePurchase(SeatMoment):
+    """A monster has said which card it buys, and has not yet paid."""
+
+    hook = "before_purchase"
+    seat: int
+    card: str
+
+
+@step("turn-ending")
+class TurnEnding(Moment):
+    """The last chance to act in the turn of the monster in `seat`."""
+
+    hook = "turn_ending"
+    seat: int
 
 
 @step("buy")
@@ -297,6 +339,7 @@ HOOKS = (
     *(OnEnergy, OnDebt, BeforeBuy, OnPurchase, OnReveal),
     *(BeforeRoll, Rolling, AfterRoll, Resolving, BeforeLoss, AtZero),
     *(AfterYield, BeforeEnter, Buy, NewCards),
+    *(BeforeTurn, BeforeMove, AfterEnter, BeforePurchase, TurnEnding),
     "dice_count",  # seat, number of dice
     "roll_count",  # seat, number of rolls
     "locked_faces",  # seat, faces that it may not reroll
@@ -304,6 +347,7 @@ HOOKS = (
     "free_rerolls",  # seat, faces that it may throw again when it rolls for a card
     "attack_targets",  # attacker's seat, the seats that it hits
     "loss",  # the Loss, its amount
+    "final_loss",  # the Loss, its amount, if any is left after all prevention
     "yield_choices",  # seat, which of "stay", "yield" and "leave" are open to it after an attack
     "max_health",  # seat, health
     "healing",  # seat, health that it is to regain

@@ -13,6 +13,11 @@ def move(game: Game[Any], monster: Monster, place: str, reason: str, how: str) -
     game.events.append(Moved(monster.seat, monster.place, place, how))
     if OnMove.hook in game.table.listeners:
         game.agenda.append(OnMove(monster.seat, monster.place, place, reason))
+    centre = game.table.city.inside
+    if monster.place in centre and place not in centre:
+        game.table.left += (monster.seat,)
+    elif monster.place not in centre and place in centre:
+        game.table.entered += (monster.seat,)
     monster.place = place
 
 

@@ -62,6 +62,7 @@ class MonsterRules(core.Rules[T]):
     own_moments: ClassVar[Sequence[str]] = (
         *("before-roll", "roll", "after-roll", "before-loss", "at-zero", "keep"),
         *("yield", "after-yield", "before-enter", "buy", "choice", "resolving", "new-cards"),
+        *("before-turn", "before-move", "after-enter", "before-purchase", "turn-ending", "draft"),
     )
     table_keys: Keys = {  # noqa: RUF012
         "extra_turns": tuple[Extra, ...],
@@ -84,16 +85,20 @@ class MonsterRules(core.Rules[T]):
     def phases(self, seat: int) -> tuple[Step, ...]:
         """Return the steps of a turn, in order."""
         return (
+            hooks.BeforeTurn(seat),
             hooks.StartOfTurn(seat),
             hooks.BeforeRoll(seat),
             FirstRoll(),
             hooks.AfterRoll(seat),
             hooks.BeforeResolve(seat),
             *self.resolving(),
+            hooks.BeforeMove(seat),
             hooks.BeforeEnter(seat),
             *self.moving(),
+            hooks.AfterEnter(seat),
             hooks.BeforeBuy(seat),
             hooks.Buy(seat),
+            hooks.TurnEnding(seat),
             hooks.EndOfTurn(seat),
             EndTurn(),
         )

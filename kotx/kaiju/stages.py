@@ -12,9 +12,12 @@ class Stage:
     LAST: Final = 20
 
     # In `before_resolve`, before any rule counts the faces (DMG-3).
+    PLACE_DICE: Final = -50
+    BLANK_FACES: Final = -40
     ADD_FACES: Final = -30
     ADD_FOR_OTHER_FACES: Final = -20
     ADD_TO_AN_ATTACK: Final = -10
+    BLANK_ADDED_FACES: Final = -5
 
     # In `on_attack` (NY-85).
     ADD_DAMAGE: Final = 10

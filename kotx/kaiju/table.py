@@ -1,5 +1,6 @@
 """The table of a monster game."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Literal, Self
 
@@ -60,7 +61,7 @@ class City:
 
     def words(self) -> dict[str, Sequence[str]]:
         """Return the ids that a card may use in this game, by kind."""
-        facts = (*self.inside, *self.outside, self.centre.lower(), *self.facts)
+        facts = (*self.inside, *self.outside, self.centre.lower(), *self.facts, "entered")
         return {"face": self.faces, "fact": facts, "tile": self.tiles}
 
     def crowding(self, places: Sequence[str]) -> Iterator[str]:
@@ -95,6 +96,8 @@ class Loss:
     attack: bool
     why: str = ""
     cause: Cause = "effect"
+    inside: bool = False
+    """Once it has landed: whether the monster was in the centre."""
 
 
 @attrs.frozen
@@ -125,6 +128,9 @@ class Table(core.BaseTable):
     incoming: tuple[tuple[Loss, ...], ...] = ()
     """The blows that have yet to land, the latest last."""
     losses: tuple[Loss, ...] = ()
+    entered: tuple[int, ...] = ()
+    left: tuple[int, ...] = ()
+    """The monsters that have left the centre, or been eliminated in it."""
 
     city: City = attrs.field(init=False, repr=False)
 
@@ -139,12 +145,18 @@ class Table(core.BaseTable):
         self.active = seat
         self.turn += 1
         self.notes = self.dice = self.added = self.unresolved = self.losses = ()
+        self.entered = self.left = ()
         self.rolls_left = self.fewer_dice = 0
 
     def facts(self, seat: int) -> tuple[str, ...]:
         """Return the words that are true of a monster, such as its place."""
         place = self.monsters[seat].place
-        return (place, self.city.centre.lower()) if self.inside(seat) else (place,)
+        facts = (place, self.city.centre.lower()) if self.inside(seat) else (place,)
+        return (*facts, "entered") if seat in self.entered else facts
+
+    def rolled_dice(self) -> Dice:
+        """Return the faces of the turn's dice, without those that cards added."""
+        return tuple((Counter(self.dice) - Counter(self.added)).elements())
 
     def funds(self, seat: int) -> int:
         """Return the most that a monster can pay."""
@@ -201,6 +213,12 @@ class Table(core.BaseTable):
             if monster.place in main:
                 return False
         return True
+
+    def has_room(self) -> bool:
+        """Return True if the centre has a free place."""
+        if self.is_vacant():
+            return True
+        return self.has_two_places() and sum(map(self.inside, range(len(self.monsters)))) < 2
 
     def has_two_places(self) -> bool:
         """Return True if so many monsters live that the centre holds two."""

@@ -4,9 +4,10 @@ from kotx.core.chance import Dice, without
 from kotx.core.game import Game
 from kotx.core.steps import step
 from kotx.kaiju.effects import Effect
-from kotx.kaiju.events import DiceChanged, EnergyChanged, ExtraTurnEarned, Paid
+from kotx.kaiju.events import DiceChanged, EnergyChanged, ExtraTurnEarned, Paid, TurnSkipped
 from kotx.kaiju.hooks import OnDebt
 from kotx.kaiju.table import MAX_TURNS_OWED, Extra, Loss, Monster, Table
+from kotx.kaiju.turn import EndTurn
 
 
 @step("pay")
@@ -141,3 +142,32 @@ class ExtraTurn(Effect):
             sorted(owed, key=lambda e: (e.seat != table.active, -e.fewer_dice))
         )
         game.events.append(ExtraTurnEarned(self.seat, self.why))
+
+
+@step("move-in")
+class MoveIn(Effect):
+    """Take any free place in the centre, with its reward. The active monster may take another."""
+
+    seat: int
+    why: str = ""
+
+    def applies(self, table: Table, monster: Monster) -> bool:
+        return monster.alive and not table.inside(self.seat) and table.has_room()
+
+    def apply(self, game: Game[Table], monster: Monster) -> None:
+        game.rules.enter(game, monster)
+
+
+@step("end-turn-now")
+class EndTurnNow(Effect):
+    """Skip what is left of the active monster's turn, with its `end_of_turn`."""
+
+    seat: int
+    why: str = ""
+
+    def applies(self, table: Table, monster: Monster) -> bool:
+        return table.active == self.seat and not table.incoming
+
+    def apply(self, game: Game[Table], monster: Monster) -> None:
+        game.events.append(TurnSkipped(self.seat))
+        game.agenda[:] = [EndTurn()]

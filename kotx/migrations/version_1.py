@@ -8,6 +8,7 @@ from copy import deepcopy
 from typing import Any
 
 from kotx.core.words import slug
+from kotx.formats.files import parse_toml
 from kotx.migrations import steps
 
 Fields = dict[str, Any]
@@ -36,14 +37,29 @@ _FUNCTIONS = {
 def upgrade_fields(fields: Fields) -> Fields:
     """Return the fields of a format 1 file with today's ids, states and steps."""
     fields = _with_new_ids(fields)
+    if not isinstance(setup := fields["setup"], dict):
+        return fields  # reading it names the fault
+    setup = setup["game"] if "moments" in setup else setup
+    if setup.get("evolutions", True) is True:
+        setup["evolutions"] = _monsters_with_decks(setup)
     if "state" in fields:
-        state, setup = fields["state"], fields["setup"]
+        state, seats = fields["state"], setup["seats"]
         state["rng"] = state.pop("luck")
-        seats = (setup["game"] if "moments" in setup else setup)["seats"]
         if state["plugins"].keys() & {"cards", "evolutions"}:
             _Upgrade(state, [slug(monster or "") for _, monster in seats]).run()
         _name_causes(state["table"])
     return fields
+
+
+def _monsters_with_decks(setup: Fields) -> list[str]:
+    """Only the pack gave decks."""
+    if not isinstance(text := setup.get("pack"), str):
+        return ["king-kong"]
+    table: Any = parse_toml(text, "pack")
+    for wanted in (slug(str(setup.get("game"))), "evolutions"):
+        found = (value for key, value in table.items() if slug(key) == wanted)
+        table = next((value for value in found if isinstance(value, dict)), {})
+    return [*map(slug, table)]
 
 
 def _with_new_ids(fields: Fields) -> Fields:

@@ -68,8 +68,7 @@ def pay_toll(table: NewYorkTable) -> Pay | None:
 
 
 def _has_room(table: NewYorkTable) -> bool:
-    room = table.is_vacant() or (table.second is None and table.has_two_places())
-    return room and DISPLACED not in table.notes
+    return table.has_room() and DISPLACED not in table.notes
 
 
 @step("new-york.flights")

@@ -16,6 +16,7 @@ _OUTSIDE_RESOLUTION = frozenset(
         *("locked_faces", "reroll_options", "rolling", "after_roll", "before_resolve"),
         *("after_resolve", "before_enter", "before_buy", "buy", "price", "for_sale", "peeks"),
         *("on_purchase", "on_reveal", "new_cards", "end_of_turn", "after_turn"),
+        *("before_turn", "before_move", "after_enter", "before_purchase", "turn_ending"),
     }
 )
 """The hooks that are never called while the dice resolve. Any other may be."""

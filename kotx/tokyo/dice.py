@@ -53,6 +53,11 @@ class _ResolveRest(Step):
 
 def _resolve(game: Game[Table], monster: Monster, dice: Dice) -> None:
     stars, hearts, energy, smashes = _tally(dice)
+    if "dice_result" in game.table.listeners:
+        value = game.table.value
+        stars, hearts, energy, smashes = (
+            value("dice_result", monster.seat, n) for n in _tally(dice)
+        )
     if stars:
         gain_stars(game, monster, stars, FROM_DICE)
     if hearts and monster.place == OUTSIDE:

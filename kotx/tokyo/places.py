@@ -28,11 +28,6 @@ TOKYO = City(
 TOKYO_FOR_TWO = attrs.evolve(TOKYO, entry=Reward(energy=1), income=Reward(energy=1))
 
 
-def has_room(table: Table) -> bool:
-    """Return True if the City is empty, or the Bay is open and empty."""
-    return table.is_vacant() or (table.has_two_places() and table.occupant(BAY) is None)
-
-
 def close_bay(game: Game[Table]) -> None:
     """KOT-21: its occupant goes to an empty City, or else outside, with no reward."""
     table = game.table
@@ -54,7 +49,7 @@ class EnterPhase(Step):
         monster = table.monsters[table.active]
         if monster.place != OUTSIDE or not monster.alive or DISPLACED in table.notes:
             return
-        if has_room(table):
+        if table.has_room():
             game.rules.enter(game, monster)
 
 

@@ -1,6 +1,7 @@
 """King of Tokyo's rules, and its variant for two."""
 
 from collections.abc import Iterator
+from typing import ClassVar
 
 from kotx.core.game import Game
 from kotx.core.steps import Step
@@ -20,6 +21,10 @@ class Tokyo(MonsterRules[Table]):
     title = "King of Tokyo"
     city = TOKYO
     table_type = Table
+    new_hooks: ClassVar = (
+        *MonsterRules.new_hooks,
+        "dice_result",
+    )  # seat, what one kind of face gives
 
     def resolving(self) -> tuple[Step, ...]:
         return (Resolve(), places.Yields())

@@ -41,7 +41,9 @@ class MadeInALab(MarketRule):
     def buy(self, table: Table, moment: Buy) -> Offers:
         """R-14: ask whenever the card on top might be affordable."""
         deck = self.market(table).deck.cards
-        if any(self.price_if_affordable(table, card) is not None for card in deck):
+        if deck and (
+            table.funds(self.seat) or any(self.price_if_affordable(table, c) == 0 for c in deck)
+        ):
             yield Offer(self.seat, "pass")
 
     @hook
@@ -75,7 +77,8 @@ class Opportunist(MarketRule):
 
     @hook
     def new_cards(self, table: Table, moment: NewCards) -> Offers:
-        for card in moment.still_in(self.market(table).market):
+        on_sale = [sale.card for sale in self.sales(table, self.seat) if sale.source == "market"]
+        for card in moment.still_in(tuple(on_sale)):
             if (cost := self.price_if_affordable(table, card)) is not None:
                 yield Offer(self.seat, f"buy {card}", BuyCard(self.seat, card, cost))
 

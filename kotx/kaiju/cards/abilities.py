@@ -34,18 +34,32 @@ MODIFIERS: dict[str, tuple[str, Callable[[Any, Any], Any]]] = {
     "discount": ("price", sub),
     "prevent": ("loss", sub),
     "immune": ("loss", lambda loss, _: 0),
+    "one_roll": ("roll_count", lambda rolls, _: 1),
+    "no_yield": ("yield_choices", lambda choices, _: ("stay",) if choices else ()),
 }
 """The value hook that each lasting effect changes, and how."""
+OVERRIDING = ("one_roll", "no_yield")
+"""These come after whatever adds to their value."""
 
 _NOT_EFFECTS = (
     *("when", "inside", "given", "rolled", "alike", "per", "least", "of", "once"),
     *("may", "cost", "spend", "name", "to", "until"),
 )
-_HOLDER_ONLY = ("add", "change_die", "extra_roll", "revive", "enter", "win", "max_health")
+_HOLDER_ONLY = (
+    "add",
+    "change_die",
+    "extra_roll",
+    "revive",
+    "enter",
+    "win",
+    "max_health",
+    "end_turn",
+)
 _ONLY_AT = {
     "add": ("roll", "after-roll"),
     "change_die": ("after-roll",),
     "extra_roll": ("rolling",),
+    "end_turn": ("before-turn", "before-roll"),
 }
 
 
@@ -69,7 +83,7 @@ class Ability:
     spend: bool = False
     name: Id | None = None
 
-    to: Annotated[str, one_of("self", "others", "everyone", "them")] = "self"
+    to: Annotated[str, one_of("self", "others", "outside", "everyone", "them")] = "self"
     until: Until | None = None
 
     revive: Count = 0
@@ -88,6 +102,7 @@ class Ability:
     extra_turn: bool = False
     win: bool = False
     discard: bool = False
+    end_turn: bool = False
 
     dice: DiceChange = 0
     rolls: Annotated[int, between(-2, 9)] = 0
@@ -99,6 +114,8 @@ class Ability:
     discount: Change = 0
     prevent: Count = 0
     immune: bool = False
+    one_roll: bool = False
+    no_yield: bool = False
 
     @property
     def lasts(self) -> bool:
@@ -179,6 +196,8 @@ class Ability:
             return (holder,)
         if self.to == "them":
             return them
+        if self.to == "outside":
+            return [seat for seat in table.others(holder) if not table.inside(seat)]
         return table.others(holder) + ([holder] if self.to == "everyone" else [])
 
     def effects(

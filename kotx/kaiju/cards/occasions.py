@@ -28,6 +28,19 @@ def _active(table: Table, event: Any) -> Sequence[int]:
     return (table.active,)
 
 
+def _after_a_loss(table: Table, moment: Any, seat: int) -> bool:
+    own = moment.seat == seat or moment.hook == "turn_ending"
+    return own and any(loss.seat == seat for loss in table.losses)
+
+
+def _vacancy(table: Table, moment: Any, seat: int) -> bool:
+    enters_anyway = moment.seat == seat and moment.hook == "before_move"
+    if enters_anyway or not table.left or table.inside(seat):
+        return False
+    return table.has_room() and any(other != seat for other in table.left)
+
+
+_ANY_TIME = ("before_roll", "after_roll", "buy", "before_loss")
 TRIGGERS = {
     "start-of-turn": Occasion(("start_of_turn",)),
     "roll": Occasion(("before_resolve",)),
@@ -49,11 +62,19 @@ TRIGGERS = {
     "superstar": Occasion(("on_superstar",)),
 }
 WINDOWS = {
-    "any-time": Occasion(("before_roll", "after_roll", "buy", "before_loss")),
+    "any-time": Occasion(_ANY_TIME),
     "own-turn": Occasion(("before_roll", "after_roll", "buy")),
+    "before-turn": Occasion(("before_turn",)),
     "before-roll": Occasion(("before_roll",)),
     "rolling": Occasion(("rolling",)),
     "after-roll": Occasion(("after_roll",)),
+    "resolving": Occasion(("resolving",)),
+    "after-loss": Occasion((*_ANY_TIME, "turn_ending"), _after_a_loss),
+    "vacancy": Occasion(("before_move", "turn_ending"), _vacancy),
+    "after-enter": Occasion(("after_enter",)),
+    "rivals-purchase": Occasion(
+        ("before_purchase",), lambda t, e, me: t.active == e.seat != me, _subject
+    ),
     "before-loss": Occasion(("before_loss",), None, _source),
     "at-zero": Occasion(("at_zero",)),
     "after-yield": Occasion(("after_yield",), None, _active),

@@ -10,7 +10,7 @@ from kotx.core.hooks import Effects, Offer, Offers
 from kotx.core.plugins import Rule, hook_options, resumable
 from kotx.core.steps import Step
 from kotx.core.table import Listener
-from kotx.kaiju.cards.abilities import MODIFIERS, Ability
+from kotx.kaiju.cards.abilities import MODIFIERS, OVERRIDING, Ability
 from kotx.kaiju.cards.card import Card, lasting_kind
 from kotx.kaiju.cards.effects import (
     AddCounters,
@@ -26,10 +26,10 @@ from kotx.kaiju.cards.occasions import OCCASIONS, TRIGGERS, WINDOWS, Occasion
 from kotx.kaiju.effects import Win
 from kotx.kaiju.stages import Stage
 from kotx.kaiju.table import OUTSIDE, City, Monster, Table
-from kotx.kaiju.turn_effects import ChangeDice, Pay
+from kotx.kaiju.turn_effects import ChangeDice, EndTurnNow, Pay
 
 _EXPIRY = {"end-of-turn": "after_turn", "next-turn": "start_of_turn"}
-_BEYOND_HOSTS = ("cost", "change_die", "extra_roll", "extra_turn")
+_BEYOND_HOSTS = ("cost", "change_die", "extra_roll", "extra_turn", "end_turn")
 
 
 class CardRule(Rule):
@@ -41,6 +41,8 @@ class CardRule(Rule):
     """What a behaviour is worth to its holder, in stars a turn. Bots go by it."""
     lasts_until: ClassVar[Until | None] = None
     """When the effect that `linger` starts expires by itself."""
+    action_words: ClassVar[tuple[str, ...]] = ()
+    """The words in its offers, if they are not ids of the game's."""
     can_copy: ClassVar[bool] = False
     """True if a position may have it act as another card."""
     also_needs: ClassVar[tuple[str, ...]] = ()
@@ -68,6 +70,11 @@ class CardRule(Rule):
     @resumable
     def played(self, table: Any) -> Effects:
         """Return what a behaviour does as its card comes into play."""
+        return ()
+
+    @resumable
+    def original_lost(self, table: Any) -> Effects:
+        """Return what a behaviour does once the card that it copied has left play."""
         return ()
 
     def can_play(self, table: Any, moment: Any) -> bool:
@@ -113,6 +120,10 @@ class CardRule(Rule):
     def used(self) -> CardUsed:
         """Return the event that the card was used."""
         return CardUsed(self.seat, self.card.id, self.card.name)
+
+    def again(self) -> Call:
+        """Return the effect that runs `played` once more."""
+        return Call(self.name, "played", ())
 
     def discard(self) -> DiscardCard:
         """Return the effect that discards this card, or ends this lasting effect."""
@@ -174,8 +185,10 @@ class CardRule(Rule):
                 yield WINDOWS[ability.when].hooks[0]
             if ability.damage:
                 yield "on_damage"
-            if ability.given not in (None, OUTSIDE, self.city.centre.lower()):
-                yield f'given = "{ability.given}"'
+        given = (ability.given for ability in self.card.effects)
+        for fact in (*given, self.card.only_given, *self.card.cheaper_given):
+            if fact not in (None, OUTSIDE, self.city.centre.lower()):
+                yield f'given = "{fact}"'
 
     # The card's data at work.
 
@@ -188,7 +201,7 @@ class CardRule(Rule):
             if ability.when == "played":
                 yield call(self.use, number)
         if self.card.behaviour:
-            yield Call(self.name, "played", ())
+            yield self.again()
 
     def listeners(self) -> Iterator[Listener]:
         zone = "play" if self.zone == "token" else self.zone
@@ -240,7 +253,8 @@ class CardRule(Rule):
         seat = self.seat if ability.to == "self" else None
         for name, (hook, combine) in MODIFIERS.items():
             if amount := getattr(ability, name):
-                yield Listener(hook, partial(self._modify, ability, combine, amount), 0, seat)
+                order = Stage.LATE if name in OVERRIDING else 0
+                yield Listener(hook, partial(self._modify, ability, combine, amount), order, seat)
 
     def _modify(
         self, ability: Ability, combine: Any, amount: Any, table: Table, subject: Any, value: Any
@@ -321,6 +335,8 @@ class CardRule(Rule):
             )
         if ability.discard:
             done.append(self.discard())
+        if ability.end_turn:
+            done.append(EndTurnNow(seat, why))
         return done
 
     def _offer_play(self, table: Table, moment: Any) -> Offers:

@@ -1,22 +1,24 @@
 """The plugin that keeps every card in play, and the base of the plugins that cards come from."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, TypeVar, cast
 
 import attrs
 
 from kotx.core.components import Keys, Position
+from kotx.core.effects import Call
 from kotx.core.errors import BadInput, PluginError, describe_unknown
 from kotx.core.frozen import frozen_dict
 from kotx.core.game import Game
 from kotx.core.hooks import Effects
-from kotx.core.plugins import Plugin, hook
+from kotx.core.plugins import Plugin, hook, hook_options
 from kotx.core.table import replace
 from kotx.kaiju.cards import positions
 from kotx.kaiju.cards.card import Card
 from kotx.kaiju.cards.effects import DiscardAll
 from kotx.kaiju.cards.held import IN_PLAY, Held, Until, Zone, deck_of, id_of
+from kotx.kaiju.cards.occasions import OCCASIONS
 from kotx.kaiju.cards.rule import CardRule
 from kotx.kaiju.hooks import OnElimination
 from kotx.kaiju.stages import Stage
@@ -51,6 +53,9 @@ class CardSource(Plugin[S]):
     def put_back(self, game: Game[Table], held: Held) -> None:
         """Take a card that has left play."""
         raise NotImplementedError
+
+    def may_bring(self, hook: str) -> bool:
+        return False  # the runtime answers for every card
 
     def update(self, game: Game[Table], state: S) -> None:
         """Replace its state now. For use in a step's `run`."""
@@ -138,6 +143,19 @@ class CardsInPlay(Plugin[Cards]):
         has_it = any((h.key, h.holder, h.zone) == (key, copy.holder, "play") for h in state)
         return self.catalog[key].stacks or not has_it
 
+    def may_bring(self, hook: str) -> bool:
+        return hook in self._possible_hooks
+
+    @cached_property
+    def _possible_hooks(self) -> set[str]:
+        hooks = {"start_of_turn"}  # at which effects expire
+        for key, card in self.catalog.items():
+            for name, options in hook_options(self.behaviour_of(key)).items():
+                hooks.update(options.on or (name,))
+            for when in (card.play, *(ability.when for ability in card.effects)):
+                hooks.update(OCCASIONS[when].hooks if when in OCCASIONS else ())
+        return hooks
+
     def awake(self, state: Cards) -> bool:
         return bool(state)
 
@@ -173,10 +191,12 @@ class CardsInPlay(Plugin[Cards]):
         index = cards.index(old)
         self.update(game, (*cards[:index], *new, *cards[index + 1 :]))
 
-    def bring_into_play(self, game: Game[Table], seat: int, key: str, number: int = 0) -> Effects:
+    def bring_into_play(
+        self, game: Game[Table], seat: int, key: str, number: int = 0, marks: tuple[str, ...] = ()
+    ) -> Effects:
         """Put a card before a monster if it is one that stays, and return its first effects."""
         card = self.catalog[key]
-        held = Held(key, seat, seat, number, counters=card.counters)
+        held = Held(key, seat, seat, number, counters=card.counters, marks=marks)
         if card.stays and game.table.monsters[seat].alive:
             held = self.add(game, held)
         return self.card_rule(game, held).coming_into_play()
@@ -201,7 +221,8 @@ class CardsInPlay(Plugin[Cards]):
         cards = self.state(game.table)
         for held in cards:
             if held.original and all(other.ref != held.original for other in cards):
-                self.swap(game, held, replace(held, counters=0, marks=(), original=None))
+                self.swap(game, held, replace(held, counters=0, original=None))
+                game.push(Call(self.name_of(held), "original_lost", ()))
 
     def copy_of(self, cards: Cards, held: Held, original: str) -> Held | None:
         """Return a card as a new copy of another, given by id or ref, or None if that is gone."""
@@ -210,7 +231,7 @@ class CardsInPlay(Plugin[Cards]):
             return None
         nearest = min(found, key=lambda other: (other.holder < held.holder, other.holder))
         counters = self.catalog[nearest.key].counters
-        return replace(held, counters=counters, marks=(), original=nearest.ref)
+        return replace(held, counters=counters, original=nearest.ref)
 
     def add_tokens(self, game: Game[Table], seat: int, token: str, amount: int) -> int:
         """Add tokens, or remove them, and return how many that really was."""
@@ -235,6 +256,7 @@ class CardsInPlay(Plugin[Cards]):
 
     def words(self) -> Mapping[str, Sequence[str]]:
         names = [a.name for card in self.catalog.values() for a in card.effects if a.name]
+        names += [word for key in self.catalog for word in self.behaviour_of(key).action_words]
         lasting = {key for key, card in self.catalog.items() if CardRule.until(card)}
         cards = [id_of(k) for k in self.catalog if deck_of(k) != "tokens" or k in lasting]
         return {

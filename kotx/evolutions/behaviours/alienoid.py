@@ -1,0 +1,157 @@
+"""Alienoid's evolutions."""
+
+from kotx.cards import BuyCard, MarketRule, MoveFromDeck, Sweep, TakeFree, price
+from kotx.kaiju import (
+    AfterResolve,
+    BeforeRoll,
+    Buy,
+    CardRule,
+    ChangeLoss,
+    Damage,
+    Dice,
+    DiscardCard,
+    Draw,
+    Effects,
+    GainEnergy,
+    Held,
+    Offers,
+    OnAttack,
+    Pay,
+    Roll,
+    Stage,
+    StartOfTurn,
+    Table,
+    call,
+    hook,
+    resumable,
+)
+
+
+class PrecisionFieldSupport(MarketRule):
+    """Goes through the deck, once at most, for a cheap Keep card."""
+
+    numbers = ("cost",)
+    worth = 0.7
+
+    def can_play(self, table: Table, moment: object) -> bool:
+        return bool(self.market(table).deck.next)
+
+    def played(self, table: Table) -> Effects:
+        if cards := self.market(table).deck.next:
+            yield Draw(self.seat, cards, call(self.turned_up), "a power card")
+
+    @resumable
+    def turned_up(self, table: Table, card: str) -> Effects:
+        """Take the card if it fits, or else discard it and go on."""
+        data = self.power_card(card)
+        if data.kind == "keep" and data.cost <= self.number("cost"):
+            return [TakeFree(self.seat, card, "deck")]
+        return MoveFromDeck(card, "discards"), self.again()
+
+
+class AngerBatteries(CardRule):
+    """Turns the health lost in this turn into energy."""
+
+    numbers = ("energy",)
+    worth = 0.4
+
+    def played(self, table: Table) -> Effects:
+        lost = sum(loss.amount for loss in table.losses if loss.seat == self.seat)
+        yield GainEnergy(self.seat, lost * self.number("energy"), self.why)
+
+
+class AdaptingTechnology(MarketRule):
+    """Spends a counter for a free sweep."""
+
+    worth = 0.2
+
+    @hook
+    def buy(self, table: Table, moment: Buy) -> Offers:
+        if self.market(table).cards and self.held(table).counters:
+            yield self.offer(self.spend(table), Sweep(self.seat, 0))
+
+
+class FunnyLookingButDangerous(CardRule):
+    """DMG-5: its loss lands with the attack if there is one, and by itself if not."""
+
+    numbers = ("twos", "damage")
+    worth = 0.4
+
+    @hook
+    def on_attack(self, table: Table, event: OnAttack) -> Effects:
+        return [ChangeLoss(seat, self.number("damage"), self.why) for seat in self._victims(table)]
+
+    @hook
+    def after_resolve(self, table: Table, event: AfterResolve) -> Effects:
+        for seat in () if self.city.attack in event.dice else self._victims(table):
+            yield Damage(seat, self.number("damage"), self.seat, self.why)
+
+    def _victims(self, table: Table) -> list[int]:
+        return table.others(self.seat) if table.dice.count("2") >= self.number("twos") else []
+
+
+class ExoticArms(CardRule):
+    """Stakes energy on a roll of enough smash dice."""
+
+    numbers = ("stake", "smashes", "damage", "penalty")
+    worth = 0.3
+
+    @hook
+    def before_roll(self, table: Table, moment: BeforeRoll) -> Offers:
+        if not self.noted(table) and self.can_pay(table, stake := self.number("stake")):
+            yield self.offer(self.note(), Pay(self.seat, stake, self.why))
+
+    @hook
+    def on_attack(self, table: Table, event: OnAttack) -> Effects:
+        if self._won(table):
+            yield GainEnergy(self.seat, self.number("stake"), self.why)
+            yield from (ChangeLoss(seat, self.number("damage"), self.why) for seat in event.targets)
+
+    @hook
+    def after_resolve(self, table: Table, event: AfterResolve) -> Effects:
+        if self.noted(table) and not self._won(table):
+            yield Damage(self.seat, self.number("penalty"), self.seat, self.why)
+
+    def _won(self, table: Table) -> bool:
+        smashes = table.rolled_dice().count(self.city.attack)
+        return self.noted(table) and smashes >= self.number("smashes")
+
+
+class SuperiorAlienTechnology(MarketRule):
+    """`use superior-alien-technology CARD` buys at half price, and marks the card."""
+
+    numbers = ("cards",)
+    worth = 0.6
+
+    @hook
+    def buy(self, table: Table, moment: Buy) -> Offers:
+        for sale in (
+            self.sales(table, self.seat) if len(self._marked(table)) < self.number("cards") else ()
+        ):
+            card = self.power_card(sale.card)
+            full = price(table, self.seat, card, sale.off)
+            if (
+                card.kind == "keep"
+                and full is not None
+                and self.can_pay(table, half := (full + 1) // 2)
+            ):
+                marks = (self.card.id,)
+                yield self.offer(
+                    BuyCard(self.seat, card.id, half, sale.source, sale.seller, marks),
+                    words=card.id,
+                )
+
+    @hook(order=Stage.EARLY)  # TIM-1: before the marked cards pay
+    def start_of_turn(self, table: Table, event: StartOfTurn) -> Effects:
+        for held in self._marked(table):
+            yield Roll(self.seat, 1, call(self.tested, held.ref), self.catalog[held.key].name)
+
+    @resumable
+    def tested(self, table: Table, ref: str, dice: Dice) -> Effects:
+        """Discard the card on a smash."""
+        return [DiscardCard(self.seat, ref, self.why)] if self.city.attack in dice else ()
+
+    def _marked(self, table: Table) -> list[Held]:
+        return [
+            h for h in self.keep_cards(table) if h.holder == self.seat and self.card.id in h.marks
+        ]
