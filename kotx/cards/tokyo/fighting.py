@@ -65,7 +65,7 @@ class Jets(CardRule):
     @hook(order=Stage.EARLY)
     def on_threat(self, table: Table, event: OnThreat) -> Effects:
         for loss in table.incoming[-1] if table.inside(self.seat) else ():
-            if loss.seat == self.seat and loss.attack:
+            if loss.seat == self.seat and loss.attack and loss.amount:
                 yield Choose(call(self.options, loss.amount), "yield")
 
     @resumable
