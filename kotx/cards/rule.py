@@ -1,8 +1,9 @@
 """The base of a behaviour that deals in power cards."""
 
+from kotx.cards.effects import BuyCard
 from kotx.cards.market import price
 from kotx.cards.state import NAME, Market, Sale, market_of
-from kotx.kaiju import Card, CardRule, Deck, Held, Table, cards_in_play, deck_of
+from kotx.kaiju import Card, CardRule, Deck, Held, Offer, Table, cards_in_play, deck_of
 
 
 class MarketRule(CardRule):
@@ -24,7 +25,17 @@ class MarketRule(CardRule):
         """Return all that a monster may buy in its buy phase, whatever the price."""
         return table.value("for_sale", seat, tuple(map(Sale, self.market(table).market)))
 
-    def price_if_affordable(self, table: Table, card: str, off: int = 0) -> int | None:
+    def price_if_affordable(self, table: Table, card: str) -> int | None:
         """Return what the holder pays for a card, or None if it cannot buy it."""
-        cost = price(table, self.seat, self.power_card(card), off)
+        cost = price(table, self.seat, self.power_card(card))
         return cost if cost is not None and self.can_pay(table, cost) else None
+
+    def ways_to_buy(self, table: Table, sale: Sale) -> list[Offer]:
+        """Return the holder's offers for a card: `buy CARD` if it can pay, and any `bargains`."""
+        if (cost := price(table, self.seat, self.power_card(sale.card), sale.off)) is None:
+            return []
+        purchase = BuyCard(self.seat, sale.card, cost, sale.source, sale.seller)
+        usual = (
+            [Offer(self.seat, f"buy {sale.card}", purchase)] if self.can_pay(table, cost) else []
+        )
+        return table.value("bargains", purchase, usual)

@@ -23,8 +23,9 @@ class Tokyo(MonsterRules[Table]):
     table_type = Table
     new_hooks: ClassVar = (
         *MonsterRules.new_hooks,
-        "dice_result",
-    )  # seat, what one kind of face gives
+        "dice_result",  # seat, what one kind of face gives
+        "bargains",  # a BuyCard at the usual price, the offers to buy that card on other terms
+    )
 
     def resolving(self) -> tuple[Step, ...]:
         return (Resolve(), places.Yields())

@@ -1,6 +1,6 @@
 """Cards about other cards: buying, selling and copying them."""
 
-from kotx.cards.effects import BuyCard, Peek
+from kotx.cards.effects import Peek
 from kotx.cards.rule import MarketRule
 from kotx.cards.state import Sale, market_of
 from kotx.kaiju import (
@@ -79,8 +79,7 @@ class Opportunist(MarketRule):
     def new_cards(self, table: Table, moment: NewCards) -> Offers:
         on_sale = [sale.card for sale in self.sales(table, self.seat) if sale.source == "market"]
         for card in moment.still_in(tuple(on_sale)):
-            if (cost := self.price_if_affordable(table, card)) is not None:
-                yield Offer(self.seat, f"buy {card}", BuyCard(self.seat, card, cost))
+            yield from self.ways_to_buy(table, Sale(card))
 
 
 class Metamorph(MarketRule):

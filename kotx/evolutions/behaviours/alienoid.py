@@ -1,6 +1,6 @@
 """Alienoid's evolutions."""
 
-from kotx.cards import BuyCard, MarketRule, MoveFromDeck, Sweep, TakeFree, price
+from kotx.cards import BuyCard, MarketRule, MoveFromDeck, Sweep, TakeFree
 from kotx.kaiju import (
     AfterResolve,
     BeforeRoll,
@@ -14,6 +14,7 @@ from kotx.kaiju import (
     Effects,
     GainEnergy,
     Held,
+    Offer,
     Offers,
     OnAttack,
     Pay,
@@ -23,6 +24,7 @@ from kotx.kaiju import (
     Table,
     call,
     hook,
+    replace,
     resumable,
 )
 
@@ -125,21 +127,19 @@ class SuperiorAlienTechnology(MarketRule):
 
     @hook
     def buy(self, table: Table, moment: Buy) -> Offers:
-        for sale in (
-            self.sales(table, self.seat) if len(self._marked(table)) < self.number("cards") else ()
+        for sale in self.sales(table, self.seat):
+            yield from (way for way in self.ways_to_buy(table, sale) if way.action.verb == "use")
+
+    @hook
+    def bargains(self, table: Table, purchase: BuyCard, offers: list[Offer]) -> list[Offer]:
+        half = replace(purchase, price=(purchase.price + 1) // 2, marks=(self.card.id,))
+        if (
+            self.power_card(purchase.card).kind == "keep"
+            and len(self._marked(table)) < self.number("cards")
+            and self.can_pay(table, half.price)
         ):
-            card = self.power_card(sale.card)
-            full = price(table, self.seat, card, sale.off)
-            if (
-                card.kind == "keep"
-                and full is not None
-                and self.can_pay(table, half := (full + 1) // 2)
-            ):
-                marks = (self.card.id,)
-                yield self.offer(
-                    BuyCard(self.seat, card.id, half, sale.source, sale.seller, marks),
-                    words=card.id,
-                )
+            return [*offers, self.offer(half, words=purchase.card)]
+        return offers
 
     @hook(order=Stage.EARLY)  # TIM-1: before the marked cards pay
     def start_of_turn(self, table: Table, event: StartOfTurn) -> Effects:

@@ -1,6 +1,8 @@
 """Space Penguin's evolutions."""
 
-from kotx.cards import BuyCard, MarketRule, MoveFromDeck, Peek, Sale, TakeFree
+from collections import Counter
+
+from kotx.cards import MarketRule, MoveFromDeck, Peek, Sale, TakeFree
 from kotx.kaiju import (
     AfterLosses,
     BeforeResolve,
@@ -97,10 +99,9 @@ class MiraculousCatch(MarketRule):
     def options(self, table: Table, card: str) -> Offers:
         """Offer the card, if the holder can buy it."""
         sale = Sale(card, "discards", off=self.number("off"))
-        cost = self.price_if_affordable(table, card, sale.off)
-        if cost is not None and sale in table.value("for_sale", self.seat, (sale,)):
-            yield Offer(self.seat, "pass")
-            yield Offer(self.seat, f"buy {card}", BuyCard(self.seat, card, cost, "discards"))
+        yield Offer(self.seat, "pass")
+        if sale in table.value("for_sale", self.seat, (sale,)):
+            yield from self.ways_to_buy(table, sale)
 
 
 class DeepDive(MarketRule):
@@ -134,7 +135,7 @@ class EncasedInIce(CardRule):
     @hook
     def resolving(self, table: Table, moment: Resolving) -> Offers:
         if not self.noted(table) and self.can_pay(table, cost := self.number("cost")):
-            for face in dict.fromkeys(table.rolled_dice()):
+            for face in Counter(table.rolled_dice()) - self._frozen(table):
                 yield self.offer(
                     self.note(), Pay(self.seat, cost, self.why), self.linger(face), words=face
                 )
@@ -147,6 +148,11 @@ class EncasedInIce(CardRule):
     def before_resolve(self, table: Table, event: BeforeResolve) -> Effects:
         faces = tuple(face for face in self.held(table).marks if face in self.city.faces)
         yield ChangeDice(event.seat, (), faces, self.why)
+
+    def _frozen(self, table: Table) -> Counter[str]:
+        """Return the faces of the dice that are frozen already, by this card or by a copy."""
+        in_play = cards_in_play(table)
+        return Counter(face for held in in_play if held.id == self.card.id for face in held.marks)
 
 
 class IcyReflection(CardRule):
