@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from kotx.bots.valuation import Change, Valuation, combine
+from kotx.bots.valuation import NOTHING, Change, Valuation, combine
 from kotx.cards import Cards
 from kotx.core.actions import PASS, Action, action
 from kotx.evolutions import Evolutions
@@ -17,6 +17,7 @@ MAX_REPEATS = 12
 MAX_OFFERS = 100
 """The most offers of all kinds that a bot takes in a turn."""
 STAY = action("stay")
+Weighed = dict[Action, tuple[float, Change]]
 
 
 class MonsterBot:
@@ -25,6 +26,8 @@ class MonsterBot:
     def __init__(self) -> None:
         self._turn = 0
         self._taken: Counter[Action] = Counter()
+        self.weighed: Weighed = {}
+        """The gain and the change of each offer that it last compared."""
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}()"
@@ -35,7 +38,7 @@ class MonsterBot:
             return view.actions[0]
         if view.turn != self._turn:
             self._turn, self._taken = view.turn, Counter()
-        valuation, moves = Valuation(view), _game_moves(view)
+        valuation, moves = Valuation(view), game_moves(view)
         declining = (PASS, "stop") if moves else (PASS,)
         offers = [a for a in view.actions if a not in moves and a not in declining]
         if offers and (offer := self._best_offer(valuation, offers, forced=not moves)):
@@ -43,7 +46,7 @@ class MonsterBot:
             return offer
         if not moves:
             return PASS
-        if view.moment == "keep":
+        if view.moment in ("keep", "draft"):
             return max(moves, key=lambda a: valuation.card_points(valuation.evolutions[a.args[0]]))
         return self.choose_move(valuation, [*moves])
 
@@ -64,6 +67,7 @@ class MonsterBot:
         changes = {offer: valuation.of_action(offer) for offer in offers}
         if forced and PASS not in view.actions:
             gains = self.gains(valuation, changes)
+            self.weighed = {offer: (gains[offer], changes[offer]) for offer in offers}
             return max(offers, key=lambda a: (-(taken[a] // MAX_REPEATS), gains[a], -taken[a]))
         rolling = view.moment == "roll" and view.rolls_left
         changes = {
@@ -83,6 +87,8 @@ class MonsterBot:
         passing = 0.0
         if PASS in view.effects:
             passing = self.gains(valuation, {PASS: valuation.of_action(PASS)})[PASS]
+        self.weighed = {offer: (gains[offer], changes[offer]) for offer in gains}
+        self.weighed[PASS] = passing, NOTHING
         best = max(gains, key=gains.__getitem__)
         return best if gains[best] > passing + 1e-12 else None
 
@@ -105,7 +111,7 @@ def _newly_affordable(valuation: Valuation, gain: int) -> list[Change]:
     ]
 
 
-def _game_moves(view: CityView) -> dict[Action, None]:
+def game_moves(view: CityView) -> dict[Action, None]:
     """Return, in order, the actions that the game's own rules ask for at this moment."""
     actions, new_york = view.actions, isinstance(view, NewYorkView)
     match view.moment:
@@ -113,7 +119,7 @@ def _game_moves(view: CityView) -> dict[Action, None]:
             moves = [a for a in actions if a == "stop" or a.startswith("reroll ")]
         case "yield" if not new_york:
             moves = [a for a in actions if a in ("stay", "yield")]
-        case "keep":
+        case "keep" | "draft":
             drawn = getattr(view.plugins.get(Evolutions.name), "drawn", ())
             moves = [a for a in actions if a.removeprefix("keep ") in drawn]
         case "yield" | "start" | "move" | "leave" if new_york:

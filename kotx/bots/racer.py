@@ -28,6 +28,16 @@ class Racer:
             return next((a for a in view.actions if a.verb == "attack" and me not in a.args), PASS)
         return view.actions[0]
 
+    def reason(self, view: RaceView) -> str:
+        """Return a sentence that says why it chooses as it does."""
+        if view.moment != "move" or len(view.actions) == 1:
+            attacks = self.choose(view).verb == "attack"
+            return "It sets Kong on any rival." if attacks else "It has nothing better to do."
+        turns = _turns_after_landing(view.board)
+        best, second = sorted(view.actions, key=lambda move: turns[move.args[0]])[:2]
+        mine, other = (f"{turns[move.args[0]]:.1f}" for move in (best, second))
+        return f"It expects {mine} more turns to the Building, against {other} for `{second}`."
+
     def __repr__(self) -> str:
         return "Racer()"
 

@@ -2,19 +2,20 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, reduce
-from math import fsum, sqrt
+from math import ceil, fsum, sqrt
 from operator import add
 from typing import Any, NamedTuple
 
 from kotx import kaiju, odds
-from kotx.cards.effects import BuyCard, Sweep
+from kotx.cards import Cards
+from kotx.cards.effects import BuyCard, MoveFromDeck, Sweep, TakeFree
 from kotx.cards.tokyo.dice import RerollDie
 from kotx.core.actions import Action
 from kotx.evolutions import Evolutions
 from kotx.evolutions.power_up import PlayEvolution
 from kotx.kaiju import Ability, Card, Dice, Held, Step
 from kotx.kaiju.cards.abilities import MODIFIERS
-from kotx.kaiju.table import DICE, STARS_TO_WIN
+from kotx.kaiju.table import DICE, STARS_TO_WIN, Reward
 from kotx.kaiju.view import CityView, MonsterView
 
 LOW_HEALTH = 5
@@ -31,12 +32,15 @@ POINTS: Mapping[str, float] = {
     "leave": 0,
     "extra_turn": 5,
     "skip_turn": -3,
+    "end_turn": -4,
     "win": STARS_TO_WIN,
     "add": 0.6,
     "change_die": 0.3,
     "extra_roll": 1,
     "dice": 1.2,
     "rolls": 0.7,
+    "one_roll": -1,
+    "no_yield": -0.5,
     "locked": -0.6,
     "max_health": 0.15,
     "extra_healing": 0.6,
@@ -58,6 +62,8 @@ _NEVER, _WIN, _KILL, _ATTACK, _SPARE_DIE = -99, 1000, 5, 1.5, 0.45
 _UNSPENT = 0.6  # the share of its best use that a token, counter or one-use card is worth in hand
 _SWEEP_ENERGY = 7  # with this much, a bot sweeps a market in which it wants nothing
 _MAX_TURNS = 4
+_SAVED = {"before-loss": 1.8, "after-roll": 2, "resolving": 1, "rivals-purchase": 2}
+"""The points for saving an evolution of each window, as a better moment may come."""
 
 
 class Hit(NamedTuple):
@@ -163,6 +169,15 @@ class Valuation:
         cards = (self.catalog[held.key] for held in tokens for _ in range(held.counters))
         return [card for card in cards if card.behaviour and self.lasting_points(card) < 0]
 
+    def stake_income(self) -> int:
+        """Return the stars a round from cards in play that stake the bot's stars on the centre."""
+        own = (h for h in self.held if h.holder == self.me.seat and h.zone == "play")
+        return sum(self._stake_income(self.catalog[held.acts_as]) for held in own)
+
+    def _stake_income(self, card: Card) -> int:
+        stakes = card.kind == "permanent" and card.only_given == self.view.city.centre.lower()
+        return stakes * card.numbers.get("stars", 0) * (len(self.rivals) + 1)
+
     def baseline(self) -> Change:
         """Return the loss of health that is coming if the bot does nothing."""
         own_turn = self.view.active == self.me.seat
@@ -180,7 +195,7 @@ class Valuation:
         if held and ((card := self.catalog[held.acts_as]).behaviour or card.waits):
             # What is hidden is the card's own work, so using the card up is no loss.
             steps = [step for step in steps if getattr(step, "card", None) != held.ref]
-            use = self.of_play(card) if card.waits else Change(points=card.worth or 0)
+            use = self.of_play(card) if card.waits else self._hidden_use(card, action)
             guess = use if card.waits and not card.behaviour else combine((guess, use))
         elif steps:
             guess = NOTHING
@@ -192,6 +207,20 @@ class Valuation:
             if kind in _EFFECTS:
                 return _EFFECTS[kind](self, effect)
         return Change(points=UNKNOWN, guessed=True)
+
+    def _hidden_use(self, card: Card, action: Action) -> Change:
+        """Guess what a behaviour's offer does, from its numbers and the monster that it names."""
+        numbers, targets = card.numbers, [r for r in self.rivals if r.seat in self.view.targets]
+        if {"smashes", "damage", "penalty"} <= numbers.keys():  # a bet on so many attack faces
+            least, damage = numbers["smashes"], numbers["damage"]
+            kills = any(least < rival.health <= least + damage for rival in targets)
+            loss = min(_KILL * 2, -self.points(Change(damage=numbers["penalty"])))
+            chance = odds.at_least(least, dice=DICE)
+            return Change(points=chance * (damage + _KILL * kills) - (1 - chance) * loss)
+        named = [rival for rival in targets if rival.inside and rival.id in action.args]
+        if named and card.kind == "permanent":  # it drives that monster out
+            return Change(enter=1, hits=(Hit(named[0].seat, leave=1),))
+        return Change(points=card.worth or 0)
 
     def _is_cost(self, step: Any) -> bool:
         spends = isinstance(step, kaiju.AddCounters) and step.amount < 0
@@ -210,7 +239,11 @@ class Valuation:
                 return Change(damage=-min(self.loss, amount if key == "prevent" else self.loss))
             if key in ("stars", "energy", "heal", "damage", "enter", "leave", "win"):
                 fields: dict[str, Any] = {key: amount}
+                if key == "leave" and self.stake_income():
+                    fields["stars"] = -monster.stars
                 return Change(**fields)
+        elif key == "prevent" and 0 <= self._own_attack() - monster.health < amount:
+            return Change(points=-_WIN)  # it would spare a rival that is about to fall
         elif key in ("damage", "prevent", "heal"):
             wounds = monster.max_health - monster.health if key == "heal" else amount
             return Change(hits=(Hit(seat, amount if key == "damage" else -min(amount, wounds)),))
@@ -221,6 +254,22 @@ class Valuation:
         elif key == "win":
             return Change(points=-_WIN)
         return self._points_to(seat, POINTS.get(key, UNKNOWN) * amount)
+
+    def _own_attack(self) -> int:
+        view = self.view
+        return view.dice.count(view.city.attack) * (view.active == view.seat and bool(view.targets))
+
+    def _face_points(self, monster: MonsterView, face: str) -> float:
+        """Return the points for one die with this face to a rival, in its next turn."""
+        city, wounds = self.view.city, monster.max_health - monster.health
+        if face == city.attack:
+            return _ATTACK * (2 if self.me.health <= LOW_HEALTH else 1)
+        if face == city.heal:
+            wounds += self._own_attack() * (monster.seat in self.view.targets)
+            return 0 if monster.inside else wounds / 4
+        if face.isdigit():
+            return int(face) * (0.7 if monster.stars + int(face) >= STARS_TO_WIN else 0.1)
+        return POINTS["energy"]
 
     def _points_to(self, seat: int, points: float) -> Change:
         return Change(points=points if seat == self.me.seat else -points / (len(self.rivals) or 1))
@@ -235,7 +284,8 @@ class Valuation:
 
     def _card(self, name: str) -> Card | None:
         found = self.catalog.get(name) or self.catalog.get(f"cards:{name}")
-        return found or self.evolutions.get(name)
+        in_play = (self.catalog[held.acts_as] for held in self.held if held.ref == name)
+        return found or self.evolutions.get(name) or next(in_play, None)
 
     def _get_card(self, seat: int, name: str, price: int = 0) -> Change:
         if (card := self._card(name)) is None:
@@ -248,8 +298,41 @@ class Valuation:
 
     def _play_evolution(self, effect: PlayEvolution) -> Change:
         card = self.evolutions.get(effect.card)
-        change = self.of_play(card) if card else Change(points=UNKNOWN, guessed=True)
+        if card is None:
+            change = Change(points=UNKNOWN, guessed=True)
+        else:
+            saved = Change(points=-_SAVED.get(card.play or "", 0))
+            change = combine((self._hidden_play(card) or self.of_play(card), saved))
         return combine((change, self._pay(effect.seat, effect.price)))
+
+    def _hidden_play(self, card: Card) -> Change | None:
+        """Guess what an evolution's behaviour does now, from its window and its numbers."""
+        view, me, numbers = self.view, self.me, card.numbers
+        if income := self._stake_income(card):
+            rounds = (STARS_TO_WIN - me.stars) / (income + (view.city.income or Reward()).stars)
+            holds_out = me.health > 2 * _ATTACK * len(self.rivals) * ceil(rounds)
+            return Change(points=income if holds_out else -me.stars - 1)
+        match card.play if card.behaviour and card.kind == "temporary" else None:
+            case "vacancy":
+                return self._to(me.seat, "enter")
+            case "before-loss":
+                return combine((*map(self._of_ability, card.effects), self._to(me.seat, "leave")))
+            case "resolving" if numbers:
+                hits = (Hit(seat, numbers.get("damage", 0)) for seat in view.targets)
+                energy = numbers.get("energy", 0) * view.dice.count(view.city.attack)
+                return Change(energy=energy, hits=tuple(hits) if self._own_attack() else ())
+            case "after-roll" if view.dice and not numbers:
+                alike = [(old,) * view.dice.count(old) for old in dict.fromkeys(view.dice)]
+                turns = (
+                    Change(removed=d, added=(f,) * len(d)) for d in alike for f in view.city.faces
+                )
+                return max(turns, key=self._dice_points)
+            case "rivals-purchase" if isinstance(view.about, kaiju.BeforePurchase):
+                wanted = self._card(view.about.card)
+                return Change(points=self.card_points(wanted) if wanted else 0)
+            case "any-time" if not (numbers or any(r.stars or r.energy for r in self.rivals)):
+                return NOTHING  # it may take from rivals, who have nothing yet
+        return None
 
     def _held_points(self, seat: int, name: str, extra: int = 0) -> float:
         """Return the points for a card in play, if it had `extra` more counters."""
@@ -261,7 +344,15 @@ class Valuation:
     def _add_counters(self, effect: kaiju.AddCounters) -> Change:
         seat, card = effect.seat, effect.card
         gain = self._held_points(seat, card, effect.amount) - self._held_points(seat, card)
-        return self._points_to(seat, gain or UNKNOWN * effect.amount)
+        had = held.counters if (held := self._find(seat, card)) else 0
+        unknown = _UNSPENT * (sqrt(max(0, had + effect.amount)) - sqrt(had))  # each adds less
+        return self._points_to(seat, gain or unknown)
+
+    def _mark_card(self, effect: kaiju.MarkCard) -> Change:
+        """Take a face that the bot marks on a rival's card to be denied to that rival."""
+        faces = [face for face in effect.marks if face in self.view.city.faces]
+        points = fsum(self._face_points(self.view.monsters[effect.seat], f) for f in faces)
+        return NOTHING if effect.seat == self.me.seat else self._points_to(effect.seat, -points)
 
     def _pass_card(self, effect: kaiju.PassCard) -> Change:
         points = self._held_points(effect.seat, effect.card)
@@ -283,6 +374,12 @@ class Valuation:
         card = self._card(effect.card)
         if card and (lasting := [ability for ability in card.effects if ability.until]):
             return combine(self._of_ability(ability, MODIFIERS) for ability in lasting)
+        if faces := [face for face in effect.marks if face in self.view.city.faces]:
+            return combine(  # each takes the place of one of every rival's dice
+                self._points_to(rival.seat, self._face_points(rival, face) - POINTS["dice"])
+                for rival in self.rivals
+                for face in faces
+            )
         worth = (card and card.worth) or UNKNOWN
         return self._points_to(effect.seat, worth)._replace(guessed=True)
 
@@ -292,6 +389,12 @@ class Valuation:
         return self._points_to(effect.seat, -_SPARE_DIE * len(effect.faces) - hearts)
 
     def _sweep(self, effect: Sweep) -> Change:
+        if not effect.price and self.me.energy > 1:
+            cards = self.view.plugins[Cards.name]
+            near = (c for c, p in cards.prices.items() if p is not None and p <= self.me.energy + 2)
+            wanted = (cards.cards[card] for card in near)
+            if all(self.card_points(c) <= POINTS["energy"] * c.cost for c in wanted):
+                return Change(points=1)  # nothing is worth buying or saving for
         rich = self.me.energy >= max(_SWEEP_ENERGY, effect.price)
         return Change(points=0.001) if rich else self._pay(effect.seat, effect.price)
 
@@ -314,6 +417,8 @@ class Valuation:
         if card.kind == "temporary" or card.waits:  # it can be saved until no healing is wasted
             wounds = self.me.max_health - self.me.health
             points -= 2 * max(0, min(now.heal, LOW_HEALTH) - wounds)
+            taken = max((-a.stars for a in card.effects if a.to == "others"), default=0)
+            points -= 2 * max(0, taken - max((r.stars for r in self.rivals), default=0))
         return now._replace(points=points, guessed=bool(card.behaviour))
 
     def card_points(self, card: Card) -> float:
@@ -344,7 +449,8 @@ class Valuation:
         return (card and count and self.lasting_points(card, count)) or UNKNOWN * count
 
     def _ability_points(self, ability: Ability, gives_tokens: bool = True) -> float:
-        terms = [(_ATTACK - POINTS["add"]) * ability.add.count(self.view.city.attack)]
+        attacks = (*ability.add, *ability.change_die).count(self.view.city.attack)
+        terms = [(_ATTACK - POINTS["add"]) * attacks]
         for key, amount in _amounts(ability):
             if key == "token" and ability.token and gives_tokens:
                 terms.append(_UNSPENT * self._token_points(ability.token, 1))
@@ -356,6 +462,8 @@ class Valuation:
 
     def _frequency(self, ability: Ability) -> float:
         often = FREQUENCY.get(ability.when, 0.25) * (0.3 if ability.given else 1)
+        if ability.when == "zero" and len(self.rivals) == 1:
+            often /= 10  # the game goes on only if the rival is rescued
         if ability.inside is not None:
             often *= 0.5 if len(self.rivals) == 1 else 0.3 if ability.inside else 0.7
         return often * _roll_chance(tuple(sorted(ability.rolled.values())) or (ability.alike or 0,))
@@ -371,7 +479,10 @@ class Valuation:
         times = self._times(ability) if conditional or ability.alike or ability.per else 1
         seats = [self.me.seat] if ability.to in ("self", "everyone") else []
         if ability.to != "self":
-            seats += [rival.seat for rival in self.rivals[: 1 if ability.to == "them" else None]]
+            rivals = [r for r in self.rivals if not (ability.to == "outside" and r.inside)]
+            seats += [rival.seat for rival in rivals[: 1 if ability.to == "them" else None]]
+            if ability.until == "next-turn" and self.view.active != self.me.seat:
+                return NOTHING  # it would end before every rival has had a turn
         changes = [self._pay(self.me.seat, ability.cost)] if ability.cost and not only else []
         for key, amount in _amounts(ability):
             for seat in seats if only is None or key in only else ():
@@ -420,7 +531,8 @@ class Valuation:
             if view.active != view.seat:
                 return -_ATTACK * attacks * (view.seat in view.targets) - 0.1 * len(dice)
             spare = len(self.unwanted_dice(dice))
-            return _ATTACK * attacks + (len(dice) - attacks - spare) + UNKNOWN * spare
+            gains = odds.number_stars(dice) + UNKNOWN * (spare + dice.count("energy"))
+            return _ATTACK * attacks + (len(dice) - attacks - spare) + gains
 
         dice = replace_dice(view.dice, change.removed, change.added)
         thrown = [replace_dice(dice, change.rerolled, (face,)) for face in view.city.faces]
@@ -453,13 +565,15 @@ _EFFECTS: Mapping[type, Callable[[Valuation, Any], Change]] = {
     kaiju.SpendDice: Valuation._spend_dice,
     kaiju.GiveTokens: lambda v, e: v._give_tokens(e.seat, e.token, e.amount),
     kaiju.Linger: Valuation._linger,
-    kaiju.MarkCard: lambda v, e: NOTHING,
+    kaiju.MarkCard: Valuation._mark_card,
     kaiju.AddCounters: Valuation._add_counters,
     kaiju.DiscardCard: lambda v, e: v._points_to(e.seat, -v._held_points(e.seat, e.card)),
     kaiju.PassCard: Valuation._pass_card,
     kaiju.CopyCard: Valuation._copy_card,
     kaiju.GiveCard: lambda v, e: v._get_card(e.seat, e.card),
     BuyCard: lambda v, e: v._get_card(e.seat, e.card, e.price),
+    TakeFree: lambda v, e: v._get_card(e.seat, e.card),
+    MoveFromDeck: lambda v, e: NOTHING,
     Sweep: Valuation._sweep,
     PlayEvolution: Valuation._play_evolution,
 }

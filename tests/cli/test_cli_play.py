@@ -138,6 +138,7 @@ def test_a_hint_gives_exact_odds_and_the_dice_to_keep(play):
     assert f"Claim a tower level {1 - (5 / 6) ** 6:.1%} keep 1 1 1 " in out
     assert f"Knock a rival out {(11 / 36) ** 3:.1%} keep smash smash smash " in out
     assert re.search("The strong bot's choice: (keep|stop)", out)
+    assert "It puts its chance of winning at" in out
 
 
 def test_a_hint_never_counts_on_rerolling_a_face_that_a_plugin_locks():

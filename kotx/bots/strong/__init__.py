@@ -1,6 +1,7 @@
-"""The strong bot, and its hints. docs/bots.md says how it thinks."""
+"""The strong bot, its hints and its reasons. docs/bots.md says how it thinks."""
 
 from kotx.bots.strong.bot import Strong
 from kotx.bots.strong.hints import Hint, hint
+from kotx.bots.strong.reasons import Advice, explain
 
-__all__ = ["Hint", "Strong", "hint"]
+__all__ = ["Advice", "Hint", "Strong", "explain", "hint"]

@@ -8,18 +8,17 @@ import attrs
 
 from kotx import odds
 from kotx.bots.brawler import Brawler
-from kotx.bots.monster import STAY, MonsterBot, escapable_loss
+from kotx.bots.monster import STAY, MonsterBot
 from kotx.bots.new_york import next_face
 from kotx.bots.strong import boroughs
 from kotx.bots.strong.evaluator import Evaluator
 from kotx.bots.strong.market import Purchase, affordable_sets
 from kotx.bots.strong.turn import TurnSolver
-from kotx.bots.strong.yielding import should_stay
+from kotx.bots.strong.yielding import weigh_yield
 from kotx.bots.valuation import Change, Valuation, combine, replace_dice
 from kotx.cards.effects import BuyCard
 from kotx.core.actions import Action, action
 from kotx.core.chance import Dice
-from kotx.kaiju.table import OUTSIDE
 from kotx.kaiju.view import CityView
 from kotx.new_york.view import NewYorkView
 
@@ -38,18 +37,15 @@ class Strong(MonsterBot):
             if not can_solve(view):
                 return Brawler().choose_move(valuation, moves)
             return self._best_reroll(view, moves)
-        if not isinstance(view, NewYorkView):
-            way_out, refuge = action("yield"), OUTSIDE
-        elif view.moment == "destroy":
+        if view.moment == "yield" and STAY in moves:
+            leave = way_out(view, moves)
+            return STAY if weigh_yield(valuation, leave).stay else leave
+        assert isinstance(view, NewYorkView)  # Tokyo asks nothing else
+        if view.moment == "destroy":
             return boroughs.best_target(view, moves)
-        elif view.moment == "resolve":
+        if view.moment == "resolve":
             return next_face(view, moves)
-        elif view.moment != "yield" or STAY not in moves:
-            return boroughs.best_borough(view, moves)
-        else:
-            way_out = boroughs.best_borough(view, [move for move in moves if move != STAY])
-            refuge = way_out.args[0]
-        return STAY if should_stay(valuation, refuge, escapable_loss(view, way_out)) else way_out
+        return boroughs.best_borough(view, moves)
 
     def gains(self, valuation: Valuation, changes: Mapping[Action, Change]) -> dict[Action, float]:
         """Return how much each change adds to the chance of winning."""
@@ -102,6 +98,12 @@ class Strong(MonsterBot):
         if self._solver is None or _without_roll(self._solver.view) != _without_roll(view):
             self._solver = TurnSolver(view)
         return self._solver
+
+
+def way_out(view: CityView, moves: Sequence[Action]) -> Action:
+    """Return the best of the moves that leave the centre."""
+    exits = [move for move in moves if move != STAY]
+    return boroughs.best_borough(view, exits) if isinstance(view, NewYorkView) else exits[0]
 
 
 def can_solve(view: CityView) -> bool:

@@ -2,28 +2,41 @@
 
 from functools import cache
 from math import fsum
+from typing import NamedTuple
 
 import attrs
 
 from kotx import odds
+from kotx.bots.monster import escapable_loss
 from kotx.bots.strong.evaluator import Evaluator, attack_chance, income
 from kotx.bots.strong.turn import TurnSolver
 from kotx.bots.valuation import NOTHING, Change, Valuation, combine
-from kotx.kaiju.table import STARS_TO_WIN
+from kotx.core.actions import Action
+from kotx.kaiju.table import OUTSIDE, STARS_TO_WIN, Reward
 from kotx.kaiju.view import CityView, MonsterView
 
 
-def should_stay(valuation: Valuation, refuge: str, loss: int) -> bool:
-    """Return True if staying, at a further `loss` of health, beats leaving for `refuge`."""
+class Verdict(NamedTuple):
+    """Says whether to stay in the centre, and why."""
+
+    stay: bool
+    reason: str
+
+
+def weigh_yield(valuation: Valuation, way_out: Action) -> Verdict:
+    """Return whether staying beats the move that leaves."""
     view, evaluator = valuation.view, Evaluator(valuation)
+    refuge, loss = (*way_out.args, OUTSIDE)[0], escapable_loss(view, way_out)
     me, attacker = attrs.evolve(view.me, health=view.me.health - loss), view.monsters[view.active]
     if loss and me.health <= 0:
-        return False
+        return Verdict(False, "The attack would knock it out if it stayed.")
     stars = attacker.stars + view.city.entry.stars
     if not attacker.inside and attacker.stars < STARS_TO_WIN <= stars:
-        return True
+        return Verdict(True, f"If it left, {attacker.name} would win with the star for entering.")
     entrant = attrs.evolve(attacker, place=view.city.inside[0], inside=True, stars=stars)
-    gone = _with_monsters(view, entrant, attrs.evolve(view.me, place=refuge, inside=False))
+    staked = valuation.stake_income()
+    exile = attrs.evolve(view.me, place=refuge, inside=False, stars=0 if staked else me.stars)
+    gone = _with_monsters(view, entrant, exile)
     outside = Evaluator(Valuation(gone))
     rescues = [outside.valuation.of_play(c) for c in valuation.hand if c.play == "after-yield"]
     relief = max([NOTHING, *rescues], key=outside.after)
@@ -37,9 +50,13 @@ def should_stay(valuation: Valuation, refuge: str, loss: int) -> bool:
         and not rival.skips
     ]
     due = income(view.city, me)
+    due = Reward(due.stars + staked // 2, due.energy)  # about half comes before its turn
     paid = attrs.evolve(me, stars=me.stars + due.stars, energy=me.energy + due.energy)
     if not waiting and relief == NOTHING and 0 <= me.dice <= odds.MAX_DICE:
-        return _next_turn(_with_monsters(view, paid)) >= _next_turn(gone)
+        stay, leave = _next_turn(_with_monsters(view, paid)), _next_turn(gone)
+        return Verdict(
+            stay >= leave, _compare("its next turn from inside and outside", stay, leave)
+        )
 
     def leaving(health: int) -> float:
         return outside.after(combine((relief, Change(damage=view.me.health - health))))
@@ -57,7 +74,13 @@ def should_stay(valuation: Valuation, refuge: str, loss: int) -> bool:
             if (left := health - hits - added) > 0
         )
 
-    return staying(me.health, 0) > leaving(view.me.health)
+    stay, leave = staying(me.health, 0), leaving(view.me.health)
+    return Verdict(stay > leave, _compare("the income against the attacks to come", stay, leave))
+
+
+def _compare(what: str, stay: float, leave: float) -> str:
+    chances = f"{stay:.1%} if it stays and {leave:.1%} if it leaves"
+    return f"Weighing {what}, it puts its chance of winning at {chances}."
 
 
 def _next_turn(view: CityView) -> float:

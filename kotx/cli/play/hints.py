@@ -6,7 +6,7 @@ from rich.console import RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
-from kotx.bots import make_bot, strong
+from kotx.bots import Racer, strong
 from kotx.cli.play import dice
 from kotx.cli.play.command import best_bot
 from kotx.core.actions import Action
@@ -16,16 +16,20 @@ from kotx.race.table import RaceView
 
 
 def hint(view: CityView | RaceView) -> Iterator[RenderableType]:
-    """Yield the best bot's choice, after a table of odds if dice may be rerolled."""
+    """Yield the best bot's choice and its reason, after a table of odds if dice may be rerolled."""
     bot = best_bot(RACE if isinstance(view, RaceView) else view.city.game)
+    if isinstance(view, RaceView):
+        choice, reason = Racer().choose(view), Racer().reason(view)
+    else:
+        choice, reason = strong.explain(view)
+    advice = str(choice)
     if isinstance(view, CityView) and dice.rerollable(view):
         found = strong.hint(view)
         if found.keeps and view.rolls_left:
             yield _odds(view, found)
-        advice = _as_typed(view, found.action)
-    else:
-        advice = str(make_bot(bot).choose(view))
+        advice = _as_typed(view, choice)
     yield Text.assemble(f"The {bot} bot's choice: ", (advice, "bold green"))
+    yield Text(reason)
 
 
 def _as_typed(view: CityView, choice: Action) -> str:
