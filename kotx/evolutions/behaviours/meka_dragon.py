@@ -33,9 +33,7 @@ class MechaBlast(CardRule):
 
     @hook(zone="effect", anyone=True)
     def final_loss(self, table: Table, loss: Loss, amount: int) -> int:
-        return (
-            amount + self.number("damage") if loss.attack and loss.source == self.seat else amount
-        )
+        return amount + self.number("damage") if loss.attack else amount
 
 
 class DestructiveAnalysis(CardRule):
@@ -73,7 +71,7 @@ class LightningArmor(CardRule):
     @hook
     def after_losses(self, table: Table, event: AfterLosses) -> Effects:
         for loss in event.losses:
-            if loss.seat == self.seat and loss.source not in (None, self.seat):
+            if loss.seat == self.seat and loss.source in table.others(self.seat):
                 yield Choose(call(self.options, loss.amount, loss.source))
 
     @resumable
