@@ -17,8 +17,10 @@ from kotx.kaiju.hooks import (
     OnElimination,
     OnThreat,
     OnZero,
+    TurnEnding,
 )
 from kotx.kaiju.table import OUTSIDE, Loss, Table
+from kotx.kaiju.turn import EndTurn
 
 NO_TARGETS = "no-targets"
 """The note of a turn in which an attack hits nobody, unless a rule says otherwise."""
@@ -128,7 +130,16 @@ class Settle(Step):
             reactions.append(OnDamage(loss.seat, loss.amount, loss.source, loss.attack, lethal))
         if eliminations:
             eliminations.append(_AfterElimination())
+            _reopen_turn_ending(game)
         game.push(*eliminations, *reactions, AfterLosses(self.losses))
+
+
+def _reopen_turn_ending(game: Game[Table]) -> None:
+    """Give one more chance to act on an elimination that follows the turn's last moment."""
+    moment = TurnEnding(game.table.active)
+    in_a_turn = EndTurn() in game.agenda  # a host runs its own turns
+    if in_a_turn and moment.hook in game.table.listeners and moment not in game.agenda:
+        game.push(moment)
 
 
 @step("shrink")
