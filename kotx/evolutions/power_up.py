@@ -360,7 +360,8 @@ class Evolutions(CardSource[State]):
         for seat, given in enumerate(position.seats):
             if "evolution_deck" not in given:
                 free = Counter(self.decks[seat]) - Counter(self._placed(state, seat))
-                pool = tuple((Counter(self.own_decks[seat]) & free).elements())
+                unplaced = Counter(self.own_decks[seat]) - Counter(state[seat].cards)
+                pool = tuple((unplaced & free).elements())
                 state[seat] = replace(state[seat], deck=Deck(pool=pool))
         return tuple(state)
 

@@ -36,6 +36,7 @@ def game():
         seed=1,
         record=True,
         cards=False,
+        evolutions=False,
         plugins=[Tip(1)],
         dice=[NOTHING],
     )
@@ -65,6 +66,7 @@ def test_a_replay_that_departs_names_the_move():
         first=0,
         record=True,
         cards=False,
+        evolutions=False,
         plugins=[Tip(1)],
         dice=[NOTHING],
     )

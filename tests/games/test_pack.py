@@ -105,7 +105,7 @@ def test_a_behaviours_figures_come_from_the_pack(pack):
 def test_any_monster_may_be_given_a_deck(pack, monster):
     listed = ("version = 1", 'version = 1\nmonsters = ["Big Moth"]')
     mine = pack(listed, more=card("energy = 5", kind="temporary", monster=monster))
-    game = kotx.new_game("tokyo", [monster, "rob"], pack=mine, first=0, seed=1)
+    game = kotx.new_game("tokyo", [monster, None], pack=mine, first=0, seed=1)
     events = game.apply("play mine")
     assert str(events[0]).endswith("plays Mine (our adaptation).")
     assert seat(game, 0)["energy"] == 5

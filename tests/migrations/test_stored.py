@@ -124,7 +124,9 @@ def test_an_embedded_state_takes_the_answer_to_its_open_request(then):
     pack = Pack.loads(json.dumps(then["state"]), plugins=[PausesOnce])
     assert (pack.request.tag, pack.request.seat) == (then["request"], then["seat"])
     effects = [step.tag for step in pack.answer(then["answer"]) if isinstance(step, Effect)]
-    assert (effects, pack.position()) == (then["effects"], then["position"])
+    assert effects == then["effects"]
+    for name, keys in pack.position()["seats"].items():
+        assert keys.items() >= then["position"]["seats"][name].items()
 
 
 @each_format

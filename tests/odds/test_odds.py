@@ -88,7 +88,7 @@ def test_a_locked_face_stays_even_if_it_comes_up_later():
 
 def test_the_choices_of_what_to_keep_are_those_of_the_game():
     roll = "1 1 2 heart smash smash"
-    game = kotx.new_game("tokyo", ["rob", "alienoid"], first=0, dice=[roll])
+    game = kotx.new_game("tokyo", ["rob", "alienoid"], first=0, dice=[roll], evolutions=False)
     keeps = odds.solve(four_ones).keeps(game.view(0).dice)
     assert len(keeps) == len(game.legal_actions()) == 3 * 2 * 2 * 3
     assert next(iter(keeps.items())) == (tuple(roll.split()), 0)

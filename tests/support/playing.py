@@ -6,6 +6,7 @@ A game or a plugin joins every property test by adding a row to PARTS.
 import random
 from collections import Counter
 from collections.abc import Callable
+from itertools import chain
 from typing import NamedTuple
 
 from hypothesis import strategies as st
@@ -15,13 +16,17 @@ import kotx
 from kotx.games.packs import CITIES, load_content
 
 LONGEST_GAME = 5000  # decisions; random play needs a few hundred
-RIVALS = ("gigazaur", "alienoid", "cyber-kitty", "the-king", "rob", "kong")
+RIVALS = (
+    *("gigazaur", "alienoid", "cyber-kitty", "the-king"),
+    *("meka-dragon", "space-penguin", "pandakai", "rob"),
+)
 FACES = {
     "tokyo": ("1", "2", "3", "heart", "energy", "smash"),
     "new-york": ("energy", "heal", "attack", "destruction", "celebrity", "ouch"),
 }
 TEMPORARY = ("son-of-kong-kiko", "king-of-skull-island", "islander-sacrifice", "monkey-leap")
 HUNT = "it-was-beauty-killed-the-beast"
+PLAYED_ON_A_CONDITION = ("icy-reflection", "twas-beauty-killed-the-beast")
 KONG_CARDS = {
     "tokyo": (*TEMPORARY, HUNT, "jet-club", "8th-wonder-of-the-world", "climb-tokyo-tower"),
     "new-york": (*TEMPORARY, HUNT, "jet-club", "8th-wonder-of-the-world", "climb-manhattan"),
@@ -125,7 +130,8 @@ def check_pause(game, seats):
 def choose_monsters(draw, setup):
     size = draw(st.integers(2, 6))
     present = draw(st.sampled_from([1, 1, 1, 2, 0]))
-    setup["players"] = draw(st.permutations([*["king-kong"] * present, *RIVALS][:size]))
+    rivals = random.Random(draw(seeds)).sample(RIVALS, size)
+    setup["players"] = draw(st.permutations([*["king-kong"] * present, *rivals][:size]))
     setup["first"] = draw(st.none() | st.integers(0, size - 1))
 
 
@@ -266,26 +272,40 @@ def check_tower(game, seats):
 
 
 def choose_evolutions(draw, setup):
-    setup["evolutions"] = draw(st.sampled_from([True, True, True, False]))
+    setup["evolutions"] = draw(st.sampled_from([True, True, True, ["king-kong"], False]))
+    setup["draft"] = setup["evolutions"] is True and draw(st.sampled_from([False, False, True]))
+
+
+def evolutions_of(game, chosen, monster):
+    """R-12: a monster's own deck, or the stand-in."""
+    decks = DECKS[game].evolutions
+    has_one = monster and (chosen is True or monster in chosen)
+    return decks.get(monster, decks["stand-in"]) if has_one else ()
 
 
 def arrange_evolutions(draw, setup, position):
     """Many are in hand, so that random play meets the rare ones."""
-    for number in kongs(setup["players"]):
-        keys = position["seats"][number]
-        for card in () if keys["eliminated"] else KONG_CARDS[setup["game"]]:
+    rng = random.Random(draw(seeds))
+    for monster, keys in zip(setup["players"], position["seats"], strict=True):
+        deck = evolutions_of(setup["game"], setup["evolutions"], monster)
+        for card in () if keys["eliminated"] else deck:
             piles = ["hand", "hand", "evolution_discards", "shuffled"]
-            pile = draw(st.sampled_from(piles if card in TEMPORARY else [*piles, "evolutions"]))
-            if pile in PILES:
-                keys.setdefault(pile, []).append(card)
+            may_stay = card.kind == "permanent" and card.id not in PLAYED_ON_A_CONDITION
+            if (pile := rng.choice([*piles, "evolutions"] if may_stay else piles)) in PILES:
+                keys.setdefault(pile, []).append(card.id)
 
 
 def check_evolutions(game, seats):
-    for number, keys in enumerate(seats):
-        cards = [card for pile in PILES for card in keys[pile]]
-        deck = KONG_CARDS[game.rules.setup.game] if number in kongs(monsters_of(game)) else ()
-        assert sorted(cards) == sorted(deck)
-        assert not set(keys["evolutions"]) & set(TEMPORARY)
+    setup = game.rules.setup
+    decks = [evolutions_of(setup.game, setup.evolutions, m) for m in monsters_of(game)]
+    owed = [sorted(card.id for card in deck) for deck in decks]
+    held = [sorted(card for pile in PILES for card in keys[pile]) for keys in seats]
+    assert Counter(chain(*held)) == Counter(chain(*owed))
+    assert held == owed or setup.draft
+    assert [*map(len, held)] == [*map(len, owed)] or not game.turn
+    permanent = {card.id for card in chain(*decks) if card.kind == "permanent"}
+    for keys in seats:
+        assert {*keys["evolutions"]} <= permanent
         assert not (keys["eliminated"] and keys["hand"] + keys["evolutions"])
 
 
@@ -307,7 +327,7 @@ def check_beauty(game, seats):
     assert beauty.removed == (not living(seats[number] for number in his))
     if beauty.holder is None:
         assert (holders, beauty.side) == ([], None)
-        assert not any(HUNT in keys.get("evolutions", ()) for keys in seats)
+        assert beauty.removed or not any(HUNT in keys.get("evolutions", ()) for keys in seats)
     else:
         assert holders == [beauty.holder]
         assert not seats[beauty.holder]["eliminated"]
@@ -472,7 +492,8 @@ def openings(draw, **fixed):
     for part in PARTS:
         if part.choose and setup["game"] in part.games:
             part.choose(draw, setup)
-    return setup | fixed
+    setup |= fixed
+    return setup | {"draft": False} if setup.get("evolutions") is False else setup
 
 
 @st.composite
