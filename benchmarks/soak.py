@@ -20,13 +20,19 @@ import kotx
 from kotx.cards import CardBought
 from kotx.core.effects import Call
 from kotx.core.steps import Step
-from kotx.games.packs import CITIES
-from kotx.games.roster import usual_monsters
+from kotx.core.words import slug
+from kotx.evolutions import STAND_IN, EvolutionPlayed, Evolutions
+from kotx.games.packs import CITIES, load_content
+from kotx.games.roster import boxes
 from kotx.games.setups import SEATS
 from kotx.kaiju import IN_PLAY, CardRule, Choose, GainEnergy, Offer, Plugin, Remember, hook, step
 
 MAX_DECISIONS = 20_000  # a long game has about a thousand
 BATCH = 100
+PILES = (
+    *("market", "deck", "discards", "cards"),
+    *("hand", "evolutions", "evolution_deck", "evolution_discards"),
+)
 SHOWN = 5  # games named for each kind of fault
 acted = Counter()
 
@@ -79,47 +85,63 @@ def giving(card, rule, function, *arguments):
 
 
 class Allowance(Plugin):
-    """Random players seldom save up, so the dearest cards need this or very many games."""
+    """Random players seldom save up or roll three hearts, so rare cards need this to meet."""
 
     name = "allowance"
 
-    def __init__(self, energy):
-        self.energy = energy
-
     @hook
     def start_of_turn(self, table, event):
-        yield GainEnergy(event.seat, self.energy, "the allowance")
+        yield GainEnergy(event.seat, 4, "the allowance")
+        yield Call(Evolutions.name, "draw", (event.seat,))
+
+
+SPOILED = [Allowance()]
 
 
 @cache
-def plugins(allowance):
-    return [Allowance(allowance)] if allowance else []
+def monsters_for(name):
+    """Each monster with a deck of its own, and enough that borrow the stand-in."""
+    own = [monster for monster in load_content(name).evolutions if monster != STAND_IN]
+    return [*own, *map(slug, boxes()["new-york"][: max(2, max(SEATS) - len(own))])]
 
 
-def play(name, allowance, number, tally, bought):
-    """One game, with Beauty there from the start in half of them. Returns its fault, if any."""
-    laps, size = divmod(number, len(SEATS))
-    options = {"beauty": 0 if laps % 2 else False, "plugins": plugins(allowance)}
-    monsters = usual_monsters(name, SEATS[size])
-    game = kotx.new_game(name, monsters, seed=number, **options)
-    choice = Random(number).choice
+def play(name, number, tally, gained):
+    """Play one game, and return its fault, if any. The table is checked as each turn begins."""
+    rng = Random(number)
+    game = kotx.new_game(
+        name,
+        rng.sample(monsters_for(name), rng.choice(SEATS)),
+        seed=number,
+        draft=rng.random() < 0.25,
+        plugins=SPOILED if rng.random() < 0.5 else (),
+    )
+    cards, turn = count_cards(game), game.turn
     for _ in range(MAX_DECISIONS):
         if game.over:
             tally["turns"] += game.turn
-            return None
+            return None if count_cards(game) == cards else "a card was lost or doubled"
         if not (actions := game.legal_actions()):
             return "a decision with no legal action"
-        bought.update(e.card for e in game.apply(choice(actions)) if isinstance(e, CardBought))
+        if turn < (turn := game.turn):
+            game.rules.check(game.table, "an impossible table")
+        events = game.apply(rng.choice(actions))
+        gained.update(e.card for e in events if isinstance(e, CardBought | EvolutionPlayed))
         tally["decisions"] += 1
     return f"no end after {MAX_DECISIONS:,} decisions"
 
 
-def play_batch(name, allowance, numbers):
+def count_cards(game):
+    position = game.position()
+    places = (position, *position["seats"].values())
+    return Counter(card for keys in places for pile in PILES for card in keys.get(pile, ()))
+
+
+def play_batch(name, numbers):
     tally, bought, faults = Counter(), Counter(), []
     acted.clear()
     for number in numbers:
         try:
-            fault = play(name, allowance, number, tally, bought)
+            fault = play(name, number, tally, bought)
         except Exception as error:
             frame = traceback.extract_tb(error.__traceback__)[-1]
             fault = f"{type(error).__name__} at {frame.filename}:{frame.lineno}: {error}"
@@ -128,11 +150,11 @@ def play_batch(name, allowance, numbers):
     return tally, bought, +acted, faults
 
 
-def soak(name, allowance, numbers, pool):
+def soak(name, numbers, pool):
     """Print a game's report, and return whether it is clean."""
     tally, bought, acts, faults = Counter(), Counter(), Counter(), {}
     batches = (numbers[first : first + BATCH] for first in range(0, len(numbers), BATCH))
-    for *counts, found in pool.map(partial(play_batch, name, allowance), batches):
+    for *counts, found in pool.map(partial(play_batch, name), batches):
         for total, more in zip((tally, bought, acts), counts, strict=True):
             total.update(more)
         for fault, number in found:
@@ -141,10 +163,13 @@ def soak(name, allowance, numbers, pool):
         f"{fault} (in {len(ns):,} games, first {ns[:SHOWN]})" for fault, ns in faults.items()
     ]
     print(f"{name}: {len(numbers):,} games, {tally['turns']:,} turns, ", end="")
-    print(f"{tally['decisions']:,} decisions, {bought.total():,} cards bought")
-    shown = kotx.new_game(name, usual_monsters(name, 2)).view(0).plugins
-    cards, keys = shown["cards"].cards, shown[IN_PLAY].catalog
-    for verb, counts, ids in (("bought", bought, cards), ("acted", acts, keys)):
+    print(f"{tally['decisions']:,} decisions, {bought.total():,} cards bought or played")
+    duels = (kotx.new_game(name, [monster, None]) for monster in monsters_for(name))
+    keys = {
+        key: card for duel in duels for key, card in duel.view(0).plugins[IN_PLAY].catalog.items()
+    }
+    cards = {card.id for card in keys.values() if card.kind != "token"}
+    for verb, counts, ids in (("bought or played", bought, cards), ("acted", acts, keys)):
         rarest = sorted(ids, key=counts.__getitem__)
         print(f"  least {verb}: " + ", ".join(f"{card} {counts[card]:,}" for card in rarest[:3]))
         if never := [card for card in rarest if not counts[card]]:
@@ -158,7 +183,6 @@ def main():
     parser.add_argument("--games", type=int, default=500, help="of each base game")
     parser.add_argument("--first", type=int, default=0, help="the number of the first game")
     parser.add_argument("--only", choices=CITIES, help="one base game")
-    parser.add_argument("--allowance", type=int, default=0, help="free energy in each turn")
     parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="processes")
     arguments = parser.parse_args()
     if min(arguments.games, arguments.jobs) < 1 or arguments.first < 0:
@@ -167,7 +191,7 @@ def main():
     numbers = range(arguments.first, arguments.first + arguments.games)
     with ProcessPoolExecutor(arguments.jobs, initializer=watch_cards) as pool:
         names = [arguments.only] if arguments.only else CITIES
-        clean = [soak(name, arguments.allowance, numbers, pool) for name in names]
+        clean = [soak(name, numbers, pool) for name in names]
     sys.exit(0 if all(clean) else 1)
 
 

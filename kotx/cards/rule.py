@@ -9,6 +9,8 @@ from kotx.kaiju import Card, CardRule, Deck, Held, Offer, Table, cards_in_play, 
 class MarketRule(CardRule):
     """Reads the market, the deck and the power cards in play."""
 
+    also_needs = ("the market",)
+
     def market(self, table: Table) -> Market:
         """Return the deck, the market and the discards. Without power cards, all are empty."""
         return market_of(table) or Market(Deck(), (), (), (0,) * len(table.players))

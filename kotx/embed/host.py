@@ -16,6 +16,7 @@ from kotx.kaiju import effects
 from kotx.kaiju.hooks import StartOfTurn
 from kotx.kaiju.rules import MonsterRules
 from kotx.kaiju.table import HEALTH, OUTSIDE, City, Monster, Table
+from kotx.tokyo import Tokyo
 
 Phase = Literal["set-up", "between-turns", "rolling", "resolving", "resolved"]
 IDLE = Pause()
@@ -86,6 +87,7 @@ class HostRules(MonsterRules[Any]):
 
     title = "the King Kong pack"
     table_type = HostTable
+    new_hooks = Tokyo.new_hooks  # so that a card which needs one of Tokyo's is named, as others are
 
     def __init__(
         self, city: City, players: tuple[Player, ...], plugins: Sequence[Plugin[Any]], setup: Any

@@ -1,6 +1,7 @@
 """The example engine, with the pack glued on, plays the same games as kotx's own."""
 
 import random
+import re
 import runpy
 import sys
 from collections import Counter
@@ -10,9 +11,13 @@ import pytest
 from host.engine import FACES, Engine, new_monster
 from host.full_glue import FullGame
 from host.tower_glue import TowerGame
+from playing import DECKS
 
 import kotx
 from kotx.core.chance import Throw
+from kotx.core.words import slug
+from kotx.embed import Pack
+from kotx.formats.files import bundled_text
 from kotx.kaiju import Damage, GainStars, Plugin, hook
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -82,12 +87,13 @@ def standing_in_host(host):
     return seats, host.roller["seat"], host.winners and [m["seat"] for m in host.winners]
 
 
-def play_in_both(host_type, seed, **options):
+def play_in_both(host_type, seed, rivals=RIVALS, decks=("king-kong",), **options):
     """Play one game, comparing the tables after every turn. Returns what happened in it."""
-    names = RIVALS[: 1 + seed % 5]
+    names = rivals[: 1 + seed % 5]
     names.insert(seed // 5 % (len(names) + 1), "king-kong")
     evolutions = issubclass(host_type, FullGame)
-    options.update(evolutions=evolutions, beauty=False if evolutions else seed // 7 % len(names))
+    options["evolutions"] = evolutions and decks
+    options["beauty"] = False if evolutions else seed // 7 % len(names)
     players = SeededPlayers(seed, len(names))
     host = host_type([*map(new_monster, names)], options, players=SeededPlayers(seed, len(names)))
     game = kotx.new_game("tokyo", names, chance="manual", stepwise=True, cards=False, **options)
@@ -130,6 +136,28 @@ WITH_EVOLUTIONS = [*ALWAYS, *CARDS, "Revived", "TurnSkipped", "FacesAdded", "evo
 def test_a_thousand_games_agree_after_every_turn(host_type, seeds, expected):
     seen = Counter(kind for seed in seeds for kind in play_in_both(host_type, seed))
     assert [kind for kind in expected if not seen[kind]] == []
+
+
+def test_they_agree_on_every_evolution_that_set_up_does_not_name(tmp_path):
+    monsters = [m for m in DECKS["tokyo"].evolutions if m not in ("king-kong", "stand-in")]
+    cards = bundled_text("evolutions.toml").split("\n[[")[1:]
+    playable = []
+    for monster in monsters:
+        with pytest.raises(kotx.BadInput, match="cannot work") as refusal:
+            Pack("tokyo", [monster, None], evolutions=[monster], moments=FullGame.moments)
+        own = (card for card in cards if card.startswith(f"tokyo.evolutions.{monster}]]"))
+        playable += [card for card in own if repr(id_of(card)) not in str(refusal.value)]
+    playable = [card for card in playable if "Mega Purr" not in card]  # this host pays energy last
+    (path := tmp_path / "playable.toml").write_text("\n[[".join(["", *playable]), "utf-8")
+    seen = set()
+    for seed in range(150):
+        rivals = random.Random(seed).sample(monsters, 5)
+        seen.update(play_in_both(FullGame, seed, rivals, monsters, expansions=[path]))
+    assert {*map(id_of, playable)} <= seen
+
+
+def id_of(card):
+    return slug(re.search('name = "(.*)"', card)[1])
 
 
 class Quake(Plugin):

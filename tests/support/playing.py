@@ -379,8 +379,9 @@ def check_cards(game, seats):
     assert len(table["market"]) <= 3
     if not game.chance and not game.over and game.view(game.decider).moment == "roll":
         assert len(table["market"]) == 3 or not table["deck"]
+    evolutions = [card for keys in seats for card in keys.get("evolutions", ())]
     for keys in seats:
-        assert {*keys["copying"].values()} <= {*held}
+        assert {*keys["copying"].values()} <= {*held, *evolutions}
         assert keys["peeked"] <= len(table["deck"])
         assert not (keys["eliminated"] and (keys["cards"] or keys["tokens"]))
 

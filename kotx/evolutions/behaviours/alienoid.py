@@ -56,6 +56,7 @@ class AngerBatteries(CardRule):
 
     numbers = ("energy",)
     worth = 0.4
+    also_needs = ("turn_ending",)
 
     def played(self, table: Table) -> Effects:
         lost = sum(loss.amount for loss in table.losses if loss.seat == self.seat)

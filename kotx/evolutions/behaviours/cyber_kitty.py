@@ -113,6 +113,7 @@ class FelineMotor(CardRule):
     """May enter in the active monster's place."""
 
     worth = 0.5
+    also_needs = ("on_move",)  # to know who has left
 
     @hook(anyone=True)
     def before_enter(self, table: Table, moment: BeforeEnter) -> Offers:

@@ -66,9 +66,9 @@ def read(runtime: "CardsInPlay", table: Table, position: Position) -> tuple[Held
 
 
 def _is_aimed(runtime: "CardsInPlay", held: Held) -> bool:
-    """Return True for a lasting effect whose marks name the monsters that it affects."""
-    abilities = runtime.catalog[held.key].effects
-    return held.zone == "effect" and any(a.until and a.to == "them" for a in abilities)
+    """Return True for a lasting effect with marks of its own, such as whom it affects."""
+    aimed = any(a.until and a.to == "them" for a in runtime.catalog[held.key].effects)
+    return held.zone == "effect" and (aimed or runtime.behaviour_of(held.key).listens_in("effect"))
 
 
 def _listed(
@@ -114,7 +114,7 @@ def faults(runtime: "CardsInPlay", table: Table) -> Iterator[str]:
 
 
 def describe(runtime: "CardsInPlay", table: Table, seat: int) -> Keys:
-    """Return a seat's keys. Without power cards or tokens, empty details are left out."""
+    """Return a seat's keys."""
     own = [held for held in runtime.state(table) if held.owner == seat]
     cards = [held for held in own if held.zone != "token"]
     details = {
@@ -123,11 +123,8 @@ def describe(runtime: "CardsInPlay", table: Table, seat: int) -> Keys:
         "marks": {held.id: [*held.marks] for held in cards if held.marks},
         "copying": {held.id: held.copying for held in cards if held.copying},
         "lingering": [held.id for held in cards if held.zone == "effect"],
+        "lent": {held.id: table.players[held.holder].id for held in cards if held.holder != seat},
     }
-    if "cards" not in runtime.sources and not runtime.tokens:
-        details = {key: value for key, value in details.items() if value}
-    if lent := {held.id: table.players[held.holder].id for held in cards if held.holder != seat}:
-        details["lent"] = lent
     in_play = [held for held in cards if held.zone != "effect"]
     return {
         name: [h.id for h in in_play if deck_of(h.key) == name] for name in runtime.sources
