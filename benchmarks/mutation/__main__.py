@@ -12,6 +12,7 @@ import shutil
 import signal
 import sys
 from collections import Counter
+from functools import cache
 from importlib.util import cache_from_source
 from itertools import zip_longest
 from pathlib import Path
@@ -19,7 +20,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from games import course, deal
-from mutants import in_module, in_pack
+from mutants import Mutant, in_module, in_pack
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 MONSTERS, RACE = ("tokyo", "new-york"), ("race",)
@@ -28,6 +29,7 @@ AREAS = {
     "Evolutions and Beauty": (MONSTERS, ["evolutions/**/*.py"]),
     "Abilities": (MONSTERS, ["kaiju/cards/abilities.py", "kaiju/cards/occasions.py"]),
     "Pack figures": (MONSTERS, ["data/kingkong_pack.toml"]),
+    "Power Up! figures": (MONSTERS, ["data/evolutions.toml"]),
     "Race": (RACE, ["race/turn.py", "race/board.py"]),
 }
 VERDICTS = {  # by whether a case fails, and whether a game differs
@@ -39,33 +41,66 @@ VERDICTS = {  # by whether a case fails, and whether a game differs
 }
 CAUGHT, MISSED = VERDICTS[True, True], VERDICTS[False, True]
 PATIENCE = 0.5  # CPU seconds for one case or game, which take milliseconds
-TARGET = 0.9
+TARGET = 0.95
+
+
+class Trial(NamedTuple):
+    """A case or a game, with the lines that it runs and the cards that it names."""
+
+    item: object
+    lines: set[tuple[str, int]]
+    text: str
 
 
 class Original(NamedTuple):
-    cases: bytes
-    """Pickled, so that each mutant gets them in its own classes."""
-    games: list[tuple[dict, list]]
-    reached: set[tuple[str, int]]
-    """The lines that the games run."""
+    cases: list[Trial]
+    """Each is pickled, so that a mutant gets it in its own classes."""
+    games: list[Trial]
+    """Each is a set-up, a seed and the course of the game."""
+
+
+def traced(function, *arguments) -> tuple[object, set[tuple[str, int]]]:
+    """What a function returns, and the lines that it runs in the files to be mutated."""
+    lines = set()
+
+    def trace(frame, event, arg):
+        lines.add((frame.f_code.co_filename, frame.f_lineno))
+        return trace if is_mutated(frame.f_code.co_filename) else None
+
+    sys.settrace(trace)
+    result = function(*arguments)
+    sys.settrace(None)
+    return result, lines
+
+
+@cache
+def is_mutated(name: str) -> bool:
+    patterns = (pattern for _, patterns in AREAS.values() for pattern in patterns)
+    return any(f"/kotx/{pattern.partition('*')[0]}" in name for pattern in patterns)
 
 
 def observe(games: tuple[str, ...], setups: list[dict]) -> Original:
     forget_kotx()  # or its caches would hide lines that a fresh start runs
-    reached = set()
-
-    def trace(frame, event, arg):
-        reached.add((frame.f_code.co_filename, frame.f_lineno))
-        return trace
-
-    sys.settrace(trace)
-    played = [(setup, [*course(setup, seed)]) for seed, setup in enumerate(setups)]
-    sys.settrace(None)
-    from kotx.conformance import bundled_cases
-
-    cases = pickle.dumps([case for case in bundled_cases() if case.game in games])
+    original = Original([], [])
+    for seed, setup in enumerate(setups):
+        played, lines = traced(list, course(setup, seed))
+        original.games.append(Trial((setup, seed, played), lines, repr(played)))
     forget_kotx()
-    return Original(cases, played, reached)
+    from kotx.conformance import bundled_cases, check
+
+    for case in bundled_cases():
+        if case.game in games:
+            original.cases.append(Trial(pickle.dumps(case), traced(check, case)[1], repr(case)))
+    forget_kotx()
+    return original
+
+
+def concerned(trials: list[Trial], path: Path, mutant: Mutant) -> list[Trial]:
+    """The trials that run a mutant's lines, or that name its card. Failing that, all."""
+    if mutant.lines is not None:
+        lines = {(str(path), line) for line in mutant.lines}
+        return [trial for trial in trials if not lines.isdisjoint(trial.lines)]
+    return [trial for trial in trials if mutant.card in trial.text]
 
 
 def forget_kotx() -> None:
@@ -73,31 +108,32 @@ def forget_kotx() -> None:
         del sys.modules[name]
 
 
-def judge(original: Original, reached: bool) -> str:
+def judge(original: Original) -> str:
     """The verdict on kotx as it now is on disk, from a process that loads it afresh."""
     if not (child := os.fork()):
         gc.disable()
-        os._exit([*VERDICTS].index(_judge(original, reached)))
+        os._exit([*VERDICTS].index(_judge(original)))
     return [*VERDICTS.values()][os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])]
 
 
-def _judge(original: Original, reached: bool) -> tuple[bool, bool] | None:
+def _judge(original: Original) -> tuple[bool, bool] | None:
     try:
         from kotx.conformance import check
         from kotx.games.packs import load_content
 
         for game in MONSTERS:
             load_content(game)
-        cases = pickle.loads(original.cases)
     except Exception:
         return None
 
+    def fails(case):
+        return check(pickle.loads(case.item))
+
     def differs(game):
-        seed, (setup, expected) = game
+        setup, seed, expected = game.item
         return any(a != b for a, b in zip_longest(course(setup, seed), expected))
 
-    games = enumerate(original.games) if reached else ()
-    return any_goes_wrong(check, cases), any_goes_wrong(differs, games)
+    return any_goes_wrong(fails, original.cases), any_goes_wrong(differs, original.games)
 
 
 def any_goes_wrong(fault_in, trials) -> bool:
@@ -123,9 +159,11 @@ def mutate(path: Path, original: Original, only: str | None):
         name = f"{path.parent.name}/{path.name} {mutant.name}"
         if only is None or name in only:
             path.write_text(mutant.text, "utf-8")
-            lines = mutant.lines
-            reached = lines is None or any((str(path), n) in original.reached for n in lines)
-            yield judge(original, reached), name
+            cases, games = (concerned(trials, path, mutant) for trials in original)
+            verdict = judge(Original(cases, games))
+            if verdict == MISSED:  # a cache may have hidden its lines from the case that kills it
+                verdict = judge(Original(original.cases, games))
+            yield verdict, name
     path.write_text(text, "utf-8")
     compileall.compile_file(path, quiet=1)
 
@@ -154,7 +192,7 @@ def main() -> None:
         dealt = {games: deal(games, arguments.games) for games in (MONSTERS, RACE)}
         originals = {games: observe(games, setups) for games, setups in dealt.items()}
         for area, (games, patterns) in AREAS.items():
-            if judge(originals[games], True) != VERDICTS[False, False]:
+            if judge(originals[games]) != VERDICTS[False, False]:
                 sys.exit("With no fault planted, a case fails or a game does not repeat.")
             for path in sorted(path for pattern in patterns for path in package.glob(pattern)):
                 for verdict, name in mutate(path, originals[games], only):

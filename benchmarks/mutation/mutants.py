@@ -39,6 +39,8 @@ class Mutant(NamedTuple):
     """The whole file."""
     lines: range | None
     """One of these must run for the fault to matter. None if it acts as the file loads."""
+    card: str = ""
+    """The id of the card whose figure it changes, if any."""
 
 
 def in_pack(text: str) -> Iterator[Mutant]:
@@ -47,8 +49,10 @@ def in_pack(text: str) -> Iterator[Mutant]:
             before, after = text[: found.start()], text[found.end() :]
             table = re.findall(r"^\[+(.*?)\]+$(?:\nname = (.*))?", before, re.M) or [("",)]
             place = " ".join((*table[-1], before.rpartition("\n")[2].strip())).strip()
+            card = "-".join(re.findall(r"\w+", table[-1][-1].lower()))
             for new in changes(found[0]):
-                yield Mutant(f"{place} {found[0]} => {new}", before + new + after, None)
+                name = f"{place} {found[0]} => {new}"
+                yield Mutant(name, before + new + after, None, card * ("evolutions" in place))
 
 
 def in_module(text: str) -> Iterator[Mutant]:

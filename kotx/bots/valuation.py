@@ -62,7 +62,13 @@ _NEVER, _WIN, _KILL, _ATTACK, _SPARE_DIE = -99, 1000, 5, 1.5, 0.45
 _UNSPENT = 0.6  # the share of its best use that a token, counter or one-use card is worth in hand
 _SWEEP_ENERGY = 7  # with this much, a bot sweeps a market in which it wants nothing
 _MAX_TURNS = 4
-_SAVED = {"before-loss": 1.8, "after-roll": 2, "resolving": 1, "rivals-purchase": 2}
+_SAVED = {
+    "attacked": 1.8,
+    "before-loss": 1.8,
+    "after-roll": 2,
+    "resolving": 1,
+    "rivals-purchase": 2,
+}
 """The points for saving an evolution of each window, as a better moment may come."""
 
 
@@ -315,7 +321,7 @@ class Valuation:
         match card.play if card.behaviour and card.kind == "temporary" else None:
             case "vacancy":
                 return self._to(me.seat, "enter")
-            case "before-loss":
+            case "attacked" | "before-loss":
                 return combine((*map(self._of_ability, card.effects), self._to(me.seat, "leave")))
             case "resolving" if numbers:
                 hits = (Hit(seat, numbers.get("damage", 0)) for seat in view.targets)

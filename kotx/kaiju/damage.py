@@ -10,6 +10,7 @@ from kotx.core.steps import Step, step
 from kotx.kaiju.events import Damaged, Eliminated
 from kotx.kaiju.hooks import (
     AfterLosses,
+    Attacked,
     AtZero,
     BeforeLoss,
     OnAttack,
@@ -24,6 +25,7 @@ from kotx.kaiju.turn import EndTurn
 
 NO_TARGETS = "no-targets"
 """The note of a turn in which an attack hits nobody, unless a rule says otherwise."""
+_DEFENCES = frozenset({Attacked.hook, OnThreat.hook, BeforeLoss.hook, "loss"})
 
 
 def attack_targets(table: Table, seat: int) -> list[int]:
@@ -55,8 +57,7 @@ def attack(game: Game[Table], seat: int, strength: int) -> None:
 def hurt(game: Game[Table], losses: Sequence[Loss]) -> None:
     """Have some losses land together, once their victims have had their chance to defend."""
     table = game.table
-    listeners = table.listeners
-    if BeforeLoss.hook in listeners or OnThreat.hook in listeners or "loss" in listeners:
+    if not table.listeners.keys().isdisjoint(_DEFENCES):
         table.incoming += (tuple(losses),)
         game.agenda.append(_Defend())
     else:
@@ -73,6 +74,8 @@ class _Defend(Step):
                 game.agenda.append(BeforeLoss(loss.seat, loss.amount, loss.source, loss.attack))
             if OnThreat.hook in listeners:
                 game.agenda.append(OnThreat(loss.seat))
+            if Attacked.hook in listeners and loss.attack and loss.amount:
+                game.agenda.append(Attacked(loss.seat, loss.amount, loss.source, True))
 
 
 @step("land")

@@ -254,6 +254,16 @@ class BeforeLoss(SeatMoment):
         )
 
 
+@step("attacked")
+class Attacked(BeforeLoss):
+    """An attack is about to hit a monster, and nothing has been prevented yet (DMG-6)."""
+
+    hook = "attacked"
+
+    def now(self, table: Table) -> Self | None:
+        return self if table.monsters[self.seat].health else None
+
+
 @step("at-zero")
 class AtZero(SeatMoment):
     """A monster has no health left, and is eliminated unless it is revived now."""
@@ -337,7 +347,7 @@ HOOKS = (
     *(StartOfTurn, BeforeResolve, AfterResolve, EndOfTurn, AfterTurn),
     *(OnAttack, OnThreat, OnZero, OnDamage, OnElimination, AfterLosses, OnMove, OnStay),
     *(OnEnergy, OnDebt, BeforeBuy, OnPurchase, OnReveal),
-    *(BeforeRoll, Rolling, AfterRoll, Resolving, BeforeLoss, AtZero),
+    *(BeforeRoll, Rolling, AfterRoll, Resolving, Attacked, BeforeLoss, AtZero),
     *(AfterYield, BeforeEnter, Buy, NewCards),
     *(BeforeTurn, BeforeMove, AfterEnter, BeforePurchase, TurnEnding),
     "dice_count",  # seat, number of dice

@@ -63,6 +63,7 @@ class MonsterRules(core.Rules[T]):
         *("before-roll", "roll", "after-roll", "before-loss", "at-zero", "keep"),
         *("yield", "after-yield", "before-enter", "buy", "choice", "resolving", "new-cards"),
         *("before-turn", "before-move", "after-enter", "before-purchase", "turn-ending", "draft"),
+        "attacked",
     )
     table_keys: Keys = {  # noqa: RUF012
         "extra_turns": tuple[Extra, ...],

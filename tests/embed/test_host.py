@@ -11,7 +11,6 @@ import pytest
 from host.engine import FACES, Engine, new_monster
 from host.full_glue import FullGame
 from host.tower_glue import TowerGame
-from playing import DECKS
 
 import kotx
 from kotx.core.chance import Throw
@@ -139,7 +138,7 @@ def test_a_thousand_games_agree_after_every_turn(host_type, seeds, expected):
 
 
 def test_they_agree_on_every_evolution_that_set_up_does_not_name(tmp_path):
-    monsters = [m for m in DECKS["tokyo"].evolutions if m not in ("king-kong", "stand-in")]
+    monsters = ["gigazaur", "alienoid", "cyber-kitty", "the-king", "space-penguin", "pandakai"]
     cards = bundled_text("evolutions.toml").split("\n[[")[1:]
     playable = []
     for monster in monsters:

@@ -7,6 +7,7 @@ class SaurianAdaptability(CardRule):
     """`use saurian-adaptability OLD NEW` turns every die that shows one face."""
 
     worth = 0.6
+    also_needs = ("change_die",)
 
     def can_play(self, table: Table, moment: object) -> bool:
         return bool(table.dice)

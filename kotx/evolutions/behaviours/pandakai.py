@@ -56,6 +56,7 @@ class BambooSupply(CardRule):
 
     numbers = ("energy",)
     worth = 0.35
+    also_needs = ("stored energy",)
     action_words = ("put", "take")
 
     @hook(order=Stage.EARLY)  # TIM-1
@@ -88,6 +89,7 @@ class YinYang(CardRule):
     """Once a turn, turns every die to its opposite face."""
 
     worth = 0.6
+    also_needs = ("change_die",)
 
     @hook
     def after_roll(self, table: Table, moment: AfterRoll) -> Offers:

@@ -3,7 +3,6 @@
 from kotx.kaiju import (
     STAY_OR_YIELD,
     AfterTurn,
-    BeforeLoss,
     CardRule,
     Choose,
     Effects,
@@ -37,9 +36,9 @@ class SimianScamper(CardRule):
 
     worth = 0.4
 
-    def can_play(self, table: Table, moment: BeforeLoss) -> bool:
+    def can_play(self, table: Table, moment: object) -> bool:
         choices = table.value("yield_choices", self.seat, STAY_OR_YIELD)
-        return moment.attack and table.inside(self.seat) and "yield" in choices
+        return table.inside(self.seat) and "yield" in choices
 
     @hook(zone="effect", order=Stage.LAST)
     def yield_choices(self, table: Table, seat: int, choices: Choices) -> Choices:

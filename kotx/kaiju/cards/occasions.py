@@ -75,6 +75,7 @@ WINDOWS = {
     "rivals-purchase": Occasion(
         ("before_purchase",), lambda t, e, me: t.active == e.seat != me, _subject
     ),
+    "attacked": Occasion(("attacked",), None, _source),
     "before-loss": Occasion(("before_loss",), None, _source),
     "at-zero": Occasion(("at_zero",)),
     "after-yield": Occasion(("after_yield",), None, _active),
