@@ -160,6 +160,7 @@ class IcyReflection(CardRule):
 
     worth = 1.0
     can_copy = True
+    also_needs = ("after_losses",)  # where it learns that its original fell
 
     def can_play(self, table: Table, moment: object) -> bool:
         return bool(self._originals(table))
