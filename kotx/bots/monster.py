@@ -60,11 +60,19 @@ class MonsterBot:
         now = valuation.points(base)
         return {a: valuation.points(combine((base, c))) - now for a, c in changes.items()}
 
+    def _change(self, valuation: Valuation, offer: Action) -> Change:
+        """Return what an offer does, with the best of any options that it leads to."""
+        change = valuation.of_action(offer)
+        if not change.options:
+            return change
+        best = max(change.options, key=lambda c: self.gains(valuation, {offer: c})[offer])
+        return combine((change._replace(options=()), best))
+
     def _best_offer(
         self, valuation: Valuation, offers: Sequence[Action], forced: bool
     ) -> Action | None:
         view, taken = valuation.view, self._taken
-        changes = {offer: valuation.of_action(offer) for offer in offers}
+        changes = {offer: self._change(valuation, offer) for offer in offers}
         if forced and PASS not in view.actions:
             gains = self.gains(valuation, changes)
             self.weighed = {offer: (gains[offer], changes[offer]) for offer in offers}

@@ -99,6 +99,8 @@ class Change(NamedTuple):
     added: Dice = ()
     rerolled: Dice = ()
     rolls: int = 0
+    options: tuple[Any, ...] = ()
+    """The further changes of which the bot may then pick one."""
 
     @property
     def changes_dice(self) -> bool:
@@ -332,7 +334,7 @@ class Valuation:
                 turns = (
                     Change(removed=d, added=(f,) * len(d)) for d in alike for f in view.city.faces
                 )
-                return max(turns, key=self._dice_points)
+                return Change(options=tuple(turns))
             case "rivals-purchase" if isinstance(view.about, kaiju.BeforePurchase):
                 wanted = self._card(view.about.card)
                 return Change(points=self.card_points(wanted) if wanted else 0)
