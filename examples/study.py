@@ -1,11 +1,11 @@
-"""Is the tower worth going for, and what is each of King Kong's evolutions worth?
+"""How does each monster fare against each other in a duel, and is the tower worth going for?
 
 ./dev python examples/study.py --plot docs/study.png
 """
 
 import argparse
 from functools import partial
-from itertools import pairwise
+from itertools import combinations, pairwise
 from statistics import NormalDist, fmean, stdev
 from typing import NamedTuple
 
@@ -17,6 +17,17 @@ from kotx.simulation import Summary
 
 MONSTERS = ["king-kong", "gigazaur"]
 KONG = 0
+DECKS = {
+    "king-kong": "King Kong",
+    "alienoid": "Alienoid",
+    "cyber-kitty": "Cyber Kitty",
+    "gigazaur": "Gigazaur",
+    "meka-dragon": "Meka Dragon",
+    "pandakai": "Pandakai",
+    "space-penguin": "Space Penguin",
+    "the-king": "The King",
+    "rob": "Stand-in deck",
+}
 Z_95 = NormalDist().inv_cdf(0.975)
 
 
@@ -65,10 +76,6 @@ class Change(NamedTuple):
         gains = [100 * (b.won - a.won) for a, b in zip(before, after, strict=True)]
         return cls(fmean(gains), Z_95 * stdev(gains) / len(gains) ** 0.5)
 
-    @property
-    def clear(self):
-        return abs(self.points) > self.margin
-
 
 class Played(NamedTuple):
     """Whether King Kong won a game, whether the tower ended it, and both seats' claims."""
@@ -93,16 +100,28 @@ def tower_study(games, seed, jobs):
     return {name: play(bot, games, seed, jobs) for name, bot in styles.items()}
 
 
-def evolution_study(games, seed, jobs):
-    """The games of each starting hand, the empty one first. Each seat starts half of them."""
-    cards = kotx.new_game("tokyo", MONSTERS).view(KONG).plugins["evolutions"].cards[KONG]
-    hands = {"Nothing": []} | {card.name: [card_id] for card_id, card in cards.items()}
+def duel_study(games, seed, jobs):
+    """Each deck's win rate against each other, the best deck first. Each starts half the games."""
+    rates = {name: {} for name in DECKS.values()}
+    for number, pair in enumerate(combinations(DECKS, 2)):
+        one, other = (
+            kotx.simulate(
+                "tokyo", pair, "strong", games // 2, seed + 1 + 2 * number + n, jobs=jobs, first=n
+            )
+            for n in (0, 1)
+        )
+        a, b = (DECKS[monster] for monster in pair)
+        rates[a][b], rates[b][a] = (one + other).win_rates
+    return dict(sorted(rates.items(), key=lambda item: -fmean(item[1].values())))
 
-    def half(hand, first):
-        position = {"active": first, "seats": {"king-kong": {"hand": hand}}}
-        return play("strong", games // 2, seed + 1 + first, jobs, position=position)
 
-    return {name: half(hand, 0) + half(hand, 1) for name, hand in hands.items()}
+def ranking(rates, games):
+    yield "| Deck | Wins | 95% interval |"
+    yield "|---|---|---|"
+    for name, row in rates.items():
+        mean = fmean(row.values())
+        margin = Z_95 * (mean * (1 - mean) / games / len(row)) ** 0.5
+        yield f"| {name} | {mean:.1%} | {mean - margin:.1%} to {mean + margin:.1%} |"
 
 
 def changes(study):
@@ -127,38 +146,38 @@ def table(heading, study):
         yield f"| {name} | {wins:.1%} | {change}| {claims:.2f} | {tower} |"
 
 
-def draw(tower, evolutions, path):
+def draw(rates, games, path):
     from matplotlib.figure import Figure  # only a plot needs the `plot` extra
 
-    panels = {
-        "How he treats the tower, against the strong bot's way": changes(tower),
-        "The evolution that he starts with, against none": changes(evolutions),
-    }
-    figure = Figure(figsize=(8, 5), layout="constrained")
-    rows = [len(found) for found in panels.values()]
-    both = figure.subplots(2, sharex=True, height_ratios=rows)
-    for axes, (title, found) in zip(both, panels.items(), strict=True):
-        axes.axvline(0, color="black", linewidth=0.8)
-        for row, change in enumerate(found.values()):
-            colour = "tab:blue" if change.clear else "grey"
-            axes.errorbar(change.points, row, xerr=change.margin, fmt="o", color=colour)
-            dot, label = (change.points, row), f"{change.points:+.1f}"
-            axes.annotate(label, dot, (0, 5), textcoords="offset points", ha="center")
-        axes.set_yticks(range(len(found)), found)
-        axes.set_ylim(len(found) - 0.5, -0.7)
-        axes.set_title(title, loc="left", fontsize=11, fontweight="bold")
-        axes.tick_params(left=False)
-        axes.spines[["left", "right", "top"]].set_visible(False)
-    both[-1].set_xlabel(
-        "Change in King Kong's win rate, in percentage points\n"
-        "Bars are 95% intervals. Grey is within noise."
+    grid = [
+        [100 * row.get(rival, float("nan")) for rival in rates] + [100 * fmean(row.values())]
+        for row in rates.values()
+    ]
+    figure = Figure(figsize=(8, 6.4), layout="constrained")
+    axes = figure.subplots()
+    axes.imshow(grid, cmap="RdBu", vmin=10, vmax=90, aspect="auto")
+    for y, row in enumerate(grid):
+        for x, rate in enumerate(row):
+            if x != y:
+                colour = "white" if abs(rate - 50) > 25 else "black"
+                weight = "bold" if x == len(rates) else "normal"
+                axes.text(x, y, f"{rate:.0f}", ha="center", va="center", c=colour, weight=weight)
+    axes.axvline(len(rates) - 0.5, color="white", linewidth=6)
+    axes.set_xticks(range(len(rates) + 1), [name.replace(" ", "\n") for name in (*rates, "All")])
+    axes.set_yticks(range(len(rates)), rates)
+    axes.tick_params(length=0, labeltop=True, labelbottom=False, labelsize=9)
+    axes.spines[:].set_visible(False)
+    axes.set_title("Tokyo duels that the row wins against the column, in %", weight="bold", pad=12)
+    axes.set_xlabel(
+        f"Strong bots, {games} games a pair. "
+        f"A pair's 95% interval is about ±{50 * Z_95 / games**0.5:.0f} points."
     )
     figure.savefig(path, dpi=100)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--games", type=int, default=900, help="for each of 13 rows; even")
+    parser.add_argument("--games", type=int, default=200, help="for each of 36 pairs; even")
     parser.add_argument("--jobs", type=int, default=1)
     parser.add_argument("--seed", type=int, default=1933)
     parser.add_argument("--plot", metavar="FILE")
@@ -166,12 +185,12 @@ def main():
     if options.games < 2 or options.games % 2:
         parser.error("--games: expected an even number from 2, as each seat starts half of them")
     try:
-        tower = tower_study(options.games, options.seed, options.jobs)
-        print(*table("King Kong", tower), "", sep="\n", flush=True)
-        evolutions = evolution_study(options.games, options.seed, options.jobs)
-        print(*table("He starts with", evolutions), sep="\n")
+        rates = duel_study(options.games, options.seed, options.jobs)
+        print(*ranking(rates, options.games), "", sep="\n", flush=True)
         if options.plot:
-            draw(tower, evolutions, options.plot)
+            draw(rates, options.games, options.plot)
+        tower = tower_study(4 * options.games, options.seed, options.jobs)
+        print(*table("King Kong", tower), sep="\n")
     except (kotx.KotxError, OSError) as error:
         parser.error(str(error))
 

@@ -321,5 +321,5 @@ def test_the_study_runs(monkeypatch, capsys, tmp_path):
     plot = tmp_path / "study.png"
     monkeypatch.setattr(sys, "argv", ["study.py", "--games=2", "--jobs=1", f"--plot={plot}"])
     study.main()
-    assert capsys.readouterr().out.count("% |") == 4 + 9
+    assert capsys.readouterr().out.count("% |") == 4 + 9 * 2
     assert plot.read_bytes().startswith(b"\x89PNG")
