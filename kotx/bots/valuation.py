@@ -177,6 +177,16 @@ class Valuation:
         cards = (self.catalog[held.key] for held in tokens for _ in range(held.counters))
         return [card for card in cards if card.behaviour and self.lasting_points(card) < 0]
 
+    def blank_faces(self) -> Dice:
+        """Return the faces marked on rivals' cards that the bot holds. They do nothing for it."""
+        lent = (held for held in self.held if held.holder == self.me.seat != held.owner)
+        return tuple(face for held in lent for face in held.marks if face in self.view.city.faces)
+
+    def frozen_dice(self) -> Dice:
+        """Return the faces marked on rivals' lasting effects, which join the bot's roll."""
+        effects = (h for h in self.held if h.zone == "effect" and h.holder != self.me.seat)
+        return tuple(face for h in effects for face in h.marks if face in self.view.city.faces)
+
     def stake_income(self) -> int:
         """Return the stars a round from cards in play that stake the bot's stars on the centre."""
         own = (h for h in self.held if h.holder == self.me.seat and h.zone == "play")
@@ -526,16 +536,17 @@ class Valuation:
     def unwanted_dice(self, dice: Dice) -> Dice:
         """Return the dice that are neither attacks nor hearts that the bot can use."""
         me, city = self.me, self.view.city
-        hearts = dice.count(city.heal)
+        wanted = {city.attack, city.heal}.difference(self.blank_faces())
+        hearts = dice.count(city.heal) * (city.heal in wanted)
         if hearts and not me.inside:
             hearts -= me.max_health - me.health + len(self.curable_tokens())
-        return (*(f for f in dice if f not in (city.attack, city.heal)), *(city.heal,) * hearts)
+        return (*(f for f in dice if f not in wanted), *(city.heal,) * hearts)
 
     def _dice_points(self, change: Change) -> float:
-        view, attack = self.view, self.view.city.attack
+        view, attack, blank = self.view, self.view.city.attack, self.blank_faces()
 
         def points(dice: Dice) -> float:
-            attacks = dice.count(attack)
+            attacks = dice.count(attack) * (view.active != view.seat or attack not in blank)
             if view.active != view.seat:
                 return -_ATTACK * attacks * (view.seat in view.targets) - 0.1 * len(dice)
             spare = len(self.unwanted_dice(dice))

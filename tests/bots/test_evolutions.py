@@ -144,3 +144,11 @@ def test_it_drafts_a_second_life_first(bot):
         game.apply(game.legal_actions()[0])
     view = game.view(game.decider)
     assert (view.moment, make_bot(bot).choose(view)) == ("draft", "keep nine-lives")
+
+
+def test_it_rerolls_a_face_that_is_frozen(bot):
+    penguin = {**IN, "evolutions": ["freeze-ray"], "lent": {"freeze-ray": "king-kong"}}
+    position = {"active": 0, "seats": {"space-penguin": penguin}}
+    game = kotx.new_game("tokyo", ["king-kong", "space-penguin"], position=position, dice=[THREE])
+    game.apply("use freeze-ray smash")
+    assert make_bot(bot).choose(game.view(0)).args.count("smash") == 3

@@ -37,17 +37,20 @@ class HandScorer:
     place: str
     claim: tuple[str, int] | None
     abilities: tuple[Ability, ...] = attrs.field(eq=repr)
+    frozen: Dice = ()
+    blank: Dice = ()
 
     def tally(self, hand: Dice) -> Tally:
         """Return the tally of a final hand, with the roller's abilities applied."""
         stars = energy = health = damage = 0
         extra_turn = wins = False
+        hand = self._without_blanks(hand + self.frozen)
         if self.abilities:
             table = Table(monsters=[Monster(0, place=self.place)], dice=hand)
             table.city = self.city
             for ability in self.abilities:
                 table.dice += ability.add * ability.times(table, 0) if ability.add else ()
-            hand = table.dice
+            hand = table.dice = self._without_blanks(table.dice)
             for ability in self.abilities:
                 if not (times := ability.times(table, 0)):
                     continue
@@ -73,6 +76,9 @@ class HandScorer:
             extra_turn,
             wins,
         )
+
+    def _without_blanks(self, dice: Dice) -> Dice:
+        return tuple(face for face in dice if face not in self.blank) if self.blank else dice
 
 
 @lru_cache(maxsize=256)

@@ -61,7 +61,8 @@ class TurnSolver:
         claim = (tower.tower.face, tower.tower.count) if tower and self.me.inside else None
         self.level, self.summit = self._next_level(tower) if tower else (0.0, False)
         abilities = tuple(valuation.abilities(view.seat, "roll"))
-        self.scorer = HandScorer(view.city, self.me.place, claim, abilities)
+        frozen, blank = valuation.frozen_dice(), valuation.blank_faces()
+        self.scorer = HandScorer(view.city, self.me.place, claim, abilities, frozen, blank)
 
         self._buying_power = buying_power(self.evaluator, _MAX_ENERGY)
         self._damage_due = valuation.end_of_turn_damage()
