@@ -3,25 +3,36 @@
 from typing import Any
 
 from kotx import Game
+from kotx.core.words import join_words
 from kotx.evolutions import Evolutions
-from kotx.games.roster import roster
+from kotx.games.setups import content_of
 from kotx.race import Race, bundled_board
 
 _OUR_BOARD = "This board, its spinner and its cards are our invention, not the printed ones."
 
 
 def adaptation_warnings(game: Game[Any]) -> list[str]:
-    """Return a sentence for the bundled race board, or for each deck with adapted evolutions."""
+    """Return what to say of the bundled race board, or of the decks with adapted evolutions."""
     if isinstance(game.rules, Race):
         return [_OUR_BOARD] if game.rules.board.plan == bundled_board().plan else []
-    evolutions = game.view(0).plugins.get(Evolutions.name)
-    if evolutions is None:
+    evolutions = game.rules.plugins.get(Evolutions.name)
+    if not isinstance(evolutions, Evolutions):
         return []
-    city = game.rules.title.removeprefix("King of ")
-    sentences = {}
-    for player, cards in zip(game.players, evolutions.cards, strict=True):
-        if adapted := sum(card.basis == "adapted" for card in cards.values()):
-            deck = f"{roster().get(player.monster, player.name)}'s {city} evolutions"
+    setup, city = game.rules.setup, game.rules.title.removeprefix("King of ")
+    content = content_of(setup, game.rules.outside)
+    sentences, borrowers = [], {}
+    for monster in dict.fromkeys(game.players[seat].monster or "" for seat in evolutions.seats):
+        name, cards = content.monsters[monster], content.evolutions.get(monster)
+        if cards is None:
+            borrowers[monster] = name
+        elif adapted := sum(card.basis == "adapted" for card in cards):
+            deck = f"{name}'s {city} evolutions"
             which = deck if adapted == len(cards) else f"Some of {deck}"
-            sentences[player.monster] = f"{which} are our adaptation, not the printed cards."
-    return [*sentences.values()]
+            sentences.append(f"{which} are our adaptation, not the printed cards.")
+    if borrowers:
+        names, table = join_words(borrowers.values()), f"{setup.game}.evolutions.{min(borrowers)}"
+        sentences += [
+            f"The evolutions of {names} are a stand-in deck: our adaptation, not printed cards.",
+            f"To replace it, list your cards as [[{table}]] in a file, and add --expansion FILE.",
+        ]
+    return sentences

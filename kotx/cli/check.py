@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from typer import Argument, echo
 
 import kotx
+from kotx.cli.adaptations import adaptation_warnings
 from kotx.cli.user_code import PluginOption, import_plugins
 from kotx.core.words import join_words, pluralize, slug
 from kotx.formats.files import parse_toml, read_text
@@ -27,8 +28,10 @@ def check(
 
     plugins = import_plugins(plugin)
     text, source = read_text(file), str(file)
+    warnings = []
     if text.lstrip().startswith("{"):  # which TOML never does
-        summary = _game(kotx.load(file, plugins=plugins))
+        game = kotx.load(file, plugins=plugins)
+        summary, warnings = _game(game), adaptation_warnings(game)
     elif "case" in (raw := parse_toml(text, source)):
         summary = (
             f"a valid case file with {pluralize(len(read_cases(text, source, plugins)), 'case')}"
@@ -38,6 +41,8 @@ def check(
     else:
         summary = _pack((source, text), find_plugins(plugins))
     echo(f"{source}: {summary}")
+    for sentence in warnings:
+        echo(sentence)
 
 
 def _game(game: kotx.Game[Any]) -> str:

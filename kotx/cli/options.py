@@ -36,6 +36,12 @@ class GameOptions:
     ] = None
     tower: Annotated[bool, Option(help="Play with the tower.")] = True
     evolutions: Annotated[bool, Option(help="Play with evolutions.")] = True
+    evolutions_for: Annotated[
+        str | None, Option(metavar="A,B", help="Give evolutions to these monsters alone.")
+    ] = None
+    draft: Annotated[
+        bool, Option("--draft", help="Start by drafting the evolutions, in secret.")
+    ] = False
     cards: Annotated[bool, Option(help="Play with the market of power cards.")] = True
     beauty: Annotated[
         str | None,
@@ -75,9 +81,13 @@ class GameOptions:
 
     def game_arguments(self) -> dict[str, Any]:
         """Return the keyword arguments for `new_game`."""
+        chosen = self.evolutions_for
+        if chosen is not None and not self.evolutions:
+            raise BadInput("--evolutions-for: the evolutions are switched off")
         return {
             "tower": self.tower,
-            "evolutions": self.evolutions,
+            "evolutions": self.evolutions if chosen is None else split_commas(chosen),
+            "draft": self.draft,
             "cards": self.cards,
             "beauty": False if self.beauty is None else _SEAT_NUMBERS.get(self.beauty, self.beauty),
             "tower_face": self.tower_face,

@@ -253,7 +253,7 @@ def squeezed(text):
 
 
 def test_new_york_is_played_and_replayed_with_one_notice_of_the_adaptation(run):
-    monsters = "--monsters king-kong,rob,king-kong"
+    monsters = "--monsters king-kong,rob,king-kong --evolutions-for king-kong"
     played = run(f"play new-york {monsters} --bots brawler --seed 1 --record game.json").out
     story = [NOTICE, *map(str, kotx.load("game.json").events)]
     assert [line for line in played.splitlines() if line][1:] == story
@@ -263,11 +263,17 @@ def test_new_york_is_played_and_replayed_with_one_notice_of_the_adaptation(run):
 def test_simulate_gives_the_notice_and_keeps_it_out_of_the_json(run):
     assert run("simulate new-york --games 2").out.startswith(NOTICE)
     result = run("simulate new-york --games 2 --json")
-    assert (json.loads(result.out)["games"], result.err) == (2, NOTICE + "\n")
+    assert json.loads(result.out)["games"] == 2
+    assert result.err.startswith(NOTICE + "\n")
 
 
 @pytest.mark.parametrize(
-    "game", ["tokyo", "new-york --no-evolutions", "new-york --monsters rob,mantis"]
+    "game",
+    [
+        "tokyo",
+        "new-york --no-evolutions",
+        "tokyo --monsters king-kong,rob --evolutions-for king-kong",
+    ],
 )
 def test_there_is_no_notice_without_an_adapted_card(run, game):
     assert "adaptation" not in run(f"play {game} --bots brawler --seed 1").out

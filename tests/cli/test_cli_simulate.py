@@ -13,8 +13,8 @@ import pytest
 from kotx.cli import main
 from kotx.simulation import Simulation, simulate
 
-PAIR = ["king-kong", "rob"]
-LINE = "tokyo --monsters king-kong,rob --bots brawler,random --seed 2"
+PAIR = ["king-kong", "gigazaur"]
+LINE = "tokyo --monsters king-kong,gigazaur --bots brawler,random --seed 2"
 
 
 @pytest.fixture

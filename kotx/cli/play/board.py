@@ -72,26 +72,26 @@ def _holdings(view: CityView, monster: MonsterView) -> Iterator[str]:
     if isinstance(view, NewYorkView):
         titles = {"Superstar": view.superstar, "Statue of Liberty": view.statue}
         yield from (title for title, holder in titles.items() if holder == seat)
-    if seen := view.plugins.get(Cards.name):
-        yield from (_held(held, seen) for held in seen.seats[seat].cards)
     if seen := view.plugins.get(IN_PLAY):
         own = [held for held in seen.held if held.holder == seat]
-        yield from (f"{seen.catalog[h.key].name} (in effect)" for h in own if h.zone == "effect")
+        yield from (_held(view, held) for held in own if held.zone != "token")
         tokens = sorted((h.id, h.counters) for h in own if h.zone == "token")
         yield from (pluralize(count, f"{token} token") for token, count in tokens)
     if seen := view.plugins.get(Evolutions.name):
         piles, deck = seen.seats[seat], seen.cards[seat]
-        yield from (cards.name(deck[card]) for card in piles.in_play)
         if piles.hand_size and not (seat == view.seat and view.actions):
             known = "".join(f" ({cards.name(deck[card])})" for card in piles.shown)
             yield f"{piles.hand_size} in hand{known}"
 
 
-def _held(held: Held, seen: CardsView) -> str:
-    details = [f"as {seen.cards[held.copying].name}"] if held.copying else []
+def _held(view: CityView, held: Held) -> str:
+    catalog = view.plugins[IN_PLAY].catalog
+    details = ["in effect"] if held.zone == "effect" else []
+    details += [f"from {view.monsters[held.owner].name}"] if held.owner != held.holder else []
+    details += [f"as {catalog[held.acts_as].name}"] if held.copying else []
     details += [pluralize(held.counters, "counter")] if held.counters else []
-    details += held.marks
-    return seen.cards[held.id].name + (f" ({', '.join(details)})" if details else "")
+    details += (cards.name_of_word(view, mark) for mark in held.marks)
+    return cards.name(catalog[held.key]) + (f" ({', '.join(details)})" if details else "")
 
 
 def _rows(view: CityView) -> Iterator[tuple[str, Text]]:
@@ -103,9 +103,10 @@ def _rows(view: CityView) -> Iterator[tuple[str, Text]]:
         yield "Market", _for_sale(view, seen, seen.market) or Text("empty", "dim")
         if seen.peeked and view.actions:
             yield "Peek", _for_sale(view, seen, seen.peeked)
-    if (seen := view.plugins.get(Evolutions.name)) and seen.hand and view.actions:
-        hand = (Text(cards.name(seen.cards[view.seat][card]), "cyan") for card in seen.hand)
-        yield "Hand", wrap_items(hand, _MARGIN)
+    if (seen := view.plugins.get(Evolutions.name)) and view.actions:
+        label, own = ("Picked", seen.deck) if view.moment == "draft" else ("Hand", seen.hand)
+        if names := [Text(cards.name(seen.cards[view.seat][card]), "cyan") for card in own]:
+            yield label, wrap_items(names, _MARGIN)
 
 
 def _tower(view: CityView, seen: TowerView) -> Iterator[Text]:

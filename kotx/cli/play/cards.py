@@ -39,9 +39,15 @@ def cards_in_action(view: CityView, choice: Action) -> list[Card]:
     if choice.verb in ("play", "keep"):
         cards = _evolutions(view, view.seat)
     else:
-        cards = _evolutions(view, view.seat) | _power_cards(view)
-        cards = cards if choice.verb in ("buy", "use", "choose") else {}
+        cards = _all_cards(view) if choice.verb in ("buy", "use", "choose") else {}
     return [cards[word] for word in choice.args if word in cards]
+
+
+def name_of_word(view: CityView, word: str) -> str:
+    """Return the name of the monster or card with this id, or else the word itself."""
+    if card := _all_cards(view).get(word):
+        return card.name
+    return next((monster.name for monster in view.monsters if monster.id == word), word)
 
 
 def list_visible(view: CityView) -> RenderableType:
@@ -52,11 +58,9 @@ def list_visible(view: CityView) -> RenderableType:
 
 def look_up(view: CityView, typed: str) -> RenderableType:
     """List the cards whose names match the typed text, preferring visible ones."""
-    every = [*_power_cards(view).values()]
-    every += (card for m in view.monsters for card in _evolutions(view, m.seat).values())
     wanted = slug(typed)
     near = _visible_texts(view)
-    texts = {card.name: summary(card) for card in every} | near
+    texts = {card.name: summary(card) for card in _all_cards(view).values()} | near
     for found in (
         [title for title in texts if slug(title) == wanted],
         [title for title in near if f"-{wanted}" in f"-{slug(title)}"],
@@ -65,6 +69,12 @@ def look_up(view: CityView, typed: str) -> RenderableType:
         if found and wanted:
             return label_grid((title, texts[title]) for title in found)
     raise IllegalAction(capitalise(describe_unknown("card", typed, map(slug, texts))))
+
+
+def _all_cards(view: CityView) -> dict[str, Card]:
+    """Return every card by id. A seat's own evolution wins over a rival's of the same name."""
+    rivals = {id: card for m in view.monsters for id, card in _evolutions(view, m.seat).items()}
+    return rivals | _evolutions(view, view.seat) | _power_cards(view)
 
 
 def _power_cards(view: CityView) -> dict[str, Card]:
