@@ -51,6 +51,7 @@ _HEAD = {
 _OPTIONS = {
     "tower_face": Any,
     "two_player_variant": bool,
+    "draft": bool,
     "pack": str,
     "expansions": tuple[str, ...],
 }
@@ -211,13 +212,20 @@ class _CaseReader(PositionReader):
         )
         return State(
             {name: {**empty, **seats.get(seat, {})} for seat, name in enumerate(self.ids)},
-            self.keys(bare | table, self.table_keys, ""),
+            self._table(bare | table, ""),
         )
+
+    def _table(self, raw: object, place: str) -> dict[str, Any]:
+        """Read the table's keys, as the plain data that an engine is sent and reports."""
+        keys = self.keys(raw, self.table_keys, place)
+        if owed := keys.get("extra_turns"):
+            keys["extra_turns"] = [attrs.asdict(extra) for extra in owed if extra]
+        return keys
 
     def turn(self, raw: object, place: str) -> Turn:
         keys = self.keys(raw, _TURN, place)
         expect = {slug(name): keys for name, keys in keys.pop("expect", {}).items()}
-        table = self.keys(expect.pop(TABLE, {}), self.table_keys, f"{place}.expect.{TABLE}")
+        table = self._table(expect.pop(TABLE, {}), f"{place}.expect.{TABLE}")
         seats = {self.ids[n]: {**keys} for n, keys in self.seats(expect, f"{place}.expect").items()}
         for key in ("choices", "never"):
             keys[key] = tuple(self._choices(keys.get(key, ()), f"{place}.{key}"))

@@ -12,7 +12,13 @@ import attrs
 from kotx.conformance.case import Case
 from kotx.conformance.protocol import Capabilities, Message, Unsupported
 from kotx.conformance.referee import TracedTurn, play, start_game
-from kotx.conformance.requests import attempts_of, build_request, choices_of, options_of
+from kotx.conformance.requests import (
+    attempts_of,
+    build_request,
+    choices_of,
+    options_of,
+    other_monsters,
+)
 from kotx.conformance.results import first_difference
 from kotx.core.errors import BadInput
 from kotx.core.words import join_words
@@ -49,6 +55,7 @@ class Needs:
     bay: bool
     options: tuple[str, ...]
     keys: tuple[str, ...]
+    monsters: tuple[str, ...]
     cards: tuple[str, ...]
     moments: tuple[str, ...]
     refuses: bool
@@ -63,6 +70,8 @@ def needs_of(case: Case, traced_turns: Sequence[TracedTurn]) -> Needs:
     expected = [keys for turn in case.turns for keys in turn.expect.sections().values()]
     given = case.position.sections() if case.position else {}
     named = {*_strings_in([given, expected, actions, [turn.draws for turn in traced_turns]])}
+    if (monsters := other_monsters(case)) and case.position is None:  # the decks are whole
+        named |= {*rules_for(case.setup, case.outside).all_words()["evolution"]}
     return Needs(
         game=case.game,
         parts=case.uses,
@@ -71,6 +80,7 @@ def needs_of(case: Case, traced_turns: Sequence[TracedTurn]) -> Needs:
         bay=isinstance(table, Table) and table.has_two_places() and bool(case.turns[first_turn:]),
         options=tuple(options_of(case)),
         keys=tuple(sorted({key for keys in expected for key in keys})),
+        monsters=tuple(monsters),
         cards=tuple(sorted(named & cards_of(case))),
         moments=tuple(sorted({str(choice.moment) for choice in choices})),
         refuses=any(turn.never for turn in case.turns),
@@ -131,6 +141,8 @@ def _unmet_needs(needs: Needs, engine: Capabilities) -> Iterator[str]:
     yield from (
         f"the key {key}" for key in needs.keys if key != "energy" and not engine.has_key(key)
     )
+    if not {*needs.monsters} <= {*engine.monsters}:
+        yield "another monster's evolutions"
     if engine.cards is not None:
         yield from (f"the card {card}" for card in needs.cards if card not in engine.cards)
 

@@ -50,6 +50,8 @@ class Capabilities:
     bay: bool = True
     enter: Literal["always", "on-smash"] = "always"
     cards: tuple[Id, ...] | None = None
+    monsters: tuple[Id, ...] = ()
+    """The monsters whose evolutions it has, besides King Kong."""
     refuses: bool = False
     setup: bool = False
     options: tuple[str, ...] = ()

@@ -23,6 +23,7 @@ from kotx.core.errors import BadInput
 from kotx.core.game import Game
 from kotx.core.steps import Decision
 from kotx.formats.files import write_text
+from kotx.games.roster import roster
 from kotx.games.setups import RACE, seats_in
 from kotx.kaiju.rolling import FIRST_ROLL
 from kotx.kaiju.table import MONSTERS_FOR_TWO_INSIDE
@@ -95,7 +96,7 @@ def deal(engine: Capabilities, selection: Selection, rng: Random) -> Deal:
 
     def compared(key: str) -> bool:
         """Skip decks, which engines store differently, and skips if nothing can cause one."""
-        deck = key.removesuffix("_shuffled") in ORDERED_KEYS
+        deck = key.removesuffix("_shuffled").removesuffix("_bottom") in ORDERED_KEYS
         return engine.has_key(key) and not deck and (skipping or key != "skips")
 
     game = _set_up(header, engine, rng)
@@ -137,6 +138,10 @@ def _random_header(engine: Capabilities, selection: Selection, rng: Random) -> R
         return {"game": game, "seats": [*"abcd"][:size]}
     uses = [p for p in engine.parts if p in selection.parts or rng.random() < _PART_PROBABILITY]
     header: Raw = {"game": game, "uses": uses, "seats": seats}
+    if "evolutions" in uses and (known := [m for m in roster() if m in engine.monsters]):
+        others = [seat for seat in seats if seat != "kong"]
+        known = [monster for monster in known if monster != "king-kong"]
+        header["monsters"] = dict(zip(others, rng.sample(known, len(known)), strict=False))
     for_two = game == TOKYO.game and size == 2 and "two_player_variant" in engine.options
     if for_two and rng.choice((True, False)):
         header["options"] = {"two_player_variant": True}

@@ -11,9 +11,9 @@ import attrs
 
 from kotx.conformance.case import Case, State, Turn
 from kotx.conformance.needs import dry_run, needs_of
-from kotx.conformance.protocol import PROTOCOL, Message, Unsupported
+from kotx.conformance.protocol import Message, Unsupported
 from kotx.conformance.referee import play, start_game
-from kotx.conformance.requests import build_request
+from kotx.conformance.requests import build_request, other_monsters
 from kotx.conformance.results import ERRORS, FAILS_RUN, Result, Run, Verdict
 from kotx.core.components import Keys
 from kotx.core.errors import BadInput
@@ -112,6 +112,8 @@ def _truncate(reason: str) -> str:
 
 def _describe_position(case: Case) -> Iterator[str]:
     options = [f"{name} = {value}" for name, value in case.options.items()]
+    if other_monsters(case):
+        options += (f"{seat} is {monster}" for seat, monster in case.setup.seats if monster)
     yield ", ".join([case.game, *case.uses, *options])
     if case.position is None:
         yield f"the set-up, for {', '.join(case.seats)}"
@@ -198,7 +200,7 @@ def as_junit(run: Run, rerun: Rerun) -> str:
 
 def export(cases: Iterable[Case]) -> str:
     """Return the cases as a JSON document, with their needs and expected results."""
-    document = {"format": "kotx-cases", "version": PROTOCOL, "cases": [*map(_export_case, cases)]}
+    document = {"format": "kotx-cases", "version": 2, "cases": [*map(_export_case, cases)]}
     return json.dumps(document, indent=1) + "\n"
 
 

@@ -1,5 +1,6 @@
 """Building the request for a case: all that an engine needs, without the expected results."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import attrs
@@ -35,17 +36,29 @@ def build_request(case: Case, traced_turns: Sequence[TracedTurn]) -> Message:
     if case.position is not None:
         turns[0]["by"] = case.turns[0].by
         state = State.from_position(start_game(case).position())
+        for seat, given in case.position.seats.items():
+            if counters := given.get("counters"):  # a game's position leaves out those at 0
+                state.seats[seat]["counters"] = state.seats[seat].get("counters", {}) | counters
         position = {"seats": state.seats, "table": state.table}
+    monsters = {player.id: player.monster for player in rules.players if player.monster}
     return {
         "game": case.game,
         "parts": [*case.uses],
         "options": options_of(case),
         "seats": [*case.seats],
         "king_kong": next((p.id for p in rules.players if p.monster == "king-kong"), None),
+        **({"monsters": monsters} if other_monsters(case) else {}),
         "position": position,
         "board": _encode_board(rules) if isinstance(rules, Race) else None,
         "turns": turns,
     }
+
+
+def other_monsters(case: Case) -> list[str]:
+    """Return the monsters whose evolutions are in a case, besides those of its `king_kong`."""
+    players = rules_for(case.setup, case.outside).players
+    monsters = [p.monster for p in players if p.monster and "evolutions" in case.uses]
+    return sorted(Counter(monsters) - Counter(["king-kong"]))
 
 
 def options_of(case: Case) -> Message:

@@ -18,6 +18,7 @@ from kotx.conformance import Verdict, bundled_cases, certify, check, load_cases
 from kotx.conformance.case_files import select
 from kotx.conformance.pytest_cases import case_tests
 from kotx.conformance.random_games import random_games
+from kotx.conformance.requests import other_monsters
 from kotx.conformance.runner import Runner
 from kotx.games.setups import GAMES
 
@@ -51,7 +52,7 @@ def rerun_of(output):
 def tokyo_cases(*parts):
     """Those that ask for no more than these parts, from a position and with no option."""
     plain = [c for c in CASES if c.game == "tokyo" and c.position and not c.options]
-    return {case.id for case in plain if {*case.uses} <= {*parts}}
+    return {case.id for case in plain if {*case.uses} <= {*parts} and not other_monsters(case)}
 
 
 def passed(report):

@@ -14,6 +14,7 @@ from kotx.conformance import (
     Script,
     Unsupported,
     Verdict,
+    bundled_cases,
     certify,
     explain,
     load_cases,
@@ -252,6 +253,42 @@ def test_dealt_games_keep_within_an_engines_limits(tmp_path):
     assert {result.verdict for result in results} == {Verdict.PASS}
     assert "jet-club" in str(twin.sent)
     assert not re.search("monkey-leap|before-roll|'yield'", str(twin.sent))
+
+
+def test_an_engine_gets_other_monsters_only_if_it_declares_them():
+    head = 'uses = ["evolutions"]\nmonsters.b = "gigazaur"\ngiven.b.evolution_deck = ["tail-sweep"]'
+    cases = case(head, UNHURT)
+    assert sent(cases)["monsters"] == {"kong": "king-kong", "b": "gigazaur"}
+    for limits in ({"monsters": []}, {"monsters": ["alienoid"]}, {"cards": ["jet-club"]}):
+        twin = Twin(**limits)
+        assert (result_of(twin, cases).verdict, twin.sent) == (Verdict.UNSUPPORTED, [])
+
+
+def test_a_set_up_needs_the_cards_that_stay_in_the_decks():
+    (opening,) = select(ids=["power-up.own-decks"]).apply(bundled_cases())
+    twin = Twin(cards=opening.turns[0].draws)
+    assert "needs the card" in result_of(twin, [opening]).reason
+
+
+def test_an_engine_that_declares_no_monsters_is_sent_nothing_new(tmp_path):
+    twin = Twin(monsters=[], options=["tower_face", "two_player_variant", "pack"])
+    power_up = [case for case in bundled_cases() if case.source == "power-up.toml"]
+    assert certify(twin, power_up, strict=True).ok
+    assert [*random_games(Runner(twin), 2, 0, select(parts=["evolutions"]), tmp_path)]
+    assert not re.search("monsters|draft", str(twin.sent))
+
+
+def test_dealt_games_seat_the_monsters_that_an_engine_declares(tmp_path):
+    twin = Twin(games=["tokyo"], monsters=["space-penguin", "pandakai", "cthulhu"])
+    results = random_games(Runner(twin), 3, 0, select(parts=["evolutions"]), tmp_path)
+    assert {result.verdict for result in results} == {Verdict.PASS}
+    seated = {monster for case in twin.sent for monster in case["monsters"].values()}
+    assert seated == {"king-kong", "space-penguin", "pandakai"}
+
+
+def test_extra_turns_can_be_given_and_expected():
+    owed = "extra_turns = [{ seat = 0 }, { seat = 1, fewer_dice = 1 }]"
+    assert sent(case(owed, "expect.table.extra_turns = [{ seat = 1, fewer_dice = 1 }]"))
 
 
 def test_a_case_that_kotx_cannot_play_is_unsupported():

@@ -17,6 +17,7 @@ from kotx.cli import main
 from kotx.conformance import Adapter
 from kotx.conformance.case_files import PARTS
 from kotx.core.chance import Throw
+from kotx.games.roster import roster
 from kotx.games.setups import GAMES
 from kotx.kaiju.rolling import FIRST_ROLL
 
@@ -68,9 +69,8 @@ def play_on_kotx(case, script):
         players = case["seats"]
         options["board"] = board_file(case["board"])
     else:
-        players = {
-            seat: "king-kong" if seat == case["king_kong"] else None for seat in case["seats"]
-        }
+        monsters = case.get("monsters", {case["king_kong"]: "king-kong"})
+        players = {seat: monsters.get(seat) for seat in case["seats"]}
         options |= {part: part in case["parts"] for part in PARTS} | case["options"]
     if given := case["position"]:
         options["position"] = {"active": case["turns"][0]["by"], "seats": given["seats"]}
@@ -122,7 +122,8 @@ class Twin(Adapter):
 
     def __init__(self, **limits):
         can = {"games": GAMES, "parts": [*PARTS], "refuses": True, "setup": True}
-        can["options"] = ["tower_face", "two_player_variant", "pack"]
+        can["options"] = ["tower_face", "two_player_variant", "pack", "draft"]
+        can["monsters"] = [*roster()]
         super().__init__(play_on_kotx, **can | limits)
         self.sent = []
 
