@@ -29,7 +29,8 @@ __all__ = ["Game", "State"]
 _OPTIONS: dict[str, Any] = {
     **dict.fromkeys(("tower", "evolutions", "cards"), True),
     **dict.fromkeys(("tower_face", "pack", "board", "plugins", "expansions"), ""),
-    "two_player_variant": False,
+    **dict.fromkeys(("two_player_variant", "draft"), False),
+    "evolutions_for": "",
     "beauty": -1,
 }
 """`new_game`'s options. OpenSpiel has no None, so "" and -1 stand for an omitted one."""
@@ -281,8 +282,12 @@ def _options(params: Mapping[str, Any]) -> dict[str, Any]:
         if set(str(value)) & set(",=()\n"):
             cause = "OpenSpiel cannot read back a comma, an equals sign, a bracket or a line break"
             raise BadInput(f"{name}: {cause}, as in {quote(value)}")
-    for name in options.keys() & {"plugins", "expansions"}:
+    for name in options.keys() & {"plugins", "expansions", "evolutions_for"}:
         options[name] = options[name].split("+")
+    if "evolutions_for" in options:  # a parameter has one type, so the list has a name of its own
+        if not params["evolutions"]:
+            raise BadInput("evolutions_for: the evolutions are switched off")
+        options["evolutions"] = options.pop("evolutions_for")
     if "tower_face" in options:
         options["tower_face"] = options["tower_face"].strip("'")
     return options

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 from kotx.cards import CardsView
 from kotx.core.rules import Rules
 from kotx.games.setups import RACE
-from kotx.kaiju import Held
+from kotx.kaiju import IN_PLAY, Held
+from kotx.kaiju.cards.held import deck_of
 
 Axis = Sequence[str] | range
 """The words that label an axis, or with a range the seats."""
@@ -146,12 +147,46 @@ def _evolutions(seats: range, words: Words) -> Iterator[Segment]:
     def public(field: str) -> Read:
         return lambda v: [getattr(piles, field) for piles in v.plugins["evolutions"].seats]
 
-    for field in ("hand", "drawn", "discards"):
+    for field in ("hand", "drawn", "discards", "deck"):
         yield counts(f"evolutions.{field}", words["evolution"], own(field))
     for field in ("deck_size", "hand_size", "discards_size"):
         yield by_seat(f"evolutions.{field}", seats, public(field))
     for field in ("in_play", "shown", "spent"):
         yield grid(f"evolutions.{field}", seats, words["evolution"], public(field))
+    yield from _played_evolutions(seats, words)
+
+
+def _played_evolutions(seats: range, words: Words) -> Iterator[Segment]:
+    ids = words["evolution"]
+
+    def each(name: str, axes: tuple[Axis, ...], read: Callable[[Any, Held], Any]) -> Segment:
+        return Segment(
+            f"evolutions.{name}",
+            axes,
+            lambda v: [pair for held in _held(v, "evolutions") for pair in read(v, held)],
+        )
+
+    def by_holder(name: str, amount: Callable[[Held], int]) -> Segment:
+        return each(name, (seats, ids), lambda v, h: [((h.holder, h.id), amount(h))])
+
+    def marked_seats(view: Any, held: Held) -> list[tuple[tuple[str, int], int]]:
+        return [((held.id, m.seat), m.id in held.marks) for m in view.monsters if held.marks]
+
+    faces, cards = words["face"], words.get("card", ())
+    yield by_holder("borrowed", lambda h: h.holder != h.owner)
+    yield by_holder("lingering", lambda h: h.zone == "effect")
+    yield by_holder("counters", lambda h: h.counters)
+    yield each("copying", (seats, ids), lambda v, h: [((h.holder, h.copying), h.copying in ids)])
+    yield each("marked_seats", (ids, seats), marked_seats)
+    yield each(
+        "marked_faces", (ids, faces), lambda v, h: [((h.id, m), m in faces) for m in h.marks]
+    )
+    yield each("marked_cards", (cards,), lambda v, h: [(m, m in cards) for m in h.marks])
+
+
+def _held(view: Any, deck: str) -> list[Held]:
+    """Return the cards and lasting effects in play that come from one kind of deck."""
+    return [held for held in view.plugins[IN_PLAY].held if deck_of(held.key) == deck]
 
 
 def _cards(seats: range, words: Words) -> Iterator[Segment]:
@@ -178,7 +213,13 @@ def _cards(seats: range, words: Words) -> Iterator[Segment]:
     yield counts("cards.copying", ids, lambda v: [c.copying for _, c in held(v) if c.copying])
     yield Segment("cards.marks", (seats, marks), marked)
     yield grid("cards.tokens", seats, words["token"], lambda v: [s.tokens for s in cards(v).seats])
-    yield grid("cards.lingering", seats, ids, lambda v: [s.lingering for s in cards(v).seats])
+    yield Segment("cards.marked", (ids,), lambda v: [(c.id, len(c.marks)) for _, c in held(v)])
+    yield Segment(
+        "cards.lingering",
+        (seats, ids),
+        lambda v: [((h.holder, h.id), h.zone == "effect") for h in _held(v, "cards")],
+    )
+    yield one_hot("about.card", ids, lambda v: getattr(v.about, "card", None))
     yield counts("about.cards", ids, lambda v: getattr(v.about, "cards", ()))
 
 

@@ -1,7 +1,8 @@
 """Actions as numbers: each is chosen word by word, from a vocabulary fixed for the game."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import pairwise
 from typing import Any
 
 import attrs
@@ -10,7 +11,7 @@ from kotx.core.actions import Action
 from kotx.core.errors import PluginError
 from kotx.core.rules import Rules
 from kotx.games.new import new_game
-from kotx.games.roster import usual_monsters
+from kotx.games.roster import roster, usual_monsters
 from kotx.games.setups import RACE, SEATS
 
 END = "(end)"
@@ -21,6 +22,7 @@ VERBS = (
 """Their order fixes the action numbers, which trained policies depend on."""
 SEAT_WORDS = tuple(f"seat+{step}" for step in range(SEATS[-1]))
 """Counted clockwise from the seat that speaks or looks, so that one policy can play any seat."""
+_NOT_IN_ACTIONS = "entered"  # a condition on cards, which would move every later word's number
 _NUMBER_BASE = 20
 _NUMBERS = (*map(str, range(_NUMBER_BASE)), f"{_NUMBER_BASE}+")
 
@@ -52,12 +54,11 @@ def _branch(candidates: Sequence[Candidate]) -> ActionPrefix:
 
 
 class Vocabulary:
-    """Numbers a game's words. The default game's come first, so options never renumber them."""
+    """Numbers a game's words. The bundled ones come first, so no seat or option renumbers them."""
 
     def __init__(self, rules: Rules[Any]) -> None:
-        game = rules.setup.game
-        usual = new_game(game, default_players(game, 2), chance="manual").rules
-        words = (END, *VERBS, *SEAT_WORDS, *_NUMBERS, *_ids(usual), *_ids(rules), *rules.verbs)
+        usual = _bundled_ids(rules.setup.game)
+        words = (END, *VERBS, *SEAT_WORDS, *_NUMBERS, *usual, *_ids(rules), *rules.verbs)
         self.words = tuple(dict.fromkeys(words))
         self.numbers = {word: number for number, word in enumerate(self.words)}
         self.seats = {player.id: seat for seat, player in enumerate(rules.players)}
@@ -97,5 +98,15 @@ def default_players(game: str, seats: int) -> list[str]:
     return [f"player-{n}" for n in range(seats)] if game == RACE else usual_monsters(game, seats)
 
 
+@cache
+def _bundled_ids(game: str) -> tuple[str, ...]:
+    """Return the words of a game in which only King Kong has a deck, and then of each deck."""
+    first = new_game(game, default_players(game, 2), chance="manual", evolutions=["king-kong"])
+    pairs = () if game == RACE else pairwise(roster())
+    games = (first, *(new_game(game, pair, chance="manual") for pair in pairs))
+    return tuple(dict.fromkeys(word for each in games for word in _ids(each.rules)))
+
+
 def _ids(rules: Rules[Any]) -> Iterator[str]:
-    return (word for part in rules.components for words in part.words().values() for word in words)
+    kinds = (words for part in rules.components for words in part.words().values())
+    return (word for words in kinds for word in words if word != _NOT_IN_ACTIONS)

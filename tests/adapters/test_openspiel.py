@@ -8,7 +8,7 @@ import numpy as np
 import openspiel_search
 import pyspiel
 import pytest
-from adapting import GAMES, import_without
+from adapting import EIGHT_DECKS, GAMES, import_without
 from open_spiel.python import rl_environment
 from open_spiel.python.algorithms import evaluate_bots, generate_playthrough, mcts, tabular_qlearner
 from open_spiel.python.bots.uniform_random import UniformRandomBot
@@ -53,6 +53,28 @@ def knowledge(state, seat):
 def test_openspiels_random_sim_test(name, params):
     game = pyspiel.load_game(name, params)
     pyspiel.random_sim_test(game, num_sims=1 if params else 2, serialize=True, verbose=False)
+
+
+@pytest.mark.parametrize("monsters", EIGHT_DECKS)
+def test_openspiels_random_sim_test_with_a_draft(monsters):
+    game = pyspiel.load_game(f"kotx_tokyo(monsters={'+'.join(monsters)},draft=true,max_turns=6)")
+    pyspiel.random_sim_test(game, num_sims=1, serialize=True, verbose=False)
+
+
+def test_some_monsters_alone_may_have_decks():
+    name = str(pyspiel.load_game("kotx_tokyo(players=3,evolutions_for=king-kong+alienoid)"))
+    assert [len(deck) for deck in after(name).view(0).plugins["evolutions"].cards] == [8, 0, 8]
+    with pytest.raises(kotx.BadInput, match="switched off"):
+        pyspiel.load_game("kotx_tokyo(evolutions=false,evolutions_for=king-kong)")
+
+
+def test_a_draft_pick_is_known_only_to_its_seat():
+    start = after("kotx_tokyo(draft=true,cards=false)")
+    state = next(state for state in wander(start) if not state.is_chance_node())
+    assert (state.current_player(), state.view(0).moment) == (0, "draft")
+    one, other = (state.child(action) for action in state.legal_actions()[:2])
+    assert knowledge(one, 0) != knowledge(other, 0)
+    assert knowledge(one, 1) == knowledge(other, 1)
 
 
 def test_information_set_search_plays_a_whole_game():

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 import pytest
-from adapting import GAMES, import_without
+from adapting import EIGHT_DECKS, GAMES, import_without
 from pettingzoo.test import api_test, render_test, seed_test
 
 import kotx
@@ -164,12 +164,53 @@ def test_every_power_card_can_be_spelt_and_observed_in_play(game):
 @pytest.mark.parametrize("game", ["tokyo", "new-york"])
 def test_action_numbers_do_not_depend_on_options_or_seats(game):
     bare = env(game, ["rob", "mantis", "sheriff"], tower=False, **PLAIN)
-    assert bare.words == env(game).words
+    assert bare.words == env(game).words == env(game, EIGHT_DECKS[1], draft=True).words
+
+
+@pytest.mark.parametrize(("game", "number"), [("tokyo", 133), ("new-york", 162)])
+def test_new_words_do_not_renumber_those_that_policies_know(game, number):
+    assert env(game).words[number] == "top"
+
+
+@pytest.mark.parametrize("monsters", EIGHT_DECKS)
+def test_pettingzoos_api_test_with_a_draft(monsters):
+    api_test(env("tokyo", monsters, draft=True, evolutions=monsters[1:], seed=1), num_cycles=100)
+
+
+@pytest.mark.parametrize("monsters", EIGHT_DECKS)
+def test_every_evolution_can_be_spelt_and_observed_in_play(monsters):
+    decks = env("tokyo", monsters).game.view(0).plugins["evolutions"].cards
+    position = {"seats": [{"hand": [*deck], "energy": 9} for deck in decks]}
+    table = env("tokyo", monsters, position=position, seed=1)
+    for _ in wander(table, 1000):
+        agent = table.agent_selection
+        assert table.observation_space(agent).contains(table.observe(agent))
+
+
+def test_lent_marked_and_copied_evolutions_are_observed():
+    penguin = {
+        "evolutions": ["freeze-ray", "icy-reflection"],
+        "lent": {"freeze-ray": "meka-dragon"},
+        "copying": {"icy-reflection": "target-acquired"},
+        "lingering": ["encased-in-ice"],
+        "marks": {"encased-in-ice": ["heart"]},
+    }
+    dragon = {"evolutions": ["target-acquired"], "marks": {"target-acquired": ["space-penguin"]}}
+    seats = {"space-penguin": penguin, "meka-dragon": dragon, "rob": {}}
+    table = env("tokyo", [*seats], position={"active": "rob", "seats": seats}, seed=1)
+    assert {
+        "evolutions.borrowed: seat+1/freeze-ray=1",
+        "evolutions.copying: seat+0/target-acquired=1",
+        "evolutions.lingering: seat+0/encased-in-ice=1",
+        "evolutions.marked_faces: encased-in-ice/heart=1",
+        "evolutions.marked_seats: target-acquired/seat+0=1",
+    } <= {*table.features.text(table.game.view(0)).splitlines()}
 
 
 @pytest.mark.parametrize("game", ["tokyo", "new-york"])
-def test_observations_do_not_depend_on_secrets(game):
-    table = env(game, ["king-kong", "king-kong"], seed=2)
+@pytest.mark.parametrize("draft", [False, True])
+def test_observations_do_not_depend_on_secrets(game, draft):
+    table = env(game, EIGHT_DECKS[1] if draft else ["king-kong"] * 2, draft=draft, seed=2)
     redealt = 0
     for _ in wander(table, 200):
         seat = table.game.decider
@@ -179,6 +220,17 @@ def test_observations_do_not_depend_on_secrets(game):
         assert np.array_equal(truth.vector(seat), guess.vector(seat))
         assert truth.prefix == guess.prefix
     assert redealt > 50
+
+
+def test_deep_dive_shows_its_cards_to_one_seat():
+    def after_diving(deck):
+        position = {"active": 0, "seats": [{"hand": ["deep-dive"]}, {}], "market": [], "deck": deck}
+        table = env("tokyo", ["space-penguin", "rob"], position=position, seed=1)
+        say(table, "play")
+        return [table.observe(agent)["observation"].tolist() for agent in table.agents]
+
+    one, other = after_diving(["wings", "jets"]), after_diving(["herbivore", "jets"])
+    assert (one[0] == other[0], one[1] == other[1]) == (False, True)
 
 
 def test_the_observer_comes_first_and_sees_only_its_own_hand():

@@ -4,6 +4,10 @@ import subprocess
 import sys
 
 GAMES = ["tokyo", "new-york", "race"]
+EIGHT_DECKS = [
+    ["king-kong", "gigazaur", "alienoid", "cyber-kitty"],
+    ["the-king", "meka-dragon", "space-penguin", "pandakai"],
+]
 
 
 def import_without(package, adapter):
