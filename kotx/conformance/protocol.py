@@ -25,7 +25,7 @@ _SeatCount = Annotated[int, between(1, 99)]
 
 
 class Unsupported(KotxError):
-    """A case needs something that an engine missing."""
+    """A case needs something that an engine lacks."""
 
 
 class Crash(KotxError):

@@ -36,11 +36,7 @@ def build_request(case: Case, traced_turns: Sequence[TracedTurn]) -> Message:
     if case.position is not None:
         turns[0]["by"] = case.turns[0].by
         state = State.from_position(start_game(case).position())
-        seats: Message = state.seats
-        for seat, given in case.position.seats.items():
-            if counters := given.get("counters"):  # a game's position leaves out those at 0
-                seats[seat]["counters"] = seats[seat].get("counters", {}) | counters
-        position = {"seats": seats, "table": state.table}
+        position = {"seats": state.seats, "table": state.table}
     monsters = {player.id: player.monster for player in rules.players if player.monster}
     return {
         "game": case.game,

@@ -13,6 +13,7 @@ from kotx.conformance.protocol import TurnResult
 from kotx.conformance.referee import play
 from kotx.core.errors import BadInput, describe_unknown, quote
 from kotx.formats.files import FilePath, read_text
+from kotx.kaiju.cards.positions import CARD_DETAILS
 
 
 class Verdict(StrEnum):
@@ -118,7 +119,8 @@ def _differences(turn: Turn, result: TurnResult) -> Iterator[str]:
         for key, value in keys.items():
             expected = _normalize(value, key in ORDERED_KEYS)
             if key not in state.get(seat, ()):
-                yield f"{seat}.{key} should be {expected!r}, but is not reported"
+                if expected or key not in CARD_DETAILS:  # those may be left out when empty
+                    yield f"{seat}.{key} should be {expected!r}, but is not reported"
                 continue
             found = _normalize(state[seat][key], key in ORDERED_KEYS)
             if found is None and isinstance(expected, list | dict):

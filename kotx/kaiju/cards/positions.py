@@ -114,17 +114,24 @@ def faults(runtime: "CardsInPlay", table: Table) -> Iterator[str]:
 
 
 def describe(runtime: "CardsInPlay", table: Table, seat: int) -> Keys:
-    """Return a seat's keys."""
+    """Return a seat's keys. Without power cards or tokens, empty details are left out."""
     own = [held for held in runtime.state(table) if held.owner == seat]
     cards = [held for held in own if held.zone != "token"]
     details = {
         "tokens": {h.id: h.counters for h in sorted(own, key=lambda h: h.key) if h.zone == "token"},
-        "counters": {held.id: held.counters for held in cards if held.counters},
+        "counters": {
+            held.id: held.counters
+            for held in cards
+            if held.counters or (held.zone == "play" and runtime.catalog[held.key].counters)
+        },
         "marks": {held.id: [*held.marks] for held in cards if held.marks},
         "copying": {held.id: held.copying for held in cards if held.copying},
         "lingering": [held.id for held in cards if held.zone == "effect"],
-        "lent": {held.id: table.players[held.holder].id for held in cards if held.holder != seat},
     }
+    if "cards" not in runtime.sources and not runtime.tokens:
+        details = {key: value for key, value in details.items() if value}
+    if lent := {held.id: table.players[held.holder].id for held in cards if held.holder != seat}:
+        details["lent"] = lent
     in_play = [held for held in cards if held.zone != "effect"]
     return {
         name: [h.id for h in in_play if deck_of(h.key) == name] for name in runtime.sources
