@@ -44,7 +44,7 @@ def row(game, brawlers, monster, games, seed):
 def main():
     """Print the table of win rates."""
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--games", type=int, default=2000)
+    parser.add_argument("--games", type=int, default=250)
     parser.add_argument("--seed", type=int, default=1933)
     parser.add_argument("--game", choices=("tokyo", "new-york"), help="by default both")
     options = parser.parse_args()

@@ -177,7 +177,7 @@ def draw(rates, games, path):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--games", type=int, default=200, help="for each of 36 pairs; even")
+    parser.add_argument("--games", type=int, default=160, help="for each of 36 pairs; even")
     parser.add_argument("--jobs", type=int, default=1)
     parser.add_argument("--seed", type=int, default=1933)
     parser.add_argument("--plot", metavar="FILE")
