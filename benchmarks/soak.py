@@ -107,13 +107,13 @@ def monsters_for(name):
 
 def play(name, number, tally, gained):
     """Play one game, and return its fault, if any. The table is checked as each turn begins."""
-    rng = Random(number)
+    rng, table = Random(number), Random(number // BATCH)  # a batch shares its rules, for speed
     game = kotx.new_game(
         name,
-        rng.sample(monsters_for(name), rng.choice(SEATS)),
+        table.sample(monsters_for(name), table.choice(SEATS)),
         seed=number,
-        draft=rng.random() < 0.25,
-        plugins=SPOILED if rng.random() < 0.5 else (),
+        draft=table.random() < 0.25,
+        plugins=SPOILED if table.random() < 0.5 else (),
     )
     cards, turn = count_cards(game), game.turn
     for _ in range(MAX_DECISIONS):
