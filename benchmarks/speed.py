@@ -14,9 +14,11 @@ from kotx.embed import Pack
 from kotx.games.roster import usual_monsters
 
 TOWER_ONLY = {"evolutions": False, "cards": False}
+KONG_ONLY = {"evolutions": ["king-kong"]}
 GAMES = {
     "Tokyo, 2 seats, tower only": ("tokyo", usual_monsters("tokyo", 2), TOWER_ONLY),
     "Tokyo, 4 seats, no cards": ("tokyo", usual_monsters("tokyo", 4), {"cards": False}),
+    "Tokyo, 4 seats, only King Kong's deck": ("tokyo", usual_monsters("tokyo", 4), KONG_ONLY),
     "Tokyo, 4 seats, everything on": ("tokyo", usual_monsters("tokyo", 4), {}),
     "New York, 4 seats, everything on": ("new-york", usual_monsters("new-york", 4), {}),
     "The race, 4 players": ("race", ["ann", "bob", "cy", "dee"], {}),
