@@ -252,6 +252,7 @@ class Miser(Brawler):
         return super().choose(attrs.evolve(view, actions=actions))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", MONSTER_GAMES)
 def test_the_brawler_beats_one_that_never_buys(name):
     """Were they equals, 400 games would give 224 wins or more less than once in 100 tries."""

@@ -317,6 +317,7 @@ def test_the_study_compares_games_in_pairs():
     assert study.Change.between(before, before) == (0, 0)
 
 
+@pytest.mark.slow
 def test_the_study_runs(monkeypatch, capsys, tmp_path):
     plot = tmp_path / "study.png"
     monkeypatch.setattr(sys, "argv", ["study.py", "--games=2", "--jobs=1", f"--plot={plot}"])

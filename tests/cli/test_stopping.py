@@ -139,6 +139,7 @@ def test_a_dead_worker_ends_the_run_and_an_ignored_hangup_does_not(start):
     assert "A worker process died: these are the first 25 of 900 games." in err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("arguments", [["-c", SIMULATE], CONFORM], ids=["simulate", "conform"])
 def test_nothing_outlives_a_killed_command(start, arguments):
     stuck = start(*arguments)
@@ -146,6 +147,7 @@ def test_nothing_outlives_a_killed_command(start, arguments):
     assert stuck.finish()[0] == -signal.SIGKILL
 
 
+@pytest.mark.slow
 def test_a_signal_stops_a_hung_engine_and_reports_the_cases_so_far(start, tmp_path):
     stuck = start(*CONFORM, "--timeout", "90", "--json", "run.json", "--save-failures", "known")
     stuck.process.terminate()

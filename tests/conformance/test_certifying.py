@@ -61,6 +61,7 @@ def passed(report):
     }
 
 
+@pytest.mark.slow
 def test_a_request_is_all_that_an_engine_needs_for_any_case():
     results = certify(Twin(), CASES, strict=True).results
     assert [(r.case.id, r.reason) for r in results if r.verdict != Verdict.PASS or r.reason] == []
@@ -95,6 +96,7 @@ def test_a_sound_engine_agrees_on_dealt_games(conform, tmp_path, copy):
     assert (run.status, run.lines[-1]) == (0, "5 passed, 0 failed")
 
 
+@pytest.mark.slow
 @BOTH
 def test_the_bundled_cases_catch_a_planted_fault(conform, tmp_path, copy):
     run = conform("--engine", copy(tmp_path, HEALS_IN_TOKYO[copy]), "--game", "tokyo")
@@ -152,6 +154,7 @@ def test_the_same_seed_deals_the_same_games(tmp_path):
     assert dealt(1) == dealt(1) != dealt(2)
 
 
+@pytest.mark.slow
 @needs_node
 def test_a_partial_engine_never_fails_on_what_it_declared(conform, tmp_path):
     lacks = [
@@ -212,6 +215,7 @@ def test_filters_narrow_each_other(conform):
     assert run.out == f"{len(wanted)} passed, 0 failed\n"
 
 
+@pytest.mark.slow
 def test_the_export_fits_its_schema(conform):
     assert conform("--export", "cases.json", "--schema", "schema.json").status == 0
     export, schema = (json.loads(Path(f"{n}.json").read_text()) for n in ("cases", "schema"))

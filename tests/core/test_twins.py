@@ -22,6 +22,7 @@ COPIES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("copied", COPIES.values(), ids=COPIES)
 @settings(max_examples=36)
 @given(setup=setups(), seed=seeds)

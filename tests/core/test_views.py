@@ -39,6 +39,7 @@ def wreck(thing):
             setattr(thing, name, None)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "players"), GAMES)
 def test_wrecking_views_changes_neither_this_game_nor_later_ones(name, players):
     def story(treat):

@@ -127,6 +127,7 @@ ALWAYS = [
 WITH_EVOLUTIONS = [*ALWAYS, *CARDS, "Revived", "TurnSkipped", "FacesAdded", "evolution"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("host_type", "seeds", "expected"),
     [(TowerGame, range(400), ALWAYS), (FullGame, range(400, 1000), WITH_EVOLUTIONS)],

@@ -119,7 +119,7 @@ def test_the_terminal_shows_a_lasting_effect(make):
     game = make.offered({"immune": True, "until": "next-turn"}, kind="discard")
     turn(game, make.get)
     monsters = draw_city(game.view(0)).renderables[0]
-    assert [*monsters.columns[-1].cells] == ["Gadget (in effect)", ""]
+    assert [*monsters.columns[-1].cells] == ["Gadget (our adaptation, in effect)", ""]
 
 
 def test_a_lasting_effect_counts_per_die(make):
@@ -285,6 +285,7 @@ def every_word(attack, centre):
     return {"cards": cards, "evolutions": {"rob": cards}, "tokens": tokens}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["tokyo", "new-york"])
 def test_random_games_with_every_word_end_and_can_be_saved_anywhere(tmp_path, name):
     tokyo, new_york = every_word("smash", "tokyo"), every_word("attack", "manhattan")

@@ -125,6 +125,7 @@ def test_a_sound_plugin_passes(plugin):
     check_plugin(plugin, players=3, games=2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", CITIES)
 @pytest.mark.parametrize("name", ["tower", "evolutions", "beauty", "cards"])
 def test_the_bundled_plugins_pass(game, name):

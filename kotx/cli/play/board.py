@@ -86,12 +86,14 @@ def _holdings(view: CityView, monster: MonsterView) -> Iterator[str]:
 
 def _held(view: CityView, held: Held) -> str:
     catalog = view.plugins[IN_PLAY].catalog
-    details = ["in effect"] if held.zone == "effect" else []
+    card = catalog[held.key]
+    details = ["our adaptation"] if card.basis == "adapted" else []
+    details += ["in effect"] if held.zone == "effect" else []
     details += [f"from {view.monsters[held.owner].name}"] if held.owner != held.holder else []
     details += [f"as {catalog[held.acts_as].name}"] if held.copying else []
     details += [pluralize(held.counters, "counter")] if held.counters else []
     details += (cards.name_of_word(view, mark) for mark in held.marks)
-    return cards.name(catalog[held.key]) + (f" ({', '.join(details)})" if details else "")
+    return card.name + (f" ({', '.join(details)})" if details else "")
 
 
 def _rows(view: CityView) -> Iterator[tuple[str, Text]]:
