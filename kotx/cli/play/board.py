@@ -12,7 +12,7 @@ from kotx.cli.play.boroughs import draw_boroughs, place_name
 from kotx.cli.screen import console, label_grid, wrap_items
 from kotx.core.words import pluralize
 from kotx.evolutions import Beauty, BeautyView, Evolutions
-from kotx.kaiju import IN_PLAY, Held
+from kotx.kaiju import IN_PLAY, Card, Held
 from kotx.kaiju.view import CityView, MonsterView
 from kotx.new_york.view import NewYorkView
 from kotx.towers import Towers, TowerView
@@ -86,7 +86,7 @@ def _holdings(view: CityView, monster: MonsterView) -> Iterator[str]:
 
 def _held(view: CityView, held: Held) -> str:
     catalog = view.plugins[IN_PLAY].catalog
-    card = catalog[held.key]
+    card: Card = catalog[held.key]
     details = ["our adaptation"] if card.basis == "adapted" else []
     details += ["in effect"] if held.zone == "effect" else []
     details += [f"from {view.monsters[held.owner].name}"] if held.owner != held.holder else []
