@@ -1,13 +1,16 @@
 """The three games as PettingZoo AEC environments."""
 
+from collections.abc import Mapping
 from math import prod
 from typing import Any
 
 from kotx.adapters import requires_extra
+from kotx.bots import Bot, derived_seed, make_bot
 from kotx.core.chance import Rng
 from kotx.core.errors import BadInput, IllegalAction, describe_unknown, quote
 from kotx.core.game import Game
 from kotx.games.new import Players, is_manual, new_game
+from kotx.games.setups import parse_seat
 
 with requires_extra("pettingzoo"):
     import numpy as np
@@ -29,6 +32,8 @@ class Env(AECEnv):  # type: ignore[misc]
     Args:
         game: `"tokyo"`, `"new-york"` or `"race"`.
         players: as for `kotx.new_game`, or how many of the usual ones.
+        bots: the seats that are not agents, by id or number, each with a bundled bot's name or
+            an object with `choose(view)`. They move inside `reset` and `step`.
         max_turns: a game that outlasts so many turns is truncated, with no rewards.
         render_mode: `"ansi"` has `render` return text, and `"human"` prints it after each action.
         seed: as if given to a first `reset`.
@@ -40,6 +45,7 @@ class Env(AECEnv):  # type: ignore[misc]
         game: str = "tokyo",
         players: Players | int = 2,
         *,
+        bots: Mapping[Any, str | Bot] | None = None,
         max_turns: int = MAX_TURNS,
         render_mode: str | None = None,
         seed: int | None = None,
@@ -49,6 +55,9 @@ class Env(AECEnv):  # type: ignore[misc]
             raise BadInput(f"render_mode: {describe_unknown('mode', render_mode, _RENDER_MODES)}")
         if is_manual(options.get("chance", "seeded")):
             raise BadInput("chance: the environment throws its own dice; OpenSpiel's does not")
+        if not isinstance(bots, Mapping | None):
+            raise BadInput(f"bots: expected a dict such as {{1: 'random'}}, not {quote(bots)}")
+        self._given_bots = dict(bots or {})
         self.render_mode = render_mode
         self._max_turns = _to_python(max_turns)
         self._options = {
@@ -97,8 +106,10 @@ class Env(AECEnv):  # type: ignore[misc]
             seed = self._seeds.below(_SEEDS)
         else:
             self._seeds = Rng.seeded(seed)
-        self._episode = Episode.begin(new_game(seed=seed, **self._options), self._max_turns)
-        self._seats = {f"player_{seat}": seat for seat in range(len(self.game.players))}
+        game = new_game(seed=seed, **self._options)
+        self._episode = Episode.begin(game, self._max_turns)
+        self._bots = _seat_bots(self._given_bots, game, seed)
+        self._seats = {f"player_{n}": n for n in range(len(game.players)) if n not in self._bots}
         self.possible_agents, self.agents = [*self._seats], [*self._seats]
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -106,14 +117,18 @@ class Env(AECEnv):  # type: ignore[misc]
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._skip_agent_selection = None
+        self._play_bots()
         self._select()
 
     def step(self, action: Any) -> None:
         """Play the selected agent's next word, given as a number or a one-element array."""
         episode = self._episode
+        if episode.decider in self._bots:
+            raise IllegalAction("a bot failed to move, so the game cannot go on; call reset()")
         if episode.decider is not None:
             if complete := episode.add_word(_to_python(action)):
                 episode.apply(complete)
+                self._play_bots()
             self._select()
             if complete and self.render_mode == "human":
                 self.render()
@@ -123,11 +138,21 @@ class Env(AECEnv):  # type: ignore[misc]
             leave = "each agent left steps once with None, and then reset() begins another"
             raise IllegalAction(f"action {quote(action)} is not legal: the game has ended; {leave}")
 
+    def _play_bots(self) -> None:
+        """Play on until an agent must decide or the game ends, and keep the events for `render`."""
+        episode, game = self._episode, self.game
+        self._events = game.events.copy()
+        while (seat := episode.decider) is not None and seat in self._bots:
+            episode.apply(self._bots[seat].choose(game.view(seat)))
+            self._events += game.events
+
     def _select(self) -> None:
         episode = self._episode
-        self.agent_selection = self.possible_agents[episode.decider or 0]
-        if episode.decider is None:
-            self.rewards = dict(zip(self.agents, episode.returns(), strict=True))
+        if episode.decider is not None:
+            self.agent_selection = f"player_{episode.decider}"
+        else:
+            self.agent_selection, returns = self.agents[0], episode.returns()
+            self.rewards = {agent: returns[seat] for agent, seat in self._seats.items()}
             self.terminations = dict.fromkeys(self.agents, not episode.truncated)
             self.truncations = dict.fromkeys(self.agents, episode.truncated)
             self._accumulate_rewards()
@@ -143,8 +168,8 @@ class Env(AECEnv):  # type: ignore[misc]
         return {"observation": episode.vector(seat), "action_mask": mask}
 
     def render(self) -> str | None:
-        """Return or print the last action's events, and the table as the selected agent sees it."""
-        text = "\n".join(map(str, (*self.game.events, self._episode)))
+        """Return or print the events since an agent's last action, and the table."""
+        text = "\n".join(map(str, (*self._events, self._episode)))
         if self.render_mode == "human":
             print(text)
         return text if self.render_mode == "ansi" else None
@@ -154,6 +179,23 @@ class Env(AECEnv):  # type: ignore[misc]
 
     def __repr__(self) -> str:
         return f"<Env {self.metadata['name']} of {self.game!r}>"
+
+
+def _seat_bots(given: Mapping[Any, str | Bot], game: Game[Any], seed: int) -> dict[int, Bot]:
+    """Return the bots by seat number. Bundled ones are made anew, from the game's seed."""
+    bots: dict[int, Bot] = {}
+    for key, bot in given.items():
+        if (seat := parse_seat(_to_python(key), game.players, "bots")) in bots:
+            raise BadInput(f"bots: seat {seat} ({game.players[seat].id}) is given twice")
+        if isinstance(bot, str):
+            bot = make_bot(bot, derived_seed(seed, seat), game.rules.setup.game)
+        elif isinstance(bot, type) or not hasattr(bot, "choose"):
+            expected = "a bot's name or an instance with choose(view)"
+            raise BadInput(f"bots: expected {expected}, not {quote(bot)}")
+        bots[seat] = bot
+    if len(bots) == len(game.players):
+        raise BadInput("bots: every seat has a bot; leave at least one for an agent")
+    return bots
 
 
 def _to_python(number: Any) -> Any:

@@ -352,3 +352,89 @@ def test_a_missing_extra_names_the_command(package):
     said = import_without(package, "pettingzoo")
     assert said.startswith("True ")
     assert "pip install 'path/to/kotx[pettingzoo]'" in said
+
+
+class Stopper:
+    """Never rerolls, and remembers the seats whose views it was shown."""
+
+    def __init__(self):
+        self.seats = set()
+
+    def choose(self, view):
+        self.seats.add(view.seat)
+        return "stop" if "stop" in view.actions else view.actions[0]
+
+
+@pytest.mark.parametrize(
+    ("game", "bot"), [("tokyo", "strong"), ("new-york", "brawler"), ("race", "racer")]
+)
+def test_pettingzoos_tests_with_bots(game, bot):
+    api_test(env(game, 4, bots={0: "random", 2: bot}, seed=1), num_cycles=150)
+    seed_test(lambda: env(game, 3, bots={0: "random", 2: bot}), num_cycles=50)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_seed_settles_the_bots_and_the_agent_gets_its_own_seats_reward(game):
+    table, games = env(game, 3, bots={0: "random", 2: "random"}), []
+    for seed in (1, 2, 1):
+        table.reset(seed)
+        luck = random.Random(0)
+        while not table.game.over:
+            assert (table.agent_selection, table.game.decider) == ("player_1", 1)
+            say(table, luck.choice(allowed(table)))
+        reward = {(): 0, (1,): 1}.get(tuple(table.game.winners), -0.5)
+        assert endings(table) == {"player_1": (reward, True, False)}
+        games.append(kotx.dumps(table.game))
+    assert games[0] == games[2] != games[1]
+
+
+def rob_about_to_win(active, bot, **options):
+    position = {"active": active, "seats": {"rob": {"stars": 19}}}
+    dice = ["1 1 2 2 3 3"] * (active != "rob") + ["3 3 3 1 1 2"]
+    options |= {"position": position, "dice": dice, "render_mode": "ansi", **PLAIN}
+    return env("tokyo", ["rob", "king-kong"], bots={"rob": bot}, **options)
+
+
+def test_a_game_can_end_in_a_bots_move():
+    table = rob_about_to_win("king-kong", bot := Stopper())
+    say(table, "stop")
+    assert bot.seats == {0}
+    assert table.render().index("King Kong enters") < table.render().index("Rob wins")
+    assert endings(table) == {"player_1": (-1, True, False)}
+
+
+def test_a_game_can_end_before_any_agent_has_moved():
+    assert endings(rob_about_to_win("rob", Stopper())) == {"player_1": (-1, True, False)}
+    table = env("tokyo", 3, bots={0: "random", 1: "random"}, first=0, max_turns=1, **PLAIN)
+    assert endings(table) == {"player_2": (0, False, True)}
+
+
+def test_an_agent_cannot_move_for_a_bot_that_failed():
+    bot = Stopper()
+    bot.choose = lambda view: "yield"
+    table = rob_about_to_win("king-kong", bot)
+    with pytest.raises(kotx.IllegalAction, match="yield"):
+        say(table, "stop")
+    with pytest.raises(kotx.IllegalAction, match="a bot failed to move"):
+        say(table, "stop")
+    table.reset()
+    assert allowed(table) == ["reroll", "stop"]
+
+
+@pytest.mark.parametrize(
+    ("bots", "message"),
+    [
+        ("strong", "bots: expected a dict"),
+        ({"bob": "strong"}, "bots: unknown seat 'bob'"),
+        ({2: "strong"}, "bots: seats are numbered 0 to 1"),
+        ({1: "strnog"}, "unknown bot 'strnog'"),
+        ({1: "racer"}, "racer cannot play tokyo"),
+        ({1: None}, "an instance with choose"),
+        ({1: Stopper}, "an instance with choose"),
+        ({1: "random", "rob": "strong"}, "given twice"),
+        ({0: "random", "rob": "strong"}, "leave at least one for an agent"),
+    ],
+)
+def test_bad_bots_are_refused(bots, message):
+    with pytest.raises(kotx.BadInput, match=message):
+        env("tokyo", ["king-kong", "rob"], bots=bots)
