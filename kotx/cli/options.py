@@ -10,9 +10,10 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from kotx.cli.user_code import PluginOption, import_plugins, is_import_path
-from kotx.core.errors import BadInput, describe_unknown
+from kotx.core.errors import BadInput, describe_unknown, quote
 from kotx.core.words import slug
-from kotx.games.roster import usual_monsters
+from kotx.games.new import Players
+from kotx.games.roster import player_ids, roster, usual_monsters
 from kotx.games.setups import GAMES, RACE, SEATS, seats_in
 
 _SEAT_NUMBERS = {str(seat): seat for seat in range(SEATS.stop)}
@@ -30,8 +31,8 @@ class GameOptions:
             "--monsters",
             "--players",
             metavar="A,B",
-            help="The monsters, clockwise, or the players' names in the race. "
-            "By default King Kong and others.",
+            help="The monsters, clockwise, each as MONSTER or NAME=MONSTER, "
+            "or the players' names in the race. By default King Kong and others.",
         ),
     ] = None
     tower: Annotated[bool, Option(help="Play with the tower.")] = True
@@ -45,7 +46,7 @@ class GameOptions:
     cards: Annotated[bool, Option(help="Play with the market of power cards.")] = True
     beauty: Annotated[
         str | None,
-        Option(metavar="SEAT", help="Who starts with Beauty: a monster, or a seat from 0."),
+        Option(metavar="SEAT", help="Who starts with Beauty: a name, or a seat from 0."),
     ] = None
     tower_face: Annotated[
         str | None, Option(metavar="FACE", help="Claim the tower with this face.")
@@ -67,10 +68,10 @@ class GameOptions:
         """Return the paths that the options may read, which no output may replace."""
         return [self.pack, self.board, *map(Path, self.expansion or ())]
 
-    def players(self, bots: int) -> list[str]:
+    def players(self, bots: int) -> Players:
         """Return the named players, or else enough default ones for this many bots."""
         if self.monsters is not None:
-            return split_commas(self.monsters)
+            return _parse_players(self.monsters)
         if (game := slug(self.game)) not in GAMES:
             raise BadInput(describe_unknown("game", self.game, GAMES))
         seats = seats_in(game)
@@ -97,6 +98,20 @@ class GameOptions:
             "plugins": import_plugins(self.plugin),
             **({"expansions": self.expansion} if self.expansion else {}),
         }
+
+
+def _parse_players(text: str) -> Players:
+    """Read `Ann=king-kong,rob`. A seat without a name is called after its monster."""
+    if "=" not in text:
+        return split_commas(text)
+    seats = []
+    for item in split_commas(text):
+        name, equals, monster = map(str.strip, item.rpartition("="))
+        if equals and not (name and monster):
+            raise BadInput(f"--monsters: expected NAME=MONSTER, not {quote(item)}")
+        seats.append((name or roster().get(slug(monster), monster), monster))
+    player_ids([name for name, _ in seats])  # refuses equal names, which a dict would merge
+    return dict(seats)
 
 
 def normalise_bot_name(name: str) -> str:

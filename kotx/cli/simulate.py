@@ -19,7 +19,6 @@ from kotx.cli.user_code import import_bot, is_import_path
 from kotx.core.words import pluralize, slug
 from kotx.evolutions import Beauty
 from kotx.formats.files import check_outputs
-from kotx.race import Race
 from kotx.simulation import Interrupted, Simulation, Summary, WorkerDied, series
 from kotx.simulation.series import Progress
 from kotx.towers import Towers
@@ -114,7 +113,7 @@ def _describe_games(summary: Summary) -> str:
 def _report(summary: Summary, game: kotx.Game[Any], bots: Sequence[str]) -> None:
     from kotx.cli.screen import console, print_line, table
 
-    who = "Player" if isinstance(game.rules, Race) else "Monster"
+    who = "Player" if any(name for name, _ in game.rules.setup.seats) else "Monster"
     figures = ("Wins", "Share", "95% interval")
     seats = table(who, "Bot", *figures, numbers=figures)
     for player, bot, wins, rate, (low, high) in zip(
