@@ -692,3 +692,21 @@ def test_a_plugins_effect_that_no_host_knows_is_refused_by_name():
     pack = Pack("tokyo", [None, None], plugins=[Again])
     with pytest.raises(kotx.PluginError, match=r"again.* returned ExtraTurn.*a host cannot apply"):
         pack.start_of_turn([{"health": 10, "inside": False}] * 2, 0)
+
+
+@pytest.mark.parametrize("game", ["tokyo", "new-york"])
+def test_players_names_reach_events_seats_positions_and_saves(game):
+    players = {"Ann Lee": "king-kong", "Bob": None}
+    hosts = dict(zip(["ann-lee", "Bob"], table(7, 10), strict=True))
+    pack = Pack(game, players, beauty="Bob", evolutions=["king-kong"], seed=1)
+    [request] = pack.start_of_game(hosts)
+    events, pack = pack.events, Pack.loads(pack.dumps())
+    pack.answer(request.options[0])
+    assert any(str(event).startswith("Ann Lee draws") for event in events + pack.events)
+    assert pack.view("Ann Lee")["beauty"].holder == 1
+    position = pack.position()
+    assert [*position["seats"]] == ["ann-lee", "bob"]
+    position["seats"]["ann-lee"] |= {"levels": ["bottom"], "hand": []}
+    pack = Pack.loads(Pack(game, players, beauty=True, position=position).dumps())
+    assert pack.start_of_turn(hosts, "ann-lee")[0].seat == 0
+    assert "Ann Lee" in str(pack.events[0])
