@@ -142,6 +142,12 @@ class Cards(CardSource[Market]):
     # Views and positions.
 
     def view(self, table: Table, seat: int) -> CardsView:
+        state, seen = self.state(table), self.public_view(table)
+        seen.prices = {card: price(table, seat, self.cards[card]) for card in state.market}
+        seen.peeked = state.deck.top[: state.peeked[seat]]
+        return seen
+
+    def public_view(self, table: Table) -> CardsView:
         state = self.state(table)
         seats = tuple([Holdings(peeked=peeked) for peeked in state.peeked])
         for held in cards_in_play(table):
@@ -153,9 +159,8 @@ class Cards(CardSource[Market]):
                 seats[held.holder].lingering += (held.id,)
             elif deck_of(held.key) == NAME:
                 seats[held.holder].cards += (held,)
-        prices = {card: price(table, seat, self.cards[card]) for card in state.market}
-        peeked, size = state.deck.top[: state.peeked[seat]], len(state.deck.cards)
-        return CardsView(state.market, seats, state.discards, size, peeked, prices, self.cards)
+        size = len(state.deck.cards)
+        return CardsView(state.market, seats, state.discards, size, (), {}, self.cards)
 
     def redeal(self, table: Table, seat: int, rng: Rng) -> Market:
         state = self.state(table)

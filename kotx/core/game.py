@@ -37,6 +37,7 @@ class Game(Generic[T_co]):
     )
     rules: Any  # each game's steps know their own kind of Rules
     pickler: ClassVar[Callable[[Any], tuple[Any, ...]]]
+    replayer: ClassVar[Callable[[Any, Record, str], "Game[Any]"]]
 
     def __init__(
         self, rules: Rules[Any], table: T_co, agenda: list[Step], rng: Rng, stepwise: bool = False
@@ -97,15 +98,18 @@ class Game(Generic[T_co]):
         """Return what the decider may do. An action that does nothing, if any, comes first."""
         return self.pending.actions
 
-    def view(self, seat: int) -> Any:
-        """Return a snapshot of what a seat may know."""
-        table, pending = self.table, self.pending
-        self._check_seat(seat)
+    def view(self, seat: int | None) -> Any:
+        """Return a snapshot of what a seat may know, or with None of what a spectator may."""
+        table, pending, parts = self.table, self.pending, self.rules.plugins.items()
+        if seat is None:
+            plugins = {name: plugin.public_view(table) for name, plugin in parts}
+        else:
+            self._check_seat(seat)
+            plugins = {name: plugin.view(table, seat) for name, plugin in parts}
         asked: tuple[object, ...] = ((), None, None, {})
         if isinstance(pending, Decision) and pending.seat == seat:
             about = pending.about and shallow_copy(pending.about)
             asked = (pending.actions, pending.moment, about, pending.effects())
-        plugins = {name: plugin.view(table, seat) for name, plugin in self.rules.plugins.items()}
         return self.rules.view(table, seat, table.turn, table.active, self.outcome, *asked, plugins)
 
     def position(self) -> dict[str, Any]:
@@ -175,6 +179,25 @@ class Game(Generic[T_co]):
         if self.record:
             self.record.note(self)
         return events
+
+    def undo(self, seat: int | None = None) -> None:
+        """Go back to the last decision of a recorded game, or to the last that a seat made.
+
+        The luck to come stays the same, so whatever was seen since is now known in advance.
+        """
+        if (record := self.record) is None:
+            raise KotxError("only a game begun with record=True can undo")
+        if seat is not None:
+            self._check_seat(seat)
+        players = self.players if seat is None else [self.players[seat]]
+        prefixes = tuple(f"{player.id}: " for player in players)
+        decisions = [n for n, move in enumerate(record.moves) if move.startswith(prefixes)]
+        if not decisions:
+            raise IllegalAction("there is no decision to take back")
+        shorter = Record(record.setup, record.start, record.moves[: decisions[-1]])
+        earlier = Game.replayer(self.rules, shorter, "undo")
+        self.restore(earlier)
+        self.record, self.events = earlier.record, []
 
     def restore(self, earlier: "Game[Any]") -> None:
         """Go back to a clone that was taken earlier."""

@@ -163,6 +163,10 @@ class Plugin(Rule, Generic[S]):
         """Return what a seat may know of its state. By default, nothing."""
         return None
 
+    def public_view(self, table: Any) -> object:
+        """Return what a spectator sees of this plugin. By default that is nothing."""
+        return None
+
     def redeal(self, table: Any, seat: int, rng: Rng) -> S:
         """Return its state, with whatever the seat cannot see dealt anew."""
         return self.state(table)

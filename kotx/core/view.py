@@ -14,6 +14,7 @@ class View:
     """A snapshot for one seat. Editing it changes no game."""
 
     seat: int
+    """Whose view it is. A spectator's has None."""
     turn: int
     active: int
     outcome: Outcome | None

@@ -149,6 +149,9 @@ class Beauty(Plugin[Holder]):
         return "king-kong" if self._is_kong(table, seat) else "other-monsters"
 
     def view(self, table: Table, seat: int) -> BeautyView:
+        return self.public_view(table)
+
+    def public_view(self, table: Table) -> BeautyView:
         holder = self.state(table).holder
         if holder is None:
             return BeautyView(None, None, self._living_kong(table) is None, self.card)

@@ -330,17 +330,15 @@ class Evolutions(CardSource[State]):
     # Views and positions.
 
     def view(self, table: Table, seat: int) -> EvolutionsView:
-        state = self.state(table)
-        own, public = state[seat], tuple([piles.public() for piles in state])
-        return EvolutionsView(
-            own.hand,
-            own.drawn,
-            own.discards,
-            tuple(sorted(own.deck.cards)),
-            public,
-            self.rules.hearts,
-            self.cards,
-        )
+        return self._view_with(table, self.state(table)[seat])
+
+    def public_view(self, table: Table) -> EvolutionsView:
+        return self._view_with(table, Piles())
+
+    def _view_with(self, table: Table, own: Piles) -> EvolutionsView:
+        secret = own.hand, own.drawn, own.discards, tuple(sorted(own.deck.cards))
+        public = tuple([piles.public() for piles in self.state(table)])
+        return EvolutionsView(*secret, public, self.rules.hearts, self.cards)
 
     def redeal(self, table: Table, seat: int, rng: Rng) -> State:
         state = [*self.state(table)]

@@ -23,16 +23,24 @@ from kotx.migrations import upgrade
 def dumps(game: Game[Any] | Record) -> str:
     """Return a game, or its record, as versioned JSON. It holds every secret of the game."""
     if isinstance(game, Record):
-        setup, history = plain_setup(game.setup), {"start": asdict(game.start), "moves": game.moves}
+        setup, history = plain_setup(game.setup), _history(game)
         if game.end is None:  # made by hand
-            return saves.write("record", setup=setup, **history)
-        story = [*map(str, game.story)]
-        return saves.write("record", **saves.to_fields(game.end, setup, **history, story=story))
+            return saves.write("record", setup=setup, start=history["start"], moves=game.moves)
+        return saves.write("record", **saves.to_fields(game.end, setup, **history))
     if not isinstance(game, Game):
         raise BadInput(
             f"expected a game, or the record of one begun with record=True: {quote(game)}"
         )
-    return saves.write("save", **saves.to_fields(game, plain_setup(game.rules.setup)))
+    history = _history(game.record) if game.record else {}
+    return saves.write("save", **saves.to_fields(game, plain_setup(game.rules.setup), **history))
+
+
+def _history(record: Record) -> dict[str, Any]:
+    return {
+        "start": asdict(record.start),
+        "moves": record.moves,
+        "story": [*map(str, record.story)],
+    }
 
 
 def loads(text: str, *, plugins: Iterable[PluginLike] = ()) -> Game[Any]:
@@ -69,9 +77,7 @@ def _load(text: str, plugins: Iterable[PluginLike], source: str) -> Game[Any]:
         fields = upgrade(fields, source)
         setup = _setup_in(json.dumps(fields.get("setup")))
         rules = _rules(setup, plugins)
-        if kind == "save":
-            return saves.from_fields(rules, fields, source)
-        return _open_record(rules, fields, source)
+        return (_open_save if kind == "save" else _open_record)(rules, fields, source)
     except BadInput as error:
         if error.source == source:
             raise
@@ -80,18 +86,30 @@ def _load(text: str, plugins: Iterable[PluginLike], source: str) -> Game[Any]:
         raise type(error)(f"{source}: {error}") from None
 
 
-def _open_record(rules: Rules[Any], fields: dict[str, Any], source: str) -> Game[Any]:
-    """Replay a record. If that departs from it, take the end and the story that it holds."""
+def _open_save(rules: Rules[Any], fields: dict[str, Any], source: str) -> Game[Any]:
+    game = saves.from_fields(rules, fields, source)
+    if "moves" in fields:
+        _read_record(rules, fields).attach(game).events = []
+    return game
+
+
+def _read_record(rules: Rules[Any], fields: dict[str, Any]) -> Record:
     reader = Reader()
     history: dict[str, Any] = {key: fields[key] for key in ("start", "moves") if key in fields}
     record: Record = reader.read(history | {"setup": rules.setup}, Record, "")
     story = reader.read(fields.get("story", ()), tuple[str, ...], "story")
     raise_if_errors(reader.faults)
+    record.story = [*map(Narrated, story)]
+    return record
+
+
+def _open_record(rules: Rules[Any], fields: dict[str, Any], source: str) -> Game[Any]:
+    """Replay a record. If that departs from it, take the end and the story that it holds."""
+    record = _read_record(rules, fields)
     if fields["version"] == 1:
         from kotx.migrations.records import open_record
 
         return open_record(rules, record, source)
-    record.story = [*map(Narrated, story)]
     if fields.get("checksum") == saves.checksum(fields):  # else it was edited, and has no end
         record.end = saves.from_fields(rules, fields, source)
     try:
@@ -134,3 +152,4 @@ def _pickled(game: Game[Any]) -> tuple[Any, ...]:
 
 
 Game.pickler = _pickled
+Game.replayer = records.replay

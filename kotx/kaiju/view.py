@@ -44,6 +44,8 @@ class CityView(core.View):
     @property
     def me(self) -> MonsterView:
         """The monster whose view this is."""
+        if self.seat is None:
+            raise AttributeError("a spectator has no monster, so its view has no `me`")
         return self.monsters[self.seat]
 
 

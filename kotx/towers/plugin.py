@@ -115,6 +115,9 @@ class Towers(Plugin[Holders]):
             yield self.store(Holders(seats, state.seats if rolling else state.before_fall))
 
     def view(self, table: Table, seat: int) -> TowerView:
+        return self.public_view(table)
+
+    def public_view(self, table: Table) -> TowerView:
         return TowerView(self.tower, dict(zip(self.levels, self.state(table).seats, strict=True)))
 
     def words(self) -> Mapping[str, Sequence[str]]:

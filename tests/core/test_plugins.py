@@ -94,7 +94,7 @@ def test_a_game_with_a_plugin_keeps_step_with_its_twin():
     for action in random_actions(twin):
         game = pickle.loads(pickle.dumps(reloaded(game)))
         assert game.apply(action) == twin.apply(action)
-    assert kotx.dumps(kotx.replay(twin.record, plugins=[Wager])) == kotx.dumps(game)
+    assert kotx.dumps(kotx.replay(twin.record, plugins=[Wager]).clone()) == kotx.dumps(game)
 
 
 def test_a_plugins_state_belongs_to_one_game():

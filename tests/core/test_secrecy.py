@@ -147,6 +147,32 @@ def test_dealing_anew_keeps_the_view_of_the_seat_that_decides(setup, seed):
         game.apply(action)
 
 
+@given(setups(chance="seeded"), seeds)
+def test_a_spectator_sees_nothing_that_any_seat_could_not(setup, seed):
+    game = kotx.new_game(**setup)
+    for number, action in enumerate(random_actions(game, seed, most=40)):
+        seen = game.view(None)
+        assert (seen.seat, seen.actions, seen.about, seen.effects) == (None, (), None, {})
+        assert game.clone(number, seen_by=number % len(game.players)).view(None) == seen
+        game.apply(action)
+
+
+def test_a_spectator_sees_what_is_public_and_nothing_of_a_plugin_that_has_only_seats_views():
+    class Secret(kotx.Plugin):
+        name = "secret"
+
+        def view(self, table, seat):
+            return ["mine", "yours"][seat]
+
+    kong = {"hand": ["jet-club"], "evolutions": ["climb-tokyo-tower"], "levels": ["bottom"]}
+    seen = duel(kong, plugins=[Secret]).view(None)
+    piles = seen.plugins["evolutions"]
+    assert (piles.hand, piles.deck, piles.seats[0].hand_size) == ((), (), 1)
+    assert piles.seats[0].in_play == ("climb-tokyo-tower",)
+    assert (seen.plugins["tower"].holders["bottom"], len(seen.plugins["cards"].market)) == (0, 3)
+    assert (seen.plugins["secret"], hasattr(seen, "me")) == (None, False)
+
+
 def test_dealing_anew_can_give_any_hidden_card_and_never_a_public_one():
     game = duel({"hand": ["monkey-leap"], "evolutions": ["jet-club"]}, active=1)
     before = kotx.dumps(game)

@@ -52,7 +52,7 @@ def test_a_finished_game_keeps_its_outcome(game):
 def test_a_save_that_an_editor_has_reformatted_is_the_same_save(game, tmp_path):
     text = json.dumps(json.loads(kotx.dumps(game)), indent=2, sort_keys=True)
     (tmp_path / "game.json").write_text(text, encoding="utf-8-sig", newline="\r\n")
-    assert kotx.dumps(kotx.load(tmp_path / "game.json")) == kotx.dumps(game)
+    assert json.loads(kotx.dumps(kotx.load(tmp_path / "game.json"))) == json.loads(text)
 
 
 @pytest.mark.parametrize(
