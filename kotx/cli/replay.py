@@ -23,7 +23,7 @@ def replay(
         raise kotx.BadInput(cause, source=str(file))
     for sentence in adaptation_warnings(game):
         print_line(sentence)
-    print_events(game.events)
+    print_events(game.record.story)
     if not game.over:
         print_line("\nThe record ends here, with the game unfinished.")
     if departure := game.record.departure:

@@ -219,3 +219,9 @@ def test_our_own_colours_and_an_emojis_joiner_get_through(run, terminal, monkeyp
     out = run("play race --players 'Ann 👩\u200d🚀,Bob'").out
     assert "\x1b[1m" in out
     assert "👩\u200d🚀" in out
+
+
+def test_the_save_of_a_recorded_game_can_be_replayed(run):
+    game = kotx.new_game("tokyo", ["king-kong", "rob"], evolutions=False, first=1, record=True)
+    kotx.save(game, "save.json")
+    assert "Rob goes first." in run("replay save.json").out
