@@ -87,16 +87,21 @@ def to_fields(game: Game[Any], setup: object, **history: object) -> dict[str, An
         raise PluginError(f"the game holds something that is not plain data: {error}") from None
 
 
-def from_fields(rules: Rules[T], fields: Mapping[str, Any], source: str) -> Game[T]:
-    """Return the game that `to_fields` described."""
+def from_fields(
+    rules: Rules[T], fields: Mapping[str, Any], source: str, *, check: bool = True
+) -> Game[T]:
+    """Return the game that `to_fields` described.
+
+    A record's end is read without `check`, since today's rules need not allow its table.
+    """
     token = _rules.set(rules)
     try:
-        return _read_game(rules, fields, source)
+        return _read_game(rules, fields, source, check)
     finally:
         _rules.reset(token)
 
 
-def _read_game(rules: Rules[T], fields: Mapping[str, Any], source: str) -> Game[T]:
+def _read_game(rules: Rules[T], fields: Mapping[str, Any], source: str, check: bool) -> Game[T]:
     reader = _SaveReader()
     paused = reader.read(fields.get("state"), _Paused, "state")
     raise_if_errors(reader.faults, source)
@@ -114,7 +119,7 @@ def _read_game(rules: Rules[T], fields: Mapping[str, Any], source: str) -> Game[
     game = Game(rules, table, list(paused.agenda), paused.rng, paused.stepwise)
     try:
         rules.attach(table, states)
-        if "moves" not in fields:  # today's rules need not allow the table at a record's end
+        if check:
             rules.check(table, source)
         game.run()
     except KotxError:

@@ -111,7 +111,7 @@ def _open_record(rules: Rules[Any], fields: dict[str, Any], source: str) -> Game
 
         return open_record(rules, record, source)
     if fields.get("checksum") == saves.checksum(fields):  # else it was edited, and has no end
-        record.end = saves.from_fields(rules, fields, source)
+        record.end = saves.from_fields(rules, fields, source, check=False)
     try:
         return records.replay(rules, record, source)
     except KotxError as error:

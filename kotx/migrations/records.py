@@ -19,12 +19,12 @@ def open_record(rules: Rules[Any], record: Record, source: str) -> Game[Any]:
     """Return the game at the end of the record. It goes on under today's `rules`."""
     old = records.replay(old_rules(rules), record, source, _OldQuestions().catch_up)
     assert old.record
-    fields = saves.to_fields(old, None, moves=[])
+    fields = saves.to_fields(old, None)
     state = fields["state"]
     state["plugins"] = {name: state["plugins"][name] for name in rules.plugins}
     finish_old_turn(state)
     fields["checksum"] = saves.checksum(fields)
-    return old.record.attach(saves.from_fields(rules, fields, source))
+    return old.record.attach(saves.from_fields(rules, fields, source, check=False))
 
 
 class _OldQuestions:

@@ -174,3 +174,11 @@ def test_a_failed_write_keeps_the_old_file(game, tmp_path, monkeypatch):
         kotx.save(game, path)
     assert path.read_text() == old
     assert list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.parametrize("record", [False, True])
+def test_a_save_of_an_impossible_table_is_refused_with_or_without_a_record(record):
+    game = duel(record=record)
+    game.table.monsters[1].health = 11
+    with pytest.raises(kotx.BadInput, match="11 is above the maximum of 10"):
+        kotx.loads(kotx.dumps(game))
