@@ -160,8 +160,8 @@ class Plugin(Rule, Generic[S]):
         return Store(self.name, state)
 
     def view(self, table: Any, seat: int) -> object:
-        """Return what a seat may know of its state. By default, nothing."""
-        return None
+        """Return what a seat may know of its state. By default, what a spectator sees."""
+        return self.public_view(table)
 
     def public_view(self, table: Any) -> object:
         """Return what a spectator sees of this plugin. By default that is nothing."""

@@ -148,9 +148,6 @@ class Beauty(Plugin[Holder]):
     def _side(self, table: Table, seat: int) -> Side:
         return "king-kong" if self._is_kong(table, seat) else "other-monsters"
 
-    def view(self, table: Table, seat: int) -> BeautyView:
-        return self.public_view(table)
-
     def public_view(self, table: Table) -> BeautyView:
         holder = self.state(table).holder
         if holder is None:

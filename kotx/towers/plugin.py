@@ -114,9 +114,6 @@ class Towers(Plugin[Holders]):
             rolling = event.seat == table.active
             yield self.store(Holders(seats, state.seats if rolling else state.before_fall))
 
-    def view(self, table: Table, seat: int) -> TowerView:
-        return self.public_view(table)
-
     def public_view(self, table: Table) -> TowerView:
         return TowerView(self.tower, dict(zip(self.levels, self.state(table).seats, strict=True)))
 
@@ -140,7 +137,7 @@ class Towers(Plugin[Holders]):
         return None if table.monsters[seat].alive else "an eliminated monster holds no level"
 
     def describe_seat(self, table: Table, seat: int) -> Mapping[str, Any]:
-        holders = self.view(table, seat).holders
+        holders = self.public_view(table).holders
         return {"levels": [level for level, holder in holders.items() if holder == seat]}
 
     def faults(self, table: Table) -> Iterator[str]:

@@ -251,9 +251,6 @@ class CardsInPlay(Plugin[Cards]):
 
     # Views and positions.
 
-    def view(self, table: Table, seat: int) -> InPlayView:
-        return self.public_view(table)
-
     def public_view(self, table: Table) -> InPlayView:
         return InPlayView(self.state(table), self.catalog)
 
