@@ -13,7 +13,7 @@ from kotx.cards.tokyo.dice import RerollDie
 from kotx.core.actions import Action
 from kotx.evolutions import Evolutions
 from kotx.evolutions.power_up import PlayEvolution
-from kotx.kaiju import Ability, Card, Dice, Held, Step
+from kotx.kaiju import Ability, Card, Dice, Held, Step, less
 from kotx.kaiju.cards.abilities import MODIFIERS
 from kotx.kaiju.table import DICE, STARS_TO_WIN, Reward
 from kotx.kaiju.view import CityView, MonsterView
@@ -127,11 +127,7 @@ def combine(changes: Iterable[Change]) -> Change:
 
 def replace_dice(dice: Dice, old: Dice, new: Dice = ()) -> Dice:
     """Return the dice, sorted, with the faces `old` taken out and `new` put in."""
-    left = [*dice]
-    for face in old:
-        if face in left:
-            left.remove(face)
-    return tuple(sorted((*left, *new)))
+    return tuple(sorted((*less(dice, old), *new)))
 
 
 class Valuation:

@@ -122,7 +122,7 @@ class _TakeCard(Step):
             plugin.runtime.swap(game, held)
             number = held.number  # so that a copy of it stays one
             steps.append(GainEnergy(self.seller, self.price, data.name))
-        elif card in _cards_in(state, self.source):
+        elif card in state.pile(self.source):
             state = state.without(card, self.source)
         else:  # a rule took it while it was being paid for
             return
@@ -147,16 +147,6 @@ class _Purchase(Step):
         seat, card, name = taking.seat, taking.card, _market(game)[0].cards[taking.card].name
         game.events.append(CardBought(seat, card, name, taking.seller))
         game.push(Pay(seat, taking.price, name), OnPurchase(seat, card), taking)
-
-
-def _cards_in(state: Market, source: Source) -> tuple[str, ...]:
-    return (
-        state.market
-        if source == "market"
-        else state.discards
-        if source == "discards"
-        else state.deck.cards
-    )
 
 
 @step("cards.to-discards")

@@ -115,12 +115,8 @@ class Cards(CardSource[Market]):
 
     def give(self, game: Game[Table], seat: int, key: str) -> None:
         state, card = self.state(game.table), self.catalog[key]
-        piles: dict[Source, Sequence[str]] = {
-            "market": state.market,
-            "discards": state.discards,
-            "deck": state.deck.cards,
-        }
-        places = [TakeFree(seat, card.id, pile) for pile in piles if card.id in piles[pile]]
+        piles: tuple[Source, ...] = ("market", "discards", "deck")
+        places = [TakeFree(seat, card.id, pile) for pile in piles if card.id in state.pile(pile)]
         for held in cards_in_play(game.table):
             if (held.key, held.zone) == (key, "play") and held.holder != seat:
                 places.append(TakeFree(seat, card.id, "monster", held.holder))

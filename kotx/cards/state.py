@@ -29,6 +29,12 @@ class Market:
         """Every card that is not in play."""
         return (*self.deck.cards, *self.market, *self.discards, *self.bought)
 
+    def pile(self, source: Source) -> Ids:
+        """Return the cards of the market, the discards or the deck."""
+        if source == "market":
+            return self.market
+        return self.discards if source == "discards" else self.deck.cards
+
     def reshuffled(self) -> "Market":
         """KOT-25: return it with the discards as a new deck, if the deck is empty."""
         if self.deck.next:

@@ -222,3 +222,12 @@ def without(items: tuple[T, ...], item: T) -> tuple[T, ...]:
     """Return the items, less one copy of this one."""
     index = items.index(item)
     return items[:index] + items[index + 1 :]
+
+
+def less(items: tuple[T, ...], gone: Iterable[T]) -> tuple[T, ...]:
+    """Return the items without one copy for each that is gone. One that is absent is ignored."""
+    left = [*items]
+    for item in gone:
+        if item in left:
+            left.remove(item)
+    return tuple(left)

@@ -28,12 +28,13 @@ def unmet_needs(rules: HostRules, moments: Collection[str]) -> Iterator[str]:
     if "start_of_turn" not in moments:
         return
     errors: dict[str, list[str]] = {}
-    for card, needs in _cards(rules):
+    cards = [*_cards(rules)]
+    for card, needs in cards:
         if found := [*_errors(card.id, needs, moments, WINDOWS[str(card.play)].hooks)]:
             errors[card.id] = found
     yield from (error for found in errors.values() for error in found)
     if errors:
-        hopeless = any(not needs <= {*MOMENTS} for _, needs in _cards(rules))
+        hopeless = any(not needs <= {*MOMENTS} for _, needs in cards)
         cure = "play" if hopeless else "add those moments, or play"
         yield f"{cure} without the cards: leave_out={[*errors]}"
 

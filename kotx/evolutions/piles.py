@@ -1,10 +1,10 @@
 """Where one monster's evolutions are while they are not in play, and who may know it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import attrs
 
-from kotx.kaiju import Card, Deck, Rng, Table
+from kotx.kaiju import Card, Deck, Rng, Table, less
 
 NAME = "evolutions"
 Ids = tuple[str, ...]
@@ -66,15 +66,6 @@ def redeal(seats: Sequence[Piles], rng: Rng) -> list[Piles]:
         )
         for p in seats
     ]
-
-
-def less(cards: Ids, gone: Iterable[str]) -> Ids:
-    """Return the cards without one copy for each that is gone."""
-    left = [*cards]
-    for card in gone:
-        if card in left:
-            left.remove(card)
-    return tuple(left)
 
 
 @attrs.define(weakref_slot=False)

@@ -9,7 +9,7 @@ import attrs
 
 from kotx.evolutions.decks import EvolutionDeck, pooled
 from kotx.evolutions.draft import Deal
-from kotx.evolutions.piles import NAME, EvolutionsView, Piles, State, less, redeal, with_piles
+from kotx.evolutions.piles import NAME, EvolutionsView, Piles, State, redeal, with_piles
 from kotx.kaiju import (
     WINDOWS,
     AfterResolve,
@@ -46,6 +46,7 @@ from kotx.kaiju import (
     frozen_dict,
     hook,
     known,
+    less,
     pluralize,
     replace,
     resumable,
@@ -141,11 +142,11 @@ class Hand(Rule):
     def _offers(self, table: Table, moment: Any) -> Offers:
         if self.window.applies and not self.window.applies(table, moment, self.seat):
             return ()
-        piles = self.plugin.state(table)[self.seat]
-        prices = [(card, self._price(table, moment, card)) for card in piles.hand]
+        state = self.plugin.state(table)
+        prices = [(card, self._price(table, moment, card)) for card in state[self.seat].hand]
         if offers := [self.offer_of(card, price) for card, price in prices if price is not None]:
             return offers
-        for card in self.plugin.might_hold(self.plugin.state(table), self.seat):
+        for card in self.plugin.might_hold(state, self.seat):
             if self._price(table, moment, card) is not None:
                 return self.only_pass
         return ()

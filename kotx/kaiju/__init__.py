@@ -3,7 +3,7 @@
 The names exported here are all that a plugin or a card needs.
 """
 
-from kotx.core.chance import Deck, Dice, Rng, without
+from kotx.core.chance import Deck, Dice, Rng, less, without
 from kotx.core.components import Keys, Position
 from kotx.core.effects import Call, Choose, Draw, Remember, call
 from kotx.core.errors import BadInput, describe_unknown, raise_if_errors
@@ -234,6 +234,7 @@ __all__ = [
     "frozen_dict",
     "hook",
     "known",
+    "less",
     "pluralize",
     "raise_if_errors",
     "replace",
