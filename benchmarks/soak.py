@@ -166,7 +166,7 @@ def soak(name, numbers, pool):
     print(f"{tally['decisions']:,} decisions, {bought.total():,} cards bought or played")
     duels = (kotx.new_game(name, [monster, None]) for monster in monsters_for(name))
     keys = {
-        key: card for duel in duels for key, card in duel.view(0).plugins[IN_PLAY].catalog.items()
+        key: card for duel in duels for key, card in duel.view(0).plugins[IN_PLAY].catalogue.items()
     }
     cards = {card.id for card in keys.values() if card.kind != "token"}
     for verb, counts, ids in (("bought or played", bought, cards), ("acted", acts, keys)):

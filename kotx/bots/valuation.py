@@ -139,7 +139,7 @@ class Valuation:
         self.rivals = [monster for monster in clockwise if monster.alive]
         in_play = view.plugins.get(kaiju.IN_PLAY)
         self.held: Sequence[Held] = in_play.held if in_play else ()
-        self.catalog: Mapping[str, Card] = in_play.catalog if in_play else {}
+        self.catalogue: Mapping[str, Card] = in_play.catalogue if in_play else {}
         piles = view.plugins.get(Evolutions.name)
         self.evolutions: Mapping[str, Card] = piles.cards[view.seat] if piles else {}
         self.hand = [self.evolutions[card] for card in piles.hand] if piles else []
@@ -157,7 +157,7 @@ class Valuation:
             ability
             for held in self.held
             if held.holder == seat and held.zone in ("play", "token")
-            for ability in self.catalog[held.acts_as].effects
+            for ability in self.catalogue[held.acts_as].effects
             if ability.when == when and not ability.optional
             for _ in range(held.counters if held.zone == "token" else 1)
         ]
@@ -170,7 +170,7 @@ class Valuation:
     def curable_tokens(self) -> list[Card]:
         """Return the bot's harmful tokens that have a behaviour, which a heart may remove."""
         tokens = (h for h in self.held if h.zone == "token" and h.holder == self.me.seat)
-        cards = (self.catalog[held.key] for held in tokens for _ in range(held.counters))
+        cards = (self.catalogue[held.key] for held in tokens for _ in range(held.counters))
         return [card for card in cards if card.behaviour and self.lasting_points(card) < 0]
 
     def blank_faces(self) -> Dice:
@@ -186,7 +186,7 @@ class Valuation:
     def stake_income(self) -> int:
         """Return the stars a round from cards in play that stake the bot's stars on the centre."""
         own = (h for h in self.held if h.holder == self.me.seat and h.zone == "play")
-        return sum(self._stake_income(self.catalog[held.acts_as]) for held in own)
+        return sum(self._stake_income(self.catalogue[held.acts_as]) for held in own)
 
     def _stake_income(self, card: Card) -> int:
         stakes = card.kind == "permanent" and card.only_given == self.view.city.centre.lower()
@@ -206,7 +206,7 @@ class Valuation:
             return combine(map(self.of_effect, steps))
         guess = Change(points=UNKNOWN, guessed=True)
         held = self._find(self.me.seat, action.args[0]) if action.args else None
-        if held and ((card := self.catalog[held.acts_as]).behaviour or card.waits):
+        if held and ((card := self.catalogue[held.acts_as]).behaviour or card.waits):
             # What is hidden is the card's own work, so using the card up is no loss.
             steps = [step for step in steps if getattr(step, "card", None) != held.ref]
             use = self.of_play(card) if card.waits else self._hidden_use(card, action)
@@ -297,8 +297,8 @@ class Valuation:
         return kaiju.find_held(self.held, seat, card)
 
     def _card(self, name: str) -> Card | None:
-        found = self.catalog.get(name) or self.catalog.get(f"cards:{name}")
-        in_play = (self.catalog[held.acts_as] for held in self.held if held.ref == name)
+        found = self.catalogue.get(name) or self.catalogue.get(f"cards:{name}")
+        in_play = (self.catalogue[held.acts_as] for held in self.held if held.ref == name)
         return found or self.evolutions.get(name) or next(in_play, None)
 
     def _get_card(self, seat: int, name: str, price: int = 0) -> Change:
@@ -352,7 +352,7 @@ class Valuation:
         """Return the points for a card in play, if it had `extra` more counters."""
         if (held := self._find(seat, name)) is None:
             return 0
-        card = self.catalog[held.acts_as]
+        card = self.catalogue[held.acts_as]
         return self.lasting_points(card, max(0, held.counters + extra))
 
     def _add_counters(self, effect: kaiju.AddCounters) -> Change:
@@ -418,7 +418,7 @@ class Valuation:
         """Return what getting a power card does, apart from its price."""
         if card.worth is not None and card.worth <= _NEVER:
             return Change(points=-_WIN)
-        own = (self.catalog[h.acts_as] for h in self.held if h.holder == self.me.seat)
+        own = (self.catalogue[h.acts_as] for h in self.held if h.holder == self.me.seat)
         if not card.stacks and card in own:
             return NOTHING
         return Change(points=self.lasting_points(card)) if card.waits else self.of_play(card)
@@ -459,7 +459,7 @@ class Valuation:
         return self.turns * fsum(each_turn) * copies + _UNSPENT * (unspent + fsum(once))
 
     def _token_points(self, token: str, count: int) -> float:
-        card = self.catalog.get(f"tokens:{token}")
+        card = self.catalogue.get(f"tokens:{token}")
         return (card and count and self.lasting_points(card, count)) or UNKNOWN * count
 
     def _ability_points(self, ability: Ability, gives_tokens: bool = True) -> float:

@@ -135,6 +135,9 @@ class _TakeCard(Step):
         steps += plugin.runtime.bring_into_play(game, self.seat, key, number, self.marks)
         game.push(*steps, _Announce(len(state.market)))
 
+    def lapses(self, game: Game[Table], seat: int) -> bool:
+        return seat in (self.seat, self.seller)
+
 
 @step("cards.purchase")
 class _Purchase(Step):
@@ -147,6 +150,9 @@ class _Purchase(Step):
         seat, card, name = taking.seat, taking.card, _market(game)[0].cards[taking.card].name
         game.events.append(CardBought(seat, card, name, taking.seller))
         game.push(Pay(seat, taking.price, name), OnPurchase(seat, card), taking)
+
+    def lapses(self, game: Game[Table], seat: int) -> bool:
+        return self.taking.lapses(game, seat)
 
 
 @step("cards.to-discards")

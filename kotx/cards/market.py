@@ -70,7 +70,7 @@ class Cards(CardSource[Market]):
         self.sweep_cost = sweep_cost
         self.cards = frozen_dict({card.id: card for card in cards})
         self.keys = {card: f"{NAME}:{card}" for card in self.cards}
-        self.catalog = {self.keys[card.id]: card for card in cards}
+        self.catalogue = {self.keys[card.id]: card for card in cards}
         self.box = Counter({card.id: card.copies for card in cards})
         self._sales = {card: Sale(card) for card in self.cards}
         self._acting_in_market = frozenset(
@@ -114,7 +114,7 @@ class Cards(CardSource[Market]):
         return self.keys
 
     def give(self, game: Game[Table], seat: int, key: str) -> None:
-        state, card = self.state(game.table), self.catalog[key]
+        state, card = self.state(game.table), self.catalogue[key]
         piles: tuple[Source, ...] = ("market", "discards", "deck")
         places = [TakeFree(seat, card.id, pile) for pile in piles if card.id in state.pile(pile)]
         for held in cards_in_play(game.table):

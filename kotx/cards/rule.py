@@ -21,7 +21,7 @@ class MarketRule(CardRule):
 
     def power_card(self, card: str) -> Card:
         """Return the data of a power card."""
-        return self.catalog[f"{NAME}:{card}"]
+        return self.catalogue[f"{NAME}:{card}"]
 
     def sales(self, table: Table, seat: int) -> tuple[Sale, ...]:
         """Return all that a monster may buy in its buy phase, whatever the price."""

@@ -40,3 +40,5 @@ def action(text: str) -> Action:
 
 
 PASS = action("pass")
+RESIGN = "resign"
+"""How a record writes `Game.resign`. It is never among the legal actions."""

@@ -57,6 +57,9 @@ class Call(Step):
     def run(self, game: "Game[Any]") -> None:
         game.agenda += self.answer(game)[::-1]
 
+    def lapses(self, game: "Game[Any]", seat: int) -> bool:
+        return bool(game.rules.rule(self.rule).works_for(seat))
+
     def __str__(self) -> str:
         return f"{self.rule}.{self.function}"
 
@@ -84,7 +87,7 @@ class Choose(Step):
     secret: bool = False
 
     def run(self, game: "Game[Any]") -> Decision | None:
-        offers = self.offers.answer(game)
+        offers = [o for o in self.offers.answer(game) if o.seat not in game.table.resigned]
         if not offers:
             return None
         offers.sort(key=lambda offer: offer.action.verb not in game.rules.passive_verbs)
@@ -92,6 +95,9 @@ class Choose(Step):
         if self.secret and len(offers) > 1:
             return Decision(offers[0].seat, self.moment, options)
         return game.ask(offers[0].seat, self.moment, options)
+
+    def lapses(self, game: "Game[Any]", seat: int) -> bool:
+        return self.offers.lapses(game, seat)
 
 
 @step("draw")
@@ -106,3 +112,6 @@ class Draw(Step):
     def run(self, game: "Game[Any]") -> None:
         card = game.rng.draw(self.cards, self.seat, self.why)
         game.agenda += self.then.answer(game, card)[::-1]
+
+    def lapses(self, game: "Game[Any]", seat: int) -> bool:
+        return self.then.lapses(game, seat)

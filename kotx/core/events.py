@@ -66,6 +66,16 @@ class TurnStarted(Event):
         return f"{self.who(self.seat)} begins turn {self.turn}."
 
 
+@step("event.resigned")
+class Resigned(Event):
+    """A player left the game."""
+
+    seat: int
+
+    def __str__(self) -> str:
+        return f"{self.who(self.seat)} resigns."
+
+
 @step("event.game-ended")
 class GameEnded(Event):
     """The game is over. `how` completes the sentence."""

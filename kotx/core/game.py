@@ -3,11 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
-from kotx.core.actions import Action, action
+from kotx.core.actions import RESIGN, Action, action
 from kotx.core.chance import CHANCE, Chance, Pick, Rng, Unanswered
 from kotx.core.effects import Call
 from kotx.core.errors import (
-    BadInput,
     IllegalAction,
     KotxError,
     MalformedAction,
@@ -19,8 +18,8 @@ from kotx.core.events import Event, GameEnded
 from kotx.core.record import Record
 from kotx.core.rules import Rules
 from kotx.core.steps import Decision, Options, Outcome, Pause, Step
-from kotx.core.table import BaseTable, Listener, Player, shallow_copy
-from kotx.core.turns import Over
+from kotx.core.table import BaseTable, Listener, Player, parse_seat, shallow_copy
+from kotx.core.turns import Over, Resign
 from kotx.core.words import join_words, slug
 
 T_co = TypeVar("T_co", bound=BaseTable, covariant=True)
@@ -90,6 +89,11 @@ class Game(Generic[T_co]):
         return list(self.pending.winners) if isinstance(self.pending, Outcome) else []
 
     @property
+    def story(self) -> list[Event]:
+        """Every event so far, in a game begun with `record=True`."""
+        return [*self._require_record("has a story").story]
+
+    @property
     def broken(self) -> bool:
         """True if Ctrl-C, or a fault in kotx, stopped the game half-way through a step."""
         return self.pending is _RUNNING
@@ -98,19 +102,21 @@ class Game(Generic[T_co]):
         """Return what the decider may do. An action that does nothing, if any, comes first."""
         return self.pending.actions
 
-    def view(self, seat: int | None) -> Any:
+    def view(self, seat: int | str | None) -> Any:
         """Return a snapshot of what a seat may know, or with None of what a spectator may."""
         table, pending, parts = self.table, self.pending, self.rules.plugins.items()
         if seat is None:
             plugins = {name: plugin.public_view(table) for name, plugin in parts}
         else:
-            self._check_seat(seat)
+            seat = self._seat(seat)
             plugins = {name: plugin.view(table, seat) for name, plugin in parts}
         asked: tuple[object, ...] = ((), None, None, {})
         if isinstance(pending, Decision) and pending.seat == seat:
             about = pending.about and shallow_copy(pending.about)
             asked = (pending.actions, pending.moment, about, pending.effects())
-        return self.rules.view(table, seat, table.turn, table.active, self.outcome, *asked, plugins)
+        return self.rules.view(
+            table, seat, table.turn, table.active, table.resigned, self.outcome, *asked, plugins
+        )
 
     def position(self) -> dict[str, Any]:
         """Return the whole table, secrets included, as `new_game(position=...)` takes it."""
@@ -133,7 +139,23 @@ class Game(Generic[T_co]):
             else:
                 self.agenda[-1:] = steps[::-1]
                 return self.run()
-        return self._apply_or_undo(self.parse_action(action))
+        chosen, pending = self.parse_action(action), self.pending
+        if isinstance(pending, Decision):
+            move = f"{self.players[pending.seat].id}: {chosen}"
+            return self._run_or_undo(pending.options[chosen], move)
+        return self._run_or_undo(self.agenda[-1:], answer=chosen)
+
+    def resign(self, seat: int | str) -> list[Event]:
+        """Take a player out of the game, whoever is to decide, and play on to the next pause.
+
+        What it holds goes back as at an elimination, but no card pays for it or rescues it (R-16).
+        """
+        seat = self._seat(seat)
+        self._check_not_ended(RESIGN)
+        if not self.table.in_game(seat):
+            raise IllegalAction(f"{self.players[seat].name} is already out of the game")
+        move = f"{self.players[seat].id}: {RESIGN}"
+        return self._run_or_undo((Resign(seat), self.agenda[-1]), move)
 
     def parse_action(self, text: object) -> Action:
         """Return the legal action that some text means, or raise IllegalAction."""
@@ -146,9 +168,8 @@ class Game(Generic[T_co]):
         if isinstance(pending, Chance):
             pending.check(meant)
             return meant
-        if not isinstance(pending, Decision):
-            state = "is over" if self.over else "was stopped by an error"
-            raise IllegalAction(f"{quote(text)} is not legal: the game {state}")
+        self._check_not_ended(text)
+        assert isinstance(pending, Decision)
         if meant in pending.options:
             return meant
         for legal in pending.actions:  # "play Monkey Leap"
@@ -158,16 +179,25 @@ class Game(Generic[T_co]):
         name = self.players[pending.seat].name
         raise IllegalAction(f"{quote(text)} is not legal now; {name} may: {some}")
 
-    def _apply_or_undo(self, chosen: Action) -> list[Event]:
-        """Keep the record, and undo everything if a plugin fails or supplied dice do not fit."""
-        before, log, pending = self.clone(), self.rng.log, self.pending
+    def _check_not_ended(self, move: str) -> None:
+        if self.over or self.broken:
+            state = "is over" if self.over else "was stopped by an error"
+            raise IllegalAction(f"{quote(str(move))} is not legal: the game {state}")
+
+    def _run_or_undo(
+        self, steps: Sequence[Step], move: str = "", answer: Action | None = None
+    ) -> list[Event]:
+        """Run these steps in place of the paused one, with a seat's move or an answer to chance.
+
+        Keep the record, and undo everything if a plugin fails or supplied dice do not fit.
+        """
+        before, log = self.clone(), self.rng.log
         logged = len(log or ())
-        if isinstance(pending, Decision):
-            self.agenda[-1:] = pending.options[chosen][::-1]
-            if log is not None:
-                log.append(f"{self.players[pending.seat].id}: {chosen}")
-        else:
-            self.rng.supplied = (chosen, *self.rng.supplied)
+        self.agenda[-1:] = steps[::-1]
+        if answer:
+            self.rng.supplied = (answer, *self.rng.supplied)
+        elif log is not None:
+            log.append(move)
         try:
             events = self.run()
         except BaseException:
@@ -180,16 +210,13 @@ class Game(Generic[T_co]):
             self.record.note(self)
         return events
 
-    def undo(self, seat: int | None = None) -> None:
+    def undo(self, seat: int | str | None = None) -> None:
         """Go back to the last decision of a recorded game, or to the last that a seat made.
 
         The luck to come stays the same, so whatever was seen since is now known in advance.
         """
-        if (record := self.record) is None:
-            raise KotxError("only a game begun with record=True can undo")
-        if seat is not None:
-            self._check_seat(seat)
-        players = self.players if seat is None else [self.players[seat]]
+        record = self._require_record("can undo")
+        players = self.players if seat is None else [self.players[self._seat(seat)]]
         prefixes = tuple(f"{player.id}: " for player in players)
         decisions = [n for n, move in enumerate(record.moves) if move.startswith(prefixes)]
         if not decisions:
@@ -204,7 +231,7 @@ class Game(Generic[T_co]):
         for name in ("table", "agenda", "rng", "pending", "events", "over"):
             setattr(self, name, getattr(earlier, name))
 
-    def clone(self, seed: int | None = None, *, seen_by: int | None = None) -> Self:
+    def clone(self, seed: int | None = None, *, seen_by: int | str | None = None) -> Self:
         """Return an independent copy, with the same dice to come unless a seed gives new ones.
 
         With `seen_by`, the dice are always new, and whatever that seat cannot see is dealt anew.
@@ -217,11 +244,10 @@ class Game(Generic[T_co]):
         if seed is not None or seen_by is not None:
             twin.rng = Rng.seeded(seed, self.rng.manual)
         if seen_by is not None:
-            twin._redeal(seen_by)
+            twin._redeal(self._seat(seen_by))
         return twin
 
     def _redeal(self, seat: int) -> None:
-        self._check_seat(seat)
         if isinstance(self.pending, Pick) and self.pending.verb == "draw":
             raise KotxError("cards cannot be dealt anew in the middle of a draw: answer it first")
         self.rules.redeal(self.table, self.rng)
@@ -229,10 +255,13 @@ class Game(Generic[T_co]):
             self.rules.store(self.table, name, plugin.redeal(self.table, seat, self.rng))
         self.events = self.events + self.run()  # the same seat is asked, with its new hand
 
-    def _check_seat(self, seat: int) -> None:
-        if seat not in range(len(self.players)):
-            last = len(self.players) - 1
-            raise BadInput(f"there is no seat {quote(seat)}: seats are numbered 0 to {last}")
+    def _seat(self, seat: object) -> int:
+        return parse_seat(seat, self.players, "seat")
+
+    def _require_record(self, ability: str) -> Record:
+        if self.record is None:
+            raise KotxError(f"only a game begun with record=True {ability}")
+        return self.record
 
     def __copy__(self) -> Self:
         return self.clone()

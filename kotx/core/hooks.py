@@ -71,6 +71,9 @@ class _NotifyRest(Step):
         listeners = game.table.listeners.get(self.trigger.hook, ())
         self.trigger.notify(game, listeners[bisect(listeners, done, key=_KEY) :])
 
+    def lapses(self, game: "Game[Any]", seat: int) -> bool:
+        return self.trigger.lapses(game, seat)
+
 
 @step("start-of-game")
 class StartOfGame(Trigger):
@@ -138,7 +141,7 @@ class Moment(Step):
         if (moment := self.now(table)) is None or not (offers := moment.offers(table)):
             return None
         order, waiting = self.order(table), {offer.seat for offer in offers}
-        waiting.difference_update(passed)
+        waiting.difference_update(passed, table.resigned)
         if not waiting:
             return None
         others_wait = len(waiting) > 1

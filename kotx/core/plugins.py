@@ -86,6 +86,10 @@ class Rule(Component):
             listener.rule, listener.key = self.name, (listener.order, self.name, number)
         return listeners
 
+    def works_for(self, seat: int) -> bool:
+        """Return True if it is a seat's own, so that what it has yet to do ends with that seat."""
+        return False
+
     def needs(self) -> Iterator[str]:
         """Yield the calls that a host engine must make for it to work."""
         return (listener.hook for listener in self.listeners())

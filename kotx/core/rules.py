@@ -12,6 +12,7 @@ from kotx.core.hooks import Kind, Moment, StartOfGame
 from kotx.core.plugins import Plugin, Rule
 from kotx.core.steps import Step
 from kotx.core.table import BaseTable, Listeners, Player
+from kotx.core.turns import NextTurn
 from kotx.core.view import View
 from kotx.core.words import slug
 
@@ -77,6 +78,14 @@ class Rules(Component, Generic[T]):
 
     def turn(self, seat: int) -> Step:
         """Return the step that starts a seat's turn."""
+        raise NotImplementedError
+
+    def pass_turn(self, game: "Game[T]") -> None:
+        """Go on to the next turn, since the active seat resigned before its own began."""
+        game.push(NextTurn(game.table.playing(game.table.active)[0]))
+
+    def remove(self, game: "Game[T]", seat: int) -> None:
+        """Take the pieces of a seat that has resigned off the table."""
         raise NotImplementedError
 
     def view(self, table: T, *common: Any) -> View:

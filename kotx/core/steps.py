@@ -30,6 +30,10 @@ class Step:
         """Carry the step out, or return the pause at which the game must wait."""
         raise NotImplementedError
 
+    def lapses(self, game: "Game[Any]", seat: int) -> bool:
+        """Return True if the step is dropped from the agenda when this seat resigns."""
+        return False
+
     # Written once here: having attrs compile them for each kind of step slows every start-up.
 
     def __eq__(self, other: object) -> bool:

@@ -7,7 +7,7 @@ from typing import Any, Self, TypeVar
 
 import attrs
 
-from kotx.core.errors import PluginError
+from kotx.core.errors import BadInput, PluginError, describe_unknown, quote
 from kotx.core.words import slug
 
 V = TypeVar("V")
@@ -23,12 +23,19 @@ class Player:
     monster: str = ""
 
 
-def find_seat(text: str, players: Sequence[Player]) -> int | None:
-    """Return the seat of the player with this name, or else with this id."""
-    names = [player.name for player in players]
-    if text in names:
-        return names.index(text)
-    return next((seat for seat, player in enumerate(players) if player.id == slug(text)), None)
+def parse_seat(seat: object, players: Sequence[Player], option: str) -> int:
+    """Return the seat with this number, name or id, or raise BadInput that names the option."""
+    if isinstance(seat, str):
+        names, ids = [player.name for player in players], [player.id for player in players]
+        if seat in names:
+            return names.index(seat)
+        if slug(seat) in ids:
+            return ids.index(slug(seat))
+    elif hasattr(seat, "__index__") and not isinstance(seat, bool):
+        if 0 <= (number := seat.__index__()) < len(players):
+            return int(number)
+        raise BadInput(f"{option}: seats are numbered 0 to {len(players) - 1}, not {quote(seat)}")
+    raise BadInput(f"{option}: {describe_unknown('seat', seat, (p.id for p in players))}")
 
 
 @attrs.define(weakref_slot=False, eq=False)
@@ -57,6 +64,7 @@ class BaseTable:
     active: int = 0
     turn: int = 0
     notes: tuple[str, ...] = ()
+    resigned: tuple[int, ...] = ()
     players: tuple[Player, ...] = attrs.field(init=False, repr=False)
     states: Mapping[str, Any] = attrs.field(init=False)
     listeners: Listeners = attrs.field(init=False, repr=False, eq=False)
@@ -77,6 +85,14 @@ class BaseTable:
                     if value is None:
                         raise PluginError(f"{listener} returned None; expected the value")
         return value
+
+    def in_game(self, seat: int) -> bool:
+        """Return True if a seat still plays."""
+        return seat not in self.resigned
+
+    def playing(self, first: int) -> tuple[int, ...]:
+        """Return the seats that still play, going clockwise from this one."""
+        return tuple(filter(self.in_game, self.clockwise(first)))
 
     def clockwise(self, first: int) -> tuple[int, ...]:
         """Return every seat, going clockwise from this one."""

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from kotx.core.actions import action
-from kotx.core.events import GoesFirst
+from kotx.core.events import GoesFirst, Resigned
 from kotx.core.steps import Decision, Outcome, Step, step
 
 if TYPE_CHECKING:
@@ -19,7 +19,10 @@ class Contest(Step):
 
     def run(self, game: "Game[Any]") -> None:
         seats, scores = self.seats, self.scores
-        if len(seats) == 1:
+        if not all(map(game.table.in_game, seats)):
+            left = tuple(filter(game.table.in_game, seats))
+            game.agenda.append(Contest(left or game.table.playing(seats[0])[:1]))
+        elif len(seats) == 1:
             game.table.active = first = seats[0]
             game.push(GoesFirst(first), *game.rules.opening(first), NextTurn(first))
         elif len(scores) < len(seats):
@@ -39,7 +42,32 @@ class NextTurn(Step):
 
     def run(self, game: "Game[Any]") -> Decision | None:
         game.table.active = self.seat
+        if self.seat in game.table.resigned:
+            game.rules.pass_turn(game)
+            return None
         return game.ask(self.seat, "begin", {action("begin"): (game.rules.turn(self.seat),)})
+
+
+@step("resign")
+class Resign(Step):
+    """R-16: a player leaves, at whatever point the game is."""
+
+    seat: int
+
+    def run(self, game: "Game[Any]") -> None:
+        game.table.resigned += (self.seat,)
+        game.events.append(Resigned(self.seat))
+        game.agenda[:] = [step for step in game.agenda if not step.lapses(game, self.seat)]
+        game.agenda.append(_WinIfAlone())
+        game.rules.remove(game, self.seat)
+
+
+@step("win-if-alone")
+class _WinIfAlone(Step):
+    def run(self, game: "Game[Any]") -> None:
+        if len(left := game.table.playing(0)) < 2:
+            how = "as the last one left" if left else "nobody is left"
+            game.finish(left, "resignation", how)
 
 
 @step("over")

@@ -17,6 +17,7 @@ class View:
     """Whose view it is. A spectator's has None."""
     turn: int
     active: int
+    resigned: tuple[int, ...]
     outcome: Outcome | None
     actions: tuple[Action, ...]
     """The seat's legal actions. Empty unless the decision is its own."""

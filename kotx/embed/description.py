@@ -7,10 +7,10 @@ from typing import Any
 
 from kotx.core.chance import Dice
 from kotx.core.errors import BadInput, describe_unknown, quote, raise_if_errors
+from kotx.core.table import parse_seat
 from kotx.core.words import slug
 from kotx.embed.host import HostTable
 from kotx.formats.reading import Reader
-from kotx.games.setups import parse_seat
 from kotx.kaiju import Face
 from kotx.kaiju.table import HEALTH, OUTSIDE, City, Monster
 from kotx.new_york.board import MANHATTAN, NAMES, NEW_YORK

@@ -10,6 +10,7 @@ from kotx.core.chance import Rng
 from kotx.core.errors import BadInput, quote, raise_if_errors
 from kotx.core.events import Event
 from kotx.core.game import Game
+from kotx.core.table import parse_seat
 from kotx.core.words import slug
 from kotx.embed.host import HostTable, Return
 from kotx.embed.hosting import HostSetup, host_rules, with_pack_decks
@@ -21,7 +22,6 @@ from kotx.formats.positions import PositionReader
 from kotx.formats.reading import Reader
 from kotx.games.discovery import PluginLike
 from kotx.games.new import Players, is_manual, make_setup
-from kotx.games.setups import parse_seat
 from kotx.games.storage import outside_plugins
 from kotx.kaiju import IN_PLAY
 from kotx.kaiju.effects import Effect

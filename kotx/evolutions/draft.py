@@ -36,7 +36,12 @@ class _PassOn(Step):
         state, seats = [*plugin.state(game.table)], plugin.seats
         packets = [state[seat].drawn for seat in seats]
         if not any(packets):
-            game.push(*(Said(seat, "has drafted a deck of evolutions") for seat in seats))
+            game.push(
+                *(
+                    Said(seat, "has drafted a deck of evolutions")
+                    for seat in filter(game.table.in_game, seats)
+                )
+            )
             return
         for seat, packet in zip(
             seats, packets if self.start else [packets[-1], *packets[:-1]], strict=True
@@ -54,8 +59,8 @@ class _Pick(Step):
 
     def run(self, game: Game[Table]) -> Decision | None:
         packet = game.table.states[NAME][self.seat].drawn
-        if len(packet) < 2:
-            game.push(*(_Keep(self.seat, card) for card in packet))
+        if len(packet) < 2 or self.seat in game.table.resigned:  # so that the others get as many
+            game.push(*(_Keep(self.seat, card) for card in packet[:1]))
             return None
         offers = [Offer(self.seat, f"keep {card}", _Keep(self.seat, card)) for card in packet]
         return Decision(self.seat, "draft", {offer.action: offer.effects for offer in offers})

@@ -184,7 +184,7 @@ class Evolutions(CardSource[State]):
         """All that each seat could come to have."""
         self.cards = tuple(frozen_dict({card.id: card for _, card in deck.cards}) for deck in decks)
         self.keys = [{card.id: key for key, card in deck.cards} for deck in decks]
-        self.catalog = {key: card for deck in decks for key, card in deck.cards}
+        self.catalogue = {key: card for deck in decks for key, card in deck.cards}
         self._hand_rules = lru_cache(maxsize=4096)(self._name_hand_rules)
 
     # Drawing.
@@ -199,18 +199,20 @@ class Evolutions(CardSource[State]):
         """PU-3: enough hearts draw another."""
         seat = event.seat
         if event.dice.count(table.city.heal) >= self.rules.hearts and seat in self.seats:
-            return [call(self.draw, seat)] if table.monsters[seat].alive else ()
+            return [call(self.draw, seat)]
         return ()
 
     @resumable
     def draw(self, table: Table, seat: int) -> Effects:
         """PU-6: draw one card at a time, from the discards once the deck is empty."""
+        if not table.in_game(seat):
+            return
         piles = self.state(table)[seat]
         if len(piles.drawn) < self.rules.draw and not piles.deck.next:
             lasting = [
                 h.id
                 for h in cards_in_play(table)
-                if h.owner == seat and h.key in self.catalog and h.zone == "effect"
+                if h.owner == seat and h.key in self.catalogue and h.zone == "effect"
             ]
             pool = less(piles.discards, lasting)  # PU-9: those stay face up
             left = less(piles.discards, pool)
@@ -272,7 +274,7 @@ class Evolutions(CardSource[State]):
 
     def give(self, game: Game[Table], seat: int, key: str) -> None:
         """Put a card from a monster's discards or deck into its hand, for all to see."""
-        piles, card = self.state(game.table)[seat], self.catalog[key]
+        piles, card = self.state(game.table)[seat], self.catalogue[key]
         gone, deck = [card.id], piles.deck
         if card.id in piles.discards:
             piles = replace(

@@ -3,9 +3,9 @@
 from typing import Any
 
 from kotx.core.components import Position
-from kotx.core.errors import describe_unknown, raise_if_errors
+from kotx.core.errors import BadInput, raise_if_errors
 from kotx.core.rules import Rules
-from kotx.core.table import find_seat
+from kotx.core.table import parse_seat
 from kotx.formats.reading import Reader, converter
 
 
@@ -49,9 +49,8 @@ class PositionReader(Reader):
 
     def seat(self, raw: object, place: str) -> int | None:
         """Return the seat with this number, name or id, or note a fault and return None."""
-        if isinstance(raw, str) and (seat := find_seat(raw, self.players)) is not None:
-            return seat
-        if type(raw) is int and raw in range(len(self.ids)):
-            return raw
-        self.fault(place, describe_unknown("seat", raw, self.ids))
-        return None
+        try:
+            return parse_seat(raw, self.players, place)
+        except BadInput as error:
+            self.fault("", str(error))
+            return None

@@ -5,7 +5,7 @@ from typing import Any
 
 import attrs
 
-from kotx.core.actions import action
+from kotx.core.actions import RESIGN, action
 from kotx.core.chance import CHANCE
 from kotx.core.errors import BadInput, IllegalAction
 from kotx.core.game import Game
@@ -60,6 +60,9 @@ def replay(
 
 def _apply(game: Game[Any], move: str) -> None:
     who, _, text = move.rpartition(":")
+    if slug(text) == RESIGN and slug(who) in (player.id for player in game.players):
+        game.resign(who)
+        return
     decider = game.decider
     due = "" if decider is None or decider == CHANCE else game.players[decider].id
     if slug(who) != due and not game.over:

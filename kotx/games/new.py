@@ -12,6 +12,7 @@ from kotx.core.chance import Rng
 from kotx.core.errors import BadInput, describe_unknown, quote, raise_if_errors
 from kotx.core.game import Game
 from kotx.core.record import Start
+from kotx.core.table import parse_seat
 from kotx.core.words import slug
 from kotx.formats.files import FilePath, parse_toml, read_text
 from kotx.formats.reading import Reader
@@ -25,7 +26,7 @@ from kotx.games.discovery import (
 )
 from kotx.games.packs import CITIES, File, load_content
 from kotx.games.roster import Seating
-from kotx.games.setups import RACE, Setup, board_of, parse_seat, rules_for
+from kotx.games.setups import RACE, Setup, board_of, rules_for
 
 MAX_EXPANSIONS = 20
 Players = Sequence[str | None] | Mapping[str, str | None]

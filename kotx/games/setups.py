@@ -12,7 +12,7 @@ import attrs
 from kotx.core.errors import BadInput, describe_unknown, quote, raise_if_errors
 from kotx.core.plugins import Plugin
 from kotx.core.rules import Rules
-from kotx.core.table import Player, find_seat
+from kotx.core.table import Player, parse_seat
 from kotx.core.words import slug
 from kotx.evolutions import STAND_IN, Beauty, EvolutionDeck, Evolutions, deck_of_monster
 from kotx.formats.files import parse_json
@@ -92,7 +92,7 @@ def with_outside(rules: R, setup: Setup, outside: tuple[Outside, ...]) -> R:
     rules.trusted = not outside and setup.pack is None and not setup.expansions
     if not rules.trusted and (runtime := rules.plugins.get(CardsInPlay.name)):
         assert isinstance(runtime, CardsInPlay)
-        for key in runtime.catalog:
+        for key in runtime.catalogue:
             rules.rule(runtime.name_of(Held(key, 0, 0)))
     return rules
 
@@ -215,15 +215,3 @@ def _face(setup: Setup, city: City) -> str | None:
     face: str | None = reader.read(setup.tower_face, Face | None, "tower_face")
     raise_if_errors(reader.faults)
     return face
-
-
-def parse_seat(seat: object, players: Sequence[Player], option: str) -> int:
-    """Return the seat that an option names, by number, name or id."""
-    ids = [player.id for player in players]
-    if isinstance(seat, str) and (found := find_seat(seat, players)) is not None:
-        return found
-    if type(seat) is int and seat in range(len(ids)):
-        return seat
-    if type(seat) is int:
-        raise BadInput(f"{option}: seats are numbered 0 to {len(ids) - 1}, not {quote(seat)}")
-    raise BadInput(f"{option}: {describe_unknown('seat', seat, ids)}")

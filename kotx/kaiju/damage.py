@@ -20,7 +20,7 @@ from kotx.kaiju.hooks import (
     OnZero,
     TurnEnding,
 )
-from kotx.kaiju.table import OUTSIDE, Loss, Table
+from kotx.kaiju.table import OUTSIDE, Loss, Monster, Table
 from kotx.kaiju.turn import EndTurn
 
 NO_TARGETS = "no-targets"
@@ -124,17 +124,23 @@ class Settle(Step):
         for loss in self.losses:
             monster = monsters[loss.seat]
             if monster.alive and not monster.health:
-                game.table.left += (loss.seat,) * game.table.inside(loss.seat)
-                monster.alive, monster.place, monster.energy, monster.skips = False, OUTSIDE, 0, 0
+                take_off_the_table(game.table, monster)
                 game.events.append(Eliminated(loss.seat))
                 in_attack = any(other.attack for other in self.losses)
                 eliminations.append(OnElimination(loss.seat, in_attack))
-            lethal = not monster.alive
+            lethal = not monster.alive and loss.seat not in game.table.resigned
             reactions.append(OnDamage(loss.seat, loss.amount, loss.source, loss.attack, lethal))
         if eliminations:
-            eliminations.append(_AfterElimination())
+            eliminations.append(AfterElimination())
             _reopen_turn_ending(game)
         game.push(*eliminations, *reactions, AfterLosses(self.losses))
+
+
+def take_off_the_table(table: Table, monster: Monster) -> None:
+    """Put a monster out of the game. Only its stars stay, for the record."""
+    table.left += (monster.seat,) * table.inside(monster.seat)
+    monster.alive, monster.place = False, OUTSIDE
+    monster.health = monster.energy = monster.skips = 0
 
 
 def _reopen_turn_ending(game: Game[Table]) -> None:
@@ -146,6 +152,8 @@ def _reopen_turn_ending(game: Game[Table]) -> None:
 
 
 @step("shrink")
-class _AfterElimination(Step):
+class AfterElimination(Step):
+    """Let the city adjust to fewer monsters."""
+
     def run(self, game: Game[Table]) -> None:
         game.rules.after_elimination(game)

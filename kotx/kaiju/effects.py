@@ -180,7 +180,7 @@ class Win(HostEffect):
     why: str = ""
 
     def applies(self, table: Table, monster: Monster) -> bool:
-        return True
+        return self.seat not in table.resigned
 
     def apply(self, game: Game[Table], monster: Monster) -> None:
         game.finish([self.seat], self.reason, f"with {self.why}" if self.why else "")
@@ -200,3 +200,6 @@ class Roll(Step):
         dice = tuple(sorted(game.rng.throw(game.table.city.faces, count, self.seat, self.why)))
         game.events.append(Rolled(self.seat, dice, self.why))
         game.push(*self.then.answer(game, dice))
+
+    def lapses(self, game: Game[Table], seat: int) -> bool:
+        return seat == self.seat or self.then.lapses(game, seat)

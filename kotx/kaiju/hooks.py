@@ -1,8 +1,9 @@
 """The hooks of a monster game, and the record that each one passes to its listeners."""
 
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from kotx.core.chance import Dice
+from kotx.core.game import Game
 from kotx.core.hooks import Moment, Trigger
 from kotx.core.steps import step
 from kotx.kaiju.table import Cause, Loss, Table
@@ -33,6 +34,9 @@ class AfterResolve(Trigger):
     dice: Dice
     place: str
 
+    def lapses(self, game: Game[Any], seat: int) -> bool:
+        return seat == self.seat
+
 
 @step("on-attack")
 class OnAttack(Trigger):
@@ -57,6 +61,9 @@ class OnZero(Trigger):
 
     hook = "on_zero"
     seat: int
+
+    def lapses(self, game: Game[Any], seat: int) -> bool:
+        return seat == self.seat
 
 
 @step("on-move")
@@ -131,6 +138,8 @@ class OnElimination(Trigger):
     hook = "on_elimination"
     seat: int
     attack: bool
+    resigned: bool = False
+    """True if it left of its own will, for which no rule should pay anyone (R-16)."""
 
 
 @step("after-losses")

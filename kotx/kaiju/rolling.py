@@ -46,6 +46,8 @@ class _AskReroll(Step):
     def run(self, game: Game[Table]) -> Decision | None:
         table = game.table
         seat, listeners = table.active, table.listeners
+        if not table.monsters[seat].alive:
+            return None
         locked: Dice = ()
         if "locked_faces" in listeners:
             locked = tuple(table.value("locked_faces", seat, locked))
@@ -60,8 +62,6 @@ class _AskReroll(Step):
 
     def _with_cards(self, game: Game[Table], usual: Decision) -> Decision | None:
         table, seat = game.table, usual.seat
-        if not table.monsters[seat].alive:
-            return None
         options = table.value("reroll_options", seat, usual.options)
         offers = [offer for offer in Rolling(seat).offers(table) if offer.seat == seat]
         if offers:
@@ -87,6 +87,9 @@ class _Reroll(Step):
         game.events.append(Rerolled(table.active, self.picked, table.dice))
         if table.rolls_left or Rolling.hook in table.listeners:
             game.agenda.append(_ASK)
+
+    def lapses(self, game: Game[Table], seat: int) -> bool:
+        return seat == game.table.active
 
 
 @lru_cache(maxsize=16384)

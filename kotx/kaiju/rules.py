@@ -15,6 +15,7 @@ from kotx.core.steps import Step
 from kotx.core.table import Player
 from kotx.formats.reading import between, known
 from kotx.kaiju import hooks
+from kotx.kaiju.damage import AfterElimination, take_off_the_table
 from kotx.kaiju.effects import Effect
 from kotx.kaiju.events import Rolled
 from kotx.kaiju.rolling import FirstRoll
@@ -109,6 +110,16 @@ class MonsterRules(core.Rules[T]):
 
     def turn(self, seat: int) -> Step:
         return self.turns[seat]
+
+    def pass_turn(self, game: Game[T]) -> None:
+        if not game.table.extra_turns:  # the usual order had already come round to this seat
+            game.table.interrupted = None
+        game.push(EndTurn(expired=True))
+
+    def remove(self, game: Game[T], seat: int) -> None:
+        take_off_the_table(game.table, game.table.monsters[seat])
+        leaving = hooks.OnElimination(seat, False, resigned=True)
+        game.push(leaving, AfterElimination(), hooks.AfterLosses())  # at which copies go blank
 
     def roll_for_first_turn(self, game: Game[T], seat: int) -> int:
         why = "the first turn"

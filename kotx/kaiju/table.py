@@ -181,6 +181,9 @@ class Table(core.BaseTable):
         """Return True if a monster is in Tokyo or Manhattan."""
         return self.monsters[seat].place in self.city.inside
 
+    def in_game(self, seat: int) -> bool:
+        return self.monsters[seat].alive
+
     def others(self, seat: int) -> list[int]:
         """Return the other living monsters, clockwise from this one."""
         return [other for other in self.clockwise(seat)[1:] if self.monsters[other].alive]
@@ -192,7 +195,7 @@ class Table(core.BaseTable):
     def may_hold(self, seat: int) -> bool:
         """Return True if a monster lives, or has only just fallen, and so may still hold things."""
         return 0 <= seat < len(self.monsters) and (
-            self.monsters[seat].alive or self.just_fell(seat)
+            self.monsters[seat].alive or self.just_fell(seat) or seat in self.resigned
         )
 
     def occupant(self, place: str) -> int | None:

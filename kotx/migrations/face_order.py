@@ -31,7 +31,7 @@ def unasked_faces(game: Game[Any]) -> list[str]:
             else [("ouch", "attack")] * (held.id in _OUCH_AND_ATTACK)
         )
         asked.update(*(pair for pair in pairs if {*pair} <= {*table.unresolved}))
-        occasions = {ability.when for ability in runtime_of(game).catalog[held.key].effects}
+        occasions = {ability.when for ability in runtime_of(game).catalogue[held.key].effects}
         wounds = held.id != "trash-thrower" and ("wounding" if mine else "wounded") in occasions
         if (wounds and "attack" in table.unresolved) or _orders_all(table, held, hit):
             return []

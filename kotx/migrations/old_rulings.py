@@ -43,8 +43,8 @@ def old_rules(rules: Rules[Any]) -> Rules[Any]:
     if isinstance(runtime := plugins.get(IN_PLAY), CardsInPlay):
         sources = [copy(source) for source in runtime.sources.values()]
         for source in sources:
-            source.catalog = {key: _old_card(key, card) for key, card in source.catalog.items()}
-        tokens = [runtime.catalog[key] for key in runtime.tokens.values()]
+            source.catalogue = {key: _old_card(key, card) for key, card in source.catalogue.items()}
+        tokens = [runtime.catalogue[key] for key in runtime.tokens.values()]
         behaviours: Any = ChainMap(_BEHAVIOURS, runtime.behaviours)  # type: ignore[arg-type]
         plugins[IN_PLAY] = _CardsInPlay(runtime.city, sources, tokens, behaviours)
         plugins |= {source.name: source for source in sources}

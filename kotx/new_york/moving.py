@@ -89,7 +89,7 @@ class PickBorough(Step):
 
     def run(self, game: Game[NewYorkTable]) -> Decision | None:
         table, seat, reason = game.table, self.seat, self.reason
-        if reason in ("yield", "leave") and not table.inside(seat):
+        if not table.in_game(seat) or (reason in ("yield", "leave") and not table.inside(seat)):
             return None
         choices = yield_choices(table, seat) if reason == "yield" else STAY_OR_YIELD
         if "yield" not in choices:

@@ -38,6 +38,9 @@ class _Resolved(Step):
     def run(self, game: Game[NewYorkTable]) -> None:
         AfterResolve(game.table.active, game.table.dice, self.place).run(game)
 
+    def lapses(self, game: Game[NewYorkTable], seat: int) -> bool:
+        return seat == game.table.active
+
 
 @step("new-york.next-face")
 class _NextFace(Step):

@@ -33,6 +33,7 @@ class Race(Rules[RaceTable]):
     seat_keys: Keys = {  # noqa: RUF012
         "space": Annotated[str, known("space")],
         "skips": Annotated[int, between(0, 99)],
+        "resigned": bool,
     }
     table_keys: Keys = {  # noqa: RUF012
         "kong": Annotated[str, known("footprint")],
@@ -52,6 +53,9 @@ class Race(Rules[RaceTable]):
 
     def turn(self, seat: int) -> Step:
         return self.turns[seat]
+
+    def remove(self, game: Game[RaceTable], seat: int) -> None:
+        game.table.markers[seat] = START  # where Kong attacks nobody
 
     def view(self, table: RaceTable, *common: Any) -> RaceView:
         deck = table.deck
@@ -78,6 +82,7 @@ class Race(Rules[RaceTable]):
         top, bottom = position.table.get("danger", ()), position.table.get("returned", ())
         pool = tuple((Counter(self.board.deck) - Counter(top + bottom)).elements())
         return RaceTable(
+            resigned=tuple(n for n, given in enumerate(position.seats) if given.get("resigned")),
             markers=[given.get("space", START) for given in position.seats],
             skips=tuple(given.get("skips", 0) for given in position.seats),
             kong=position.table.get("kong", TUNNEL),
@@ -89,7 +94,8 @@ class Race(Rules[RaceTable]):
         super().attach(table, states)
 
     def describe_seat(self, table: RaceTable, seat: int) -> Keys:
-        return {"space": table.markers[seat], "skips": table.skips[seat]}
+        keys = {"space": table.markers[seat], "skips": table.skips[seat]}
+        return keys if table.in_game(seat) else keys | {"resigned": True}
 
     def describe_table(self, table: RaceTable) -> Keys:
         return {"kong": table.kong, "danger": [*table.deck.top], "returned": [*table.deck.bottom]}
@@ -99,6 +105,10 @@ class Race(Rules[RaceTable]):
             yield "danger: the deck must hold exactly the board's cards"
 
     def start_faults(self, table: RaceTable) -> Iterator[str]:
+        if len(table.playing(0)) < 2:
+            yield "fewer than two players are left, so the game is already over"
+        if any(table.markers[seat] != START for seat in table.resigned):
+            yield "space: a player who has resigned has no marker on the board"
         for player, space in zip(self.players, table.markers, strict=True):
             if space == BUILDING:
                 yield f"{player.id}.space: a marker in the Building has already won"

@@ -39,7 +39,10 @@ class BeginTurn(Step):
 class _AskSpin(Step):
     """Asks for the spin even though it is forced, so that every turn has a pause."""
 
-    def run(self, game: Game[RaceTable]) -> Decision:
+    def run(self, game: Game[RaceTable]) -> Decision | None:
+        if game.table.active in game.table.resigned:
+            game.rules.pass_turn(game)
+            return None
         return _spin_decision(game.table.active)
 
 
@@ -53,6 +56,9 @@ class _Spin(Step):
     def run(self, game: Game[RaceTable]) -> None:
         table = game.table
         seat, board = table.active, table.board
+        if seat in table.resigned:  # while its spin was awaited
+            game.rules.pass_turn(game)
+            return
         outer, _ = table.spin = spin(game, seat)
         space, home = table.markers[seat], table.kong == BUILDING
         if space == HOSPITAL:  # RACE-16, DANGER-2
@@ -81,6 +87,9 @@ class _PickRoute(Step):
     def run(self, game: Game[RaceTable]) -> Decision | None:
         options = {action(f"move {end}"): (_Land(end),) for end in self.ends}
         return game.ask(game.table.active, "move", options)
+
+    def lapses(self, game: Game[RaceTable], seat: int) -> bool:
+        return seat == game.table.active
 
 
 @step("race.land")
@@ -129,6 +138,9 @@ class _DrawDanger(Step):
             if board.kinds[space] == "footprint":
                 _hit_footprint(game, seat)
 
+    def lapses(self, game: Game[RaceTable], seat: int) -> bool:
+        return seat == game.table.active
+
 
 @step("race.kong-walks")
 class _KongWalks(Step):
@@ -140,7 +152,9 @@ class _KongWalks(Step):
             table.kong = footprint
             game.events.append(KongMoved(footprint, footprint in table.board.plan.kong.arrows))
         seat = (table.active + 1) % len(table.markers)
-        game.agenda.append(NextTurn(seat) if game.stepwise else game.rules.turns[seat])
+        game.agenda.append(
+            NextTurn(seat) if game.stepwise or table.resigned else game.rules.turns[seat]
+        )
 
 
 @step("race.kong-fights")
@@ -149,6 +163,9 @@ class _KongFights(Step):
 
     def run(self, game: Game[RaceTable]) -> Decision | None:
         table = game.table
+        if table.active in table.resigned:
+            game.push(_KONG_WALKS)
+            return None
         options: dict[Action, tuple[Step, ...]] = {PASS: (_KONG_WALKS,)}
         for seat, space in enumerate(table.markers):
             if space != START and table.board.is_exactly_away(space, table.spin[1]):

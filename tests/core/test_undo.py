@@ -55,5 +55,5 @@ def test_a_save_keeps_the_record_so_even_the_end_can_be_undone_after_loading():
 def test_it_needs_a_record_and_a_real_seat():
     with pytest.raises(kotx.KotxError, match="record=True"):
         kotx.new_game("tokyo", ["king-kong", "rob"]).undo()
-    with pytest.raises(kotx.BadInput, match="there is no seat 2"):
+    with pytest.raises(kotx.BadInput, match="seats are numbered 0 to 1, not 2"):
         recorded().undo(2)

@@ -93,6 +93,12 @@ def living(seats):
     return [keys for keys in seats if not keys["eliminated"]]
 
 
+def is_interrupted(game):
+    """A resignation ends the game, or closes the second track, in the middle of anything."""
+    moment = getattr(game.pending, "moment", None)
+    return bool(game.table.resigned) and (game.over or moment == "leave")
+
+
 def kongs(players):
     return [number for number, monster in enumerate(players) if monster == "king-kong"]
 
@@ -150,6 +156,7 @@ def arrange_monsters(draw, setup, position):
 
 def check_monsters(game, seats):
     rescuing = not game.over and not game.chance and game.view(game.decider).moment == "at-zero"
+    rescuing = rescuing or is_interrupted(game)
     for monster in game.view(0).monsters:
         assert monster.stars >= 0
         assert monster.energy >= 0
@@ -243,7 +250,7 @@ def check_tiles(game, seats):
     assert Counter(buildings) <= BOX
     assert Counter(units + [BACKS[tile] for tile in buildings]) == ARMY
     for stacks in game.view(0).stacks.values():
-        assert game.chance or all(stack.top != "hidden" for stack in stacks)
+        assert game.chance or is_interrupted(game) or all(stack.top != "hidden" for stack in stacks)
 
 
 # The pack.
@@ -424,6 +431,8 @@ def arrange_race(draw, setup, position):
 def check_race(game, seats):
     view = game.view(0)
     arrived = [number for number, keys in enumerate(seats) if keys["space"] == "building"]
+    if game.over and game.outcome.reason == "resignation":
+        return
     assert arrived == game.winners
     assert not game.over or (len(arrived), view.kong, game.outcome.reason) == (
         1,

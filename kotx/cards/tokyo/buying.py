@@ -97,7 +97,7 @@ class Metamorph(MarketRule):
         yield Offer(self.seat, "pass")
         for held in self.keep_cards(table):
             if held.holder == self.seat:
-                refund = TakeEnergy(self.seat, self.catalog[held.key].cost, self.why)
+                refund = TakeEnergy(self.seat, self.catalogue[held.key].cost, self.why)
                 more = [] if held.ref == self.ref else [Choose(call(self.options))]
                 yield self.offer(DiscardCard(self.seat, held.id), refund, *more, words=held.id)
 

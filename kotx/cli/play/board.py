@@ -85,12 +85,12 @@ def _holdings(view: CityView, monster: MonsterView) -> Iterator[str]:
 
 
 def _held(view: CityView, held: Held) -> str:
-    catalog = view.plugins[IN_PLAY].catalog
-    card: Card = catalog[held.key]
+    catalogue = view.plugins[IN_PLAY].catalogue
+    card: Card = catalogue[held.key]
     details = ["our adaptation"] if card.basis == "adapted" else []
     details += ["in effect"] if held.zone == "effect" else []
     details += [f"from {view.monsters[held.owner].name}"] if held.owner != held.holder else []
-    details += [f"as {catalog[held.acts_as].name}"] if held.copying else []
+    details += [f"as {catalogue[held.acts_as].name}"] if held.copying else []
     details += [pluralize(held.counters, "counter")] if held.counters else []
     details += (cards.name_of_word(view, mark) for mark in held.marks)
     return card.name + (f" ({', '.join(details)})" if details else "")

@@ -79,8 +79,8 @@ def _all_cards(view: CityView) -> dict[str, Card]:
 
 def _power_cards(view: CityView) -> dict[str, Card]:
     """Return the power cards and tokens by id. A card wins over a token of its name."""
-    catalog = view.plugins[IN_PLAY].catalog if IN_PLAY in view.plugins else {}
-    tokens = {card.id: card for card in catalog.values() if card.kind == "token"}
+    catalogue = view.plugins[IN_PLAY].catalogue if IN_PLAY in view.plugins else {}
+    tokens = {card.id: card for card in catalogue.values() if card.kind == "token"}
     return tokens | (view.plugins[Cards.name].cards if Cards.name in view.plugins else {})
 
 
@@ -97,7 +97,7 @@ def _visible_cards(view: CityView) -> Iterator[Card]:
     if seen := view.plugins.get(Cards.name):
         yield from (seen.cards[card] for card in seen.market + seen.peeked)
     if seen := view.plugins.get(IN_PLAY):
-        yield from (seen.catalog[held.key] for held in sorted(seen.held, key=lambda h: h.holder))
+        yield from (seen.catalogue[held.key] for held in sorted(seen.held, key=lambda h: h.holder))
     if seen := view.plugins.get(Evolutions.name):
         for piles, deck in zip(seen.seats, seen.cards, strict=True):
             yield from (deck[card] for card in piles.shown)

@@ -145,7 +145,7 @@ class SuperiorAlienTechnology(MarketRule):
     @hook(order=Stage.EARLY)  # TIM-1: before the marked cards pay
     def start_of_turn(self, table: Table, event: StartOfTurn) -> Effects:
         for held in self._marked(table):
-            yield Roll(self.seat, 1, call(self.tested, held.ref), self.catalog[held.key].name)
+            yield Roll(self.seat, 1, call(self.tested, held.ref), self.catalogue[held.key].name)
 
     @resumable
     def tested(self, table: Table, ref: str, dice: Dice) -> Effects:

@@ -180,5 +180,5 @@ class IcyReflection(CardRule):
     def _originals(self, table: Table) -> list[Held]:
         in_play = (held for held in cards_in_play(table) if held.zone == "play")
         return [
-            h for h in in_play if self.catalog[h.key].kind == "permanent" and h.id != self.card.id
+            h for h in in_play if self.catalogue[h.key].kind == "permanent" and h.id != self.card.id
         ]

@@ -66,7 +66,9 @@ class DiscardCard(CardEffect):
 
     def apply_to(self, game: Game[Table], runtime: "CardsInPlay", held: Held) -> None:
         if held.zone == "play":
-            game.events.append(CardDiscarded(held.holder, held.id, runtime.catalog[held.key].name))
+            game.events.append(
+                CardDiscarded(held.holder, held.id, runtime.catalogue[held.key].name)
+            )
         runtime.discard(game, [held])
 
 
@@ -87,7 +89,7 @@ class PassCard(CardEffect):
             game.push(*(GiveTokens(seat, held.id, amount, self.why) for seat, amount in moves))
         else:
             runtime.swap(game, held, replace(held, holder=self.to))
-            game.events.append(CardPassed(self.to, held.id, runtime.catalog[held.key].name))
+            game.events.append(CardPassed(self.to, held.id, runtime.catalogue[held.key].name))
 
 
 @step("mark-card")

@@ -67,7 +67,7 @@ def read(runtime: "CardsInPlay", table: Table, position: Position) -> tuple[Held
 
 def _is_aimed(runtime: "CardsInPlay", held: Held) -> bool:
     """Return True for a lasting effect with marks of its own, such as whom it affects."""
-    aimed = any(a.until and a.to == "them" for a in runtime.catalog[held.key].effects)
+    aimed = any(a.until and a.to == "them" for a in runtime.catalogue[held.key].effects)
     return held.zone == "effect" and (aimed or runtime.behaviour_of(held.key).listens_in("effect"))
 
 
@@ -79,13 +79,13 @@ def _listed(
         any_key |= (own := source.keys_for(seat))
         for card in keys.get(source.name, ()):
             if card in own:  # or else its source reports it
-                yield Held(own[card], seat, seat, counters=runtime.catalog[own[card]].counters)
+                yield Held(own[card], seat, seat, counters=runtime.catalogue[own[card]].counters)
     for token, amount in keys.get("tokens", {}).items():
         if amount:
             yield Held(runtime.tokens[token], seat, seat, 0, "token", amount)
     for card in keys.get("lingering", ()):
         key = any_key.get(card)
-        until = runtime.behaviour_of(key).until(runtime.catalog[key]) if key else None
+        until = runtime.behaviour_of(key).until(runtime.catalogue[key]) if key else None
         if key and (until or runtime.behaviour_of(key).listens_in("effect")):
             yield Held(key, seat, seat, 0, "effect", until=until)
         else:
@@ -106,7 +106,7 @@ def _with_detail(
 def faults(runtime: "CardsInPlay", table: Table) -> Iterator[str]:
     """Yield an error for each thing in play that cannot be there."""
     for held in runtime.state(table):
-        who, card = table.players[held.owner].id, runtime.catalog[held.key]
+        who, card = table.players[held.owner].id, runtime.catalogue[held.key]
         if not table.may_hold(held.holder) or not table.may_hold(held.owner):
             yield f"{who}: an eliminated monster has no cards, evolutions or tokens"
         if held.zone == "play" and not card.stays:
@@ -122,7 +122,7 @@ def describe(runtime: "CardsInPlay", table: Table, seat: int) -> Keys:
         "counters": {
             held.id: held.counters
             for held in cards
-            if held.counters or (held.zone == "play" and runtime.catalog[held.key].counters)
+            if held.counters or (held.zone == "play" and runtime.catalogue[held.key].counters)
         },
         "marks": {held.id: [*held.marks] for held in cards if held.marks},
         "copying": {held.id: held.copying for held in cards if held.copying},

@@ -49,18 +49,18 @@ class CardRule(Rule):
     """The calls that a host must make for a behaviour, besides those for its hooks."""
 
     def __init__(
-        self, name: str, held: Held, key: str, catalog: Mapping[str, Card], city: City
+        self, name: str, held: Held, key: str, catalogue: Mapping[str, Card], city: City
     ) -> None:
         self.name = name
         self.key = key
-        self.card = catalog[key]
+        self.card = catalogue[key]
         """The card that it acts as."""
         self.ref = held.ref
         """The card that lies on the table, which for a copy is another."""
         self.seat = held.holder
         self.owner = held.owner
         self.zone = held.zone
-        self.catalog = catalog
+        self.catalogue = catalogue
         self.city = city
         self.why = self.card.name
         self._as_placed = held
@@ -171,6 +171,9 @@ class CardRule(Rule):
     def listens_in(cls, zone: str) -> bool:
         """Return True if the behaviour has a hook for this zone."""
         return any(options.zone == zone for options in hook_options(cls).values())
+
+    def works_for(self, seat: int) -> bool:
+        return self.zone != "market" and seat in (self.seat, self.owner)
 
     def needs(self) -> Iterator[str]:
         yield from (name for name, _, _ in self.hook_methods())

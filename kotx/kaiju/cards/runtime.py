@@ -37,7 +37,7 @@ class CardSource(Plugin[S]):
 
     ignores_face_order = True
     runtime: "CardsInPlay"
-    catalog: Mapping[str, Card]
+    catalogue: Mapping[str, Card]
     """Its cards, by key."""
     word: str
     """What messages call one of its cards."""
@@ -67,7 +67,7 @@ class InPlayView:
     """Every card, token and lasting effect in play, and the data of every card by key."""
 
     held: Cards
-    catalog: Mapping[str, Card] = attrs.field(repr=False)
+    catalogue: Mapping[str, Card] = attrs.field(repr=False)
 
 
 class CardsInPlay(Plugin[Cards]):
@@ -87,8 +87,8 @@ class CardsInPlay(Plugin[Cards]):
         self.sources = {source.name: source for source in sources}
         self.tokens = {token.id: f"tokens:{token.id}" for token in tokens}
         self.behaviours = behaviours
-        catalog = {key: card for source in sources for key, card in source.catalog.items()}
-        self.catalog = frozen_dict(catalog | {f"tokens:{token.id}": token for token in tokens})
+        catalogue = {key: card for source in sources for key, card in source.catalogue.items()}
+        self.catalogue = frozen_dict(catalogue | {f"tokens:{token.id}": token for token in tokens})
         self.seat_keys = positions.seat_keys(sources)
         for source in sources:
             source.runtime = self
@@ -108,7 +108,7 @@ class CardsInPlay(Plugin[Cards]):
 
     def behaviour_of(self, key: str) -> type[CardRule]:
         """Return the class of a card's rule."""
-        behaviour = self.catalog[key].behaviour
+        behaviour = self.catalogue[key].behaviour
         return self.behaviours[behaviour] if behaviour else CardRule
 
     def name_of(self, held: Held, key: str | None = None) -> str:
@@ -123,11 +123,11 @@ class CardsInPlay(Plugin[Cards]):
 
     def rule(self, name: str) -> CardRule:
         *_, holder, placed, number, zone, owner, until, key = name.split("/")
-        if key not in self.catalog:
+        if key not in self.catalogue:
             raise BadInput(f"this game has no card {key!r}")
         held = Held(placed, int(holder), int(owner), int(number), cast(Zone, zone))
         held = replace(held, until=cast(Until, until) or None)
-        return self.behaviour_of(key)(name, held, key, self.catalog, self.city)
+        return self.behaviour_of(key)(name, held, key, self.catalogue, self.city)
 
     def in_force(self, state: Cards) -> Sequence[str]:
         names = []
@@ -141,7 +141,7 @@ class CardsInPlay(Plugin[Cards]):
         """CARD-3: some cards add nothing to a monster that also has the original."""
         key = copy.acts_as
         has_it = any((h.key, h.holder, h.zone) == (key, copy.holder, "play") for h in state)
-        return self.catalog[key].stacks or not has_it
+        return self.catalogue[key].stacks or not has_it
 
     def may_bring(self, hook: str) -> bool:
         return hook in self._possible_hooks
@@ -149,7 +149,7 @@ class CardsInPlay(Plugin[Cards]):
     @cached_property
     def _possible_hooks(self) -> set[str]:
         hooks = {"start_of_turn"}  # at which effects expire
-        for key, card in self.catalog.items():
+        for key, card in self.catalogue.items():
             for name, options in hook_options(self.behaviour_of(key)).items():
                 hooks.update(options.on or (name,))
             for when in (card.play, *(ability.when for ability in card.effects)):
@@ -195,7 +195,7 @@ class CardsInPlay(Plugin[Cards]):
         self, game: Game[Table], seat: int, key: str, number: int = 0, marks: tuple[str, ...] = ()
     ) -> Effects:
         """Put a card before a monster if it is one that stays, and return its first effects."""
-        card = self.catalog[key]
+        card = self.catalogue[key]
         held = Held(key, seat, seat, number, counters=card.counters, marks=marks)
         if card.stays and game.table.monsters[seat].alive:
             held = self.add(game, held)
@@ -230,7 +230,7 @@ class CardsInPlay(Plugin[Cards]):
         if not found:
             return None
         nearest = min(found, key=lambda other: (other.holder < held.holder, other.holder))
-        counters = self.catalog[nearest.key].counters
+        counters = self.catalogue[nearest.key].counters
         return replace(held, counters=counters, original=nearest.ref)
 
     def add_tokens(self, game: Game[Table], seat: int, token: str, amount: int) -> int:
@@ -252,13 +252,13 @@ class CardsInPlay(Plugin[Cards]):
     # Views and positions.
 
     def public_view(self, table: Table) -> InPlayView:
-        return InPlayView(self.state(table), self.catalog)
+        return InPlayView(self.state(table), self.catalogue)
 
     def words(self) -> Mapping[str, Sequence[str]]:
-        names = [a.name for card in self.catalog.values() for a in card.effects if a.name]
-        names += [word for key in self.catalog for word in self.behaviour_of(key).action_words]
-        lasting = {key for key, card in self.catalog.items() if CardRule.until(card)}
-        cards = [id_of(k) for k in self.catalog if deck_of(k) != "tokens" or k in lasting]
+        names = [a.name for card in self.catalogue.values() for a in card.effects if a.name]
+        names += [word for key in self.catalogue for word in self.behaviour_of(key).action_words]
+        lasting = {key for key, card in self.catalogue.items() if CardRule.until(card)}
+        cards = [id_of(k) for k in self.catalogue if deck_of(k) != "tokens" or k in lasting]
         return {
             "token": [*self.tokens],
             "pile": ("deck", "discards"),
