@@ -11,27 +11,37 @@ from kotx.core.game import Game
 from kotx.core.plugins import Plugin, hook
 from kotx.core.record import Record
 from kotx.core.steps import Outcome
-from kotx.core.view import View
+from kotx.core.view import Option, Prompt, View
 from kotx.games.new import new_game
 from kotx.games.storage import dumps, load, loads, replay, save
+from kotx.kaiju.view import CityView
+from kotx.tokyo.view import TokyoView
 
 __version__ = "0.1.0"
 __all__ = [
     "CHANCE",
     "Action",
     "BadInput",
+    "CityView",
     "Event",
     "Game",
     "IllegalAction",
     "KotxError",
     "MalformedAction",
+    "NewYorkView",
+    "Option",
     "Outcome",
     "Plugin",
     "PluginError",
+    "Prompt",
+    "RaceView",
     "Record",
+    "TokyoView",
     "View",
+    "catalogue",
     "dumps",
     "hook",
+    "json_schema",
     "load",
     "loads",
     "new_game",
@@ -41,15 +51,27 @@ __all__ = [
     "simulate",
 ]
 
+_LAZY = {
+    "NewYorkView": "kotx.new_york.view",
+    "RaceView": "kotx.race.view",
+    "catalogue": "kotx.games.catalogue",
+    "json_schema": "kotx.server.schema",
+    "simulate": "kotx.simulation",
+}
+
 if TYPE_CHECKING:
     from kotx import odds
+    from kotx.games.catalogue import catalogue
+    from kotx.new_york.view import NewYorkView
+    from kotx.race.view import RaceView
+    from kotx.server.schema import json_schema
     from kotx.simulation import simulate
 else:
 
     def __getattr__(name: str) -> object:
-        """The tools for study, which are imported only when they are first used."""
-        if name == "simulate":
-            return import_module("kotx.simulation").simulate
+        """Import what few programs need only when it is first used."""
+        if name in _LAZY:
+            return getattr(import_module(_LAZY[name]), name)
         if name in ("odds", "simulation"):
             return import_module(f"kotx.{name}")
         raise AttributeError(f"module 'kotx' has no attribute {name!r}")

@@ -76,7 +76,7 @@ class Features:
 
     def _amounts(self, view: View) -> dict[int, float]:
         amounts: dict[int, float] = {}
-        for read, places in self._readers[view.seat]:
+        for read, places in self._readers[view.my_seat]:
             for label, amount in read(view):
                 if amount:
                     place = places[label]

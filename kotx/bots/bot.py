@@ -3,14 +3,18 @@
 from random import Random
 from typing import Any, Protocol
 
+from typing_extensions import TypeVar
+
 from kotx.core.actions import Action
 from kotx.core.view import View
 
+V_contra = TypeVar("V_contra", bound=View, contravariant=True, default=Any)
 
-class Bot(Protocol):
+
+class Bot(Protocol[V_contra]):
     """Plays one seat of one game. Any object with `choose` is a bot."""
 
-    def choose(self, view: Any) -> Action:
+    def choose(self, view: V_contra, /) -> str:
         """Return one of `view.actions`. Called only when the bot's seat must decide."""
 
 

@@ -8,7 +8,7 @@ from statistics import fmean
 from kotx.core.actions import PASS, Action
 from kotx.race.board import Board
 from kotx.race.plan import BUILDING, HOSPITAL, RED_CROSS
-from kotx.race.table import RaceView
+from kotx.race.view import RaceView
 
 _ITERATIONS = 30  # of value iteration; each looks one more setback ahead
 
@@ -24,7 +24,7 @@ class Racer:
             turns = _turns_after_landing(view.board)
             return min(view.actions, key=lambda move: turns[move.args[0]])
         if view.moment == "attack":
-            me = view.players[view.seat].id
+            me = view.players[view.my_seat].id
             return next((a for a in view.actions if a.verb == "attack" and me not in a.args), PASS)
         return view.actions[0]
 

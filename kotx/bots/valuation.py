@@ -135,7 +135,7 @@ class Valuation:
 
     def __init__(self, view: CityView) -> None:
         self.view, self.me = view, view.me
-        clockwise = view.monsters[view.seat + 1 :] + view.monsters[: view.seat]
+        clockwise = view.monsters[view.my_seat + 1 :] + view.monsters[: view.my_seat]
         self.rivals = [monster for monster in clockwise if monster.alive]
         in_play = view.plugins.get(kaiju.IN_PLAY)
         self.held: Sequence[Held] = in_play.held if in_play else ()

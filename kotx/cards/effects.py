@@ -50,6 +50,9 @@ class BuyCard(Effect):
         taking = _TakeCard(self.seat, self.card, self.source, self.seller, self.price, self.marks)
         game.push(BeforePurchase(self.seat, self.card), _Purchase(taking))
 
+    def price_to(self, seat: int) -> int:
+        return self.price if seat == self.seat else 0
+
 
 @step("cards.cancel-purchase")
 class CancelPurchase(Step):
@@ -179,6 +182,9 @@ class Sweep(Effect):
         plugin.update(game, Market(state.deck, (), discards, state.peeked, state.bought))
         game.events.append(MarketSwept(self.seat))
         game.push(Pay(self.seat, self.price, self.why), Refill(plugin.size), _Announce(0))
+
+    def price_to(self, seat: int) -> int:
+        return self.price if seat == self.seat else 0
 
 
 @step("cards.refill")

@@ -5,7 +5,7 @@ from typing import Literal
 
 import attrs
 
-from kotx.kaiju import Card, Deck, Held, Table, without
+from kotx.kaiju import IN_CATALOGUE, Card, Deck, Held, Table, without
 
 NAME = "cards"
 Ids = tuple[str, ...]
@@ -103,4 +103,4 @@ class CardsView:
     """The top of the deck, as far as this seat has seen it."""
     prices: Mapping[str, int | None]
     """What this seat would pay for each market card, or None if it may not buy it."""
-    cards: Mapping[str, Card] = attrs.field(repr=False)
+    cards: Mapping[str, Card] = attrs.field(repr=False, metadata=IN_CATALOGUE)

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 import kotx
-from kotx.cli import check, conform, odds, replay, simulate
+from kotx.cli import check, conform, odds, replay, serve, simulate
 from kotx.cli.escaping import EscapedStream
 from kotx.cli.play import command as play_command
 
@@ -29,6 +29,7 @@ for command in (
     replay.replay,
     conform.conform,
     check.check,
+    serve.serve,
 ):
     app.command()(command)
 

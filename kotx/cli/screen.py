@@ -35,11 +35,6 @@ def print_line(line: str = "", style: str | None = None) -> None:
     console.print(line, style=style, soft_wrap=not console.is_terminal)
 
 
-def capitalise(name: str) -> str:
-    """Return the name with its first letter in upper case."""
-    return name[:1].upper() + name[1:]
-
-
 def print_events(events: Iterable[Event]) -> None:
     """Print each event on its own line."""
     for event in events:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import combinations_with_replacement, product
 from math import factorial, prod
-from typing import Self, TypeVar
+from typing import ClassVar, Self, TypeVar
 
 import attrs
 
@@ -54,6 +54,7 @@ class Throw(Chance):
     faces: tuple[str, ...]
     why: str
     verb = "roll"
+    tag: ClassVar[str] = "chance.throw"
 
     def outcomes(self) -> dict[Action, float]:
         each = factorial(self.count) / len(self.faces) ** self.count
@@ -82,6 +83,7 @@ class Pick(Chance):
     cards: tuple[str, ...]
     why: str
     verb: str = "draw"
+    tag: ClassVar[str] = "chance.pick"
 
     def outcomes(self) -> dict[Action, float]:
         copies = Counter(self.cards)

@@ -92,9 +92,10 @@ class Choose(Step):
             return None
         offers.sort(key=lambda offer: offer.action.verb not in game.rules.passive_verbs)
         options = {offer.action: offer.effects for offer in offers}
+        about = game.rules.rule(self.offers.rule).asker()
         if self.secret and len(offers) > 1:
-            return Decision(offers[0].seat, self.moment, options)
-        return game.ask(offers[0].seat, self.moment, options)
+            return Decision(offers[0].seat, self.moment, options, about)
+        return game.ask(offers[0].seat, self.moment, options, about)
 
     def lapses(self, game: "Game[Any]", seat: int) -> bool:
         return self.offers.lapses(game, seat)

@@ -1,6 +1,6 @@
 """Events: what happened, as records that read as sentences. No event holds a secret."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from kotx.core.steps import Step, step
 from kotx.core.table import Player
@@ -15,6 +15,12 @@ class Event(Step):
 
     __slots__ = ("players",)
     players: tuple[Player, ...]
+    also_in_dict: ClassVar[dict[str, str]] = {"type": "tag", "text": "sentence"}
+
+    @property
+    def sentence(self) -> str:
+        """What happened, in words. `str(event)` gives the same."""
+        return str(self)
 
     def run(self, game: "Game[Any]") -> None:
         game.events.append(self)

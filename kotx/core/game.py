@@ -1,7 +1,9 @@
 """A game in progress: a table, an agenda of steps, and the pause at which it stands."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from typing import Any, ClassVar, Generic, Self
+
+from typing_extensions import TypeVar
 
 from kotx.core.actions import RESIGN, Action, action
 from kotx.core.chance import CHANCE, Chance, Pick, Rng, Unanswered
@@ -20,14 +22,16 @@ from kotx.core.rules import Rules
 from kotx.core.steps import Decision, Options, Outcome, Pause, Step
 from kotx.core.table import BaseTable, Listener, Player, parse_seat, shallow_copy
 from kotx.core.turns import Over, Resign
+from kotx.core.view import PluginViews, View
 from kotx.core.words import join_words, slug
 
-T_co = TypeVar("T_co", bound=BaseTable, covariant=True)
+T_co = TypeVar("T_co", bound=BaseTable, covariant=True, default=Any)
+V_co = TypeVar("V_co", bound=View, covariant=True, default=Any)
 _MAX_STEPS = range(20_000)  # steps between two pauses; a busy turn takes about a hundred
 _RUNNING = Pause()
 
 
-class Game(Generic[T_co]):
+class Game(Generic[T_co, V_co]):
     """One game, always paused at a decision, at chance, or at its end. Made by `new_game`."""
 
     __slots__ = (
@@ -102,21 +106,20 @@ class Game(Generic[T_co]):
         """Return what the decider may do. An action that does nothing, if any, comes first."""
         return self.pending.actions
 
-    def view(self, seat: int | str | None) -> Any:
+    def view(self, seat: int | str | None) -> V_co:
         """Return a snapshot of what a seat may know, or with None of what a spectator may."""
-        table, pending, parts = self.table, self.pending, self.rules.plugins.items()
-        if seat is None:
-            plugins = {name: plugin.public_view(table) for name, plugin in parts}
-        else:
-            seat = self._seat(seat)
-            plugins = {name: plugin.view(table, seat) for name, plugin in parts}
+        table, pending = self.table, self.pending
+        seat = None if seat is None else self._seat(seat)
+        plugins = PluginViews()
+        for name, plugin in self.rules.plugins.items():
+            plugins[name] = plugin.public_view(table) if seat is None else plugin.view(table, seat)
         asked: tuple[object, ...] = ((), None, None, {})
         if isinstance(pending, Decision) and pending.seat == seat:
             about = pending.about and shallow_copy(pending.about)
             asked = (pending.actions, pending.moment, about, pending.effects())
-        return self.rules.view(
-            table, seat, table.turn, table.active, table.resigned, self.outcome, *asked, plugins
-        )
+        public = (table.turn, table.active, self.decider, table.resigned, self.outcome)
+        view: V_co = self.rules.view(table, seat, *public, *asked, plugins)
+        return view
 
     def position(self) -> dict[str, Any]:
         """Return the whole table, secrets included, as `new_game(position=...)` takes it."""

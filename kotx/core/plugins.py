@@ -10,6 +10,7 @@ from kotx.core.components import Component, Position
 from kotx.core.effects import Store
 from kotx.core.errors import PluginError, describe_unknown
 from kotx.core.hooks import Kind
+from kotx.core.steps import Step
 from kotx.core.table import BaseTable, Listener
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -85,6 +86,10 @@ class Rule(Component):
         for number, listener in enumerate(listeners):
             listener.rule, listener.key = self.name, (listener.order, self.name, number)
         return listeners
+
+    def asker(self) -> Step | None:
+        """Return a view's `about` for the choices that it has a seat make."""
+        return None
 
     def works_for(self, seat: int) -> bool:
         """Return True if it is a seat's own, so that what it has yet to do ends with that seat."""

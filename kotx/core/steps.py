@@ -8,13 +8,14 @@ import attrs
 
 from kotx.core.actions import Action
 from kotx.core.errors import PluginError
+from kotx.core.plain import Plain
 from kotx.core.table import shallow_copy
 
 if TYPE_CHECKING:
     from kotx.core.game import Game
 
 
-class Step:
+class Step(Plain):
     """One thing still to do. Steps are shared between clones, so they are never edited.
 
     A step that pauses, for a decision or for chance, does so before it changes anything.
@@ -22,7 +23,6 @@ class Step:
     """
 
     __slots__ = ()
-    tag: ClassVar[str]
     visible: ClassVar[bool] = False
     """True if a view shows it among the effects of an action, so that a bot can judge that."""
 
@@ -71,7 +71,7 @@ def step(tag: str) -> Callable[[type[S]], type[S]]:
 Options = Mapping[Action, tuple[Step, ...]]
 
 
-class Pause:
+class Pause(Plain):
     """Why a game is not running: it waits for a decision or for chance, or it is over."""
 
     __slots__ = ()
@@ -114,6 +114,8 @@ class Decision(Pause):
 @attrs.frozen
 class Outcome(Pause):
     """Who won, and why."""
+
+    tag: ClassVar[str] = "outcome"
 
     winners: tuple[int, ...]
     reason: str

@@ -25,6 +25,8 @@ class Player:
 
 def parse_seat(seat: object, players: Sequence[Player], option: str) -> int:
     """Return the seat with this number, name or id, or raise BadInput that names the option."""
+    if type(seat) is int and 0 <= seat < len(players):
+        return seat
     if isinstance(seat, str):
         names, ids = [player.name for player in players], [player.id for player in players]
         if seat in names:

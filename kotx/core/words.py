@@ -36,3 +36,13 @@ def join_words(words: Iterable[str]) -> str:
     """Join words as a sentence does: `a, b and c`."""
     *others, last = words
     return f"{', '.join(others)} and {last}" if others else last
+
+
+def capitalise(text: str) -> str:
+    """Return the text with its first letter in upper case."""
+    return text[:1].upper() + text[1:]
+
+
+def mark_adapted(text: str, basis: str) -> str:
+    """Return text about a card or a rule, with a note if that is our adaptation."""
+    return f"{text} (our adaptation)" if basis == "adapted" else text

@@ -1,6 +1,6 @@
 """kotx's copy of a host's table, and the rules that hand effects over in place of playing."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
 import attrs
@@ -9,9 +9,11 @@ from kotx.core.components import Keys
 from kotx.core.effects import Remember
 from kotx.core.errors import PluginError
 from kotx.core.game import Game
+from kotx.core.plain import to_plain
 from kotx.core.plugins import Plugin
 from kotx.core.steps import Pause, Step, step
 from kotx.core.table import Player
+from kotx.core.view import PluginViews
 from kotx.kaiju import effects
 from kotx.kaiju.hooks import StartOfTurn
 from kotx.kaiju.rules import MonsterRules
@@ -54,6 +56,17 @@ class HostTable(Table):
             heard = listener.seat in (None, self.active)
             steps = (heard and listener.call(self, StartOfTurn(self.active))) or ()
             self.notes += tuple(step.note for step in steps if isinstance(step, Remember))
+
+
+class PackView(PluginViews):
+    """What each of a pack's plugins shows to one seat."""
+
+    __slots__ = ()
+    tag = "view.pack"
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return it as plain JSON data."""
+        return {"type": self.tag, "plugins": to_plain(self)}
 
 
 @step("embed.return")
@@ -137,5 +150,4 @@ class HostRules(MonsterRules[Any]):
         return iter(())
 
     def view(self, table: Table, *common: Any) -> Any:
-        plugins: Mapping[str, Any] = common[-1]
-        return plugins
+        return PackView(common[-1])

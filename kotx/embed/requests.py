@@ -9,11 +9,12 @@ import attrs
 from kotx.core.actions import Action
 from kotx.core.chance import Pick, Throw
 from kotx.core.errors import MalformedAction, quote
+from kotx.core.plain import Plain
 from kotx.core.steps import Decision, Pause, Step
 
 
 @attrs.frozen
-class Choose:
+class Choose(Plain):
     """A seat must take one of `options`. If it may decline, `pass` is the first."""
 
     tag: ClassVar = "choose"
@@ -24,7 +25,7 @@ class Choose:
 
 
 @attrs.frozen
-class Roll:
+class Roll(Plain):
     """Throw `count` dice, and answer with their faces."""
 
     tag: ClassVar = "roll"
@@ -34,7 +35,7 @@ class Roll:
 
 
 @attrs.frozen
-class Draw:
+class Draw(Plain):
     """Pick one of `cards` at random, and answer with it."""
 
     tag: ClassVar = "draw"

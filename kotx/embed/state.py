@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from attrs import asdict
 
@@ -12,20 +12,22 @@ from kotx.core.events import Event
 from kotx.core.game import Game
 from kotx.core.table import parse_seat
 from kotx.core.words import slug
-from kotx.embed.host import HostTable, Return
+from kotx.embed.host import HostTable, PackView, Return
 from kotx.embed.hosting import HostSetup, host_rules, with_pack_decks
 from kotx.embed.moments import MOMENTS, OutOfOrder
 from kotx.embed.requests import Policy, Request, as_action, request_at
 from kotx.formats import saves
-from kotx.formats.files import FilePath
 from kotx.formats.positions import PositionReader
 from kotx.formats.reading import Reader
 from kotx.games.discovery import PluginLike
-from kotx.games.new import Players, is_manual, make_setup
+from kotx.games.new import Players, Source, is_manual, make_setup
 from kotx.games.storage import outside_plugins
 from kotx.kaiju import IN_PLAY
 from kotx.kaiju.effects import Effect
 from kotx.migrations import upgrade
+
+if TYPE_CHECKING:
+    from kotx.games.catalogue import Catalogue
 
 Answer = list[Effect | Request]
 """Effects to apply in order. A request, if there is one, comes last."""
@@ -45,8 +47,8 @@ class PackState:
         beauty: bool | int | str = False,
         leave_out: Iterable[str] = (),
         tower_face: str | None = None,
-        pack: FilePath | None = None,
-        expansions: Iterable[FilePath] = (),
+        pack: Source | None = None,
+        expansions: Iterable[Source] = (),
         plugins: Iterable[PluginLike] = (),
         position: Mapping[str, Any] | None = None,
         seed: int | None = None,
@@ -56,7 +58,8 @@ class PackState:
         """Set the pack up. The options that `new_game` also has mean the same here.
 
         Args:
-            players: the monsters in seat order, with None for any that kotx need not know.
+            players: the monsters in seat order, with None for any that kotx need not know; or
+                a dict from players' names to their monsters.
             moments: the hooks that the host will call. What cannot work with those is refused.
             evolutions: True gives a deck to King Kong, and to any monster that has one in `pack`
                 or `expansions`. A list names the monsters that have decks.
@@ -122,10 +125,16 @@ class PackState:
         """Return the levels, Beauty and cards, secrets included, as `position=` takes them."""
         return {"seats": self._game.position()["seats"]}
 
-    def view(self, seat: int | str) -> Mapping[str, Any]:
-        """Return what a seat may know of each plugin, by the plugin's name."""
-        parts: Mapping[str, Any] = self._game.view(self._seat(seat))
-        return parts
+    def view(self, seat: int | str | None) -> PackView:
+        """Return what a seat, or with None a spectator, may know of each plugin."""
+        view: PackView = self._game.view(seat)
+        return view
+
+    def catalogue(self) -> "Catalogue":
+        """Return the cards' texts, the tower and all else that never changes in this game."""
+        from kotx.games.catalogue import catalogue
+
+        return catalogue(self._game)
 
     def copy(self, seed: int | None = None, *, seen_by: int | str | None = None) -> Self:
         """Return an independent copy with the same policy. The options are `Game.clone`'s."""
@@ -152,10 +161,7 @@ class PackState:
         return object.__new__(cls)._adopt(saves.from_fields(rules, fields, source), policy)
 
     def _seat(self, seat: object) -> int:
-        players = self._game.table.players
-        if type(seat) is int and 0 <= seat < len(players):
-            return seat
-        return parse_seat(seat, players, "seat")
+        return parse_seat(seat, self._game.table.players, "seat")
 
     def __copy__(self) -> Self:
         return self.copy()

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 import attrs
 
 from kotx.kaiju import (
+    IN_CATALOGUE,
     BadInput,
     Basis,
     DiceChange,
@@ -53,7 +54,7 @@ class BeautyView:
     holder: int | None
     side: Side | None
     removed: bool
-    card: BeautyCard = attrs.field(repr=False)
+    card: BeautyCard = attrs.field(repr=False, metadata=IN_CATALOGUE)
 
 
 @step("event.beauty-moved")

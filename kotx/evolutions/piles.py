@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import attrs
 
-from kotx.kaiju import Card, Deck, Rng, Table, less
+from kotx.kaiju import IN_CATALOGUE, Card, Deck, Rng, Table, less
 
 NAME = "evolutions"
 Ids = tuple[str, ...]
@@ -94,4 +94,4 @@ class EvolutionsView:
     seats: tuple[PublicPiles, ...]
     hearts: int
     """So many hearts in a roll draw an evolution."""
-    cards: tuple[Mapping[str, Card], ...] = attrs.field(repr=False)
+    cards: tuple[Mapping[str, Card], ...] = attrs.field(repr=False, metadata=IN_CATALOGUE)

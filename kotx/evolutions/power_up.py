@@ -47,6 +47,7 @@ from kotx.kaiju import (
     hook,
     known,
     less,
+    mark_adapted,
     pluralize,
     replace,
     resumable,
@@ -88,8 +89,7 @@ class EvolutionPlayed(Event):
     basis: Basis
 
     def __str__(self) -> str:
-        ours = " (our adaptation)" if self.basis == "adapted" else ""
-        return f"{self.who(self.seat)} plays {self.name}{ours}."
+        return f"{self.who(self.seat)} plays {mark_adapted(self.name, self.basis)}."
 
 
 @step("evolutions.play")
@@ -104,6 +104,9 @@ class PlayEvolution(Effect):
 
     def apply(self, game: Game[Table], monster: Monster) -> None:
         game.rules.plugins[NAME].play(game, self.seat, self.card, self.price)
+
+    def price_to(self, seat: int) -> int:
+        return self.price if seat == self.seat else 0
 
 
 @step("evolutions.discard-hand")

@@ -6,6 +6,7 @@ import re
 import tomllib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -16,6 +17,8 @@ MAX_FILE_SIZE = 8_000_000
 """In characters. The bundled pack has some 6,000, and a long game record some 50,000."""
 MAX_DEPTH = 250
 """Lists and tables within one another. Python's own recursion goes some four times as deep."""
+FILES_ALLOWED = ContextVar("files allowed", default=True)
+"""False while a server answers a message, so that no path in one is ever opened."""
 _TOO_DEEP = f"nested too deeply: the limit is {MAX_DEPTH} levels"
 _ENDLESS_KEY = rf"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+){{{MAX_DEPTH + 1}}}"""
 
@@ -25,9 +28,16 @@ def _check_path(path: object) -> None:
         raise BadInput(f"expected the path of a file, not {quote(path)}")
 
 
+def is_file(path: FilePath) -> bool:
+    """Return True if there is a file at this path, and files may be read."""
+    return FILES_ALLOWED.get() and os.path.isfile(path)
+
+
 def read_text(path: FilePath) -> str:
     """Read a UTF-8 file, up to just past the limit on size."""
     _check_path(path)
+    if not FILES_ALLOWED.get():
+        raise BadInput(f"{quote(path)}: no file is read here; send its contents as an object")
     try:
         with open(path, encoding="utf-8-sig") as file:
             return file.read(MAX_FILE_SIZE + 1)
@@ -117,11 +127,19 @@ def replacing(path: FilePath, *, rehearsal: bool = False) -> Iterator[BinaryIO]:
 
 def parse_toml(text: str, source: str) -> dict[str, Any]:
     """Parse TOML text, or raise BadInput that names the source and the line."""
-    return _parse(_toml, "TOML", text, source)
+    document: dict[str, Any] = _parse(_toml, "TOML", text, source)
+    return document
 
 
 def parse_json(text: str, source: str) -> dict[str, Any]:
     """Parse the text of a JSON object, or raise BadInput that names the source."""
+    if not isinstance(document := parse_any_json(text, source), dict):
+        raise BadInput(f"expected a JSON object, not {quote(document)}", source=source)
+    return document
+
+
+def parse_any_json(text: str, source: str) -> Any:
+    """Parse JSON text, or raise BadInput that names the source."""
     return _parse(_json, "JSON", text, source)
 
 
@@ -137,7 +155,7 @@ def _json(text: str) -> Any:
 
 
 def _shallow(document: Any) -> Any:
-    level = [document] if isinstance(document, dict) else []
+    level = [document] if isinstance(document, dict | list) else []
     for _ in range(MAX_DEPTH):
         inner = (item for at in level for item in (at.values() if type(at) is dict else at))
         if not (level := [item for item in inner if type(item) in (dict, list)]):
@@ -145,21 +163,18 @@ def _shallow(document: Any) -> Any:
     raise RecursionError
 
 
-def _parse(loads: Callable[[str], Any], language: str, text: str, source: str) -> dict[str, Any]:
+def _parse(loads: Callable[[str], Any], language: str, text: str, source: str) -> Any:
     if not isinstance(text, str):
         raise BadInput(f"expected {language} text, not {quote(text)}", source=source)
     if len(text) > MAX_FILE_SIZE:
         raise BadInput(f"larger than the limit of {MAX_FILE_SIZE:,} characters", source=source)
     try:
-        document = loads(text.removeprefix("\ufeff"))
+        return loads(text.removeprefix("\ufeff"))
     except ValueError as error:
         cause = f"not valid {language}: {error}{_line_at_fault(text, error)}"
         raise BadInput(cause, source=source) from None
     except RecursionError:
         raise BadInput(_TOO_DEEP, source=source) from None
-    if not isinstance(document, dict):
-        raise BadInput(f"expected a {language} object, not {quote(document)}", source=source)
-    return document
 
 
 def _line_at_fault(text: str, error: ValueError) -> str:

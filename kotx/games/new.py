@@ -3,9 +3,9 @@
 import json
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Concatenate, Literal, ParamSpec, Protocol, cast, overload
 
 from kotx.core.actions import action
 from kotx.core.chance import Rng
@@ -14,7 +14,7 @@ from kotx.core.game import Game
 from kotx.core.record import Start
 from kotx.core.table import parse_seat
 from kotx.core.words import slug
-from kotx.formats.files import FilePath, parse_toml, read_text
+from kotx.formats.files import FilePath, is_file, parse_toml, read_text
 from kotx.formats.reading import Reader
 from kotx.formats.starting import begin
 from kotx.games.discovery import (
@@ -28,10 +28,47 @@ from kotx.games.packs import CITIES, File, load_content
 from kotx.games.roster import Seating
 from kotx.games.setups import RACE, Setup, board_of, rules_for
 
+if TYPE_CHECKING:
+    from kotx.kaiju import Table
+    from kotx.new_york.table import NewYorkTable
+    from kotx.new_york.view import NewYorkView
+    from kotx.race.table import RaceTable
+    from kotx.race.view import RaceView
+    from kotx.tokyo.view import TokyoView
+
 MAX_EXPANSIONS = 20
+Source = FilePath | Mapping[str, Any]
+"""The path of a file, or its contents as a dict."""
 Players = Sequence[str | None] | Mapping[str, str | None]
 
 
+P = ParamSpec("P")
+
+
+class _TypedByName(Protocol[P]):
+    """Tells a type checker which views a game has, without repeating the options."""
+
+    @overload
+    def __call__(
+        self, game: Literal["tokyo"], *args: P.args, **options: P.kwargs
+    ) -> "Game[Table, TokyoView]": ...
+    @overload
+    def __call__(
+        self, game: Literal["new-york"], *args: P.args, **options: P.kwargs
+    ) -> "Game[NewYorkTable, NewYorkView]": ...
+    @overload
+    def __call__(
+        self, game: Literal["race"], *args: P.args, **options: P.kwargs
+    ) -> "Game[RaceTable, RaceView]": ...
+    @overload
+    def __call__(self, game: str, *args: P.args, **options: P.kwargs) -> Game: ...
+
+
+def _typed_by_name(function: Callable[Concatenate[str, P], Game]) -> _TypedByName[P]:
+    return cast(_TypedByName[P], function)
+
+
+@_typed_by_name
 def new_game(
     game: str,
     players: Players,
@@ -44,9 +81,9 @@ def new_game(
     beauty: bool | int | str = False,
     tower_face: str | None = None,
     two_player_variant: bool = False,
-    pack: FilePath | None = None,
-    expansions: Iterable[FilePath] = (),
-    board: FilePath | Mapping[str, Any] | None = None,
+    pack: Source | None = None,
+    expansions: Iterable[Source] = (),
+    board: Source | None = None,
     plugins: Iterable[PluginLike] = (),
     first: int | str | None = None,
     position: Mapping[str, Any] | None = None,
@@ -71,8 +108,8 @@ def new_game(
         beauty: the seat that holds Beauty from the start, or True to let `position` say.
         tower_face: claim the tower with this face and not the pack's.
         two_player_variant: Tokyo pays energy in place of stars.
-        pack: a pack file of your own, in place of King Kong's.
-        expansions: more content: files in the pack format, or the names of installed packages.
+        pack: a pack file of your own in place of King Kong's, or its contents as a dict.
+        expansions: more content: packs as in `pack`, or the names of installed packages.
         board: a board file of your own for the race, or its contents as a dict.
         plugins: further plugins, their classes, or the names of installed ones; and the classes
             of any card behaviours that are not installed.
@@ -124,9 +161,9 @@ def make_setup(
     game: str,
     players: Players,
     *,
-    pack: FilePath | None = None,
-    expansions: Iterable[FilePath] = (),
-    board: FilePath | Mapping[str, Any] | None = None,
+    pack: Source | None = None,
+    expansions: Iterable[Source] = (),
+    board: Source | None = None,
     plugins: Iterable[PluginLike] = (),
     **options: Any,
 ) -> tuple[Setup, tuple[Outside, ...]]:
@@ -136,7 +173,7 @@ def make_setup(
         files, brought = _read_expansions(expansions)
         names = [getattr(plugin, "name", "") for plugin in only_plugins(outside)]
         outside += find_plugins([name for name in brought if name not in names])
-        own = None if pack is None else (str(pack), read_text(pack))
+        own = None if pack is None else _read_pack(pack, "pack")
         load_content(next(iter(CITIES)), own, files, outside)  # so that a fault names the file
         options["pack"] = own and own[1]
         options["expansions"] = tuple((os.path.basename(name), text) for name, text in files)
@@ -162,25 +199,37 @@ def make_setup(
         return _checked.__wrapped__(game=game, seats=seats, **options), outside
 
 
-def _read_expansions(expansions: Iterable[FilePath]) -> tuple[tuple[File, ...], list[str]]:
+def _read_expansions(expansions: Iterable[Source]) -> tuple[tuple[File, ...], list[str]]:
     """Return each expansion's name and text, and the plugins that the installed ones bring."""
-    if isinstance(expansions, str) or not isinstance(expansions, Iterable):
+    if isinstance(expansions, str | Mapping) or not isinstance(expansions, Iterable):
         raise BadInput(f"expansions: expected a list, not {quote(expansions)}")
     files: list[File] = []
     plugins: list[str] = []
-    for given in expansions:
-        if isinstance(given, str) and re.fullmatch(r"[\w-]+", given) and not os.path.isfile(given):
+    for number, given in enumerate(expansions, start=1):
+        if isinstance(given, str) and re.fullmatch(r"[\w-]+", given) and not is_file(given):
             text, brought = installed_expansion(given)
+            files.append((given, text))
             plugins += brought
         else:
-            text = read_text(given)
-        files.append((str(given), text))
+            files.append(_read_pack(given, f"expansions[{number}]"))
         if len(files) > MAX_EXPANSIONS:
             raise BadInput(f"expansions: a game has at most {MAX_EXPANSIONS}")
     return tuple(files), plugins
 
 
-def _board_text(board: FilePath | Mapping[str, Any]) -> str:
+def _read_pack(given: Source, option: str) -> File:
+    """Return the name and text of a pack file, or of one with these contents."""
+    if not isinstance(given, Mapping):
+        return str(given), read_text(given)
+    import tomli_w
+
+    try:
+        return option, tomli_w.dumps(given)
+    except (TypeError, ValueError, RecursionError) as error:
+        raise BadInput(f"not what a TOML file can hold: {error}", source=option) from None
+
+
+def _board_text(board: Source) -> str:
     """Check a board, and return it in the form in which a save carries it."""
     if isinstance(board, Mapping):
         return _checked_board(board, "board")

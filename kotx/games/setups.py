@@ -173,7 +173,8 @@ def plugins_for(
         raise BadInput("draft: the evolutions are switched off")
     plugins = [*_tower(setup, content), *_beauty(setup, content, players), *sources]
     if sources or setup.expansions:
-        plugins.append(CardsInPlay(content.city, sources, content.tokens, behaviours))
+        seats = range(len(players))
+        plugins.append(CardsInPlay(content.city, seats, sources, content.tokens, behaviours))
     return [*plugins, *only_plugins(outside)]
 
 

@@ -11,15 +11,17 @@ from kotx.core.events import Event, Said
 from kotx.core.frozen import frozen_dict
 from kotx.core.game import Game
 from kotx.core.hooks import Effects, Moment, Offer, Offers, StartOfGame, Trigger
+from kotx.core.plain import IN_CATALOGUE
 from kotx.core.plugins import Plugin, Rule, hook, resumable
 from kotx.core.steps import Decision, Options, Step, step
 from kotx.core.table import Listener, Player, replace
-from kotx.core.words import pluralize
+from kotx.core.words import mark_adapted, pluralize
 from kotx.formats.reading import Basis, Id, Name, between, known
 from kotx.kaiju.cards.abilities import Ability, Count, DiceChange, DiceCount, Face
 from kotx.kaiju.cards.card import Card
 from kotx.kaiju.cards.effects import (
     AddCounters,
+    CardAsks,
     CardDiscarded,
     CardUsed,
     CopyCard,
@@ -48,6 +50,7 @@ from kotx.kaiju.effects import (
     Revive,
     Roll,
     SkipTurn,
+    VisibleStep,
     Win,
 )
 from kotx.kaiju.events import Paid
@@ -106,6 +109,7 @@ from kotx.kaiju.turn_effects import (
 )
 
 __all__ = [
+    "IN_CATALOGUE",
     "IN_PLAY",
     "STAY_OR_YIELD",
     "WINDOWS",
@@ -133,6 +137,7 @@ __all__ = [
     "Buy",
     "Call",
     "Card",
+    "CardAsks",
     "CardDiscarded",
     "CardRule",
     "CardSource",
@@ -223,6 +228,7 @@ __all__ = [
     "Trigger",
     "Trim",
     "TurnEnding",
+    "VisibleStep",
     "Win",
     "between",
     "call",
@@ -235,6 +241,7 @@ __all__ = [
     "hook",
     "known",
     "less",
+    "mark_adapted",
     "pluralize",
     "raise_if_errors",
     "replace",

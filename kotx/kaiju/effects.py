@@ -17,11 +17,25 @@ DISPLACED = "displaced"
 InHost = Literal["passed on", "applied", "refused"]
 
 
-class Effect(Step):
-    """A change to the monster in `seat`. `why` names the cause in sentences."""
+class VisibleStep(Step):
+    """A step that a view shows among the effects of an action."""
 
     __slots__ = ()
     visible = True
+
+    def price_to(self, seat: int) -> int:
+        """Return the energy that it has a seat pay."""
+        return 0
+
+    def dice_used(self) -> Dice:
+        """Return the faces that it rerolls, changes or spends."""
+        return ()
+
+
+class Effect(VisibleStep):
+    """A change to the monster in `seat`. `why` names the cause in sentences."""
+
+    __slots__ = ()
     in_host: ClassVar[InHost] = "refused"
     """What an embedded pack does with it: pass it on to the host, apply it alone, or refuse it."""
     seat: int

@@ -70,7 +70,7 @@ class MonsterRules(core.Rules[T]):
         "extra_turns": tuple[Extra, ...],
         "interrupted": Annotated[int, between(0, 5)] | None,
     }
-    view_type: type[CityView] = CityView
+    view_type: type[CityView]
     city: City
     opening_dice = DICE
 

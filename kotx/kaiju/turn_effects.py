@@ -26,6 +26,9 @@ class Pay(Effect):
         if energy < self.amount:
             game.agenda.append(OnDebt(self.seat, self.amount - energy, self.why))
 
+    def price_to(self, seat: int) -> int:
+        return self.amount if seat == self.seat else 0
+
 
 @step("take-energy")
 class TakeEnergy(Effect):
@@ -92,6 +95,9 @@ class ChangeDice(Effect):
             table.unresolved = _swapped(table.unresolved, self.old, self.new)
         game.events.append(DiceChanged(self.seat, table.dice, self.why))
 
+    def dice_used(self) -> Dice:
+        return self.old
+
 
 @step("spend-dice")
 class SpendDice(Effect):
@@ -103,6 +109,9 @@ class SpendDice(Effect):
 
     def apply(self, game: Game[Table], monster: Monster) -> None:
         game.table.unresolved = _swapped(game.table.unresolved, self.faces, ())
+
+    def dice_used(self) -> Dice:
+        return self.faces
 
 
 def _swapped(dice: Dice, old: Dice, new: Dice) -> Dice:

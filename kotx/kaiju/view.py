@@ -4,7 +4,9 @@ import attrs
 
 from kotx.core import view as core
 from kotx.core.chance import Dice
+from kotx.core.plain import IN_CATALOGUE
 from kotx.kaiju.damage import attack_targets
+from kotx.kaiju.prompts import Prompter
 from kotx.kaiju.rolling import dice_count
 from kotx.kaiju.table import DICE, City, Table
 
@@ -30,9 +32,9 @@ class MonsterView:
 
 @attrs.define(weakref_slot=False)
 class CityView(core.View):
-    """A view of Tokyo, and the base of a view of New York."""
+    """A view of either monster game."""
 
-    city: City = attrs.field(repr=False)
+    city: City = attrs.field(repr=False, metadata=IN_CATALOGUE)
     monsters: tuple[MonsterView, ...]
     dice: Dice
     rolls_left: int
@@ -47,6 +49,9 @@ class CityView(core.View):
         if self.seat is None:
             raise AttributeError("a spectator has no monster, so its view has no `me`")
         return self.monsters[self.seat]
+
+    def make_prompt(self) -> core.Prompt:
+        return Prompter(self).prompt()
 
 
 def monster_views(table: Table) -> tuple[MonsterView, ...]:

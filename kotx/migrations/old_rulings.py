@@ -46,7 +46,9 @@ def old_rules(rules: Rules[Any]) -> Rules[Any]:
             source.catalogue = {key: _old_card(key, card) for key, card in source.catalogue.items()}
         tokens = [runtime.catalogue[key] for key in runtime.tokens.values()]
         behaviours: Any = ChainMap(_BEHAVIOURS, runtime.behaviours)  # type: ignore[arg-type]
-        plugins[IN_PLAY] = _CardsInPlay(runtime.city, sources, tokens, behaviours)
+        plugins[IN_PLAY] = _CardsInPlay(
+            runtime.city, range(len(rules.players)), sources, tokens, behaviours
+        )
         plugins |= {source.name: source for source in sources}
     return type(rules)(rules.players, [*plugins.values(), _BaseGame()], rules.setup)
 

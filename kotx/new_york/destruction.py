@@ -4,9 +4,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from kotx.core.actions import Action, action
-from kotx.core.chance import without
+from kotx.core.chance import Dice, without
 from kotx.core.game import Game
 from kotx.core.steps import Decision, Step, step
+from kotx.kaiju.effects import VisibleStep
 from kotx.kaiju.gains import gain_energy, gain_stars, heal
 from kotx.new_york.board import TILES
 from kotx.new_york.events import BuildingUncovered, TileDestroyed, UnitMoved
@@ -85,16 +86,22 @@ class Destroy(Step):
             name = action(f"destroy {tile} {borough if optional else ''}")
             if stack is not None and name in options:
                 name = action(f"{name} {stack + 1}")
-            wreck = _Wreck(borough, tile, stack)
+            wreck = Wreck(borough, tile, stack, cost)
             options[name] = (wreck, Destroy(self.faces - cost)) if self.faces > cost else (wreck,)
         return game.ask(table.active, "destroy", options, self)
 
 
 @step("new-york.wreck")
-class _Wreck(Step):
+class Wreck(VisibleStep):
+    """Spend `cost` Destruction faces on a tile: the top of a `stack`, or else a unit."""
+
     borough: str
     tile: str
     stack: int | None
+    cost: int = 0
+
+    def dice_used(self) -> Dice:
+        return ("destruction",) * self.cost
 
     def run(self, game: Game[NewYorkTable]) -> None:
         table, borough, tile = game.table, self.borough, TILES[self.tile]

@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import attrs
 
 from kotx.core.chance import Dice
+from kotx.core.view import Prompt
 from kotx.kaiju import view as kaiju
+from kotx.new_york.prompts import NewYorkPrompter
 from kotx.new_york.table import Stack
 
 
@@ -22,12 +24,17 @@ class StackView(NamedTuple):
 class NewYorkView(kaiju.CityView):
     """A view of New York."""
 
+    tag: ClassVar[str] = "view.new-york"
+
     stacks: Mapping[str, tuple[StackView, ...]]
     units: Mapping[str, tuple[str, ...]]
     superstar: int | None
     statue: int | None
     second_track: int | None
     unresolved: Dice
+
+    def make_prompt(self) -> Prompt:
+        return NewYorkPrompter(self).prompt()
 
 
 @lru_cache(maxsize=4096)

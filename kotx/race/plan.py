@@ -1,6 +1,6 @@
 """A board, its spinner and its deck, as a board file describes them."""
 
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 import attrs
 
@@ -48,6 +48,8 @@ class Sector:
 class Path:
     """A run of spaces for markers. They are named after the path: `broadway-1`, and so on."""
 
+    also_in_dict: ClassVar[dict[str, str]] = {"ids": "ids"}
+
     name: Name
     spaces: Annotated[tuple[Kind, ...], _parse_spaces]
     leaves: Id = START
@@ -82,6 +84,8 @@ class Trail:
 @attrs.frozen
 class Card:
     """A Danger card. It moves a marker along its path or to a named space, or costs a turn."""
+
+    also_in_dict: ClassVar[dict[str, str]] = {"id": "id"}
 
     name: Name
     text: str = ""

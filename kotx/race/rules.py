@@ -16,8 +16,9 @@ from kotx.formats.reading import between, known
 from kotx.race.board import Board
 from kotx.race.deadlocks import deadlocks
 from kotx.race.plan import BUILDING, START, TUNNEL
-from kotx.race.table import RaceTable, RaceView
+from kotx.race.table import RaceTable
 from kotx.race.turn import BeginTurn, spin
+from kotx.race.view import RaceView
 
 _Cards = tuple[Annotated[str, known("Danger card")], ...]
 

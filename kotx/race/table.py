@@ -1,11 +1,10 @@
-"""The race's table, and what a seat sees of it."""
+"""The race's table."""
 
 from typing import Self
 
 import attrs
 
 from kotx.core import table as core
-from kotx.core import view as views
 from kotx.core.chance import Deck
 from kotx.race.board import Board
 from kotx.race.plan import TUNNEL
@@ -29,18 +28,3 @@ class RaceTable(core.BaseTable):
         twin = core.BaseTable.copy(self)
         twin.markers, twin.board = self.markers.copy(), self.board
         return twin
-
-
-@attrs.define(weakref_slot=False)
-class RaceView(views.View):
-    """What a seat can see of a race."""
-
-    board: Board = attrs.field(repr=False, eq=False)
-    players: tuple[core.Player, ...] = attrs.field(repr=False)
-    markers: tuple[str, ...]
-    skips: tuple[int, ...]
-    kong: str
-    spin: tuple[int, ...]
-    unseen_cards: int
-    returned_cards: tuple[str, ...]
-    """Those under the unseen ones, in the order in which they will come again."""

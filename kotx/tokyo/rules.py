@@ -13,6 +13,7 @@ from kotx.kaiju.table import MONSTERS_FOR_TWO_INSIDE, OUTSIDE, Monster, Reward, 
 from kotx.tokyo import places
 from kotx.tokyo.dice import Resolve
 from kotx.tokyo.places import BAY, CITY, NAMES, TOKYO, TOKYO_FOR_TWO
+from kotx.tokyo.view import TokyoView
 
 
 class Tokyo(MonsterRules[Table]):
@@ -21,6 +22,7 @@ class Tokyo(MonsterRules[Table]):
     title = "King of Tokyo"
     city = TOKYO
     table_type = Table
+    view_type = TokyoView
     new_hooks: ClassVar = (
         *MonsterRules.new_hooks,
         "dice_result",  # seat, what one kind of face gives

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import attrs
 
 from kotx.kaiju import (
+    IN_CATALOGUE,
     AfterResolve,
     BadInput,
     Effects,
@@ -41,7 +42,7 @@ class Holders:
 class TowerView:
     """The tower, and who holds each level by its name."""
 
-    tower: Tower = attrs.field(repr=False)
+    tower: Tower = attrs.field(repr=False, metadata=IN_CATALOGUE)
     holders: dict[str, int | None]
 
 

@@ -130,7 +130,7 @@ def test_a_person_sees_the_market_and_what_each_monster_has(run):
     assert "Market Wings (6) Tank (4)" in table
     assert "Smoke Cloud (2 counters), 2 poison tokens" in table
     assert "Mimic (as Jets), Jets" in table
-    assert "1 stop 2 use smoke-cloud" in table
+    assert "1 Stop 2 Use Smoke Cloud" in table
     assert TEXTS["wings"] not in table
     assert f"Wings 6 energy, Keep. {TEXTS['wings']} Tank 4 energy, Discard." in texts
     assert "Frenzy" not in out
@@ -143,17 +143,17 @@ def test_a_person_buys_with_the_cards_texts_and_their_peek_in_sight(run):
     prompt = out.split("King Kong> ")[1]
     assert "Market Wings (6) Tank (4) Peek Frenzy (7)" in prompt
     assert "You have 4 energy." in prompt
-    assert f"2 buy tank 4 energy, Discard. {TEXTS['tank']} " in prompt
-    assert "sweep Pay 2 energy" in prompt
+    assert f"2 Buy Tank 4 energy, Discard. {TEXTS['tank']} " in prompt
+    assert "Sweep Pay 2 energy" in prompt
     assert "King Kong buys Tank" in out
 
 
 @pytest.mark.parametrize(
     ("kong", "typed", "question"),
     [
-        ({"tokens": {"poison": 1}}, "stop", "Use a card on them first? 1 pass 2 use poison "),
-        ({"cards": ["metamorph"]}, "stop", "has you choose. 1 pass 2 use metamorph metamorph"),
-        ({"cards": ["opportunist"], "energy": 5}, "stop\nsweep", "at once? 1 pass 2 buy heal"),
+        ({"tokens": {"poison": 1}}, "stop", "Use a card on them first? 1 Pass 2 Use Poison "),
+        ({"cards": ["metamorph"]}, "stop", "cost. 1 Pass 2 Use Metamorph: sell Metamorph"),
+        ({"cards": ["opportunist"], "energy": 5}, "stop\nsweep", "at once? 1 Pass 2 Buy Heal"),
     ],
 )
 def test_each_moment_of_the_cards_has_its_question(run, kong, typed, question):
@@ -314,16 +314,16 @@ def test_a_person_plays_new_york_to_the_end_in_80_columns(run, monkeypatch):
 @pytest.mark.parametrize(
     ("dice", "prompt"),
     [
-        (QUIET, "Stay, or move to another borough? 1 stay King Kong; 1 jet 2 move bronx no mon"),
+        (QUIET, "Stay, or move to another borough? 1 Stay King Kong; 1 jet 2 Move to the Bronx"),
         (
             "destruction destruction destruction energy energy energy",
             "What do you destroy? You have 3 faces left to spend."
-            " 1 destroy hospital-2 2 faces for 2 health; brings 1 jet"
-            " 2 destroy jet 3 faces for 2 energy",
+            " 1 Destroy hospital-2 2 faces for 2 health; brings 1 jet"
+            " 2 Destroy jet 3 faces for 2 energy",
         ),
         (
             "destruction destruction ouch energy energy energy",
-            "resolve next? 1 resolve destruction 2 dice 2 resolve ouch 1 die",
+            "resolve next? 1 Resolve destruction 2 dice 2 Resolve ouch 1 die",
         ),
     ],
 )
@@ -429,8 +429,8 @@ def test_an_odd_board_is_drawn_whole_in_80_columns(run, monkeypatch):
 @pytest.mark.parametrize(
     ("ann", "spin", "prompt"),
     [
-        ("lane-2", "1 1", "You spun 1. Where do you move? 1 move lane-3 10 to go, a Face"),
-        ("lane-12", "2 1", "attack? 1 pass 2 attack ann your own marker 3 attack bob ann>"),
+        ("lane-2", "1 1", "You spun 1. Where do you move? 1 Move to Lane 3 10 to go, a Face"),
+        ("lane-12", "2 1", "attack? 1 Pass 2 Attack ann your own marker 3 Attack bob ann>"),
     ],
 )
 def test_enter_spins_and_the_races_choices_are_explained(run, ann, spin, prompt):

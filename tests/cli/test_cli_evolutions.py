@@ -78,8 +78,9 @@ def test_draft_picks_are_secret_at_one_keyboard(play, terminal):
     mine, theirs = (game.view(seat).plugins["evolutions"] for seat in (0, 1))
     screens = play("\n1\n\n1\n\nquit\n", "--bots human").split(ERASE)
     first, second, third = (screen for screen in screens if "do you draft" in screen)
-    assert all(card in first and card not in second for card in mine.drawn)
-    assert all(card in second and card not in first for card in theirs.drawn)
+    for seen, own, other in ((mine, first, second), (theirs, second, first)):
+        names = [f"Keep {seen.cards[0][card].name}" for card in seen.drawn]
+        assert all(name in own and name not in other for name in names)
     assert "Picked" in third
     assert mine.cards[0][mine.drawn[0]].text[:20] in " ".join(first.split())
 
@@ -92,7 +93,7 @@ def test_deep_dives_cards_are_secret_at_one_keyboard(play, terminal):
     kotx.save(game, "game.json")
     assert "Jets" not in shown(draw_city(game.view(1)))
     *before, mine, after = play("\nquit\n", "--bots human").split(ERASE)
-    assert "Take it for free" in mine
+    assert "Use Deep Dive: take Wings" in mine
     assert "Jets" in mine
     assert "Jets" not in "".join([*before, after])
 

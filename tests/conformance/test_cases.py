@@ -27,7 +27,8 @@ def test_each_clause_is_listed_once_with_a_basis():
 
 
 def test_every_clause_has_a_case():
-    assert BASIS.keys() - {rule for case in CASES for rule in case.rules} == set()
+    resigning = {"R-16"}  # no move of the game, so tests/core/test_resigning.py has it
+    assert BASIS.keys() - {rule for case in CASES for rule in case.rules} == resigning
 
 
 def test_every_case_cites_clauses_and_only_known_ones():

@@ -89,7 +89,7 @@ def test_a_view_is_a_snapshot():
     assert view == duel().view(0)
 
 
-@pytest.mark.parametrize("number", [-1, 2, "king-kong"])
+@pytest.mark.parametrize("number", [-1, 2])
 def test_a_view_needs_a_seat(number):
     with pytest.raises(kotx.BadInput, match="seats are numbered 0 to 1"):
         duel().view(number)

@@ -71,7 +71,7 @@ def test_the_bay_may_be_taken_with_five_alive():
         ([{}, OUT | {"place": "city"}], "an eliminated monster has no health, energy, place"),
         ([OUT], "active: king-kong is eliminated"),
         ([{}, OUT, OUT], "already over"),
-        ([{}, {}, {}, {}], "unknown seat 3"),
+        ([{}, {}, {}, {}], "seats are numbered 0 to 2, not 3"),
         ({"gigazor": {}}, "did you mean 'gigazaur'"),
         ({0: {}, "king-kong": {}}, "'king-kong' is given twice"),
         ([{"levels": ["bottom"]}, {"levels": ["bottom"]}], "already held by king-kong"),

@@ -93,7 +93,7 @@ kotx.save(game, "shown.json")
 """
     python(folder, "-c", script)
     screen = python(folder, "-m", "kotx", "play", "--resume", "shown.json", typed="quit\n")
-    for shown in ("3 cultist tokens", "2 cultist tokens", "use cultist energy", "our adaptation"):
+    for shown in ("3 cultist tokens", "2 cultist tokens", "Use Cultist: energy", "our adaptation"):
         assert shown in screen
 
 

@@ -48,9 +48,9 @@ def test_links_within_the_project_lead_somewhere(page):
 
 
 def test_the_card_tables_are_up_to_date():
-    script = runpy.run_path(str(ROOT / "docs" / "card_tables.py"))
+    script = runpy.run_path(str(ROOT / "docs" / "generate.py"))
     for path in script["PAGES"]:
-        assert path.read_text("utf-8") == script["page"](path), "run docs/card_tables.py"
+        assert path.read_text("utf-8") == script["page"](path), "run docs/generate.py"
 
 
 def test_the_manual_lists_every_hook_and_effect():

@@ -46,7 +46,7 @@ class TurnSolver:
         self.evaluator, self.turns = Evaluator(valuation), valuation.turns
         self.new_york = view if isinstance(view, NewYorkView) else None
         self.beauty: BeautyView | None = view.plugins.get(Beauty.name)
-        always = valuation.abilities(view.seat, "always")
+        always = valuation.abilities(view.my_seat, "always")
         self.locked, self.targets = {*view.locked}, view.targets
         if view.active != view.seat:  # a turn to come, of which the view says nothing
             self.locked = {face for ability in always for face in ability.locked}
@@ -60,7 +60,7 @@ class TurnSolver:
         tower: TowerView | None = view.plugins.get(Towers.name)
         claim = (tower.tower.face, tower.tower.count) if tower and self.me.inside else None
         self.level, self.summit = self._next_level(tower) if tower else (0.0, False)
-        abilities = tuple(valuation.abilities(view.seat, "roll"))
+        abilities = tuple(valuation.abilities(view.my_seat, "roll"))
         frozen, blank = valuation.frozen_dice(), valuation.blank_faces()
         self.scorer = HandScorer(view.city, self.me.place, claim, abilities, frozen, blank)
 

@@ -17,8 +17,8 @@ from kotx.kaiju import (
     Roll,
     SeatMoment,
     SpendDice,
-    Step,
     Table,
+    VisibleStep,
     call,
     hook,
     resumable,
@@ -28,14 +28,16 @@ from kotx.kaiju import (
 
 
 @step("tokyo.reroll-die")
-class RerollDie(Step):
+class RerollDie(VisibleStep):
     """Show in a view which die an offer throws again. The `Roll` that follows throws it."""
 
-    visible = True
     face: str
 
     def run(self, game: Game[Table]) -> None:
         """Do nothing."""
+
+    def dice_used(self) -> Dice:
+        return (self.face,)
 
 
 class RollsDice(CardRule):

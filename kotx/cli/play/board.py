@@ -10,7 +10,7 @@ from kotx.cards import Cards, CardsView
 from kotx.cli.play import cards
 from kotx.cli.play.boroughs import draw_boroughs, place_name
 from kotx.cli.screen import console, label_grid, wrap_items
-from kotx.core.words import pluralize
+from kotx.core.words import mark_adapted, pluralize
 from kotx.evolutions import Beauty, BeautyView, Evolutions
 from kotx.kaiju import IN_PLAY, Card, Held
 from kotx.kaiju.view import CityView, MonsterView
@@ -80,7 +80,7 @@ def _holdings(view: CityView, monster: MonsterView) -> Iterator[str]:
     if seen := view.plugins.get(Evolutions.name):
         piles, deck = seen.seats[seat], seen.cards[seat]
         if piles.hand_size and not (seat == view.seat and view.actions):
-            known = "".join(f" ({cards.name(deck[card])})" for card in piles.shown)
+            known = "".join(f" ({deck[card].title})" for card in piles.shown)
             yield f"{piles.hand_size} in hand{known}"
 
 
@@ -107,7 +107,7 @@ def _rows(view: CityView) -> Iterator[tuple[str, Text]]:
             yield "Peek", _for_sale(view, seen, seen.peeked)
     if (seen := view.plugins.get(Evolutions.name)) and view.actions:
         label, own = ("Picked", seen.deck) if view.moment == "draft" else ("Hand", seen.hand)
-        if names := [Text(cards.name(seen.cards[view.seat][card]), "cyan") for card in own]:
+        if names := [Text(seen.cards[view.seat][card].title, "cyan") for card in own]:
             yield label, wrap_items(names, _MARGIN)
 
 
@@ -117,7 +117,7 @@ def _tower(view: CityView, seen: TowerView) -> Iterator[Text]:
         yield Text.assemble(f"{level}: ", owner)
     tower = seen.tower
     claim = f"claimed with {tower.count} x [{tower.face}]"
-    yield Text(cards.mark_adapted(claim, tower.basis), "dim")
+    yield Text(mark_adapted(claim, tower.basis), "dim")
 
 
 def _beauty(view: CityView, seen: BeautyView) -> Text:
@@ -126,7 +126,7 @@ def _beauty(view: CityView, seen: BeautyView) -> Text:
     else:
         where = f"with {view.monsters[seen.holder].name}, {_SIDES[seen.side]} side up"
         style = "magenta"
-    return Text(cards.mark_adapted(where, seen.card.basis), style)
+    return Text(mark_adapted(where, seen.card.basis), style)
 
 
 def _for_sale(view: CityView, seen: CardsView, ids: tuple[str, ...]) -> Text:

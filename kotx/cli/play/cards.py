@@ -5,42 +5,13 @@ from collections.abc import Iterator
 from rich.console import RenderableType
 
 from kotx.cards import Cards
-from kotx.cli.screen import capitalise, label_grid
-from kotx.core.actions import Action
+from kotx.cli.screen import label_grid
 from kotx.core.errors import IllegalAction, describe_unknown
-from kotx.core.words import join_words, pluralize, slug
+from kotx.core.words import capitalise, join_words, mark_adapted, pluralize, slug
 from kotx.evolutions import Beauty, BeautyView, Evolutions
 from kotx.kaiju import IN_PLAY, Card
 from kotx.kaiju.view import CityView
 from kotx.towers import Tower, Towers
-
-_ADAPTED = " (our adaptation)"
-
-
-def mark_adapted(words: str, basis: str) -> str:
-    """Append "(our adaptation)" to text about an adapted component."""
-    return words + (_ADAPTED if basis == "adapted" else "")
-
-
-def name(card: Card) -> str:
-    """Return a card's name, marked if the card is adapted."""
-    return mark_adapted(card.name, card.basis)
-
-
-def summary(card: Card) -> str:
-    """Return a card's cost, kind and text on one line."""
-    priced = card.cost or card.kind in ("keep", "discard")
-    kind = (f"{card.cost} energy, " if priced else "") + card.kind.title()
-    return f"{mark_adapted(kind, card.basis)}. {card.text}".rstrip()
-
-
-def cards_in_action(view: CityView, choice: Action) -> list[Card]:
-    """Return the cards that an action refers to."""
-    if choice.verb in ("play", "keep"):
-        cards = _evolutions(view, view.seat)
-    else:
-        cards = _all_cards(view) if choice.verb in ("buy", "use", "choose") else {}
-    return [cards[word] for word in choice.args if word in cards]
 
 
 def name_of_word(view: CityView, word: str) -> str:
@@ -60,7 +31,7 @@ def look_up(view: CityView, typed: str) -> RenderableType:
     """List the cards whose names match the typed text, preferring visible ones."""
     wanted = slug(typed)
     near = _visible_texts(view)
-    texts = {card.name: summary(card) for card in _all_cards(view).values()} | near
+    texts = {card.name: card.summary() for card in _all_cards(view).values()} | near
     for found in (
         [title for title in texts if slug(title) == wanted],
         [title for title in near if f"-{wanted}" in f"-{slug(title)}"],
@@ -74,7 +45,7 @@ def look_up(view: CityView, typed: str) -> RenderableType:
 def _all_cards(view: CityView) -> dict[str, Card]:
     """Return every card by id. A seat's own evolution wins over a rival's of the same name."""
     rivals = {id: card for m in view.monsters for id, card in _evolutions(view, m.seat).items()}
-    return rivals | _evolutions(view, view.seat) | _power_cards(view)
+    return rivals | _evolutions(view, view.my_seat) | _power_cards(view)
 
 
 def _power_cards(view: CityView) -> dict[str, Card]:
@@ -90,7 +61,7 @@ def _evolutions(view: CityView, seat: int) -> dict[str, Card]:
 
 
 def _visible_texts(view: CityView) -> dict[str, str]:
-    return {card.name: summary(card) for card in _visible_cards(view)} | _pack(view)
+    return {card.name: card.summary() for card in _visible_cards(view)} | _pack(view)
 
 
 def _visible_cards(view: CityView) -> Iterator[Card]:

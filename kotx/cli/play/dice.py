@@ -6,11 +6,11 @@ from collections.abc import Iterable
 
 from rich.text import Text
 
-from kotx.cli.screen import capitalise, wrap_items
+from kotx.cli.screen import wrap_items
 from kotx.core.actions import Action, action
 from kotx.core.chance import Dice
 from kotx.core.errors import IllegalAction, describe_unknown, quote
-from kotx.core.words import join_words, pluralize
+from kotx.core.words import capitalise, join_words, pluralize
 from kotx.kaiju.view import CityView
 
 _COLOURS = {

@@ -12,7 +12,7 @@ from kotx.cli.play.command import best_bot
 from kotx.core.actions import Action
 from kotx.games.setups import RACE
 from kotx.kaiju.view import CityView
-from kotx.race.table import RaceView
+from kotx.race.view import RaceView
 
 
 def hint(view: CityView | RaceView) -> Iterator[RenderableType]:

@@ -11,11 +11,12 @@ from kotx.cli.play.board import draw_city
 from kotx.cli.play.parsing import parse_action
 from kotx.cli.play.plugins import describe_plugins
 from kotx.cli.play.questions import default_action, menu, question
-from kotx.cli.screen import capitalise, console, height, is_interactive, label_grid, read_line
+from kotx.cli.screen import console, height, is_interactive, label_grid, read_line
 from kotx.core.actions import Action
 from kotx.core.errors import IllegalAction
+from kotx.core.words import capitalise
 from kotx.kaiju.view import CityView
-from kotx.race.table import RaceView
+from kotx.race.view import RaceView
 
 _HELP = {
     "2, or its words": "A listed choice. The start of each word will do, if only one fits.",
@@ -53,7 +54,7 @@ def draw_table(view: CityView | RaceView, in_full: bool = False) -> RenderableTy
 
 def player_name(view: CityView | RaceView) -> str:
     """Return the name of the player whose view this is."""
-    return view.players[view.seat].name if isinstance(view, RaceView) else view.me.name
+    return view.players[view.my_seat].name if isinstance(view, RaceView) else view.me.name
 
 
 class HumanPlayer:

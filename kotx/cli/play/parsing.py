@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 
 from kotx.cli.play import dice
-from kotx.core.actions import Action
 from kotx.core.errors import IllegalAction, quote
+from kotx.core.view import Option
 from kotx.core.words import slug
 from kotx.kaiju.view import CityView
-from kotx.race.table import RaceView
+from kotx.race.view import RaceView
 
 COMMANDS = ("hint", "cards", "table", "help", "quit")
 _ALIASES = {"?": "table", "board": "table", "exit": "quit"}
@@ -16,13 +16,16 @@ _MAX_LENGTH = 200
 _LETTERS_WITHOUT_VERB = 3  # so that a stray key buys nothing
 
 
-def parse_action(typed: str, view: CityView | RaceView, menu: Mapping[str, Action]) -> str:
+def parse_action(typed: str, view: CityView | RaceView, menu: Mapping[str, Option]) -> str:
     """Return a legal action or one of COMMANDS, or raise IllegalAction with a suggestion."""
     if len(typed) > _MAX_LENGTH:
         raise IllegalAction(f"A choice has at most {_MAX_LENGTH} characters.")
     typed = _ALIASES.get(typed.lower(), typed.lower())
     if typed in menu:
-        return menu[typed]
+        return menu[typed].action
+    for option in menu.values():
+        if slug(typed) == slug(option.label):
+            return option.action
     rolling = isinstance(view, CityView) and bool(dice.rerollable(view))
     verb, _, rest = " ".join(typed.split()).partition(" ")
     if isinstance(view, CityView) and rolling:
@@ -33,7 +36,7 @@ def parse_action(typed: str, view: CityView | RaceView, menu: Mapping[str, Actio
                 f"Say which: {quote(f'keep {typed}')} or {quote(f'reroll {typed}')}"
             )
 
-    options = [*menu.values(), *COMMANDS]
+    options = [*(option.action for option in menu.values()), *COMMANDS]
     match _matches(slug(typed.replace(",", " ")), options):
         case [only]:
             return only

@@ -1,4 +1,4 @@
-"""Showing the race: the paths, Kong's trail and the markers, and what a choice would mean."""
+"""Showing the race: the paths, Kong's trail and the markers."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
@@ -6,7 +6,6 @@ from itertools import zip_longest
 from rich.text import Text
 
 from kotx.cli.screen import console, wrap_items
-from kotx.core.actions import Action
 from kotx.core.words import join_words, pluralize
 from kotx.race.board import Board
 from kotx.race.plan import (
@@ -18,7 +17,7 @@ from kotx.race.plan import (
     Path,
     numbered,
 )
-from kotx.race.table import RaceView
+from kotx.race.view import RaceView
 
 _WIDTH = 80
 _MARGIN = 4  # for the number of a row's first space
@@ -26,7 +25,6 @@ _LEGEND = "F Face: draw a card   P footprint: Hospital   X arrow   K Kong   1-{s
 _SEAT_STYLES = ("bold cyan", "bold green", "bold magenta", "bold blue")
 _STYLES = {"F": "yellow", "P": "red", "X": "red", "K": "bold red", ".": "dim"}
 _STYLES |= {str(seat): style for seat, style in enumerate(_SEAT_STYLES, start=1)}
-_HAZARDS = {"face": ", a Face: draw a card", "footprint": ", a footprint: no marker stays there"}
 
 
 def draw_board(view: RaceView, in_full: bool) -> Text:
@@ -37,31 +35,6 @@ def draw_board(view: RaceView, in_full: bool) -> Text:
     lines += map(Text, _legend(view) if in_full else ())
     lines += [wrap_items(_standings(view), margin=console.width - width)]
     return Text("\n").join(Text("\n").join(lines).wrap(console, width))
-
-
-def question(view: RaceView) -> str:
-    """Return the prompt for the current decision."""
-    match view.moment:
-        case "spin" if view.skips[view.seat]:
-            return "You lose this turn. Press Enter to spin for Kong."
-        case "spin":
-            return "Press Enter to spin."
-        case "move":
-            return f"You spun {view.spin[0]}. Where do you move?"
-        case "attack":
-            return f"Kong reaches {pluralize(view.spin[1], 'space')}. Whom does he attack?"
-    return "What do you do?"
-
-
-def explain_choice(view: RaceView, choice: Action) -> str:
-    """Return a short explanation of a choice, or "" if it needs none."""
-    board = view.board
-    match choice.split():
-        case ["move", space] if space in board.kinds:
-            return f"{board.distance[space]} to go{_HAZARDS.get(board.kinds[space], '')}"
-        case ["attack", name] if name == view.players[view.seat].id:
-            return "your own marker"
-    return ""
 
 
 def _paths(view: RaceView, row: int) -> Iterator[Text]:

@@ -14,7 +14,7 @@ from kotx.core.actions import PASS, Action
 from kotx.core.events import Event, GameEnded
 from kotx.evolutions import Evolutions
 from kotx.kaiju.view import CityView
-from kotx.race.table import RaceView
+from kotx.race.view import RaceView
 
 
 class Terminal:
@@ -56,7 +56,7 @@ class Terminal:
         if len(self._humans) > 1 and view.seat != self._private:
             self._pass_keyboard(view)
         recent = recap(self._events[self._printed :], view.seat, shows_dice(view))
-        self._printed = self._seen_by[view.seat] = len(self._events)
+        self._printed = self._seen_by[view.my_seat] = len(self._events)
         return self._player.choose(view, recent)
 
     def _pass_keyboard(self, view: CityView | RaceView) -> None:
@@ -68,7 +68,7 @@ class Terminal:
             clear_screen()
         elif not erased:
             return
-        self._player, self._printed = HumanPlayer(), self._seen_by[view.seat]
+        self._player, self._printed = HumanPlayer(), self._seen_by[view.my_seat]
 
     def _plugins_show_secrets(self, view: CityView | RaceView) -> bool:
         shown = describe_plugins(view)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from operator import add, sub
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 import attrs
 
@@ -66,6 +66,8 @@ _ONLY_AT = {
 @attrs.frozen(kw_only=True)
 class Ability:
     """When something happens, and the conditions hold, do this. docs/pack-file.md has every key."""
+
+    sparse: ClassVar[bool] = True
 
     when: Annotated[str, one_of("played", "always", *OCCASIONS)] = "played"
 

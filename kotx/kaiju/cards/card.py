@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 import attrs
 
 from kotx.core.frozen import frozen_dict
-from kotx.core.words import slug
+from kotx.core.words import mark_adapted, slug
 from kotx.formats.reading import Basis, Id, Name, between, one_of
 from kotx.kaiju.cards.abilities import Ability, Count, Fact
 from kotx.kaiju.cards.occasions import WINDOWS
@@ -28,8 +28,12 @@ def _points(raw: object) -> float:
 class Card:
     """What `effects` cannot say is done by a `behaviour`, which reads its figures in `numbers`."""
 
+    also_in_dict: ClassVar[dict[str, str]] = {"id": "id"}
+
     name: Name
     text: str = ""
+    label: str = ""
+    """What `use CARD WORDS` does, with {1} and {2} for the words: `copy {1}`."""
     basis: Basis
     kind: Kind
     copies: Annotated[int, between(1, 9)] = 1
@@ -55,6 +59,18 @@ class Card:
     def id(self) -> str:
         """Its name in lower case, with hyphens."""
         return slug(self.name)
+
+    @property
+    def title(self) -> str:
+        """Its name, marked if the card is our adaptation."""
+        return mark_adapted(self.name, self.basis)
+
+    def summary(self, price: int | None = None) -> str:
+        """Return its cost or another price, its kind and its text, on one line."""
+        price = self.cost if price is None else price
+        priced = price or self.kind in ("keep", "discard")
+        kind = (f"{price} energy, " if priced else "") + self.kind.title()
+        return f"{mark_adapted(kind, self.basis)}. {self.text}".rstrip()
 
     @property
     def waits(self) -> bool:

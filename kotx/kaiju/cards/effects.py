@@ -186,6 +186,14 @@ class EndCopies(Step):
             runtime_of(game).end_copies(game)
 
 
+@step("card-asks")
+class CardAsks(Step):
+    """What a choice is about: the card with this key, which works for the `holder`."""
+
+    holder: int
+    key: str
+
+
 @step("event.card-used")
 class CardUsed(Event):
     """A monster took an offer of one of its cards."""

@@ -1,7 +1,7 @@
 """One card in play, one monster's tokens of a kind, or one effect that has outlasted its card."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import ClassVar, Literal
 
 import attrs
 
@@ -16,6 +16,8 @@ Until = Literal["end-of-turn", "next-turn"]
 @attrs.frozen
 class Held:
     """All of this is public. Its rule works for the `holder`, who is usually also its `owner`."""
+
+    also_in_dict: ClassVar[dict[str, str]] = {"id": "id"}
 
     key: str
     """Its deck and its id, such as `cards:wings`, since two decks may use one id."""

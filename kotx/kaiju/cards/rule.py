@@ -14,6 +14,7 @@ from kotx.kaiju.cards.abilities import MODIFIERS, OVERRIDING, Ability
 from kotx.kaiju.cards.card import Card, lasting_kind
 from kotx.kaiju.cards.effects import (
     AddCounters,
+    CardAsks,
     CardUsed,
     DiscardCard,
     EndCopies,
@@ -171,6 +172,9 @@ class CardRule(Rule):
     def listens_in(cls, zone: str) -> bool:
         """Return True if the behaviour has a hook for this zone."""
         return any(options.zone == zone for options in hook_options(cls).values())
+
+    def asker(self) -> Step:
+        return CardAsks(self.seat, self.key)
 
     def works_for(self, seat: int) -> bool:
         return self.zone != "market" and seat in (self.seat, self.owner)

@@ -1,7 +1,7 @@
 """The plugin that keeps every card in play, and the base of the plugins that cards come from."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from typing import Any, TypeVar, cast
 
 import attrs
@@ -12,6 +12,7 @@ from kotx.core.errors import BadInput, PluginError, describe_unknown
 from kotx.core.frozen import frozen_dict
 from kotx.core.game import Game
 from kotx.core.hooks import Effects
+from kotx.core.plain import IN_CATALOGUE
 from kotx.core.plugins import Plugin, hook, hook_options
 from kotx.core.table import replace
 from kotx.kaiju.cards import positions
@@ -67,7 +68,9 @@ class InPlayView:
     """Every card, token and lasting effect in play, and the data of every card by key."""
 
     held: Cards
-    catalogue: Mapping[str, Card] = attrs.field(repr=False)
+    catalogue: Mapping[str, Card] = attrs.field(repr=False, metadata=IN_CATALOGUE)
+    evolutions: tuple[Mapping[str, str], ...] = attrs.field(repr=False, metadata=IN_CATALOGUE)
+    """For each seat, the key of each evolution that it could have, by id."""
 
 
 class CardsInPlay(Plugin[Cards]):
@@ -79,6 +82,7 @@ class CardsInPlay(Plugin[Cards]):
     def __init__(
         self,
         city: City,
+        seats: range,
         sources: Sequence[CardSource[Any]],
         tokens: Sequence[Card],
         behaviours: Mapping[str, type[CardRule]],
@@ -89,6 +93,8 @@ class CardsInPlay(Plugin[Cards]):
         self.behaviours = behaviours
         catalogue = {key: card for source in sources for key, card in source.catalogue.items()}
         self.catalogue = frozen_dict(catalogue | {f"tokens:{token.id}": token for token in tokens})
+        decks = self.sources.get("evolutions")
+        self.evolutions = tuple(frozen_dict({**decks.keys_for(n)} if decks else {}) for n in seats)
         self.seat_keys = positions.seat_keys(sources)
         for source in sources:
             source.runtime = self
@@ -252,7 +258,7 @@ class CardsInPlay(Plugin[Cards]):
     # Views and positions.
 
     def public_view(self, table: Table) -> InPlayView:
-        return InPlayView(self.state(table), self.catalogue)
+        return InPlayView(self.state(table), self.catalogue, self.evolutions)
 
     def words(self) -> Mapping[str, Sequence[str]]:
         names = [a.name for card in self.catalogue.values() for a in card.effects if a.name]
@@ -276,7 +282,7 @@ class CardsInPlay(Plugin[Cards]):
         return positions.describe(self, table, seat)
 
 
-@cache
+@lru_cache(maxsize=65536)
 def _rule_name(
     holder: int, placed: str, number: int, zone: str, owner: int, until: str | None, key: str
 ) -> str:

@@ -1,0 +1,8 @@
+"""kotx for other languages: JSON-RPC 2.0 as a function from text to text."""
+
+from kotx.server.rpc import Server
+
+__all__ = ["Server", "handle"]
+
+handle = Server().handle
+"""Answer one message, with the games of one shared server."""

@@ -1,0 +1,173 @@
+"""JSON-RPC 2.0: reading a message, keeping the open games, and writing the reply."""
+
+import json
+from functools import partial
+from itertools import count
+from math import isfinite
+from typing import Any, TypeVar
+
+import kotx
+from kotx.bots import Bot, make_bot, usual_bot
+from kotx.core.errors import (
+    BadInput,
+    IllegalAction,
+    KotxError,
+    PluginError,
+    describe_unknown,
+    quote,
+)
+from kotx.core.game import Game
+from kotx.core.plain import to_plain
+from kotx.embed import Pack
+from kotx.formats.files import FILES_ALLOWED, parse_any_json
+from kotx.server.methods import library_methods, method
+
+MAX_OPEN = 10_000
+"""Games and packs together."""
+MAX_BATCH = 1_000
+
+PARSE_ERROR, INVALID_REQUEST, NO_SUCH_METHOD = -32700, -32600, -32601
+INVALID_PARAMS, INTERNAL_ERROR = -32602, -32603
+
+Message = dict[str, Any]
+T = TypeVar("T")
+_KEYS = ("jsonrpc", "id", "method", "params")
+_encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False, check_circular=False).encode
+
+
+class Server:
+    """Keeps games and packs by id, and answers messages about them, one at a time."""
+
+    def __init__(self) -> None:
+        self._open: dict[int, Game | Pack] = {}
+        self._bots: dict[int, dict[object, tuple[object, Bot]]] = {}
+        """By game and seat. A bot is kept, since it remembers what it has tried in a turn."""
+        self._ids = count(1)
+        self._methods = library_methods() | {
+            "game.choose": method(self._choose),
+            "game.close": method(partial(self._close, Game)),
+            "pack.close": method(partial(self._close, Pack)),
+            "kotx.about": method(self._about),
+            "kotx.schema": method(_schema),
+        }
+
+    def handle(self, text: str) -> str:
+        """Return the reply to a message, as one line of ASCII, or "" if none is due.
+
+        Whatever the text, this raises nothing and opens no file.
+        """
+        try:
+            message = parse_any_json(text, "message")
+        except BadInput as error:
+            return _error(None, PARSE_ERROR, error)
+        if not isinstance(message, list):
+            return self._reply(message)
+        if not 0 < len(message) <= MAX_BATCH:
+            cause = f"a batch has 1 to {MAX_BATCH:,} requests, not {len(message):,}"
+            return _error(None, INVALID_REQUEST, BadInput(cause))
+        replies = ",".join(filter(None, map(self._reply, message)))
+        return replies and f"[{replies}]"
+
+    def _reply(self, request: Any) -> str:
+        number = request.get("id") if isinstance(request, dict) else None
+        if not _is_an_id(number):
+            return _error(None, INVALID_REQUEST, BadInput("id: expected text or a number"))
+        if fault := _fault_in(request):
+            return _error(number, INVALID_REQUEST, BadInput(fault))
+        reply = self._try(number, request["method"], request.get("params", {}))
+        return reply if "id" in request else ""
+
+    def _try(self, number: object, name: str, params: Any) -> str:
+        if name not in self._methods:
+            cause = describe_unknown("method", name, self._methods)
+            return _error(number, NO_SUCH_METHOD, BadInput(cause))
+        token = FILES_ALLOWED.set(False)
+        try:
+            return _encode({"jsonrpc": "2.0", "id": number, "result": self._call(name, params)})
+        except Exception as error:
+            ours = isinstance(error, KotxError) and not isinstance(error, PluginError)
+            named = isinstance(error, PluginError) and name.endswith((".new", ".load"))
+            return _error(number, INVALID_PARAMS if ours or named else INTERNAL_ERROR, error)
+        finally:
+            FILES_ALLOWED.reset(token)
+
+    def _call(self, name: str, params: Any) -> Any:
+        if not isinstance(params, dict) and params != []:
+            raise BadInput("params: expected an object, since parameters go by name")
+        called, given = self._methods[name], dict(params)
+        receiver: list[Any] = (
+            [self._find(given.pop("id", None), called.receiver)] if called.receiver else []
+        )
+        called.check(given)
+        result = called.function(*receiver, **given)
+        return self._keep(result) if isinstance(result, Game | Pack) else _as_json(result)
+
+    def _find(self, number: object, kind: type[T]) -> T:
+        found = self._open.get(number) if type(number) is int else None
+        if not isinstance(found, kind):
+            raise BadInput(f"id: no {kind.__name__.lower()} is open with the id {quote(number)}")
+        return found
+
+    def _keep(self, opened: Game | Pack) -> Message:
+        if len(self._open) >= MAX_OPEN:
+            raise BadInput(f"at most {MAX_OPEN:,} games and packs can be open; close one first")
+        self._open[number := next(self._ids)] = opened
+        return {"id": number}
+
+    # The methods that the library does not have. They take an `id` as any other parameter.
+
+    def _choose(self, id: int, bot: str | None = None, seed: int | None = None) -> str:
+        """Return the action that a bundled bot would take for the decider."""
+        game = self._find(id, Game)
+        if game.over or game.chance:
+            state = "is over" if game.over else "waits for chance"
+            raise IllegalAction(f"no seat is to decide: the game {state}")
+        if seed is not None and type(seed) is not int:
+            raise BadInput(f"seed: expected a whole number, not {quote(seed)}")
+        name, bots = game.rules.setup.game, self._bots.setdefault(id, {})
+        wanted = (usual_bot(name) if bot is None else str(bot), seed)
+        if game.decider not in bots or bots[game.decider][0] != wanted:
+            bots[game.decider] = (wanted, make_bot(*wanted, name))
+        return bots[game.decider][1].choose(game.view(game.decider))
+
+    def _close(self, kind: type[Game | Pack], id: int) -> None:
+        """Forget it. Its id is never used again."""
+        self._find(id, kind)
+        del self._open[id]
+        self._bots.pop(id, None)
+
+    def _about(self) -> Message:
+        """Return kotx's version, how many games and packs are open, and every method."""
+        methods = {name: called.describe() for name, called in sorted(self._methods.items())}
+        return {"version": kotx.__version__, "open": len(self._open), "methods": methods}
+
+
+def _schema() -> Message:
+    """Return the JSON Schema of views, events, effects, requests and catalogues."""
+    return kotx.json_schema()
+
+
+def _as_json(result: Any) -> Any:
+    return result.to_dict() if hasattr(result, "to_dict") else to_plain(result)
+
+
+def _is_an_id(value: Any) -> bool:
+    return value is None or type(value) in (str, int) or (type(value) is float and isfinite(value))
+
+
+def _fault_in(request: object) -> str | None:
+    if not isinstance(request, dict):
+        return f"a request is a JSON object, not {quote(request)}"
+    if request.get("jsonrpc") != "2.0":
+        return 'a request needs "jsonrpc": "2.0"'
+    if not isinstance(request.get("method"), str):
+        return "a request needs a method, as text"
+    strange = (key for key in request if key not in _KEYS)
+    return next((describe_unknown("key", key, _KEYS) for key in strange), None)
+
+
+def _error(number: object, code: int, error: Exception) -> str:
+    kind = type(error).__name__
+    message = str(error) if isinstance(error, KotxError) else f"{kind}: {error}"
+    described = {"code": code, "message": message, "data": {"type": kind}}
+    return _encode({"jsonrpc": "2.0", "id": number, "error": described})

@@ -1,0 +1,139 @@
+"""The JSON Schema of all that `to_dict` gives, generated from the same classes."""
+
+import inspect
+from collections.abc import Iterable, Mapping, Sequence
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
+
+import attrs
+
+from kotx.cards import Cards
+from kotx.core.chance import Pick, Throw
+from kotx.core.events import Event
+from kotx.core.hooks import Moment
+from kotx.core.plain import added_keys, is_sparse, sent_fields
+from kotx.core.steps import STEPS, Step
+from kotx.core.view import PluginViews
+from kotx.embed import Request
+from kotx.embed.host import PackView
+from kotx.evolutions import Beauty, Evolutions
+from kotx.games.catalogue import Catalogue
+from kotx.games.discovery import Behaviours
+from kotx.kaiju import CardAsks
+from kotx.kaiju.cards.runtime import CardsInPlay
+from kotx.migrations import old_rulings  # noqa: F401 - a view of an old save may show its step
+from kotx.new_york.destruction import Destroy
+from kotx.new_york.view import NewYorkView
+from kotx.race import plan
+from kotx.race.view import RaceView
+from kotx.tokyo.view import TokyoView
+from kotx.towers import Towers
+
+Schema = dict[str, Any]
+_PLUGINS: tuple[Any, ...] = (Beauty, Cards, CardsInPlay, Evolutions, Towers)
+_SCALARS = {bool: "boolean", int: "integer", float: "number", str: "string", NoneType: "null"}
+
+
+def json_schema(packages: Sequence[str] = ()) -> Schema:
+    """Return the JSON Schema of views, events, effects, requests and catalogues.
+
+    Its `$defs` has `View`, `Event`, `Effect`, `Request`, `Chance` and `Catalogue`. To add the
+    events and effects of other plugins, import them and name their `packages`.
+    """
+    len(Behaviours())  # imports the cards, some of which have steps of their own
+    steps = [STEPS[tag] for tag in sorted(STEPS)]
+    steps = [cls for cls in steps if cls.__module__.partition(".")[0] in ("kotx", *packages)]
+    events = [cls for cls in steps if issubclass(cls, Event)]
+    effects = [cls for cls in steps if cls.visible]
+    about = [cls for cls in steps if issubclass(cls, (Moment, Destroy, CardAsks))]
+    writer = _Writer()
+    pack_view = {"type": {"const": PackView.tag}, "plugins": writer.of(PluginViews)}
+    writer.definitions[PackView.tag] = _object(PackView, pack_view, pack_view)
+    views = [*map(writer.of, (TokyoView, NewYorkView, RaceView)), _reference(PackView.tag)]
+    groups = {
+        "View": {"anyOf": views},
+        "Event": writer.any_of(events),
+        "Effect": writer.any_of(effects),
+        "Step": {"anyOf": [_reference("Effect"), *map(writer.of, about)]},
+        "Request": writer.of(Request),
+        "Chance": writer.any_of((Throw, Pick)),
+        "Catalogue": writer.of(Catalogue),
+    }
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "kotx's data",
+        "anyOf": [_reference(name) for name in groups if name != "Step"],
+        "$defs": groups | dict(sorted(writer.definitions.items())),
+    }
+
+
+class _Writer:
+    """Turns type annotations into schemas, and collects a definition for each record."""
+
+    def __init__(self) -> None:
+        self.definitions: dict[str, Schema] = {}
+
+    def of(self, kind: Any) -> Schema:
+        origin, inner = get_origin(kind), get_args(kind)
+        if origin is Annotated:
+            return self.of(inner[0])
+        if origin in (Union, UnionType):
+            return self.any_of(inner)
+        if origin is Literal:
+            return {"enum": [*inner]}
+        if origin in (tuple, list, Sequence):
+            return {"type": "array", "items": self.of(inner[0])}
+        if origin in (dict, Mapping):
+            return {"type": "object", "additionalProperties": self.of(inner[1])}
+        if kind in (Any, object):
+            return {}
+        if kind is Step:
+            return _reference("Step")
+        if kind is PluginViews:
+            views = {p.name: get_type_hints(p.public_view)["return"] for p in _PLUGINS}
+            return {"type": "object", "properties": {n: self.of(v) for n, v in views.items()}}
+        for scalar, name in _SCALARS.items():
+            if issubclass(kind, scalar):
+                return {"type": name}
+        return self._record(kind)
+
+    def any_of(self, kinds: Iterable[Any]) -> Schema:
+        return {"anyOf": [*map(self.of, kinds)]}
+
+    def _record(self, cls: Any) -> Schema:
+        tag = getattr(cls, "tag", None)
+        name = tag or ("Danger" if cls is plan.Card else "") + cls.__name__
+        if name not in self.definitions:
+            keys = {"type": {"const": tag}} if tag else {}
+            for key, attribute in added_keys(cls).items():
+                if key != "type":
+                    keys[key] = self.of(_type_of(cls, attribute))
+            optional = []
+            if attrs.has(cls):
+                keys |= {field.name: self.of(field.type) for field in sent_fields(cls)}
+                defaults = (f.name for f in attrs.fields(cls) if f.default is not attrs.NOTHING)
+                optional = [*defaults] if is_sparse(cls) else []
+            else:
+                keys |= {field: self.of(kind) for field, kind in get_type_hints(cls).items()}
+            self.definitions[name] = _object(cls, keys, (k for k in keys if k not in optional))
+        return _reference(name)
+
+
+def _type_of(cls: type, attribute: str) -> Any:
+    """Return the type of a property. Those that are cached are ids."""
+    getter = getattr(getattr(cls, attribute), "fget", None)
+    return get_type_hints(getter)["return"] if getter else str
+
+
+def _object(cls: type, keys: Mapping[str, Schema], required: Iterable[str]) -> Schema:
+    return {
+        "description": (inspect.getdoc(cls) or "").partition("\n")[0],
+        "type": "object",
+        "properties": keys,
+        "required": [*required],
+        "additionalProperties": False,
+    }
+
+
+def _reference(name: str) -> Schema:
+    return {"$ref": f"#/$defs/{name}"}

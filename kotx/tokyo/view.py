@@ -1,0 +1,14 @@
+"""What a seat sees of Tokyo."""
+
+from typing import ClassVar
+
+import attrs
+
+from kotx.kaiju.view import CityView
+
+
+@attrs.define(weakref_slot=False)
+class TokyoView(CityView):
+    """A view of Tokyo."""
+
+    tag: ClassVar[str] = "view.tokyo"
