@@ -107,6 +107,13 @@ class Case:
     says: str
     rules: tuple[str, ...]
     basis: Basis
+    agreed: bool = False
+    """True if no rulebook that we have read states it, but all our sources agree on it."""
+    price_of: str | None = None
+    effect_of: str | None = None
+    """The card whose price, or whose plain effect, is the case's one point."""
+    any_card: tuple[str, ...] = ()
+    """Its cards that stand for any other. An engine that lacks one is sent one that it has."""
     game: str
     uses: tuple[str, ...]
     seats: tuple[str, ...]
@@ -118,6 +125,11 @@ class Case:
     outside: tuple[Any, ...] = ()
     """The plugins and behaviours that it is played with, besides the bundled ones."""
     source: str
+
+    @property
+    def required(self) -> bool:
+        """True if any faithful engine passes it. The other cases are open to dispute."""
+        return self.basis == "rulebook" or self.agreed
 
     def turn_label(self, index: int) -> str:
         """Return the name of a turn in messages, such as `turn 2` or `set-up`."""

@@ -38,6 +38,10 @@ _HEAD = {
     "says": str,
     "rules": tuple[str, ...],
     "basis": Basis,
+    "agreed": bool,
+    "price_of": Id,
+    "effect_of": Id,
+    "any_card": tuple[Id, ...],
     "game": Annotated[str, known("game")],
     "uses": tuple[Annotated[str, known("part")], ...],
     "seats": tuple[Id, ...],
@@ -48,6 +52,7 @@ _HEAD = {
     "setup": Any,
     "turn": tuple[Any, ...],
 }
+_ABOUT_CARDS = ("agreed", "price_of", "effect_of", "any_card")
 _OPTIONS = {
     "tower_face": Any,
     "two_player_variant": bool,
@@ -98,7 +103,7 @@ def read_cases(
         if reader.full:
             break
         try:
-            cases.append(_read_case(raw, source, plugins))
+            cases.append(read_case(raw, source, plugins))
         except BadInput as error:
             for fault in str(error).splitlines():
                 reader.fault("case" + label(index, raw), fault)
@@ -117,7 +122,8 @@ def _check_unique_ids(cases: Iterable[Case]) -> tuple[Case, ...]:
     return tuple(found.values())
 
 
-def _read_case(raw: object, source: str, plugins: Sequence[PluginLike]) -> Case:
+def read_case(raw: object, source: str, plugins: Sequence[PluginLike] = ()) -> Case:
+    """Read one `[[case]]` table, or raise BadInput."""
     first = Reader(game=GAMES, part=[*PARTS])
     head = first.keys(raw, _HEAD | _TABLE_KEYS, "")
     options = first.keys(head.get("options", {}), _OPTIONS, "options")
@@ -135,6 +141,9 @@ def _read_case(raw: object, source: str, plugins: Sequence[PluginLike]) -> Case:
         position = None
     else:
         position = reader.start(head.get("given", {}), table, turns)
+    for key in ("price_of", "effect_of", "any_card"):
+        for card in head.get(key, ()) if key == "any_card" else filter(None, [head.get(key)]):
+            reader.read(card, Annotated[str, known("card or evolution")], key)
     raise_if_errors(reader.faults)
     if position is not None:
         rules.check_start(
@@ -145,6 +154,7 @@ def _read_case(raw: object, source: str, plugins: Sequence[PluginLike]) -> Case:
         says=head["says"].strip(),
         rules=tuple(rule.strip() for rule in head.get("rules", ())),
         basis=head.get("basis", "ruling"),
+        **{key: head[key] for key in _ABOUT_CARDS if key in head},
         game=head["game"],
         uses=head.get("uses", ()),
         seats=head["seats"],

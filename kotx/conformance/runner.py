@@ -135,5 +135,5 @@ def _make_result(
 ) -> Result:
     if difference is None:
         return Result(case, Verdict.PASS)
-    verdict = Verdict.FAIL if strict or case.basis == "rulebook" else Verdict.DIFFERS
+    verdict = Verdict.FAIL if strict or case.required else Verdict.DIFFERS
     return Result(case, verdict, difference.text, difference.turn, stderr)
