@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from types import FunctionType, NoneType
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar, get_args, get_origin, overload
+from typing import Any, ClassVar, Generic, NamedTuple, get_args, get_origin, overload
+
+from typing_extensions import TypeVar
 
 from kotx.core.chance import Rng
 from kotx.core.components import Component, Position
@@ -14,7 +16,7 @@ from kotx.core.steps import Step
 from kotx.core.table import BaseTable, Listener
 
 F = TypeVar("F", bound=Callable[..., Any])
-S = TypeVar("S")
+S = TypeVar("S", default=None)
 
 _ARGUMENTS = {
     "trigger": ("self", "table", "event"),
