@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from kotx.core.actions import Action
-from kotx.core.chance import CHANCE
+from kotx.core.chance import CHANCE, Chance, Pick, Throw
 from kotx.core.errors import BadInput, IllegalAction, KotxError, MalformedAction, PluginError
 from kotx.core.events import Event
 from kotx.core.game import Game
@@ -22,6 +22,7 @@ __all__ = [
     "CHANCE",
     "Action",
     "BadInput",
+    "Chance",
     "CityView",
     "Event",
     "Game",
@@ -31,11 +32,13 @@ __all__ = [
     "NewYorkView",
     "Option",
     "Outcome",
+    "Pick",
     "Plugin",
     "PluginError",
     "Prompt",
     "RaceView",
     "Record",
+    "Throw",
     "TokyoView",
     "View",
     "catalogue",

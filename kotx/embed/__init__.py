@@ -1,8 +1,10 @@
 """The King Kong pack, for an engine with its own state and turn loop. See docs/embedding.md."""
 
+from kotx.embed.description import Description
 from kotx.embed.moments import MOMENTS, OutOfOrder
 from kotx.embed.pack import Pack
 from kotx.embed.requests import Choose, Draw, Policy, Request, Roll
+from kotx.embed.state import Answer
 from kotx.kaiju.effects import (
     AddFaces,
     Damage,
@@ -20,8 +22,10 @@ from kotx.kaiju.effects import (
 __all__ = [
     "MOMENTS",
     "AddFaces",
+    "Answer",
     "Choose",
     "Damage",
+    "Description",
     "Draw",
     "Effect",
     "Enter",
