@@ -2,7 +2,7 @@
 
 import attrs
 
-from kotx.kaiju import GainEnergy, Plugin, hook
+from kotx.kaiju import AfterResolve, Effects, GainEnergy, OnDamage, Plugin, Table, hook
 
 
 @attrs.frozen
@@ -14,15 +14,15 @@ class Jackpot(Plugin[Pot]):
     name = "jackpot"
 
     @hook
-    def on_damage(self, table, event):
+    def on_damage(self, table: Table, event: OnDamage) -> Effects:
         if event.attack:
             yield self.store(Pot(self.state(table).energy + 1))
 
     @hook
-    def after_resolve(self, table, event):
+    def after_resolve(self, table: Table, event: AfterResolve) -> Effects:
         if {"1", "2", "3"} <= set(event.dice):
             yield self.store(Pot(0))
             yield GainEnergy(event.seat, self.state(table).energy, "the jackpot")
 
-    def view(self, table, seat):
+    def view(self, table: Table, seat: int) -> Pot:
         return self.state(table)
