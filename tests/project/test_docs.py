@@ -3,28 +3,21 @@
 import doctest
 import re
 import runpy
-from pathlib import Path
 
 import pytest
+from manual import PAGES, PYTHON, ROOT, blocks
 
 import kotx
 from kotx import kaiju
 from kotx.games.packs import CITIES, load_content
 from kotx.kaiju.effects import Effect
 
-ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
-
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
-
-
-@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "py(?:thon|con)")], ids=str)
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, PYTHON)], ids=str)
 def test_the_examples_on_a_page_run_in_order(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {"__name__": page.stem}
-    for block in blocks(page, "py(?:thon|con)"):
+    for block in blocks(page, PYTHON):
         if block.startswith(">>>"):
             test = doctest.DocTestParser().get_doctest(block, names, page.name, None, 0)
             flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE

@@ -1,0 +1,33 @@
+"""The pages of the manual, and the code blocks on them."""
+
+import doctest
+import re
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PYTHON = "py(?:thon|con)"
+
+
+def numbered_blocks(page, language):
+    """Yield each fenced block in a language, after the number of lines that precede it."""
+    text = page.read_text("utf-8")
+    for match in re.finditer(rf"^```{language}\n(.*?)^```", text, re.M | re.S):
+        yield text.count("\n", 0, match.start(1)), match[1]
+
+
+def blocks(page, language):
+    """Return the text of each fenced block in a language."""
+    return [block for _, block in numbered_blocks(page, language)]
+
+
+def as_module(page):
+    """Return a page's Python as one module, with each line where it is on the page."""
+    source = ""
+    for start, block in numbered_blocks(page, PYTHON):
+        pieces = [(0, block)]
+        if block.startswith(">>>"):
+            pieces = [(e.lineno, e.source) for e in doctest.DocTestParser().get_examples(block)]
+        for offset, code in pieces:
+            source += "\n" * (start + offset - source.count("\n")) + code
+    return source
