@@ -1,4 +1,4 @@
-"""King of Tokyo for two to six, without power cards. It knows nothing of kotx.
+"""King of Tokyo for two to six, whose power cards are in market.py. It knows nothing of kotx.
 
 It has the habits of engines found in the wild: the roller may move into Tokyo before its dice are
 done, an attack of zero is dealt like any other, health goes negative, `hurt` removes the dead, and
@@ -31,6 +31,9 @@ class Players:
         return monster["hp"] < random.randint(3, 9)
 
     def choose(self, monster, options):
+        return random.choice(options)
+
+    def shop(self, monster, options):
         return random.choice(options)
 
     def draw(self, monster, cards):
@@ -80,13 +83,14 @@ class Engine:
             self.answer_yields()
             self.take_tokyo()
             self.turn_ending()
+            self.buy_cards()
             self.check_victory()
             self.pass_the_dice()
 
     def roll_dice(self):
         me = self.roller
         self.dice = [*self.players.roll(me, self.dice_count())]
-        for _ in range(2):
+        for _ in range(self.reroll_count()):
             locked = self.locked_faces()
             loose = sorted(die for die in self.dice if die not in locked)
             if not loose or not (picked := self.players.rerolls(me, loose)):
@@ -99,6 +103,7 @@ class Engine:
 
     def resolve_dice(self):
         self.before_dice()
+        self.read_dice()
         me, dice = self.roller, self.dice
         if me["hp"] > 0:
             for number in (1, 2, 3):
@@ -184,6 +189,9 @@ class Engine:
     def dice_count(self):
         return 6
 
+    def reroll_count(self):
+        return 2
+
     def locked_faces(self):
         return ()
 
@@ -193,6 +201,7 @@ class Engine:
     def game_started(self): ...
     def turn_started(self): ...
     def before_dice(self): ...
+    def read_dice(self): ...
     def before_hurt(self, victim, amount, source, attack): ...
     def dying(self, victim): ...
     def after_hurt(self, victim, amount, source, attack): ...
@@ -200,3 +209,4 @@ class Engine:
     def yielded(self, monster): ...
     def before_entering(self): ...
     def turn_ending(self): ...
+    def buy_cards(self): ...

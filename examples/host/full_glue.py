@@ -68,5 +68,5 @@ class FullGame(TowerGame):
     def before_entering(self):
         self.apply(self.pack.before_enter(self.table()))
 
-    def turn_ending(self):  # the engine has no buy phase, so its moment comes here
+    def turn_ending(self):
         self.apply(self.pack.buy(self.table()))

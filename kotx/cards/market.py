@@ -73,7 +73,7 @@ class Cards(CardSource[Market]):
         self.catalogue = {self.keys[card.id]: card for card in cards}
         self.box = Counter({card.id: card.copies for card in cards})
         self._sales = {card: Sale(card) for card in self.cards}
-        self._acting_in_market = frozenset(
+        self.acting_in_market = frozenset(
             card.id
             for card in cards
             if card.behaviour and behaviours[card.behaviour].listens_in("market")
@@ -127,13 +127,13 @@ class Cards(CardSource[Market]):
         self.update(game, replace(state, discards=(*state.discards, held.id)))
 
     def in_force(self, state: Market) -> Sequence[str]:
-        acting = self._acting_in_market.intersection(state.market)
+        acting = self.acting_in_market.intersection(state.market)
         return [
             self.runtime.name_of(Held(self.keys[c], 0, 0, zone="market")) for c in sorted(acting)
         ]
 
     def same_rules(self, old: Market, new: Market) -> bool:
-        return self._acting_in_market.isdisjoint(old.market + new.market)
+        return self.acting_in_market.isdisjoint(old.market + new.market)
 
     # Views and positions.
 

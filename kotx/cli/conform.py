@@ -1,9 +1,13 @@
 """`kotx conform`."""
 
 import shlex
+import subprocess
+import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
+from attrs import evolve
 from typer import Argument, Exit, Option, echo
 
 from kotx.cli.signals import stop_on_signals
@@ -33,7 +37,14 @@ def conform(
         str | None, _option("--engine", "COMMAND", "Certify this program, not kotx's engine.")
     ] = None,
     strict: Annotated[
-        bool, Option("--strict", help="Also fail it on our rulings and adaptations.")
+        bool, Option("--strict", help="Also fail it on what is open to dispute.")
+    ] = False,
+    waive: Annotated[
+        list[str] | None,
+        _option("--waive", "RULE", "A clause, card or key with a house rule. May be repeated."),
+    ] = None,
+    every_failure: Annotated[
+        bool, Option("--all", help="Show every failure, not only the simplest of each cause.")
     ] = False,
     games: Annotated[
         list[str] | None, _option("--game", "GAME", "Only this game. May be repeated.")
@@ -92,6 +103,8 @@ def conform(
 
     if random and engine is None:
         raise BadInput("--random needs --engine")
+    if waive and engine is None:
+        raise BadInput("--waive needs --engine")
     if random and (files or ids or clauses or known or failures):
         raise BadInput("--random deals its own cases: it takes no files, ids, rules or failures")
     if (export or schema) and (engine is not None or known or failures or junit or json):
@@ -115,23 +128,29 @@ def conform(
     stop = None
     try:
         if random and engine is not None:
-            run = _random(engine, limits, random, seed, selection, folder)
+            run = _random(engine, limits, random, seed, selection, waive or ())
         else:
-            run = conformance.certify(engine, selection.apply(loaded), strict=strict, **limits)
+            cases = selection.apply(loaded)
+            run = conformance.certify(engine, cases, strict=strict, waive=waive or (), **limits)
     except conformance.Interrupted as error:
         run, stop = error.run, error
-    run = conformance.Run(
-        run.engine, tuple(results.apply_known_failures(r, excused) for r in run.results)
-    )
+    if random:
+        from kotx.conformance.random_games import save_causes
+
+        run = save_causes(run, folder)
+    run = evolve(run, results=tuple(results.apply_known_failures(r, excused) for r in run.results))
 
     def rerun(case: "Case") -> str:
+        if case.dealt and not case.source.endswith(".toml"):  # only a cause's simplest is saved
+            return ""
         which = [*([case.source] if files or random else []), "--id", case.id]
         how = [] if engine is None else ["--engine", engine]
         how += ["--strict"] if strict or random else []
         how += [] if timeout is None else ["--timeout", f"{timeout:g}"]
-        return shlex.join(["kotx", "conform", *which, *how])
+        how += [word for rule in waive or () for word in ("--waive", rule)]
+        return _join(["kotx", "conform", *which, *how])
 
-    echo(reports.as_text(run, rerun))
+    echo(reports.as_text(run, rerun, every_failure=every_failure))
     for path, report in ((junit, reports.as_junit), (json, reports.as_json)):
         if path:
             write_text(path, report(run, rerun))
@@ -146,8 +165,12 @@ def conform(
         raise Exit(CASES_FAIL)
 
 
+def _join(words: list[str]) -> str:
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+
+
 def _export(cases: list["Case"], cases_path: Path | None, schema_path: Path | None) -> None:
-    from kotx.conformance.reports import export, schema
+    from kotx.conformance.export import export, schema
 
     if cases_path:
         write_text(cases_path, export(cases))
@@ -157,11 +180,17 @@ def _export(cases: list["Case"], cases_path: Path | None, schema_path: Path | No
 
 
 def _random(
-    engine: str, limits: dict[str, Any], count: int, seed: int, selection: "Selection", folder: Path
+    engine: str,
+    limits: dict[str, Any],
+    count: int,
+    seed: int,
+    selection: "Selection",
+    waive: Iterable[str],
 ) -> "Run":
+    from kotx.conformance.causes import read_waivers
     from kotx.conformance.random_games import random_games
     from kotx.conformance.runner import Runner, collect
 
+    waived = read_waivers(waive)
     with Runner(engine, strict=True, **limits) as runner:
-        results = random_games(runner, count, seed, selection, folder)
-        return collect(runner.capabilities.name, results)
+        return collect(runner.declared, random_games(runner, count, seed, selection), (), waived)

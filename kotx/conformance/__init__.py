@@ -2,7 +2,8 @@
 
 from kotx.conformance.case import Case, Choice, Turn
 from kotx.conformance.case_files import bundled_cases, load_cases, read_cases
-from kotx.conformance.protocol import Unsupported
+from kotx.conformance.causes import Cause, find_causes
+from kotx.conformance.protocol import Message, Unsupported
 from kotx.conformance.reports import explain
 from kotx.conformance.results import Result, Run, Verdict, check
 from kotx.conformance.runner import Interrupted, certify
@@ -11,8 +12,10 @@ from kotx.conformance.script import Adapter, Script
 __all__ = [
     "Adapter",
     "Case",
+    "Cause",
     "Choice",
     "Interrupted",
+    "Message",
     "Result",
     "Run",
     "Script",
@@ -23,6 +26,7 @@ __all__ = [
     "certify",
     "check",
     "explain",
+    "find_causes",
     "load_cases",
     "read_cases",
 ]

@@ -114,6 +114,8 @@ class Case:
     """The card whose price, or whose plain effect, is the case's one point."""
     any_card: tuple[str, ...] = ()
     """Its cards that stand for any other. An engine that lacks one is sent one that it has."""
+    dealt: Keys | None = None
+    """For a random game, which is about no one rule: its table in a case file."""
     game: str
     uses: tuple[str, ...]
     seats: tuple[str, ...]

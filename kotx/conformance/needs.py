@@ -1,33 +1,23 @@
-"""What a case needs of an engine, and how much of it a partial engine can run.
+"""What a case needs of an engine."""
 
-Some needs can be read off a case. For the others, kotx plays the case with the engine's limits:
-a limit is allowed if it changes nothing that the case checks.
-"""
-
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 import attrs
 
 from kotx.conformance.case import Case
-from kotx.conformance.protocol import Capabilities, Message, Unsupported
-from kotx.conformance.referee import TracedTurn, play, start_game
-from kotx.conformance.requests import (
-    attempts_of,
-    build_request,
-    choices_of,
-    options_of,
-    other_monsters,
-)
+from kotx.conformance.protocol import Capabilities, Unsupported
+from kotx.conformance.referee import TracedTurn, play
+from kotx.conformance.requests import choices_of, options_of, other_monsters
 from kotx.conformance.results import first_difference
 from kotx.core.errors import BadInput
-from kotx.core.words import join_words
-from kotx.games.setups import rules_for
-from kotx.kaiju import AfterResolve, Effects, Plugin, Remember, Table, hook
+from kotx.core.rules import Rules
+from kotx.games.setups import RACE, rules_for
+from kotx.kaiju import IN_PLAY, AfterResolve, Card, Effects, Plugin, Remember, Table, hook
 from kotx.kaiju.effects import DISPLACED
+from kotx.kaiju.table import MONSTERS_FOR_TWO_INSIDE
 from kotx.tokyo import TOKYO
-
-_KINDS_OF_CARD = ("evolution", "card")
 
 
 class EnterOnSmash(Plugin[None]):
@@ -41,12 +31,13 @@ class EnterOnSmash(Plugin[None]):
         return () if TOKYO.attack in event.dice else [Remember(DISPLACED)]
 
 
-_ON_SMASH = (EnterOnSmash(),)
+ON_SMASH = (EnterOnSmash(),)
+ENTERING = "before-enter"
 
 
 @attrs.frozen(kw_only=True)
 class Needs:
-    """The capabilities that an engine needs to run the whole of a case."""
+    """The capabilities that an engine needs to run the whole of a case, as far as it shows them."""
 
     game: str
     parts: tuple[str, ...]
@@ -59,75 +50,59 @@ class Needs:
     cards: tuple[str, ...]
     moments: tuple[str, ...]
     refuses: bool
-    enters_always: bool
+    faces: tuple[str, ...]
+    tokens: tuple[str, ...]
 
 
 def needs_of(case: Case, traced_turns: Sequence[TracedTurn]) -> Needs:
     """Work out a case's needs from the case and its dry run."""
-    table, first_turn = start_game(case).table, case.position is None
     choices = [choice for turn in traced_turns for choice in choices_of(turn)]
     actions = [c.action.args for c in (*choices, *(n for t in case.turns for n in t.never))]
     expected = [keys for turn in case.turns for keys in turn.expect.sections().values()]
     given = case.position.sections() if case.position else {}
-    named = {*_strings_in([given, expected, actions, [turn.draws for turn in traced_turns]])}
+    named = {*strings_in([given, expected, actions, [turn.draws for turn in traced_turns]])}
+    rules = rules_for(case.setup, case.outside)
     if (monsters := other_monsters(case)) and case.position is None:  # the decks are whole
-        named |= {*rules_for(case.setup, case.outside).all_words()["evolution"]}
+        named |= {*rules.all_words()["evolution"]}
+    living = sum(not keys.get("eliminated") for keys in traced_turns[0].before.seats.values())
+    plays = case.game != RACE and bool(case.turns[case.position is None :])
+    dice = strings_in(
+        [[(turn.dice, turn.throws) for turn in case.turns], [c.action.args for c in choices]]
+    )
     return Needs(
         game=case.game,
         parts=case.uses,
         seats=len(case.seats),
         setup=case.position is None,
-        bay=isinstance(table, Table) and table.has_two_places() and bool(case.turns[first_turn:]),
+        bay=plays and living >= MONSTERS_FOR_TWO_INSIDE,
         options=tuple(options_of(case)),
         keys=tuple(sorted({key for keys in expected for key in keys})),
         monsters=tuple(monsters),
-        cards=tuple(sorted(named & cards_of(case))),
+        cards=tuple(sorted(named & cards_of(case).keys())),
         moments=tuple(sorted({str(choice.moment) for choice in choices})),
         refuses=any(turn.never for turn in case.turns),
-        enters_always=case.game == TOKYO.game and not _same_outcome(case, traced_turns, _ON_SMASH),
+        faces=tuple(sorted({*dice} & {*rules.words().get("face", ())})),
+        tokens=tuple(sorted({t for keys in (*given.values(), *expected) for t in _tokens(keys)})),
     )
 
 
-def cards_of(case: Case) -> set[str]:
-    """Return the id of every card in the case's game."""
-    words = rules_for(case.setup, case.outside).all_words()
-    return {card for kind in _KINDS_OF_CARD for card in words.get(kind, ())}
+def _tokens(keys: Mapping[str, Any]) -> list[str]:
+    return [token for token, count in keys.get("tokens", {}).items() if count]
 
 
-def dry_run(case: Case) -> list[TracedTurn]:
-    """Play a case on kotx's engine. Raise Unsupported if its script cannot be followed."""
-    results = [*play(case)]
-    if error := results[-1].stuck:
-        raise Unsupported(f"kotx cannot play its script, to find each choice's moment: {error}")
-    return results
+def cards_of(case: Case) -> Mapping[str, Card]:
+    """Return every power card and evolution in a case's game, by id."""
+    return _cards(rules_for(case.setup, case.outside))
 
 
-def fit_to_engine(case: Case, engine: Capabilities) -> tuple[Case, Message, list[str]]:
-    """Return the case trimmed for an engine, its request, and the capabilities missing."""
-    whole = needs_of(case, dry_run(case))
-    for need in _unmet_needs(whole, engine):
-        raise Unsupported(f"needs {need}")
-    case, missing = _drop_unsupported_checks(case, engine)
-    traced_turns = dry_run(case)
-
-    case, dropped = _drop_unsupported_keys(case, engine.has_key)
-    if dropped and not _same_outcome(case, traced_turns):
-        raise Unsupported(f"needs the key {join_words(dropped)}")
-    skipping = [
-        moment
-        for moment in rules_for(case.setup, case.outside).moments
-        if not engine.has_moment(moment)
-    ]
-    if skipping and not _same_outcome(case, traced_turns, skipping=skipping):
-        missed = [moment for moment in whole.moments if moment in skipping]
-        raise Unsupported(f"needs the moment {join_words(missed or skipping)}")
-    plugins = _ON_SMASH if engine.enter == "on-smash" and case.game == TOKYO.game else ()
-    if plugins and not _same_outcome(case, traced_turns, plugins, skipping):
-        raise Unsupported("needs a monster to enter Tokyo without a smash")
-    return case, build_request(case, [*play(case, plugins, skipping)]), missing
+@lru_cache(maxsize=64)
+def _cards(rules: Rules[Any]) -> Mapping[str, Card]:
+    catalogue = getattr(rules.plugins.get(IN_PLAY), "catalogue", {})
+    return {card.id: card for card in catalogue.values() if card.kind != "token"}
 
 
-def _unmet_needs(needs: Needs, engine: Capabilities) -> Iterator[str]:
+def unmet_needs(case: Case, needs: Needs, engine: Capabilities) -> Iterator[str]:
+    """Yield each thing that an engine must have for a case, and lacks."""
     if needs.game not in engine.games:
         yield f"the game {needs.game}"
     yield from (f"the part {part}" for part in needs.parts if part not in engine.parts)
@@ -138,66 +113,57 @@ def _unmet_needs(needs: Needs, engine: Capabilities) -> Iterator[str]:
     if needs.bay and not engine.bay:
         yield "the Bay" if needs.game == TOKYO.game else "the second track"
     yield from (f"the option {name}" for name in needs.options if name not in engine.options)
-    yield from (
-        f"the key {key}" for key in needs.keys if key != "energy" and not engine.has_key(key)
-    )
-    if not {*needs.monsters} <= {*engine.monsters}:
-        yield "another monster's evolutions"
-    if engine.cards is not None:
-        yield from (f"the card {card}" for card in needs.cards if card not in engine.cards)
+    if needs.game not in engine.games or not {*needs.parts} <= {*engine.parts}:
+        engine = attrs.evolve(engine, parts=needs.parts, faces=None)  # those would come with it
+    yield from (f"the key {k}" for k in needs.keys if k != "energy" and not engine.has_key(k))
+    yield from (f"the face {face}" for face in needs.faces if engine.lacks_face(face))
+    yield from (f"the evolutions of {m}" for m in needs.monsters if m not in engine.monsters)
+    yield from (f"the card {card}" for card in needs.cards if not engine.has_card(card))
+    for token in needs.tokens:
+        givers = [c.id for c in cards_of(case).values() if token in (a.token for a in c.effects)]
+        if givers and not any(map(engine.has_card, givers)) and {*givers}.isdisjoint(needs.cards):
+            yield f"the card {givers[0]}"
 
 
-def _drop_unsupported_checks(case: Case, engine: Capabilities) -> tuple[Case, list[str]]:
-    """Remove the energy checks and the attempts that the engine does not support."""
-    turns, missing = [], []
-    for turn in case.turns:
-        attempts = attempts_of(case, turn)
-        never = tuple(a for a in attempts if engine.refuses and engine.has_moment(a.moment))
-        expect = turn.expect.filter(engine.has_key)
-        turns.append(attrs.evolve(turn, never=never, expect=expect))
-        if expect != turn.expect:
-            missing.append("energy")
-        if len(never) < len(attempts):
-            missing.append("an attempt's moment" if engine.refuses else "refusing an attempt")
-    order = any(turn.by for turn in turns[case.position is not None :])
-    checks = any(
-        t.never or t.winners is not None or any(t.expect.sections().values()) for t in turns
-    )
-    if missing and not (order or checks):
-        raise Unsupported(f"needs {missing[0]}")
-    return attrs.evolve(case, turns=tuple(turns)), sorted({*missing})
+def dry_run(case: Case) -> list[TracedTurn]:
+    """Play a case on kotx's engine. Raise Unsupported if its script cannot be followed."""
+    results = [*play(case)]
+    if error := results[-1].stuck:
+        raise Unsupported(f"kotx cannot play its script, to find each choice's moment: {error}")
+    return results
 
 
-def _drop_unsupported_keys(case: Case, has_key: Callable[[str], bool]) -> tuple[Case, list[str]]:
-    """Remove unsupported keys from the case's position. Return the case and those keys."""
-    if case.position is None:
-        return case, []
-    given = {key for keys in case.position.sections().values() for key in keys if keys[key]}
-    dropped = sorted(key for key in given if not has_key(key))
-    position = case.position.filter(lambda key: key not in dropped)
-    return attrs.evolve(case, position=position), dropped
-
-
-def _same_outcome(
+def replay_alike(
     case: Case,
-    traced_turns: Sequence[TracedTurn],
+    verdict: object,
     plugins: tuple[Plugin[Any], ...] = (),
     skipping: Sequence[str] = (),
-) -> bool:
-    """Return True if playing the case with these limits gives the dry run's verdict."""
+) -> list[TracedTurn] | None:
+    """Play a changed case, or one with limits. Return its turns if kotx's verdict is the same."""
     try:
-        limited = [*play(case, plugins, skipping)]
-    except BadInput:  # the position cannot do without a key
-        return False
-    same = first_difference(case, limited) == first_difference(case, traced_turns)
-    return same and not limited[-1].stuck
+        turns = [*play(case, plugins, skipping)]
+    except BadInput:  # the position cannot do without a key, or has too many of a card
+        return None
+    return turns if not turns[-1].stuck and first_difference(case, turns) == verdict else None
 
 
-def _strings_in(value: object) -> Iterator[str]:
+def play_on_smash(
+    case: Case, verdict: object, skipping: Sequence[str] = ()
+) -> list[TracedTurn] | None:
+    """Return `replay_alike` for an engine whose enter phase comes only after a smash."""
+    turns = replay_alike(case, verdict, ON_SMASH, skipping)
+    for turn in turns or ():
+        if TOKYO.attack not in turn.dice and any(c.moment == ENTERING for c in choices_of(turn)):
+            return None
+    return turns
+
+
+def strings_in(value: object) -> Iterator[str]:
+    """Yield each text in plain data, keys included."""
     if isinstance(value, str):
         yield value
     elif isinstance(value, Mapping):
-        yield from _strings_in([*value.items()])
+        yield from strings_in([*value.items()])
     elif isinstance(value, list | tuple):
         for item in value:
-            yield from _strings_in(item)
+            yield from strings_in(item)

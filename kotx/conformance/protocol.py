@@ -11,6 +11,7 @@ from kotx.conformance.case_files import PARTS
 from kotx.core.errors import KotxError, quote
 from kotx.core.words import pluralize
 from kotx.formats.reading import Id, Name, Reader, between, known
+from kotx.games.packs import CITIES
 from kotx.games.setups import GAMES, SEATS
 from kotx.new_york.rules import NewYork
 from kotx.race import Race
@@ -18,6 +19,7 @@ from kotx.race import Race
 PROTOCOL = 1
 HELLO = {"type": "hello", "protocol": PROTOCOL}
 MOMENTS = tuple(dict.fromkeys((*NewYork.own_moments, *Race.own_moments)))
+FACES = tuple(dict.fromkeys(face for city in CITIES.values() for face in city.faces))
 Message = dict[str, Any]
 
 _MAX_FAULTS = 5
@@ -25,7 +27,11 @@ _SeatCount = Annotated[int, between(1, 99)]
 
 
 class Unsupported(KotxError):
-    """A case needs something that an engine lacks."""
+    """A case needs something that an engine lacks. `needs` has each such thing, if known."""
+
+    def __init__(self, reason: str = "", needs: Sequence[str] = ()) -> None:
+        super().__init__(reason)
+        self.needs = tuple(needs)
 
 
 class Crash(KotxError):
@@ -49,6 +55,7 @@ class Capabilities:
     energy: bool = True
     bay: bool = True
     enter: Literal["always", "on-smash"] = "always"
+    faces: tuple[Annotated[str, known("face")], ...] | None = None
     cards: tuple[Id, ...] | None = None
     monsters: tuple[Id, ...] = ()
     """The monsters whose evolutions it has, besides King Kong."""
@@ -57,6 +64,14 @@ class Capabilities:
     options: tuple[str, ...] = ()
     moments: tuple[Annotated[str, known("moment")], ...] | None = None
     keys: tuple[str, ...] | None = None
+
+    def has_card(self, card: str) -> bool:
+        """Return True if the engine knows this power card or evolution."""
+        return self.cards is None or card in self.cards
+
+    def lacks_face(self, word: str) -> bool:
+        """Return True if a word is a face of the dice, but not of this engine's."""
+        return self.faces is not None and word in FACES and word not in self.faces
 
     def has_moment(self, moment: str | None) -> bool:
         """Return True if the engine asks for choices at this moment."""
@@ -90,7 +105,6 @@ class TurnResult:
                 yield f"'{attempt}' must be refused, but is accepted"
         if self.stuck:
             yield f"the engine is stuck: {self.stuck}"
-        yield from map(describe_leftover, self.leftovers)
 
 
 @attrs.frozen(kw_only=True)
@@ -123,7 +137,7 @@ def read_reply(raw: object, seq: int, attempts: Sequence[Sequence[Choice]]) -> R
 
 
 def _read(raw: object, kind: type, place: str) -> Any:
-    reader = Reader(game=GAMES, part=[*PARTS], moment=MOMENTS)
+    reader = Reader(game=GAMES, part=[*PARTS], moment=MOMENTS, face=FACES)
     record = reader.read(_fill_nulls(raw, kind), kind, place)
     if reader.faults:
         raise Crash("\n".join(reader.faults[:_MAX_FAULTS]))

@@ -6,6 +6,7 @@ from typing import Any
 
 import pytest
 
+from kotx.conformance import causes
 from kotx.conformance.case import Case
 from kotx.conformance.case_files import bundled_cases
 from kotx.conformance.protocol import Message
@@ -21,19 +22,22 @@ def case_tests(
     *,
     strict: bool = False,
     known_failures: FilePath | None = None,
+    waive: Iterable[str] = (),
 ) -> Callable[[Case], None]:
     """Make a test of each case. Assign the result to a name that starts with `test_`.
 
-    An unsupported case is skipped. A known failure is an xfail, and so is a difference from our
-    rulings unless the run is strict.
+    An unsupported case is skipped. A known failure is an xfail, and so is a waived one, and
+    a difference from our rulings unless the run is strict.
     """
     cases = bundled_cases() if cases is None else tuple(cases)
     known = load_known_failures(known_failures, cases) if known_failures else ()
+    waived = causes.read_waivers(waive, cases)
     runner = cache(lambda: Runner(engine, strict=strict))
 
     @pytest.mark.parametrize("case", cases, ids=str)
     def test(case: Case) -> None:
-        result = apply_known_failures(runner().run(case), known)
+        (result,) = causes.waive([runner().run(case)], waived)
+        result = apply_known_failures(result, known)
         if result.verdict in FAILS_RUN:
             pytest.fail(explain(result), pytrace=False)
         if result.verdict == Verdict.UNSUPPORTED:

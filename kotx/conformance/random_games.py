@@ -1,4 +1,4 @@
-"""Testing an engine on seeded random games, and saving each disagreement as a case file."""
+"""Testing an engine on seeded random games, and saving a case for each cause of a failure."""
 
 import zlib
 from collections.abc import Callable, Iterator, Sequence
@@ -10,19 +10,23 @@ import attrs
 import tomli_w
 
 from kotx.conformance.case import Case, Choice, State, Turn
-from kotx.conformance.case_files import Selection, read_cases
-from kotx.conformance.needs import cards_of
+from kotx.conformance.case_files import Selection, read_case
+from kotx.conformance.causes import find_causes
+from kotx.conformance.evidence import Evidence, Suspect
+from kotx.conformance.needs import ENTERING, cards_of
 from kotx.conformance.protocol import Capabilities
 from kotx.conformance.referee import Answer, start_game
 from kotx.conformance.requests import choices_to_list
-from kotx.conformance.results import FAILURES, ORDERED_KEYS, Result
+from kotx.conformance.results import ERRORS, FAILURES, ORDERED_KEYS, Result, Run, Verdict, check
 from kotx.conformance.runner import Runner
 from kotx.conformance.script import default_action
+from kotx.core.actions import Action
 from kotx.core.chance import Pick, Throw
 from kotx.core.errors import BadInput
 from kotx.core.game import Game
 from kotx.core.steps import Decision
 from kotx.formats.files import write_text
+from kotx.games.packs import CITIES
 from kotx.games.roster import roster
 from kotx.games.setups import RACE, seats_in
 from kotx.kaiju.rolling import FIRST_ROLL
@@ -30,13 +34,15 @@ from kotx.kaiju.table import MONSTERS_FOR_TWO_INSIDE
 from kotx.tokyo import TOKYO
 
 MAX_TURNS = 100
-MAX_DISAGREEMENTS = 3
+MAX_DISAGREEMENTS = 10_000
+_TURNS_AFTER_ONE = 8  # sent at once, so that a common fault does not send each turn many times
 Raw = dict[str, Any]
 """A table of a case file."""
 
 _SAYS = "A dealt game goes as it does on kotx's engine."
 _NAMES = ("kong", "b", "c", "d", "e", "f")
 _PART_PROBABILITY = 0.7
+_FIRST_ENERGY = (0, 0, 6, 15)  # or few cards would ever be bought
 _EXTRA_SIDES = (0, 0, 2, 6)  # more sides with one face, since fair dice seldom show four alike
 
 
@@ -48,45 +54,76 @@ class Deal:
     positions: Sequence[State]
     turns: Sequence[Raw]
 
-    def text(self, name: str, first: int, last: int) -> str:
-        """Return a case file with the turns from `first` to `last`, inclusive."""
+    def case(self, name: str, first: int, last: int) -> Case:
+        """Return the case with the turns from `first` to `last`, inclusive."""
         state = self.positions[first]
-        turns = self.turns[first : last + 1]
-        return _case_text(name, {**self.header, **state.table, "given": state.seats, "turn": turns})
+        keys = {**state.table, "given": state.seats, "turn": self.turns[first : last + 1]}
+        return _case(name, self.header | keys)
 
 
-def random_games(
-    runner: Runner, count: int, seed: int, selection: Selection, folder: Path
-) -> Iterator[Result]:
-    """Yield each game's result, up to the third disagreement. Save disagreements in `folder`."""
+def random_games(runner: Runner, count: int, seed: int, selection: Selection) -> Iterator[Result]:
+    """Yield a pass for each game in which the engine agrees, and else each disagreement in it."""
     found = 0
     for number in range(1, count + 1):
         dealt = deal(runner.capabilities, selection, Random(f"{seed} {number}"))
-        name = f"random-{seed}-{number}"
-        text = dealt.text(name, 0, len(dealt.turns) - 1)
-        result = runner.run(*read_cases(text, "a dealt game"))
-        if result.verdict in FAILURES:
-            found += 1
-            text, result = _shrink(runner, dealt, text, result)
-            path = folder / f"{name}-{zlib.crc32(text.encode()):08x}.toml"
-            write_text(path, text)
-            result = attrs.evolve(result, case=attrs.evolve(result.case, source=str(path)))
-        yield result
-        if found == MAX_DISAGREEMENTS:
-            return
+        for result in _compare(runner, dealt, f"random-{seed}-{number}"):
+            yield result
+            found += result.verdict in FAILURES
+            if found == MAX_DISAGREEMENTS or result.verdict == Verdict.NOT_RUN:
+                return
 
 
-def _shrink(runner: Runner, dealt: Deal, whole: str, result: Result) -> tuple[str, Result]:
-    """Find the fewest turns that still fail: one, unless the engine keeps hidden state."""
-    if (last := result.turn) is None:  # a crash does not say in which turn
-        spans = [(turn, turn) for turn in range(len(dealt.turns))]
+def _compare(runner: Runner, dealt: Deal, name: str) -> list[Result]:
+    """Play a game on the engine. After a disagreement, go on from kotx's position."""
+    whole = runner.run(dealt.case(name, 0, len(dealt.turns) - 1))
+    if whole.verdict not in FAILURES:
+        return [whole]
+    results: list[Result] = []
+    cleared: list[Suspect] = []
+    first, result = 0, whole
+    while True:
+        cleared += result.evidence.cleared if result.evidence else ()
+        if result.verdict in FAILURES and check(result.case) is None:
+            last, cut = _shrink(runner, dealt, name, first, result)
+            results.append(cut)
+            first = last + 1
+        else:  # it agrees, or the position lacks something that kotx remembered from earlier turns
+            first += len(result.case.turns)
+        if first >= len(dealt.turns) or result.verdict in (*ERRORS, Verdict.NOT_RUN):
+            break
+        result = runner.run(dealt.case(name, first, first + _TURNS_AFTER_ONE - 1))
+    if results and (evidence := results[0].evidence):  # the turns in which it was right count too
+        results[0] = attrs.evolve(results[0], evidence=Evidence(tuple(cleared), evidence.blamed))
+    return results or [whole]
+
+
+def _shrink(
+    runner: Runner, dealt: Deal, name: str, first: int, result: Result
+) -> tuple[int, Result]:
+    """Return the turn that fails, and the fewest that show it: one, unless some state is hidden."""
+    if result.turn is None:  # a crash does not say in which turn
+        spans = [(turn, turn) for turn in range(first, first + len(result.case.turns))]
     else:
-        spans = [(first, last) for first in range(last, -1, -1)]
-    for span in spans:
-        text = dealt.text(result.case.id, *span)
-        if (cut := runner.run(*read_cases(text))).verdict == result.verdict:
-            return text, cut
-    return whole, result
+        last = first + result.turn
+        spans = [(start, last) for start in range(last, first - 1, -1)]
+    for start, last in spans:
+        case = dealt.case(f"{name}-turn-{last + 1}", start, last)
+        if check(case) is None and (cut := runner.run(case)).verdict == result.verdict:
+            return last, cut
+    return first + len(result.case.turns) - 1, result
+
+
+def save_causes(run: Run, folder: Path) -> Run:
+    """Write the simplest case of each cause to a file, and return the run with those as sources."""
+    saved: dict[int, Result] = {}
+    for cause in find_causes(run.results):
+        result = cause.results[0]
+        rules = {"rules": [cause.clause]} if cause.clause else {}
+        text = tomli_w.dumps({"case": [{**(result.case.dealt or {}), **rules}]})
+        path = folder / f"{result.case.id}-{zlib.crc32(text.encode()):08x}.toml"
+        write_text(path, text)
+        saved[id(result)] = attrs.evolve(result, case=attrs.evolve(result.case, source=str(path)))
+    return attrs.evolve(run, results=tuple(saved.get(id(r), r) for r in run.results))
 
 
 def deal(engine: Capabilities, selection: Selection, rng: Random) -> Deal:
@@ -112,8 +149,9 @@ def deal(engine: Capabilities, selection: Selection, rng: Random) -> Deal:
     return Deal(header, positions, turns)
 
 
-def _case_text(name: str, case: Raw) -> str:
-    return tomli_w.dumps(_without({"case": [{"id": name, "says": _SAYS, **case}]}, {None}))
+def _case(name: str, keys: Raw) -> Case:
+    raw = _without({"id": name, "says": _SAYS, **keys}, {None})
+    return attrs.evolve(read_case(raw, "a dealt game"), dealt=raw)
 
 
 def _without(value: Any, unwanted: set[Any]) -> Any:
@@ -130,6 +168,7 @@ def _without(value: Any, unwanted: set[Any]) -> Any:
 def _random_header(engine: Capabilities, selection: Selection, rng: Random) -> Raw:
     sizes = {game: _seat_counts(engine, game) for game in selection.games or engine.games}
     games = [g for g in engine.games if sizes.get(g) and not (g == RACE and selection.parts)]
+    games = [g for g in games if g == RACE or not engine.lacks_face(CITIES[g].attack)]
     if not games or not {*selection.parts} <= {*engine.parts}:
         raise BadInput("random: no game matches both the engine and the filters")
     game = rng.choice(games)
@@ -155,11 +194,15 @@ def _seat_counts(engine: Capabilities, game: str) -> list[int]:
 
 def _set_up(header: Raw, engine: Capabilities, rng: Random) -> Game[Any]:
     """Set up a game, and remove the cards that the engine does not know."""
-    case: Case = read_cases(_case_text("set-up", {**header, "setup": {}}))[0]
+    case = _case("set-up", {**header, "setup": {}})
     game = start_game(case)
     _play_randomly(game, engine, rng)
-    unknown = set() if engine.cards is None else cards_of(case) - {*engine.cards}
-    position = _without(game.position(), {None, *unknown})
+    unknown = (card for card in cards_of(case) if not engine.has_card(card))
+    position = _without(whole := game.position(), {None, *unknown})
+    while position.get("deck") and len(position["market"]) < len(whole["market"]):
+        position["market"].append(position["deck"].pop(rng.randrange(len(position["deck"]))))
+    for keys in position["seats"].values() if "cards" in case.uses else ():
+        keys["energy"] = rng.choice(_FIRST_ENERGY)
     if "beauty" in case.uses and "evolutions" not in case.uses:  # no card would bring her in
         position["seats"][rng.choice(case.seats)]["beauty"] = True
     turns = (Turn(by=position["active"]),)
@@ -182,11 +225,12 @@ def _random_turn(
 def _play_randomly(game: Game[Any], engine: Capabilities, rng: Random) -> Raw:
     """Play at random until the next turn, and return the script of what was played."""
     script: Raw = {}
-    asked = []
+    asked: list[Answer] = []
     favourite, load = rng.random(), rng.choice(_EXTRA_SIDES)
     while True:
         match game.pending:
             case Throw(count=count, faces=faces, why=why):
+                faces = tuple(face for face in faces if not engine.lacks_face(face))
                 loaded = (*faces, *[faces[int(favourite * len(faces))]] * load)
                 dice = " ".join(sorted(rng.choices(loaded, k=count)))
                 if why == FIRST_ROLL:
@@ -198,20 +242,32 @@ def _play_randomly(game: Game[Any], engine: Capabilities, rng: Random) -> Raw:
                 script.setdefault(f"{verb}s", []).append(card := rng.choice(cards))
                 game.apply(f"{verb} {card}")
             case Decision() as decision if decision.moment != "begin":
-                asked.append(
-                    _choose_randomly(decision, game.players[decision.seat].id, engine, rng)
-                )
+                asked.append(_choose_randomly(game, decision, asked, engine, rng))
                 game.apply(asked[-1].choice.action)
             case _:
                 return script | {"choices": [*map(str, choices_to_list(asked))] or None}
 
 
-def _choose_randomly(decision: Decision, seat: str, engine: Capabilities, rng: Random) -> Answer:
+def _choose_randomly(
+    game: Game[Any], decision: Decision, asked: Sequence[Answer], engine: Capabilities, rng: Random
+) -> Answer:
     legal, default = decision.actions, default_action(decision.actions)
     idle = not engine.has_moment(decision.moment) or rng.random() < 1 / 3
-    chosen = default if default and idle else rng.choice(legal)
+    if decision.moment == ENTERING and engine.enter == "on-smash":
+        idle = idle or game.table.city.attack not in game.table.dice
+    able = [action for action in legal if not any(map(engine.lacks_face, action.args))]
+    if decision.moment == "buy":  # a host offers the pack's cards before its market, or after it
+        done = {
+            _is_shopping(a.choice.action) for a in asked if a.choice.moment == "buy" and a.listed
+        }
+        able = [action for action in able if {_is_shopping(action)} >= done]
+    chosen = default if default and (idle or not able) else rng.choice(able or legal)
     listed = chosen != default and len(legal) > 1
-    return Answer(Choice(seat, chosen, decision.moment), legal, listed)
+    return Answer(Choice(game.players[decision.seat].id, chosen, decision.moment), legal, listed)
+
+
+def _is_shopping(action: Action) -> bool:
+    return action.verb != "play"
 
 
 def _entered_without_smash(before: Game[Any], after: Game[Any]) -> bool:

@@ -34,6 +34,10 @@ class Answer:
 class TracedTurn(TurnResult):
     """A turn's result on kotx's engine, with its decisions, draws and events."""
 
+    before: State = attrs.field(factory=lambda: State({}))
+    never: tuple[Choice, ...] = ()
+    dice: tuple[str, ...] = ()
+    """The final dice."""
     asked: list[Answer] = attrs.field(factory=list)
     draws: list[str] = attrs.field(factory=list)
     events: list[Event] = attrs.field(factory=list)
@@ -60,9 +64,10 @@ def play(
     """
     game, script = start_game(case, plugins), Script(strict=True, skipping=skipping)
     ids = [player.id for player in game.players]
+    state = State.from_position(game.position())
     for index, turn in enumerate(case.turns):
         in_setup = case.position is None and not index
-        by, trace = game.table.active, TracedTurn()
+        by, trace = game.table.active, TracedTurn(before=state, never=turn.never)
         script.start(turn)
         try:
             if game.over:
@@ -74,10 +79,12 @@ def play(
             seat = None if in_setup or game.over else ids[by]
             yield attrs.evolve(trace, by=seat, stuck=str(error))
             return
+        state = State.from_position(game.position())
         yield attrs.evolve(
             trace,
             by=ids[game.table.active if in_setup else by],
-            state=State.from_position(game.position()),
+            state=state,
+            dice=getattr(game.table, "dice", ()),
             winners=tuple(ids[seat] for seat in game.winners) if game.over else None,
         )
 

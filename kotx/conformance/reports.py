@@ -1,22 +1,22 @@
-"""The output formats: a run as text, JSON or JUnit XML, and the cases as a JSON export."""
+"""The output formats: a run as text, JSON or JUnit XML."""
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from importlib.resources import files
-from textwrap import indent, shorten
+from collections.abc import Callable, Iterator, Sequence
+from textwrap import indent, shorten, wrap
 from xml.etree import ElementTree
 
 import attrs
 
+from kotx.conformance import coverage
 from kotx.conformance.case import Case, State, Turn
-from kotx.conformance.needs import dry_run, needs_of
-from kotx.conformance.protocol import Message, Unsupported
+from kotx.conformance.case_files import bundled_cases
+from kotx.conformance.causes import Cause, find_causes
 from kotx.conformance.referee import play, start_game
-from kotx.conformance.requests import build_request, other_monsters
-from kotx.conformance.results import ERRORS, FAILS_RUN, Result, Run, Verdict
+from kotx.conformance.requests import other_monsters
+from kotx.conformance.results import ERRORS, FAILS_RUN, Comparison, Result, Run, Verdict, is_same
 from kotx.core.components import Keys
-from kotx.core.errors import BadInput
+from kotx.core.words import pluralize
 from kotx.race import Race
 from kotx.race.plan import SYMBOL_OF, Plan
 
@@ -31,11 +31,7 @@ _HEADINGS = {
     Verdict.TIMEOUT: "TIMED OUT",
     Verdict.UNEXPECTED: "UNEXPECTED PASS",
 }
-_REASONS_COUNTED = {
-    Verdict.PASS: "Passed in part:",
-    Verdict.UNSUPPORTED: "Unsupported:",
-    Verdict.NOT_RUN: "Not run:",
-}
+_REASONS_COUNTED = {Verdict.PASS: "Passed in part:", Verdict.NOT_RUN: "Not run:"}
 _ALWAYS_COUNTED = {
     Verdict.UNSUPPORTED: "unsupported",
     Verdict.DIFFERS: "differing from our rulings",
@@ -44,11 +40,12 @@ _ALWAYS_COUNTED = {
 }
 _COUNTED_IF_ANY = {
     Verdict.NOT_RUN: "not run",
+    Verdict.WAIVED: "waived",
     Verdict.KNOWN: "known to fail",
     Verdict.UNEXPECTED: "unexpectedly passed",
 }
 _BASES = {"rulebook": "the rulebook", "ruling": "our ruling", "adapted": "our adaptation"}
-_DIFFERS_NOTE = "These rest on our rulings or adaptations, and fail an engine only with --strict:"
+_MAX_SHOWN = 10  # causes in full, and lines of any other list
 _LABEL_WIDTH = 10
 _MAX_REASON_LENGTH = 2_000
 
@@ -58,17 +55,68 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
 
 
-def as_text(run: Run, rerun: Rerun) -> str:
-    """Format a run for the terminal: each failure in full, then the totals."""
-    blocks = []
-    for verdict in _HEADINGS:
-        found = [explain(r, rerun(r.case)) for r in run.results if r.verdict == verdict]
-        blocks += [_DIFFERS_NOTE, *found] if found and verdict == Verdict.DIFFERS else found
-    for verdict, heading in _REASONS_COUNTED.items():
-        reasons = Counter(shorten(r.reason, 200) for r in run.results if r.verdict == verdict)
-        if lines := [f"{count:5} {reason}" for reason, count in reasons.most_common() if reason]:
-            blocks.append(printable("\n".join([heading, *lines])))
-    return "\n\n".join([*blocks, "\n".join(_totals(run))])
+def as_text(run: Run, rerun: Rerun, *, every_failure: bool = False) -> str:
+    """Format a run for the terminal: causes, coverage, the simplest cases, and totals."""
+    causes = find_causes(run.results) if run.engine else []
+    shown = [cause.results[0] for cause in causes[:_MAX_SHOWN]]
+    shown += [r for r in run.results if r.verdict == Verdict.UNEXPECTED]
+    if every_failure or not run.engine:
+        shown = [r for verdict in _HEADINGS for r in run.results if r.verdict == verdict]
+    sections = {
+        "The handshake names what kotx does not know:": [*coverage.unknown_words(run)],
+        "Causes:": _cause_table(causes),
+        **(_coverage(run) if run.engine and not _is_dealt(run) else {}),
+        **{heading: _reasons(run, verdict) for verdict, heading in _REASONS_COUNTED.items()},
+    }
+    blocks = ["\n  ".join([heading, *lines]) for heading, lines in sections.items() if lines]
+    of_result = {id(cause.results[0]): cause for cause in reversed(causes)}
+    blocks += [
+        explain(r, rerun(r.case), of_result.get(id(r))) for r in {id(r): r for r in shown}.values()
+    ]
+    if hidden := len({id(r) for cause in causes for r in cause.results} - {*map(id, shown)}):
+        blocks.append(f"--all shows the other {pluralize(hidden, 'failure')} in full.")
+    return printable("\n\n".join([*blocks, "\n".join(_totals(run))]))
+
+
+def _is_dealt(run: Run) -> bool:
+    return any(result.case.dealt for result in run.results)
+
+
+def _columns(rows: Sequence[Sequence[object]]) -> list[str]:
+    """Return a table's lines, or none if it has only its headings."""
+    cells = [[str(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells] if rows[1:] else []
+
+
+def _cause_table(causes: Sequence[Cause]) -> list[str]:
+    rows: list[Sequence[object]] = [("", "Clause", "Cases", "Simplest", "When")]
+    for cause in causes:
+        case = cause.results[0].case
+        when = shorten(cause.words or case.says, 70, placeholder=" ...")
+        rows.append(("fails" if cause.fails else "differs", cause, len(cause.results), case, when))
+    return _columns(rows)
+
+
+def _coverage(run: Run) -> dict[str, list[str]]:
+    rows: list[Sequence[object]] = [("Part", "Passed", "Failed", "Differing", "Unsupported")]
+    for part, counts in coverage.scores(run).items():
+        failed = sum(counts[verdict] for verdict in FAILS_RUN)
+        others = (counts[Verdict.DIFFERS], counts[Verdict.UNSUPPORTED])
+        rows.append((part, counts[Verdict.PASS], failed, *others))
+    steps = [f"{count:5} {need}" for need, count in coverage.next_steps(run)]
+    declined = Run(run.engine, tuple(result for result in run.results if not result.needs))
+    return {
+        "Scores:": _columns(rows),
+        "Declare or build next, to unlock up to so many cases:": steps[: _MAX_SHOWN // 2],
+        "Declared, but never tested:": wrap(", ".join(coverage.untested(run)), 98),
+        "Unsupported for another reason:": _reasons(declined, Verdict.UNSUPPORTED),
+    }
+
+
+def _reasons(run: Run, verdict: Verdict) -> list[str]:
+    reasons = Counter(shorten(r.reason, 200) for r in run.results if r.verdict == verdict)
+    return [f"{count:5} {reason}" for reason, count in reasons.most_common(_MAX_SHOWN) if reason]
 
 
 def _totals(run: Run) -> Iterator[str]:
@@ -80,10 +128,10 @@ def _totals(run: Run) -> Iterator[str]:
     yield f"{counts[Verdict.PASS]} passed, {counts[Verdict.FAIL]} failed"
 
 
-def explain(result: Result, rerun: str = "") -> str:
+def explain(result: Result, rerun: str = "", cause: Cause | None = None) -> str:
     """Describe a result: the rule, position, script, what went wrong and how to rerun it."""
-    case = result.case
-    rows = [("rule", f"{case.says} ({', '.join([*case.rules, _BASES[case.basis]])})")]
+    case = result.comparison.sent if result.comparison else result.case
+    rows = [("rule", _describe_rule(case, cause))]
     if result.verdict != Verdict.UNEXPECTED:
         rows.append(("position", "\n".join(_describe_position(case))))
         if case.setup.board and isinstance(rules := start_game(case).rules, Race):
@@ -93,16 +141,51 @@ def explain(result: Result, rerun: str = "") -> str:
             (case.turn_label(n), "; ".join(_describe_script(turn))) for n, turn in enumerate(turns)
         ]
     if result.turn is not None:
-        for traced in [*play(case)][result.turn :][:1]:
-            rows.append(("in kotx", "\n".join(map(str, traced.events))))
+        ours = [result.comparison.ours] if result.comparison else [*play(case)][result.turn :]
+        rows += [("in kotx", "\n".join(map(str, traced.events))) for traced in ours[:1]]
+    if result.comparison:
+        rows.append(("after it", "\n".join(_side_by_side(result.comparison))))
     rows += [("found", _truncate(result.reason)), ("stderr", result.stderr), ("rerun", rerun)]
-    lines = [f"{_HEADINGS.get(result.verdict, result.verdict)} {case.id} ({case.source})"]
+    lines = [f"{_HEADINGS.get(result.verdict, result.verdict)} {case.id} ({result.case.source})"]
     for label, text in rows:
         if text.strip():
             lines.append(
                 f"  {label:{_LABEL_WIDTH}}{indent(text, ' ' * (_LABEL_WIDTH + 2)).strip()}"
             )
     return printable("\n".join(lines))
+
+
+def _describe_rule(case: Case, cause: Cause | None) -> str:
+    """Return what a case shows. A dealt game borrows the words of a case about its cause."""
+    if case.dealt:
+        named = (cause.clause, cause.card) if cause else None
+        about = (c for c in bundled_cases() if (c.rules[0], c.price_of or c.effect_of) == named)
+        if (case := min(about, key=lambda c: not c.required, default=case)).dealt:
+            return f"{cause}: {cause.words}" if cause else case.says
+    agreed = ", on which the sources agree" if case.agreed else ""
+    return f"{case.says} ({', '.join([*case.rules, _BASES[case.basis]])}{agreed})"
+
+
+def _side_by_side(comparison: Comparison) -> list[str]:
+    """Return a table of all that the engine reports otherwise than kotx, checked or not."""
+    ours, theirs = comparison.ours, comparison.theirs
+    if ours.state is None or theirs.state is None:
+        return []
+    rows: list[Sequence[object]] = [("key", "before", "kotx", "the engine")]
+    before, reported = ours.before.sections(), theirs.state.sections()
+    for seat, keys in ours.state.sections().items():
+        for key in filter(reported.get(seat, {}).__contains__, keys):
+            values = (before[seat].get(key), keys[key], reported[seat][key])
+            if not is_same(key, *values[1:]):
+                rows.append((f"{seat}.{key}", *map(_brief, values)))
+    if not is_same("winners", ours.winners, theirs.winners):
+        rows.append(("winners", "", _brief(ours.winners), _brief(theirs.winners)))
+    return _columns(rows)
+
+
+def _brief(value: object) -> str:
+    text = "none" if value is None else json.dumps(value, ensure_ascii=False).replace('"', "")
+    return text if len(text) <= 40 else f"{text[:36]} ..."
 
 
 def _truncate(reason: str) -> str:
@@ -120,6 +203,8 @@ def _describe_position(case: Case) -> Iterator[str]:
         return
     state = State.from_position(start_game(case).position())
     table = {key: value for key, value in state.table.items() if key in case.position.table}
+    if isinstance(deck := table.get("deck"), list) and len(deck) > _MAX_SHOWN:
+        table["deck"] = [*deck[:3], f"and {len(deck) - 3} more"]
     for name, keys in (*state.seats.items(), ("table", table)):
         if shown := _describe_keys(keys):
             yield f"{name}: {shown}"
@@ -165,6 +250,7 @@ def as_json(run: Run, rerun: Rerun) -> str:
             "says": result.case.says,
             "rules": result.case.rules,
             "basis": result.case.basis,
+            "required": result.case.required,
             "source": result.case.source,
             "reason": _truncate(result.reason),
             "stderr": result.stderr,
@@ -174,7 +260,25 @@ def as_json(run: Run, rerun: Rerun) -> str:
     ]
     counts = dict.fromkeys(Verdict, 0) | run.counts
     head = {"format": "kotx-report", "version": VERSION, "engine": run.engine or "kotx"}
-    return json.dumps({**head, "ok": run.ok, "counts": counts, "results": results}, indent=1) + "\n"
+    causes = [
+        {
+            "clause": c.clause,
+            "card": c.card,
+            "when": c.words,
+            "cases": [r.case.id for r in c.results],
+        }
+        for c in find_causes(run.results)
+    ]
+    summary = {
+        "ok": run.ok,
+        "counts": counts,
+        "causes": causes,
+        "scores": coverage.scores(run),
+        "next": dict(coverage.next_steps(run)),
+        "untested": [*coverage.untested(run)],
+        "unknown": [*coverage.unknown_words(run)],
+    }
+    return json.dumps({**head, **summary, "results": results}, indent=1) + "\n"
 
 
 def as_junit(run: Run, rerun: Rerun) -> str:
@@ -196,35 +300,3 @@ def as_junit(run: Run, rerun: Rerun) -> str:
         suite.set(count, str(len(suite.findall(f"*/{tag}"))))
     ElementTree.indent(suites)
     return ElementTree.tostring(suites, "unicode") + "\n"
-
-
-def export(cases: Iterable[Case]) -> str:
-    """Return the cases as a JSON document, with their needs and expected results."""
-    document = {"format": "kotx-cases", "version": 2, "cases": [*map(_export_case, cases)]}
-    return json.dumps(document, indent=1) + "\n"
-
-
-def schema() -> str:
-    """Return the JSON Schema of an export."""
-    return (files("kotx.conformance") / "export.schema.json").read_text("utf-8")
-
-
-def _export_case(case: Case) -> Message:
-    try:
-        traced_turns = dry_run(case)
-    except Unsupported as error:
-        raise BadInput(f"case[{case.id!r}]: {error}", source=case.source) from None
-    return {
-        "id": case.id,
-        "says": case.says,
-        "rules": case.rules,
-        "basis": case.basis,
-        "needs": attrs.asdict(needs_of(case, traced_turns)),
-        "case": build_request(case, traced_turns),
-        "expected": [*map(_export_expectations, case.turns)],
-    }
-
-
-def _export_expectations(turn: Turn) -> Message:
-    state = {"table": turn.expect.table, "seats": turn.expect.seats}
-    return {"by": turn.by, "state": state, "winners": turn.winners}

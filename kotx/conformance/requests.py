@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import attrs
 
-from kotx.conformance.case import Case, Choice, State, Turn
+from kotx.conformance.case import Case, Choice, Turn
 from kotx.conformance.protocol import Message
-from kotx.conformance.referee import Answer, TracedTurn, start_game
+from kotx.conformance.referee import Answer, TracedTurn
 from kotx.core.actions import Action
 from kotx.formats.files import parse_toml
 from kotx.games.setups import rules_for
@@ -35,7 +35,7 @@ def build_request(case: Case, traced_turns: Sequence[TracedTurn]) -> Message:
     position = None
     if case.position is not None:
         turns[0]["by"] = case.turns[0].by
-        state = State.from_position(start_game(case).position())
+        state = traced_turns[0].before
         position = {"seats": state.seats, "table": state.table}
     monsters = {player.id: player.monster for player in rules.players if player.monster}
     return {

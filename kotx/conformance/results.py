@@ -4,16 +4,20 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
 import attrs
 
-from kotx.conformance.case import Case, Turn
+from kotx.conformance.case import TABLE, Case, Turn
 from kotx.conformance.case_files import bundled_cases
-from kotx.conformance.protocol import TurnResult
-from kotx.conformance.referee import play
+from kotx.conformance.protocol import Capabilities, TurnResult, describe_leftover
+from kotx.conformance.referee import TracedTurn, play
 from kotx.core.errors import BadInput, describe_unknown, quote
 from kotx.formats.files import FilePath, read_text
 from kotx.kaiju.cards.positions import CARD_DETAILS
+
+if TYPE_CHECKING:
+    from kotx.conformance.evidence import Evidence
 
 
 class Verdict(StrEnum):
@@ -22,12 +26,14 @@ class Verdict(StrEnum):
     PASS = "pass"
     FAIL = "fail"
     DIFFERS = "differs"
-    """The engine failed a case based on our ruling or adaptation, and the run is not strict."""
+    """The engine failed a case that is open to dispute, and the run is not strict."""
     UNSUPPORTED = "unsupported"
     CRASH = "crash"
     TIMEOUT = "timeout"
     NOT_RUN = "not-run"
     """The engine had used up its restarts, or the run was interrupted."""
+    WAIVED = "waived"
+    """It went wrong only by a clause, card or key that the engine's owner has waived."""
     KNOWN = "known-failure"
     UNEXPECTED = "unexpected-pass"
 
@@ -36,8 +42,22 @@ ERRORS = (Verdict.CRASH, Verdict.TIMEOUT)
 FAILURES = (Verdict.FAIL, Verdict.DIFFERS, *ERRORS)
 FAILS_RUN = (Verdict.FAIL, *ERRORS, Verdict.NOT_RUN, Verdict.UNEXPECTED)
 ORDERED_KEYS = ("deck", "evolution_deck", "danger", "returned")
+SCRIPT, WINNERS, ORDER = "script", "winners", "by"
+"""Keys of the table that no state has: what was asked and thrown, who won, and who played."""
+Check = tuple[str, str]
+"""A seat, or the table, and one of its keys."""
 _COMMENT = re.compile(r"(^|\s)#.*")
 _UNJUDGED = (Verdict.UNSUPPORTED, *ERRORS, Verdict.NOT_RUN)
+
+
+@attrs.frozen
+class Comparison:
+    """The turn in which an engine went wrong: the case as it was sent, and both results."""
+
+    sent: Case
+    ours: TracedTurn
+    theirs: TurnResult
+    wrong: Mapping[Check, str]
 
 
 @attrs.frozen(repr=False)
@@ -50,6 +70,10 @@ class Result:
     turn: int | None = None
     """The index of the turn with the first difference."""
     stderr: str = ""
+    needs: tuple[str, ...] = ()
+    """For an unsupported case, all that the engine is known to lack for it."""
+    evidence: "Evidence | None" = attrs.field(default=None, eq=False)
+    comparison: Comparison | None = attrs.field(default=None, eq=False)
 
     def __repr__(self) -> str:
         reason = f", {quote(self.reason)}" if self.reason else ""
@@ -63,6 +87,8 @@ class Run:
     engine: str | None
     """The name of a foreign engine, or None for kotx's own."""
     results: tuple[Result, ...]
+    capabilities: Capabilities | None = None
+    """What a foreign engine declared."""
 
     @property
     def counts(self) -> Counter[Verdict]:
@@ -91,6 +117,9 @@ class Difference:
     turn: int
     """An index into the case's `turns`."""
     text: str
+    """The first thing that is wrong in that turn."""
+    checks: Mapping[Check, str]
+    """All that is, with what was checked."""
 
 
 def check(case: Case) -> str | None:
@@ -100,33 +129,50 @@ def check(case: Case) -> str | None:
 
 
 def first_difference(case: Case, results: Iterable[TurnResult]) -> Difference | None:
-    """Return the first mismatch between the results and the case, or None."""
+    """Return the first turn whose result is not what the case expects, or None."""
     for index, (turn, result) in enumerate(zip(case.turns, results, strict=True)):
-        for difference in _differences(turn, result):
-            return Difference(index, f"{case.turn_label(index)}: {difference}")
+        if found := [*_differences(turn, result)]:
+            checks: dict[Check, str] = {}
+            for check, text in found:
+                checks.setdefault(check, f"{case.turn_label(index)}: {text}")
+            return Difference(index, checks[found[0][0]], checks)
     return None
 
 
-def _differences(turn: Turn, result: TurnResult) -> Iterator[str]:
+def _differences(turn: Turn, result: TurnResult) -> Iterator[tuple[Check, str]]:
+    """Yield what is wrong, the most telling first: an early win also leaves choices unused."""
     if result.by is not None and turn.by not in (None, result.by):
-        yield f"it should be {turn.by} who plays, but it is {result.by}"
-    yield from result.script_errors(turn.never)
-    if _normalize(turn.winners) != _normalize(result.winners):
+        yield (TABLE, ORDER), f"it should be {turn.by} who plays, but it is {result.by}"
+    yield from (((TABLE, SCRIPT), error) for error in result.script_errors(turn.never))
+    if result.stuck:
+        return
+    if not is_same(WINNERS, turn.winners, result.winners):
         wanted, actual = _describe_ending(turn.winners), _describe_ending(result.winners)
-        yield f"expected {wanted}, but found {actual}"
+        yield (TABLE, WINNERS), f"expected {wanted}, but found {actual}"
+    for leftover in result.leftovers:
+        why = "the engine did not offer it, or refused it"
+        why = why if result.winners is None else "the engine had already ended the game"
+        yield (TABLE, SCRIPT), f"{describe_leftover(leftover)}: {why}"
     state = result.state.sections() if result.state else {}
     for seat, keys in turn.expect.sections().items():
         for key, value in keys.items():
             expected = _normalize(value, key in ORDERED_KEYS)
             if key not in state.get(seat, ()):
                 if expected or key not in CARD_DETAILS:  # those may be left out when empty
-                    yield f"{seat}.{key} should be {expected!r}, but is not reported"
-                continue
-            found = _normalize(state[seat][key], key in ORDERED_KEYS)
-            if found is None and isinstance(expected, list | dict):
-                found = type(expected)()  # Go writes an empty one as null
-            if expected != found:
-                yield f"{seat}.{key} should be {expected!r}, but is {found!r}"
+                    yield (seat, key), f"{seat}.{key} should be {expected!r}, but is not reported"
+            elif not is_same(key, value, state[seat][key]):
+                found = _normalize(state[seat][key], key in ORDERED_KEYS)
+                yield (seat, key), f"{seat}.{key} should be {expected!r}, but is {found!r}"
+
+
+def is_same(key: str, ours: object, theirs: object) -> bool:
+    """Return True if an engine's value for a key means what ours does."""
+    if ours == theirs:
+        return True
+    ours, theirs = (_normalize(value, key in ORDERED_KEYS) for value in (ours, theirs))
+    if theirs is None and key != WINNERS:
+        return ours in ([], {})  # Go writes an empty one as null
+    return ours == theirs
 
 
 def _normalize(value: object, in_order: bool = False) -> object:

@@ -1,27 +1,37 @@
 """Running cases on an engine, and restarting it after a crash."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any, Self
 
+import attrs
+
+from kotx.conformance import causes
 from kotx.conformance.case import Case
 from kotx.conformance.case_files import bundled_cases
 from kotx.conformance.engines import TIMEOUT, CallableEngine, ProcessEngine
-from kotx.conformance.needs import fit_to_engine
+from kotx.conformance.evidence import weigh
+from kotx.conformance.fitting import Fitted, fit_to_engine
+from kotx.conformance.names import CHANGED_WITH_ITS_NAME, former_names_in, todays_ids, translate
+from kotx.conformance.needs import needs_of
 from kotx.conformance.protocol import (
     HELLO,
+    Capabilities,
     Crash,
     Message,
     Reply,
     Timeout,
+    TurnResult,
     Unsupported,
     read_capabilities,
     read_reply,
 )
 from kotx.conformance.referee import play
 from kotx.conformance.reports import printable
-from kotx.conformance.results import Difference, Result, Run, Verdict, first_difference
+from kotx.conformance.requests import build_request
+from kotx.conformance.results import Comparison, Result, Run, Verdict, first_difference
 from kotx.core.errors import BadInput
 from kotx.core.words import pluralize
+from kotx.tokyo import TOKYO
 
 RESTARTS = 10
 EngineLike = str | Callable[[Message], Any]
@@ -36,30 +46,51 @@ class Interrupted(KeyboardInterrupt):
         self.run = run
 
 
-def certify(engine: EngineLike | None, cases: Iterable[Case] | None = None, **options: Any) -> Run:
+def certify(
+    engine: EngineLike | None,
+    cases: Iterable[Case] | None = None,
+    *,
+    waive: Iterable[str] = (),
+    **options: Any,
+) -> Run:
     """Run cases, by default the bundled ones, on an engine. None is kotx's own.
 
-    The options are those of `Runner`.
+    `waive` names the clauses, cards and keys in which the engine has house rules. The other
+    options are those of `Runner`.
     """
     cases = bundled_cases() if cases is None else tuple(cases)
+    waived = causes.read_waivers(waive, cases)
     if engine is None:
-        return collect(
-            None, (_make_result(c, first_difference(c, play(c)), True) for c in cases), cases
-        )
+        return collect(None, map(_run_on_kotx, cases), cases)
     with Runner(engine, **options) as runner:
-        return collect(runner.capabilities.name, map(runner.run, cases), cases)
+        return collect(runner.declared, map(runner.run, cases), cases, waived)
 
 
-def collect(engine: str | None, results: Iterable[Result], cases: Sequence[Case] = ()) -> Run:
+def _run_on_kotx(case: Case) -> Result:
+    if difference := first_difference(case, play(case)):
+        return Result(case, Verdict.FAIL, difference.text, difference.turn)
+    return Result(case, Verdict.PASS)
+
+
+def collect(
+    engine: Capabilities | None,
+    results: Iterable[Result],
+    cases: Sequence[Case] = (),
+    waived: Collection[str] = (),
+) -> Run:
     """Gather results into a run. On Ctrl-C, raise Interrupted with the results so far."""
-    done = []
+    done: list[Result] = []
+
+    def run() -> Run:
+        return Run(engine.name if engine else None, tuple(causes.waive(done, waived)), engine)
+
     try:
         for result in results:
             done.append(result)
     except KeyboardInterrupt:
-        rest = [Result(c, Verdict.NOT_RUN, "the run was interrupted") for c in cases[len(done) :]]
-        raise Interrupted(Run(engine, (*done, *rest))) from None
-    return Run(engine, tuple(done))
+        done += [Result(c, Verdict.NOT_RUN, "the run was interrupted") for c in cases[len(done) :]]
+        raise Interrupted(run()) from None
+    return run()
 
 
 class Runner:
@@ -81,13 +112,17 @@ class Runner:
         self._seq = self._stops = 0
         self._greeted = True
         try:
-            self.capabilities = read_capabilities(self._engine.ask(HELLO))
+            self.declared = read_capabilities(self._engine.ask(HELLO))
         except BaseException as error:
             self._engine.stop()
             if not isinstance(error, Crash):
                 raise
             lines = f"no handshake: {error}\n{self._engine.stderr}".splitlines()
             raise BadInput(*map(printable, lines), source="engine") from None
+        cards = self.declared.cards
+        self.capabilities = attrs.evolve(self.declared, cards=cards and todays_ids(cards))
+        """What it declared, with each card under the id that kotx uses."""
+        self._our_ids = former_names_in(cards or ())
 
     def __enter__(self) -> Self:
         return self
@@ -98,14 +133,14 @@ class Runner:
     def run(self, case: Case) -> Result:
         """Send one case to the engine and return its result."""
         try:
-            fitted, request, missing = fit_to_engine(case, self.capabilities)
+            fitted = fit_to_engine(case, self.capabilities)
         except Unsupported as lack:
-            return Result(case, Verdict.UNSUPPORTED, str(lack))
+            return Result(case, Verdict.UNSUPPORTED, str(lack), needs=lack.needs)
         if self._restarts is not None and self._stops > self._restarts:
             reason = f"the engine still failed after {pluralize(self._restarts, 'restart')}"
             return Result(case, Verdict.NOT_RUN, reason)
         try:
-            reply = self._ask(fitted, request)
+            reply = self._ask(fitted)
         except Crash as crash:
             self._engine.stop()  # so that a late or stray line cannot spoil the next case
             self._greeted, self._stops = False, self._stops + 1
@@ -116,24 +151,32 @@ class Runner:
         if reply.turns is None:
             reason = f"the engine says: {reply.error}"
             return Result(case, Verdict.CRASH, reason, stderr=self._engine.stderr)
-        difference = first_difference(fitted, reply.turns)
-        if difference is None and missing:
-            return Result(case, Verdict.PASS, f"the rest needs {' and '.join(missing)}")
-        return _make_result(case, difference, self.strict, self._engine.stderr)
+        return self._judge(case, fitted, reply.turns)
 
-    def _ask(self, case: Case, request: Message) -> Reply:
+    def _ask(self, fitted: Fitted) -> Reply:
         if not self._greeted:
             read_capabilities(self._engine.ask(HELLO))
             self._greeted = True
         self._seq += 1
+        request = build_request(fitted.case, fitted.turns)
+        if our_ids := self._our_ids if fitted.case.game == TOKYO.game else {}:
+            request = translate(request, {ours: theirs for theirs, ours in our_ids.items()})
         raw = self._engine.ask({"type": "run", "seq": self._seq, "case": request})
-        return read_reply(raw, self._seq, [turn.never for turn in case.turns])
+        raw = translate(raw, our_ids) if our_ids else raw
+        return read_reply(raw, self._seq, [turn.never for turn in fitted.case.turns])
 
-
-def _make_result(
-    case: Case, difference: Difference | None, strict: bool, stderr: str = ""
-) -> Result:
-    if difference is None:
-        return Result(case, Verdict.PASS)
-    verdict = Verdict.FAIL if strict or case.required else Verdict.DIFFERS
-    return Result(case, verdict, difference.text, difference.turn, stderr)
+    def _judge(self, case: Case, fitted: Fitted, turns: Sequence[TurnResult]) -> Result:
+        difference = first_difference(fitted.case, turns)
+        evidence = weigh(fitted.case, fitted.turns, turns, difference, self.capabilities.has_key)
+        if difference is None:
+            rest = f"the rest needs {' and '.join(fitted.left_out)}" if fitted.left_out else ""
+            return Result(case, Verdict.PASS, rest, evidence=evidence)
+        changed = {self._our_ids.get(card) for card in CHANGED_WITH_ITS_NAME}
+        required = case.required and changed.isdisjoint(needs_of(fitted.case, fitted.turns).cards)
+        verdict, turn = (
+            Verdict.FAIL if self.strict or required else Verdict.DIFFERS,
+            difference.turn,
+        )
+        comparison = Comparison(fitted.case, fitted.turns[turn], turns[turn], difference.checks)
+        stderr = self._engine.stderr
+        return Result(case, verdict, difference.text, turn, stderr, (), evidence, comparison)

@@ -16,7 +16,7 @@ class Action(str):
     @property
     def verb(self) -> str:
         """The first word."""
-        return self.partition(" ")[0]
+        return self.split(" ", 1)[0]
 
     @property
     def args(self) -> tuple[str, ...]:

@@ -39,7 +39,7 @@ if TYPE_CHECKING:
 MAX_EXPANSIONS = 20
 Source = FilePath | Mapping[str, Any]
 """The path of a file, or its contents as a dict."""
-Players = Sequence[str | None] | Mapping[str, str | None]
+Players = Sequence[str | tuple[str, str | None] | None] | Mapping[str, str | None]
 
 
 P = ParamSpec("P")
@@ -96,7 +96,7 @@ def new_game(
 
     Args:
         game: `"tokyo"`, `"new-york"` or `"race"`.
-        players: the monsters, clockwise, or a dict from players' names to their monsters.
+        players: the monsters, clockwise, or players' names with theirs, as a dict or as pairs.
             None is a monster that is not on the roster, and has no evolutions.
             The race takes a list of players' names.
         seed: the same seed and actions always give the same game.
@@ -186,7 +186,7 @@ def make_setup(
         seats = tuple(players.items())
     elif isinstance(players, Iterable) and not isinstance(players, str | set):
         named = isinstance(game, str) and slug(game) == RACE
-        seats = tuple([(player, None) if named else (None, player) for player in players])
+        seats = tuple([_seat(player, named) for player in players])
     else:
         raise BadInput(
             f"players: expected a list such as ['king-kong', 'rob'], not {quote(players)}"
@@ -197,6 +197,13 @@ def make_setup(
         return _checked(game=game, seats=seats, **options), outside
     except TypeError:  # something cannot be cached, and so is of a wrong type
         return _checked.__wrapped__(game=game, seats=seats, **options), outside
+
+
+def _seat(player: Any, named: bool) -> tuple[str | None, str | None]:
+    """Return a seat's name and monster, from both or from either."""
+    if isinstance(player, list | tuple) and len(player) == 2:
+        return player[0], player[1]
+    return (player, None) if named else (None, player)
 
 
 def _read_expansions(expansions: Iterable[Source]) -> tuple[tuple[File, ...], list[str]]:

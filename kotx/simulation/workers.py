@@ -8,7 +8,7 @@ from concurrent import futures
 from contextlib import contextmanager
 from multiprocessing import Pipe, connection, parent_process
 from threading import Thread
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -66,14 +66,14 @@ def _process_pool(jobs: int) -> Iterator[futures.Executor]:
             raise
 
 
-def _start_worker(stop: connection.Connection) -> None:
+def _start_worker(stop: Any) -> None:
     for number in STOP_SIGNALS:
         # A terminal's signals are left to the parent. SIGTERM is how a pool ends its workers.
         signal.signal(number, signal.SIG_DFL if number == signal.SIGTERM else signal.SIG_IGN)
     Thread(target=_exit_with_parent, args=(stop,), daemon=True).start()
 
 
-def _exit_with_parent(stop: connection.Connection) -> None:
+def _exit_with_parent(stop: Any) -> None:
     parent = parent_process()
     assert parent is not None
     connection.wait([stop, parent.sentinel])

@@ -70,7 +70,7 @@ def test_a_request_is_all_that_an_engine_needs_for_any_case():
 @pytest.mark.parametrize("game", GAMES)
 def test_dealt_games_pass_on_our_own_rules(game, tmp_path):
     twin = Twin()
-    results = [*random_games(Runner(twin, strict=True), 3, 0, select([game]), tmp_path)]
+    results = [*random_games(Runner(twin, strict=True), 3, 0, select([game]))]
     assert [result.verdict for result in results] == [Verdict.PASS] * 3
     assert {case["game"] for case in twin.sent} == {game}
 
@@ -141,14 +141,14 @@ def test_a_disagreement_that_needs_two_turns_keeps_both(tmp_path):
             turn["by"] = "nobody"
         return reply
 
-    (result,) = random_games(Runner(loses_count, strict=True), 1, 0, select(), tmp_path)
-    assert len(load_cases(result.case.source)[0].turns) == 2
+    results = [*random_games(Runner(loses_count, strict=True), 1, 0, select())]
+    assert {len(result.case.turns) for result in results} == {2}
 
 
 def test_the_same_seed_deals_the_same_games(tmp_path):
     def dealt(seed):
         twin = Twin(games=["tokyo"], max_seats=2)
-        [*random_games(Runner(twin), 1, seed, select(), tmp_path)]
+        [*random_games(Runner(twin), 1, seed, select())]
         return twin.sent
 
     assert dealt(1) == dealt(1) != dealt(2)
@@ -176,7 +176,7 @@ def test_our_rulings_fail_an_engine_only_when_strict(conform, tmp_path):
     words = ("--engine", starter(tmp_path, KEEPS_LEVELS), "--part", "tower")
     lenient, strict = conform(*words), conform(*words, "--strict")
     assert (lenient.status, strict.status) == (0, 1)
-    assert re.search("(?s)only with --strict.*DIFFERS.*R-3.*levels should be", lenient.out)
+    assert re.search("(?s)differs +R-3.*DIFFERS.*levels should be", lenient.out)
     assert lenient.lines[-1].endswith(" 0 failed")
 
 
@@ -188,7 +188,8 @@ def test_known_failures_are_excused_until_they_pass(conform, tmp_path):
     assert conform(*faulty, "--known-failures", "known").status == 0
     Path("known").write_text("# mine\n\n  HEARTS <&>  # soon\n", "utf-8-sig", newline="\r\n")
     mended = conform("mine.toml", "--engine", starter(tmp_path), "--known-failures", "known")
-    assert (mended.status, mended.lines[0]) == (1, "UNEXPECTED PASS hearts <&> (mine.toml)")
+    assert mended.status == 1
+    assert "UNEXPECTED PASS hearts <&> (mine.toml)" in mended.lines
 
 
 def test_reports_keep_the_verdicts_and_escape_text(conform):

@@ -114,7 +114,7 @@ def test_an_engine_that_offers_what_must_never_be_legal_fails():
 
 def test_a_race_carries_its_board():
     twin = Twin(games=["race"], max_seats=2)
-    [*random_games(Runner(twin), 1, 0, select(), Path())]
+    [*random_games(Runner(twin), 1, 0, select())]
     (race,) = twin.sent
     spinner = [[sector["outer"], sector["inner"]] for sector in race["board"]["spinner"]]
     assert race["turns"][0]["spins"][0] in spinner
@@ -228,7 +228,7 @@ def test_a_pass_says_what_was_left_out():
     cases = case(B_INSIDE, 'never = ["b yield"]', "expect.b = { energy = 0, health = 10 }")
     run = certify(Twin(energy=False, refuses=False), cases)
     assert run.ok
-    assert "Passed in part:\n    1 the rest needs energy and refusing an attempt" in as_text(
+    assert "Passed in part:\n      1 the rest needs energy and refusing an attempt" in as_text(
         run, str
     )
     assert "in part" not in as_text(certify(Twin(), cases), str)
@@ -243,13 +243,13 @@ def test_dealt_games_compare_skips_only_if_a_card_could_cause_one(tmp_path):
 
     for part, verdict in [("tower", Verdict.PASS), ("evolutions", Verdict.FAIL)]:
         runner = Runner(Adapter(without_skips, games=["tokyo"], parts=[part]), strict=True)
-        (result,) = random_games(runner, 1, 0, select(parts=[part]), tmp_path)
+        result, *_ = random_games(runner, 1, 0, select(parts=[part]))
         assert result.verdict == verdict
 
 
 def test_dealt_games_keep_within_an_engines_limits(tmp_path):
     twin = Twin(games=["tokyo"], max_seats=3, cards=["jet-club"], moments=["roll", "keep", "buy"])
-    results = random_games(Runner(twin), 4, 0, select(parts=["evolutions"]), tmp_path)
+    results = random_games(Runner(twin), 4, 0, select(parts=["evolutions"]))
     assert {result.verdict for result in results} == {Verdict.PASS}
     assert "jet-club" in str(twin.sent)
     assert not re.search("monkey-leap|before-roll|'yield'", str(twin.sent))
@@ -274,13 +274,13 @@ def test_an_engine_that_declares_no_monsters_is_sent_nothing_new(tmp_path):
     twin = Twin(monsters=[], options=["tower_face", "two_player_variant", "pack"])
     power_up = [case for case in bundled_cases() if case.source == "power-up.toml"]
     assert certify(twin, power_up, strict=True).ok
-    assert [*random_games(Runner(twin), 2, 0, select(parts=["evolutions"]), tmp_path)]
+    assert [*random_games(Runner(twin), 2, 0, select(parts=["evolutions"]))]
     assert not re.search("monsters|draft", str(twin.sent))
 
 
 def test_dealt_games_seat_the_monsters_that_an_engine_declares(tmp_path):
     twin = Twin(games=["tokyo"], monsters=["space-penguin", "pandakai", "cthulhu"])
-    results = random_games(Runner(twin), 3, 0, select(parts=["evolutions"]), tmp_path)
+    results = random_games(Runner(twin), 3, 0, select(parts=["evolutions"]))
     assert {result.verdict for result in results} == {Verdict.PASS}
     seated = {monster for case in twin.sent for monster in case["monsters"].values()}
     assert seated == {"king-kong", "space-penguin", "pandakai"}

@@ -236,3 +236,8 @@ def test_kotx_serve_answers_each_line_and_goes_on_after_bad_ones():
     assert opened["result"] == {"id": 1}
     assert [reply["error"]["code"] for reply in (not_text, too_long)] == [-32700, -32700]
     assert resigned["result"][-1]["text"] == "金刚 wins as the last one left."
+
+
+def test_named_players_keep_their_order_as_pairs(call):
+    served = call("game.new", game="tokyo", players=[["2", "king-kong"], ["1", None]])
+    assert [player["name"] for player in call("game.players", **served)] == ["2", "1"]
