@@ -47,8 +47,9 @@ class Cause:
         return any(result.verdict in FAILS_RUN for result in self.results)
 
     def __str__(self) -> str:
-        return " ".join(filter(None, (self.clause, self.card))) or str(
-            self.results[0].verdict.value
+        crashed = self.results[0].verdict in ERRORS
+        return " ".join(filter(None, (self.clause, self.card))) or (
+            "crash" if crashed else "unknown"
         )
 
     def __repr__(self) -> str:

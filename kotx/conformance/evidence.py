@@ -11,7 +11,10 @@ from kotx.conformance.referee import TracedTurn
 from kotx.conformance.results import ORDER, SCRIPT, WINNERS, Check, Difference, is_same
 from kotx.conformance.suspects import Situation, situations
 
-_ALWAYS_COMPARED = ("health", "stars", "energy", "place", "eliminated", "levels", "beauty", "cards")
+_ALWAYS_COMPARED = (
+    *("health", "stars", "energy", "place", "eliminated", "levels", "beauty"),
+    *("cards", "tokens", "discards", "deck"),
+)
 _LEADS_TO = {"stars": (WINNERS,), "health": ("eliminated", "beauty", SCRIPT), "energy": (SCRIPT,)}
 """A wrong number explains a failure on another key only by way of one of these."""
 
@@ -91,7 +94,8 @@ def _comparisons(
     for seat, section in ours.state.sections().items():
         for key in keys:
             if key in section and key in reported.get(seat, ()):
-                yield (seat, key), is_same(key, section[key], reported[seat][key])
+                in_any_order = "" if key == "deck" else key  # a shuffled one has no order
+                yield (seat, key), is_same(in_any_order, section[key], reported[seat][key])
 
 
 def _suspects(

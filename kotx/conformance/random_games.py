@@ -42,6 +42,8 @@ Raw = dict[str, Any]
 _SAYS = "A dealt game goes as it does on kotx's engine."
 _NAMES = ("kong", "b", "c", "d", "e", "f")
 _PART_PROBABILITY = 0.7
+_BOOKKEEPING = ("peeked", "extra_turns", "interrupted", "marks", "lingering")
+"""Engines keep these in their own ways, so they are compared only if `keys` names them."""
 _FIRST_ENERGY = (0, 0, 6, 15)  # or few cards would ever be bought
 _EXTRA_SIDES = (0, 0, 2, 6)  # more sides with one face, since fair dice seldom show four alike
 
@@ -134,6 +136,8 @@ def deal(engine: Capabilities, selection: Selection, rng: Random) -> Deal:
     def compared(key: str) -> bool:
         """Skip decks, which engines store differently, and skips if nothing can cause one."""
         deck = key.removesuffix("_shuffled").removesuffix("_bottom") in ORDERED_KEYS
+        if key in _BOOKKEEPING and engine.keys is None:
+            return False
         return engine.has_key(key) and not deck and (skipping or key != "skips")
 
     game = _set_up(header, engine, rng)

@@ -62,10 +62,12 @@ def as_text(run: Run, rerun: Rerun, *, every_failure: bool = False) -> str:
     shown += [r for r in run.results if r.verdict == Verdict.UNEXPECTED]
     if every_failure or not run.engine:
         shown = [r for verdict in _HEADINGS for r in run.results if r.verdict == verdict]
+    waived = (result.case.id for result in run.results if result.verdict == Verdict.WAIVED)
     sections = {
         "The handshake names what kotx does not know:": [*coverage.unknown_words(run)],
         "Causes:": _cause_table(causes),
         **(_coverage(run) if run.engine and not _is_dealt(run) else {}),
+        "Waived:": wrap(shorten(", ".join(waived), 900, placeholder=" ..."), 98),
         **{heading: _reasons(run, verdict) for verdict, heading in _REASONS_COUNTED.items()},
     }
     blocks = ["\n  ".join([heading, *lines]) for heading, lines in sections.items() if lines]
@@ -75,6 +77,10 @@ def as_text(run: Run, rerun: Rerun, *, every_failure: bool = False) -> str:
     ]
     if hidden := len({id(r) for cause in causes for r in cause.results} - {*map(id, shown)}):
         blocks.append(f"--all shows the other {pluralize(hidden, 'failure')} in full.")
+    if run.counts[Verdict.DIFFERS]:
+        blocks.append("What differs is open to dispute, and fails an engine only with --strict.")
+    if causes and _is_dealt(run):
+        blocks.append("Each pass is a whole game, and each failure is one turn.")
     return printable("\n\n".join([*blocks, "\n".join(_totals(run))]))
 
 
@@ -156,12 +162,11 @@ def explain(result: Result, rerun: str = "", cause: Cause | None = None) -> str:
 
 
 def _describe_rule(case: Case, cause: Cause | None) -> str:
-    """Return what a case shows. A dealt game borrows the words of a case about its cause."""
-    if case.dealt:
-        named = (cause.clause, cause.card) if cause else None
-        about = (c for c in bundled_cases() if (c.rules[0], c.price_of or c.effect_of) == named)
-        if (case := min(about, key=lambda c: not c.required, default=case)).dealt:
-            return f"{cause}: {cause.words}" if cause else case.says
+    """Return what a case shows. For a dealt game that is its cause, with the clause's basis."""
+    if case.dealt and cause:
+        citing = {c.basis for c in bundled_cases() if c.rules[0] == cause.clause}
+        basis = next((words for basis, words in _BASES.items() if basis in citing), None)
+        return f"{cause}, when {cause.words} ({basis})" if basis else cause.words
     agreed = ", on which the sources agree" if case.agreed else ""
     return f"{case.says} ({', '.join([*case.rules, _BASES[case.basis]])}{agreed})"
 
@@ -177,10 +182,18 @@ def _side_by_side(comparison: Comparison) -> list[str]:
         for key in filter(reported.get(seat, {}).__contains__, keys):
             values = (before[seat].get(key), keys[key], reported[seat][key])
             if not is_same(key, *values[1:]):
-                rows.append((f"{seat}.{key}", *map(_brief, values)))
+                rows.append((f"{seat}.{key}", *map(_brief, _without_common_items(*values))))
     if not is_same("winners", ours.winners, theirs.winners):
         rows.append(("winners", "", _brief(ours.winners), _brief(theirs.winners)))
     return _columns(rows)
+
+
+def _without_common_items(before: object, ours: object, theirs: object) -> Sequence[object]:
+    """Return three values. Of long lists, keep only the items in which the engine differs."""
+    if not (isinstance(ours, list) and isinstance(theirs, list) and ours[3:] + theirs[3:]):
+        return before, ours, theirs
+    one, other = Counter(map(str, ours)), Counter(map(str, theirs))
+    return "...", [*(one - other).elements(), "..."], [*(other - one).elements(), "..."]
 
 
 def _brief(value: object) -> str:

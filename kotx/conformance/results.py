@@ -159,7 +159,8 @@ def _differences(turn: Turn, result: TurnResult) -> Iterator[tuple[Check, str]]:
             expected = _normalize(value, key in ORDERED_KEYS)
             if key not in state.get(seat, ()):
                 if expected or key not in CARD_DETAILS:  # those may be left out when empty
-                    yield (seat, key), f"{seat}.{key} should be {expected!r}, but is not reported"
+                    missing = "is not reported; report it, or leave it out of `keys`"
+                    yield (seat, key), f"{seat}.{key} should be {expected!r}, but {missing}"
             elif not is_same(key, value, state[seat][key]):
                 found = _normalize(state[seat][key], key in ORDERED_KEYS)
                 yield (seat, key), f"{seat}.{key} should be {expected!r}, but is {found!r}"

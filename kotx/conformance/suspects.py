@@ -162,9 +162,11 @@ class _MonsterTurn:
             yield Situation(
                 leaving, "a wounded monster yields", [*leavers, TABLE], (*place, *_DIALS)
             )
-        if stayers:
+        living = sum(not keys["eliminated"] for keys in self.after.values())
+        if stayers and not (self.crowded and living < MONSTERS_FOR_TWO_INSIDE):
             yield Situation(leaving, "a wounded monster stays", [*stayers, TABLE], place)
-        if unhurt := [s for s in self.all[:-1] if self.inside(s) and s not in leavers + stayers]:
+        unhurt = [s for s in self.all[:-1] if self.inside(s) and s not in leavers + stayers]
+        if unhurt and not self.events("eliminated"):
             yield Situation(leaving, "an occupant is not wounded", [*unhurt, TABLE], place)
         if leapers := [s for s, e in self.events("moved") if s != self.roller and self.enters(e)]:
             yield Situation("KOT-16 NY-34", "a monster enters the centre", leapers, _DIALS[1:])
@@ -287,6 +289,11 @@ class _MonsterTurn:
             yield Situation(buying, "a second card is bought", [*self.me, TABLE], paying)
         for seat, _ in self.events("market-swept"):
             yield Situation(buying, "the market is swept", [seat, TABLE], (*paying, "market"))
+            yield Situation(buying, "swept cards are discarded", [TABLE], ("discards",))
+        deck: Any = self.turn.before.table.get("deck", ())
+        if len(self.events("card-revealed")) > len(deck):
+            piles = ("market", "deck", "discards", SCRIPT)
+            yield Situation("KOT-25 NY-80", "the deck runs out", [TABLE], piles)
         if fallen := [
             seat for seat, _ in self.events("eliminated") if self.before[seat].get("cards")
         ]:
@@ -313,7 +320,7 @@ _REFUSED = {
     **dict.fromkeys(("buy", "sweep"), "KOT-22 NY-46"),
 }
 _PILES = ("cards", "discards")
-_CARD_KEYS = ("tokens", "counters", "hand", "evolutions", "skips")
+_CARD_KEYS = ("tokens", "counters", "hand", "evolutions", "skips", "deck")
 _RACE = {
     "marker-moved": ("IDEAL-3", "a marker moves", ("space", SCRIPT)),
     "danger-drawn": ("IDEAL-4", "a Danger card is drawn", ("space", "skips", "returned")),

@@ -111,6 +111,6 @@ def test_the_report_leads_with_the_causes_and_shows_one_case_of_each(conform, tm
 
 def test_dealt_games_save_one_case_for_each_cause(conform, tmp_path):
     run = conform("--engine", host(tmp_path, BUGS["no income"][1:3]), "--random", 2)
-    assert "(KOT-6, the rulebook)" in run.out
+    assert "KOT-6, when a turn starts in the centre (the rulebook)" in run.out
     (case,) = load_cases(*tmp_path.glob("random-*.toml"))
     assert case.rules == ("KOT-6",)
