@@ -10,6 +10,7 @@ import random
 import time
 
 import kotx
+from kotx.bots import make_bot
 from kotx.embed import Pack
 from kotx.games.roster import usual_monsters
 
@@ -17,12 +18,13 @@ TOWER_ONLY = {"evolutions": False, "cards": False}
 KONG_ONLY = {"evolutions": ["king-kong"]}
 GAMES = {
     "Tokyo, 2 seats, tower only": ("tokyo", usual_monsters("tokyo", 2), TOWER_ONLY),
-    "Tokyo, 4 seats, no cards": ("tokyo", usual_monsters("tokyo", 4), {"cards": False}),
-    "Tokyo, 4 seats, only King Kong's deck": ("tokyo", usual_monsters("tokyo", 4), KONG_ONLY),
+    "Tokyo, 4 seats, Kong": ("tokyo", usual_monsters("tokyo", 4), KONG_ONLY),
     "Tokyo, 4 seats, everything on": ("tokyo", usual_monsters("tokyo", 4), {}),
+    "New York, 4 seats, Kong": ("new-york", usual_monsters("new-york", 4), KONG_ONLY),
     "New York, 4 seats, everything on": ("new-york", usual_monsters("new-york", 4), {}),
     "The race, 4 players": ("race", ["ann", "bob", "cy", "dee"], {}),
 }
+KONG = "Tokyo, 4 seats, Kong"
 MID_GAME = "Tokyo, 4 seats, everything on"
 seeds = itertools.count(random.randrange(10**9))  # no run is tuned to its games
 
@@ -70,6 +72,18 @@ def on_each(function, things):
     return work
 
 
+def fair_clone(game):
+    return game.clone(1, seen_by=game.decider)
+
+
+def view_as_dict(game):
+    return game.view(game.decider).to_dict()
+
+
+def strong_choice(game):
+    return make_bot("strong").choose(game.view(game.decider))
+
+
 def idle_hooks():
     """Calls that a host makes all the time, at a table where the pack has nothing to do."""
     table = [{"health": 7, "stars": 5, "inside": True}, {"health": 9, "stars": 3, "inside": False}]
@@ -91,8 +105,12 @@ def kotx_work():
     games = mid_games(*GAMES[MID_GAME])
     return {name: (whole_games(*setup), "actions") for name, setup in GAMES.items()} | {
         "Clone": (on_each(kotx.Game.clone, games), "copy"),
+        "Clone with `seen_by`": (on_each(fair_clone, games), "copy"),
+        "Clone with `seen_by`, Kong": (on_each(fair_clone, mid_games(*GAMES[KONG])), "copy"),
         "Save and load": (on_each(lambda game: kotx.loads(kotx.dumps(game)), games), "pickle"),
         "View": (on_each(lambda game: game.view(0), games), "copy"),
+        "The decider's view as a dict": (on_each(view_as_dict, games), None),
+        "A new strong bot's decision": (on_each(strong_choice, games), None),
         **idle_hooks(),
     }
 

@@ -77,7 +77,7 @@ class MonsterBot:
             gains = self.gains(valuation, changes)
             self.weighed = {offer: (gains[offer], changes[offer]) for offer in offers}
             return max(offers, key=lambda a: (-(taken[a] // MAX_REPEATS), gains[a], -taken[a]))
-        rolling = view.moment == "roll" and view.rolls_left
+        rolling = view.moment == "roll" and view.rolls_left > 0
         changes = {
             offer: change
             for offer, change in changes.items()

@@ -93,8 +93,8 @@ class Change(NamedTuple):
     win: int = 0
     points: float = 0
     hits: tuple[Hit, ...] = ()
-    guessed: bool = False
-    """True if the view does not show all that the choice does."""
+    guessed: int = 0
+    """Above 0 if the view does not show all that the choice does."""
     removed: Dice = ()
     added: Dice = ()
     rerolled: Dice = ()
@@ -204,7 +204,7 @@ class Valuation:
         steps = [s for s in self.view.effects.get(action, ()) if getattr(s, "amount", 1)]
         if not all(self._is_cost(step) for step in steps):
             return combine(map(self.of_effect, steps))
-        guess = Change(points=UNKNOWN, guessed=True)
+        guess = Change(points=UNKNOWN, guessed=1)
         held = self._find(self.me.seat, action.args[0]) if action.args else None
         if held and ((card := self.catalogue[held.acts_as]).behaviour or card.waits):
             # What is hidden is the card's own work, so using the card up is no loss.
@@ -220,7 +220,7 @@ class Valuation:
         for kind in type(effect).__mro__:
             if kind in _EFFECTS:
                 return _EFFECTS[kind](self, effect)
-        return Change(points=UNKNOWN, guessed=True)
+        return Change(points=UNKNOWN, guessed=1)
 
     def _hidden_use(self, card: Card, action: Action) -> Change:
         """Guess what a behaviour's offer does, from its numbers and the monster that it names."""
@@ -313,7 +313,7 @@ class Valuation:
     def _play_evolution(self, effect: PlayEvolution) -> Change:
         card = self.evolutions.get(effect.card)
         if card is None:
-            change = Change(points=UNKNOWN, guessed=True)
+            change = Change(points=UNKNOWN, guessed=1)
         else:
             saved = Change(points=-_SAVED.get(card.play or "", 0))
             change = combine((self._hidden_play(card) or self.of_play(card), saved))
@@ -395,7 +395,7 @@ class Valuation:
                 for face in faces
             )
         worth = (card and card.worth) or UNKNOWN
-        return self._points_to(effect.seat, worth)._replace(guessed=True)
+        return self._points_to(effect.seat, worth)._replace(guessed=1)
 
     def _spend_dice(self, effect: kaiju.SpendDice) -> Change:
         needed = self.me.health <= LOW_HEALTH and not self.me.inside

@@ -61,8 +61,8 @@ class CancelPurchase(Step):
     then: Call
 
     def run(self, game: Game[Table]) -> None:
-        for index, waiting in reversed([*enumerate(game.agenda)]):
-            if isinstance(waiting, _Purchase):
+        for index in reversed(range(len(game.agenda))):
+            if isinstance(waiting := game.agenda[index], _Purchase):
                 seat, card = waiting.taking.seat, waiting.taking.card
                 del game.agenda[index:]
                 said = Said(seat, f"is kept from buying {_market(game)[0].cards[card].name}")

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Annotated, Any
 
 from kotx.cards.effects import BuyCard, Refill, Sweep, TakeFree
@@ -45,6 +45,18 @@ def price(table: Table, seat: int, card: Card, off: int = 0) -> int | None:
     return cost if cost > 0 else 0
 
 
+@lru_cache(maxsize=16384)
+def _offer(
+    seat: int, card: str, cost: int, source: Source, seller: int | None, where: str
+) -> Offer:
+    return Offer(seat, f"buy {card} {where}", BuyCard(seat, card, cost, source, seller))
+
+
+@cache
+def _sweep(seat: int, cost: int) -> Offer:
+    return Offer(seat, "sweep", Sweep(seat, cost))
+
+
 class Cards(CardSource[Market]):
     """A deck, a market of `size` cards, and the discards."""
 
@@ -68,17 +80,17 @@ class Cards(CardSource[Market]):
     ) -> None:
         self.size = size
         self.sweep_cost = sweep_cost
-        self.cards = frozen_dict({card.id: card for card in cards})
+        self.cards = {card.id: card for card in cards}
+        self._shown = frozen_dict(self.cards)
         self.keys = {card: f"{NAME}:{card}" for card in self.cards}
         self.catalogue = {self.keys[card.id]: card for card in cards}
         self.box = Counter({card.id: card.copies for card in cards})
         self._sales = {card: Sale(card) for card in self.cards}
-        self.acting_in_market = frozenset(
+        self.acting_in_market = {
             card.id
             for card in cards
             if card.behaviour and behaviours[card.behaviour].listens_in("market")
-        )
-        self._offer_of, self._sweep_of = cache(self._new_offer), cache(self._new_sweep)
+        }
 
     # Buying.
 
@@ -86,7 +98,7 @@ class Cards(CardSource[Market]):
     def buy(self, table: Table, moment: Buy) -> Offers:
         """Offer each card that the monster can pay for, and the sweep."""
         seat, state = moment.seat, self.state(table)
-        funds, sales = table.funds(seat), tuple(map(self._sales.__getitem__, state.market))
+        funds, sales = table.funds(seat), tuple([self._sales[card] for card in state.market])
         offers: dict[str, Offer] = {}
         for sale in table.value("for_sale", seat, sales):
             cost = price(table, seat, self.cards[sale.card], sale.off)
@@ -94,19 +106,11 @@ class Cards(CardSource[Market]):
                 where = ""
                 if sale.card in offers and sale.source != "market":  # it is on sale in two places
                     where = sale.source if sale.seller is None else table.players[sale.seller].id
-                offer = self._offer_of(seat, sale.card, cost, sale.source, sale.seller, where)
+                offer = _offer(seat, sale.card, cost, sale.source, sale.seller, where)
                 offers[sale.card + where] = offer
         if funds >= self.sweep_cost and (state.market or state.deck.next or state.discards):
-            return [*offers.values(), self._sweep_of(seat)]
-        return [*offers.values()]
-
-    def _new_offer(
-        self, seat: int, card: str, cost: int, source: Source, seller: int | None, where: str
-    ) -> Offer:
-        return Offer(seat, f"buy {card} {where}", BuyCard(seat, card, cost, source, seller))
-
-    def _new_sweep(self, seat: int) -> Offer:
-        return Offer(seat, "sweep", Sweep(seat, self.sweep_cost))
+            return [*offers.values(), _sweep(seat, self.sweep_cost)]
+        return list(offers.values())
 
     # For the card runtime.
 
@@ -133,7 +137,8 @@ class Cards(CardSource[Market]):
         ]
 
     def same_rules(self, old: Market, new: Market) -> bool:
-        return self.acting_in_market.isdisjoint(old.market + new.market)
+        acting = self.acting_in_market
+        return not acting or acting.isdisjoint(old.market + new.market)
 
     # Views and positions.
 
@@ -156,15 +161,18 @@ class Cards(CardSource[Market]):
             elif deck_of(held.key) == NAME:
                 seats[held.holder].cards += (held,)
         size = len(state.deck.cards)
-        return CardsView(state.market, seats, state.discards, size, (), {}, self.cards)
+        return CardsView(state.market, seats, state.discards, size, (), {}, self._shown)
 
     def redeal(self, table: Table, seat: int, rng: Rng) -> Market:
         state = self.state(table)
         known_top = state.deck.top[: state.peeked[seat]]
         pool = sorted(state.deck.cards[len(known_top) :])
-        by_others = max(state.peeked) - len(known_top)
-        top = known_top + tuple([pool.pop(rng.below(len(pool))) for _ in range(by_others)])
-        return replace(state, deck=Deck(top, tuple(pool)))
+        top = known_top
+        while len(top) < max(state.peeked):  # what others have seen
+            top += (pool.pop(rng.below(len(pool))),)
+        return Market(
+            Deck(top, tuple(pool)), state.market, state.discards, state.peeked, state.bought
+        )
 
     def words(self) -> Mapping[str, Sequence[str]]:
         return {"card": [*self.cards]}
@@ -193,8 +201,9 @@ class Cards(CardSource[Market]):
         in_play = (
             h.id for h in cards_in_play(table) if deck_of(h.key) == NAME and h.zone != "effect"
         )
-        for card in Counter((*state.cards, *in_play)) - self.box:
-            yield f"the deck has only {self.box[card]} of {card}"
+        for card, count in Counter((*state.cards, *in_play)).items():
+            if count > self.box.get(card, 0):
+                yield f"the deck has only {self.box[card]} of {card}"
         for player, peeked in zip(table.players, state.peeked, strict=True):
             if peeked > len(state.deck.top):
                 yield f"{player.id}.peeked: give those cards in `deck`"

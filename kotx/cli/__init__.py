@@ -12,6 +12,7 @@ import kotx
 from kotx.cli import check, conform, odds, replay, serve, simulate
 from kotx.cli.escaping import EscapedStream
 from kotx.cli.play import command as play_command
+from kotx.core.native import is_compiled
 
 BAD_INPUT = 2
 
@@ -36,7 +37,7 @@ for command in (
 
 def _print_version(asked: bool) -> None:
     if asked:
-        typer.echo(f"kotx {kotx.__version__}")
+        typer.echo(f"kotx {kotx.__version__} ({'compiled' if is_compiled() else 'pure Python'})")
         raise typer.Exit
 
 

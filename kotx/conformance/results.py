@@ -156,14 +156,16 @@ def _differences(turn: Turn, result: TurnResult) -> Iterator[tuple[Check, str]]:
     state = result.state.sections() if result.state else {}
     for seat, keys in turn.expect.sections().items():
         for key, value in keys.items():
+            reported = key in state.get(seat, ())
+            if reported and is_same(key, value, state[seat][key]):
+                continue
             expected = _normalize(value, key in ORDERED_KEYS)
-            if key not in state.get(seat, ()):
-                if expected or key not in CARD_DETAILS:  # those may be left out when empty
-                    missing = "is not reported; report it, or leave it out of `keys`"
-                    yield (seat, key), f"{seat}.{key} should be {expected!r}, but {missing}"
-            elif not is_same(key, value, state[seat][key]):
+            if reported:
                 found = _normalize(state[seat][key], key in ORDERED_KEYS)
                 yield (seat, key), f"{seat}.{key} should be {expected!r}, but is {found!r}"
+            elif expected or key not in CARD_DETAILS:  # those may be left out when empty
+                missing = "is not reported; report it, or leave it out of `keys`"
+                yield (seat, key), f"{seat}.{key} should be {expected!r}, but {missing}"
 
 
 def is_same(key: str, ours: object, theirs: object) -> bool:

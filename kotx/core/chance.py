@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import combinations_with_replacement, product
 from math import factorial, prod
-from typing import ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
 import attrs
 
@@ -90,7 +90,7 @@ class Pick(Chance):
         return {action(f"{self.verb} {card}"): n / len(self.cards) for card, n in copies.items()}
 
     def check(self, answer: Action) -> None:
-        if answer not in self.outcomes():
+        if answer.verb != self.verb or " ".join(answer.args) not in self.cards:
             raise IllegalAction(describe_unknown(self.verb, str(answer), map(str, self.actions)))
 
 
@@ -112,7 +112,7 @@ class Rng:
     log: list[str] | None = attrs.field(default=None, init=False, eq=False, repr=False)
 
     @classmethod
-    def seeded(cls, seed: int | None, manual: bool = False) -> Self:
+    def seeded(cls, seed: Any, manual: bool = False) -> Self:
         """Return the generator of a seed, or of the system's randomness for None."""
         if seed is None:
             seed = int.from_bytes(os.urandom(8))
@@ -138,9 +138,9 @@ class Rng:
             for part in range(count // _DICE_PER_NUMBER):
                 number = number << 64 | _number(number & _MASK, part)
         thrown: tuple[str, ...] = ()
-        for ways, throws in _handfuls(faces, count):
-            thrown += throws[number % ways]
-            number //= ways
+        for throws in _handfuls(faces, count):
+            thrown += throws[number % len(throws)]
+            number //= len(throws)
         if self.log is not None:
             self.log.append(f"roll {' '.join(sorted(thrown))}")
         return thrown
@@ -187,10 +187,15 @@ def _number(key: int, counter: int) -> int:
 
 
 @lru_cache(maxsize=256)
-def _handfuls(faces: tuple[str, ...], count: int) -> list[tuple[int, list[tuple[str, ...]]]]:
+def _handfuls(faces: tuple[str, ...], count: int) -> list[list[tuple[str, ...]]]:
     """Split a throw into groups of up to three dice, each with the ways that it can fall."""
     sizes = [min(3, left) for left in range(count, 0, -3)]
-    return [(len(faces) ** size, [*product(faces, repeat=size)]) for size in sizes]
+    return [_ways_to_fall(faces, size) for size in sizes]
+
+
+@lru_cache(maxsize=256)
+def _ways_to_fall(faces: tuple[str, ...], size: int) -> list[tuple[str, ...]]:
+    return [*product(faces, repeat=size)]
 
 
 @attrs.frozen

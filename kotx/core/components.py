@@ -22,6 +22,8 @@ class Position:
 class Component:
     """A game or a plugin, with the hooks, verbs and position keys that it adds."""
 
+    name: str
+    """What a plugin, or another rule, is known by."""
     new_hooks: ClassVar[Sequence[Any]] = ()
     """The hooks that it adds: subclasses of Trigger or Moment, and the names of value hooks."""
     new_verbs: ClassVar[Sequence[str]] = ()

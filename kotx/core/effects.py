@@ -1,14 +1,17 @@
 """The effects that a plugin has in any game: keeping state, going on later, and requests."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any
 
+from kotx.core import native
 from kotx.core.errors import PluginError
 from kotx.core.hooks import as_list
 from kotx.core.steps import Decision, Step, step
 
 if TYPE_CHECKING:
     from kotx.core.game import Game
+    from kotx.core.rules import Rules
 
 
 def _as_tuples(raw: Any) -> Any:
@@ -27,7 +30,8 @@ class Store(Step):
     state: Any
 
     def run(self, game: "Game[Any]") -> None:
-        game.rules.store(game.table, self.plugin, self.state)
+        rules: Rules[Any] = game.rules
+        rules.store(game.table, self.plugin, self.state)
 
 
 @step("remember")
@@ -55,7 +59,7 @@ class Call(Step):
         return as_list(function(game.table, *self.args, *outcome) or (), self)
 
     def run(self, game: "Game[Any]") -> None:
-        game.agenda += self.answer(game)[::-1]
+        game.push_all(self.answer(game))
 
     def lapses(self, game: "Game[Any]", seat: int) -> bool:
         return bool(game.rules.rule(self.rule).works_for(seat))
@@ -66,13 +70,18 @@ class Call(Step):
 
 def call(function: Callable[..., Any], *args: object) -> Call:
     """Return the effect that calls a rule's `@resumable` method with the table and `args`."""
-    method: Any = function
-    try:
-        return Call(method.__self__.name, method.resumable, args)
-    except AttributeError:
-        name = getattr(function, "__qualname__", function)
-        cause = "cannot be saved: pass a rule's method marked @resumable"
-        raise PluginError(f"{name} {cause}") from None
+    rule: Any = getattr(function, "__self__", None)
+    if rule is not None and function.__name__ in resumables(rule.__class__):
+        return Call(rule.name, function.__name__, args)
+    name = getattr(function, "__qualname__", function)
+    raise PluginError(f"{name} cannot be saved: pass a rule's method marked @resumable")
+
+
+@cache
+def resumables(cls: Any) -> frozenset[str]:
+    """Return the names of a rule's resumable methods, and so of any that override them."""
+    members = (member for base in cls.__mro__ for member in vars(base).items())
+    return frozenset(name for name, member in members if native.mark_of(member, "resumable"))
 
 
 @step("choose")
@@ -112,7 +121,7 @@ class Draw(Step):
 
     def run(self, game: "Game[Any]") -> None:
         card = game.rng.draw(self.cards, self.seat, self.why)
-        game.agenda += self.then.answer(game, card)[::-1]
+        game.push_all(self.then.answer(game, card))
 
     def lapses(self, game: "Game[Any]", seat: int) -> bool:
         return self.then.lapses(game, seat)

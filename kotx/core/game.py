@@ -1,7 +1,7 @@
 """A game in progress: a table, an agenda of steps, and the pause at which it stands."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, ClassVar, Generic, Self
+from typing import Any, ClassVar, Generic
 
 from typing_extensions import TypeVar
 
@@ -27,7 +27,7 @@ from kotx.core.words import join_words, slug
 
 T_co = TypeVar("T_co", bound=BaseTable, covariant=True, default=Any)
 V_co = TypeVar("V_co", bound=View, covariant=True, default=Any)
-_MAX_STEPS = range(20_000)  # steps between two pauses; a busy turn takes about a hundred
+_MAX_STEPS = 20_000  # steps between two pauses; a busy turn takes about a hundred
 _RUNNING = Pause()
 
 
@@ -110,16 +110,21 @@ class Game(Generic[T_co, V_co]):
         """Return a snapshot of what a seat may know, or with None of what a spectator may."""
         table, pending = self.table, self.pending
         seat = None if seat is None else self._seat(seat)
-        plugins = PluginViews()
-        for name, plugin in self.rules.plugins.items():
-            plugins[name] = plugin.public_view(table) if seat is None else plugin.view(table, seat)
         asked: tuple[object, ...] = ((), None, None, {})
         if isinstance(pending, Decision) and pending.seat == seat:
             about = pending.about and shallow_copy(pending.about)
             asked = (pending.actions, pending.moment, about, pending.effects())
         public = (table.turn, table.active, self.decider, table.resigned, self.outcome)
-        view: V_co = self.rules.view(table, seat, *public, *asked, plugins)
+        view: V_co = self.rules.view(table, seat, *public, *asked, self.plugin_views(seat))
         return view
+
+    def plugin_views(self, seat: int | None) -> PluginViews:
+        """Return what each plugin shows to a seat, or to a spectator."""
+        table, views = self.table, PluginViews()
+        rules: Rules[Any] = self.rules
+        for name, plugin in rules.plugins.items():
+            views[name] = plugin.public_view(table) if seat is None else plugin.view(table, seat)
+        return views
 
     def position(self) -> dict[str, Any]:
         """Return the whole table, secrets included, as `new_game(position=...)` takes it."""
@@ -134,13 +139,16 @@ class Game(Generic[T_co, V_co]):
         An action that is not legal raises IllegalAction and changes nothing. Nor does one in the
         course of which a plugin fails.
         """
-        if self.record is None and not self.rng.supplied and self.rules.trusted:
+        rules: Rules[Any] = self.rules
+        if self.record is None and not self.rng.supplied and rules.trusted:
             try:
                 steps = self.pending.options[action]  # type: ignore[index]
             except (KeyError, TypeError):
                 pass
             else:
-                self.agenda[-1:] = steps[::-1]
+                self.agenda.pop()
+                for step in reversed(steps):
+                    self.agenda.append(step)
                 return self.run()
         chosen, pending = self.parse_action(action), self.pending
         if isinstance(pending, Decision):
@@ -234,18 +242,20 @@ class Game(Generic[T_co, V_co]):
         for name in ("table", "agenda", "rng", "pending", "events", "over"):
             setattr(self, name, getattr(earlier, name))
 
-    def clone(self, seed: int | None = None, *, seen_by: int | str | None = None) -> Self:
+    def clone(
+        self, seed: int | None = None, *, seen_by: int | str | None = None
+    ) -> "Game[T_co, V_co]":
         """Return an independent copy, with the same dice to come unless a seed gives new ones.
 
         With `seen_by`, the dice are always new, and whatever that seat cannot see is dealt anew.
         A clone keeps no record.
         """
-        twin = type(self)(
-            self.rules, self.table.copy(), self.agenda.copy(), self.rng.copy(), self.stepwise
+        same_luck = seed is None and seen_by is None
+        rng = self.rng.copy() if same_luck else Rng.seeded(seed, self.rng.manual)
+        twin: Game[T_co, V_co] = Game(
+            self.rules, self.table.copy(), self.agenda.copy(), rng, self.stepwise
         )
         twin.pending, twin.over, twin.events = self.pending, self.over, self.events.copy()
-        if seed is not None or seen_by is not None:
-            twin.rng = Rng.seeded(seed, self.rng.manual)
         if seen_by is not None:
             twin._redeal(self._seat(seen_by))
         return twin
@@ -253,9 +263,10 @@ class Game(Generic[T_co, V_co]):
     def _redeal(self, seat: int) -> None:
         if isinstance(self.pending, Pick) and self.pending.verb == "draw":
             raise KotxError("cards cannot be dealt anew in the middle of a draw: answer it first")
-        self.rules.redeal(self.table, self.rng)
-        for name, plugin in self.rules.plugins.items():
-            self.rules.store(self.table, name, plugin.redeal(self.table, seat, self.rng))
+        rules: Rules[Any] = self.rules
+        rules.redeal(self.table, self.rng)
+        for name, plugin in rules.plugins.items():
+            rules.store(self.table, name, plugin.redeal(self.table, seat, self.rng))
         self.events = self.events + self.run()  # the same seat is asked, with its new hand
 
     def _seat(self, seat: object) -> int:
@@ -266,10 +277,10 @@ class Game(Generic[T_co, V_co]):
             raise KotxError(f"only a game begun with record=True {ability}")
         return self.record
 
-    def __copy__(self) -> Self:
+    def __copy__(self) -> "Game[T_co, V_co]":
         return self.clone()
 
-    def __deepcopy__(self, memo: object) -> Self:
+    def __deepcopy__(self, memo: object) -> "Game[T_co, V_co]":
         return self.clone()
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -290,26 +301,27 @@ class Game(Generic[T_co, V_co]):
 
     def run(self) -> list[Event]:
         """Work through the agenda until a step pauses."""
-        agenda = self.agenda
+        agenda: list[Any] = self.agenda
         events = self.events = []
         self.pending = _RUNNING
         try:
-            for _ in _MAX_STEPS:
-                step = agenda.pop()
+            for _ in range(_MAX_STEPS):
+                popped: Any = agenda.pop()  # a plugin may have returned anything
+                step: Step = popped
                 if (pause := step.run(self)) is not None:
                     break
             else:
                 raise self._runaway()
         except Unanswered as waiting:
             pause = waiting.chance
-        except AttributeError:
-            if isinstance(step, Step):
+        except (AttributeError, TypeError):
+            if isinstance(popped, Step):
                 raise
-            cause = f"returned {quote(step)}; expected an effect, such as Heal(...)"
+            cause = f"returned {quote(popped)}; expected an effect, such as Heal(...)"
             raise PluginError(f"{self.last_caller} {cause}") from None
         agenda.append(step)
         self.pending = pause
-        players = self.rules.players
+        players = self.table.players
         for event in events:
             event.players = players
         return events
@@ -325,7 +337,13 @@ class Game(Generic[T_co, V_co]):
 
     def push(self, *steps: Step) -> None:
         """Do these steps next, in this order."""
-        self.agenda += steps[::-1]
+        for step in reversed(steps):
+            self.agenda.append(step)
+
+    def push_all(self, steps: list[Any]) -> None:
+        """Do these steps next, in this order. The list is used up."""
+        steps.reverse()
+        self.agenda.extend(steps)
 
     def ask(
         self, seat: int, moment: str, options: Options, about: Step | None = None
@@ -333,7 +351,8 @@ class Game(Generic[T_co, V_co]):
         """Return a decision to pause at, or take the only option unless the game is stepwise."""
         if len(options) > 1 or (self.stepwise and options):
             return Decision(seat, moment, options, about)
-        self.push(*next(iter(options.values())))
+        for steps in options.values():
+            self.push_all(list(steps))
         return None
 
     def finish(self, winners: Sequence[int], reason: str, how: str) -> None:

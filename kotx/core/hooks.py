@@ -4,13 +4,13 @@ Values are passed along by `BaseTable.value`. Triggers and moments are steps, an
 """
 
 from bisect import bisect
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
-from kotx.core.actions import PASS, Action, action
+from kotx.core.actions import PASS, action
 from kotx.core.errors import PluginError, quote
-from kotx.core.steps import Decision, Step, step
+from kotx.core.steps import Decision, Options, Step, step
 from kotx.core.table import BaseTable, Listener
 
 if TYPE_CHECKING:
@@ -19,12 +19,14 @@ if TYPE_CHECKING:
 Kind = Literal["trigger", "value", "moment"]
 Effects = Iterable[Step]
 _KEY = attrgetter("key")
+_NO_STEPS: tuple[Step, ...] = ()
+_NOBODY: tuple[Listener, ...] = ()
 
 
 def as_list(answer: Any, source: object) -> list[Any]:
     """Return the effects or offers that a rule's function returned or yields."""
     try:
-        return [*answer]
+        return list(answer)
     except TypeError:
         if hasattr(answer, "__iter__"):
             raise
@@ -39,21 +41,22 @@ class Trigger(Step):
     hook: ClassVar[str]
 
     def run(self, game: "Game[Any]") -> None:
-        if self.hook in game.table.listeners:
-            self.notify(game, game.table.listeners[self.hook])
+        if listeners := game.table.listeners.get(self.hook):
+            self.notify(game, listeners)
 
-    def notify(self, game: "Game[Any]", listeners: Sequence[Listener]) -> None:
+    def notify(self, game: "Game[Any]", listeners: tuple[Listener, ...]) -> None:
         """Call listeners in order, up to the first that has effects, and queue the rest."""
-        table, seat = game.table, getattr(self, "seat", None)
+        table = game.table
         for listener in listeners:
-            if listener.seat is not None and seat is not None and listener.seat != seat:
+            if listener.seat is not None and listener.seat != getattr(self, "seat", listener.seat):
                 continue
             answer = listener.call(table, self)
             if answer and (effects := as_list(answer, listener)):
                 if listener is not listeners[-1]:
-                    game.agenda.append(_NotifyRest(self, *listener.key))
+                    order, rule, number = listener.key
+                    game.agenda.append(_NotifyRest(self, order, rule, number))
                 game.last_caller = listener
-                game.agenda += effects[::-1]
+                game.push_all(effects)
                 return
 
 
@@ -68,7 +71,7 @@ class _NotifyRest(Step):
 
     def run(self, game: "Game[Any]") -> None:
         done = (self.order, self.rule, self.number)
-        listeners = game.table.listeners.get(self.trigger.hook, ())
+        listeners = game.table.listeners.get(self.trigger.hook, _NOBODY)
         self.trigger.notify(game, listeners[bisect(listeners, done, key=_KEY) :])
 
     def lapses(self, game: "Game[Any]", seat: int) -> bool:
@@ -119,9 +122,9 @@ class Moment(Step):
 
     def offers(self, table: BaseTable) -> list[Offer]:
         """Collect the offers of every listener."""
-        offers, seat = [], getattr(self, "seat", None)
-        for listener in table.listeners.get(self.hook, ()):
-            if listener.seat is not None and seat is not None and listener.seat != seat:
+        offers = []
+        for listener in table.listeners.get(self.hook, _NOBODY):
+            if listener.seat is not None and listener.seat != getattr(self, "seat", listener.seat):
                 continue
             if answer := listener.call(table, self):
                 for offer in as_list(answer, listener):
@@ -140,16 +143,14 @@ class Moment(Step):
         table = game.table
         if (moment := self.now(table)) is None or not (offers := moment.offers(table)):
             return None
-        order, waiting = self.order(table), {offer.seat for offer in offers}
-        waiting.difference_update(passed, table.resigned)
+        order, offered = self.order(table), [offer.seat for offer in offers]
+        waiting = [s for s in order if s in offered and s not in passed and s not in table.resigned]
         if not waiting:
             return None
-        others_wait = len(waiting) > 1
-        seat = min(waiting, key=order.index) if others_wait else waiting.pop()
+        seat = waiting[0]
         again = _AskRest(self, order[: order.index(seat)])
-        options: dict[Action, tuple[Step, ...]] = {
-            PASS: (_AskRest(self, (*again.passed, seat)),) if others_wait else ()
-        }
+        rest = (_AskRest(self, (*again.passed, seat)),) if len(waiting) > 1 else _NO_STEPS
+        options: Options = {PASS: rest}
         for offer in offers:
             if offer.seat == seat and offer.action not in options:
                 options[offer.action] = (*offer.effects, again)

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
-from types import FunctionType, NoneType
+from types import FunctionType, MethodDescriptorType, NoneType
 from typing import Any, ClassVar, Generic, NamedTuple, get_args, get_origin, overload
 
 from typing_extensions import TypeVar
 
+from kotx.core import native
 from kotx.core.chance import Rng
 from kotx.core.components import Component, Position
-from kotx.core.effects import Store
+from kotx.core.effects import Store, resumables
 from kotx.core.errors import PluginError, describe_unknown
 from kotx.core.hooks import Kind
 from kotx.core.steps import Step
@@ -18,6 +19,7 @@ from kotx.core.table import BaseTable, Listener
 F = TypeVar("F", bound=Callable[..., Any])
 S = TypeVar("S", default=None)
 
+_METHODS = (FunctionType, MethodDescriptorType)
 _ARGUMENTS = {
     "trigger": ("self", "table", "event"),
     "moment": ("self", "table", "moment"),
@@ -48,7 +50,7 @@ def hook(function: Any = None, /, **options: Any) -> Any:
     """
 
     def mark(function: Any) -> Any:
-        function.hook_options = HookOptions(**options)
+        native.mark(function, "hook_options", HookOptions(**options))
         return function
 
     return mark(function) if function else mark
@@ -56,14 +58,13 @@ def hook(function: Any = None, /, **options: Any) -> Any:
 
 def resumable(function: F) -> F:
     """Mark a method as one that `call` may name, and so a save may hold."""
-    function.resumable = function.__name__  # type: ignore[attr-defined]
+    native.mark(function, "resumable", True)
     return function
 
 
 class Rule(Component):
     """Listens to hooks. One rule serves many games at once, so it never changes."""
 
-    name: str
     ignores_face_order: ClassVar[bool] = False
     """True if the order in which dice resolve never matters to it, so nobody need be asked."""
 
@@ -104,7 +105,7 @@ class Rule(Component):
     def resume_at(self, name: str) -> Callable[..., Any]:
         """Return the resumable method of this name, or raise PluginError."""
         cls: type = type(self)
-        if name not in _resumables(cls):
+        if name not in resumables(cls):
             raise PluginError(f"{self.name} has no resumable function {name!r}")
         function: Callable[..., Any] = getattr(self, name)
         return function
@@ -112,33 +113,31 @@ class Rule(Component):
 
 def hook_options(cls: type) -> dict[str, HookOptions]:
     """Return the options of each method of a class that is marked with `@hook`."""
-    methods = _methods(cls).items()
-    return {name: m.hook_options for name, m in methods if hasattr(m, "hook_options")}
+    return _hook_options(cls)
 
 
 @cache
-def _methods(cls: type) -> dict[str, FunctionType]:
+def _hook_options(cls: type) -> dict[str, HookOptions]:
+    marks = ((name, native.mark_of(m, "hook_options")) for name, m in _methods(cls).items())
+    return {name: options for name, options in marks if options}
+
+
+@cache
+def _methods(cls: type) -> dict[str, Any]:
     members = {name: getattr(cls, name, None) for name in dir(cls) if not name.startswith("__")}
-    return {name: member for name, member in members.items() if isinstance(member, FunctionType)}
-
-
-@cache
-def _resumables(cls: type) -> frozenset[str]:
-    """A method that overrides a resumable one is resumable too."""
-    members = (member for base in cls.__mro__ for member in vars(base).items())
-    return frozenset(name for name, member in members if hasattr(member, "resumable"))
+    return {name: member for name, member in members.items() if isinstance(member, _METHODS)}
 
 
 def _signature_faults(name: str, function: Any, hooks: Mapping[str, Kind]) -> Iterator[str]:
-    if not hasattr(function, "hook_options"):
+    if not (options := native.mark_of(function, "hook_options")):
         if name in hooks:
             yield "this is the name of a hook, so mark it with @hook"
         return
-    count = getattr(function, "__wrapped__", function).__code__.co_argcount
-    for hook_name in function.hook_options.on or (name,):
+    code = getattr(getattr(function, "__wrapped__", function), "__code__", None)
+    for hook_name in options.on or (name,):
         if hook_name not in hooks:
             yield describe_unknown("hook", hook_name, hooks)
-        elif count != len(arguments := _ARGUMENTS[hooks[hook_name]]):
+        elif code and code.co_argcount != len(arguments := _ARGUMENTS[hooks[hook_name]]):
             yield f"this hook takes ({', '.join(arguments)})"
 
 

@@ -1,6 +1,6 @@
 """A game's fixed rules, players and plugins: everything that its clones share."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
@@ -11,7 +11,7 @@ from kotx.core.errors import PluginError, describe_unknown, quote, raise_if_erro
 from kotx.core.hooks import Kind, Moment, StartOfGame
 from kotx.core.plugins import Plugin, Rule
 from kotx.core.steps import Step
-from kotx.core.table import BaseTable, Listeners, Player
+from kotx.core.table import BaseTable, Listener, Listeners, Player
 from kotx.core.turns import NextTurn
 from kotx.core.view import View
 from kotx.core.words import slug
@@ -52,6 +52,8 @@ class Rules(Component, Generic[T]):
         self.verbs = tuple(dict.fromkeys((*_CORE_VERBS, *verbs)))
         added = (hook for plugin in self.plugins.values() for hook in plugin.new_hooks)
         self.moments = (*self.own_moments, *(h.tag for h in added if _kind(h) == "moment"))
+        self.turns: list[Step] = []
+        """The step that starts each seat's turn."""
         self._rules: dict[str, Rule] = dict(self.plugins)
         self._listeners = {name: rule.register(self.hooks) for name, rule in self._rules.items()}
         self.function = cache(self._function)
@@ -75,10 +77,6 @@ class Rules(Component, Generic[T]):
     def opening(self, first: int) -> Sequence[Step]:
         """Return what remains of the set-up once the first player is known."""
         return ()
-
-    def turn(self, seat: int) -> Step:
-        """Return the step that starts a seat's turn."""
-        raise NotImplementedError
 
     def pass_turn(self, game: "Game[T]") -> None:
         """Go on to the next turn, since the active seat resigned before its own began."""
@@ -125,7 +123,7 @@ class Rules(Component, Generic[T]):
         self.attach(table, {name: p.start(table, position) for name, p in self.plugins.items()})
         return table
 
-    def attach(self, table: T, states: Mapping[str, Any]) -> None:
+    def attach(self, table: T, states: dict[str, Any]) -> None:
         """Give a new table the parts that it shares with its clones."""
         table.players = self.players
         table.states = states
@@ -157,7 +155,10 @@ class Rules(Component, Generic[T]):
     def store(self, table: T, name: str, state: object) -> None:
         """Replace a plugin's state, and with it the rules in force."""
         plugin, old = self.plugins[name], table.states[name]
-        table.states = {**table.states, name: state}
+        if state is old:
+            return
+        table.states = table.states.copy()
+        table.states[name] = state
         if not plugin.same_rules(old, state):
             before, after = _in_force(plugin, old), _in_force(plugin, state)
             if before != after:
@@ -189,7 +190,7 @@ class Rules(Component, Generic[T]):
     def _update_listeners(
         self, table: Listeners, before: Sequence[str], after: Sequence[str]
     ) -> Listeners:
-        table = dict(table)
+        table = table.copy()
         for name in before:
             for gone in () if name in after else self._listeners[name]:
                 if rest := tuple([other for other in table.pop(gone.hook) if other is not gone]):
@@ -198,8 +199,12 @@ class Rules(Component, Generic[T]):
             if name not in before:
                 self.rule(name)
                 for new in self._listeners[name]:
-                    table[new.hook] = tuple(sorted((*table.get(new.hook, ()), new), key=_KEY))
+                    table[new.hook] = _with_listener(table.get(new.hook), new)
         return table
+
+
+def _with_listener(listeners: tuple[Listener, ...] | None, new: Listener) -> tuple[Listener, ...]:
+    return tuple(sorted((*listeners, new), key=_KEY)) if listeners else (new,)
 
 
 def _in_force(plugin: Plugin[Any], state: object) -> Sequence[str]:

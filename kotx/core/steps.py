@@ -1,11 +1,11 @@
 """Steps: the small records of which the rest of a game is made, and the pauses between them."""
 
-from collections.abc import Callable, Mapping
-from types import MappingProxyType
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, dataclass_transform
 
 import attrs
 
+from kotx.core import native
 from kotx.core.actions import Action
 from kotx.core.errors import PluginError
 from kotx.core.plain import Plain
@@ -56,26 +56,32 @@ S = TypeVar("S", bound=Step)
 def step(tag: str) -> Callable[[type[S]], type[S]]:
     """Make a class a step record, which saves know by this tag for good."""
 
-    def register(plain: type[S]) -> type[S]:
-        cls = attrs.define(plain, weakref_slot=False, eq=False, repr=False, getstate_setstate=False)
-        owner = STEPS.get(tag, cls)
-        if owner.__qualname__ != cls.__qualname__:
-            raise PluginError(f"the tag {tag!r} belongs to {owner.__module__}.{owner.__name__}")
-        cls.tag = tag
-        STEPS[tag] = cls
-        return cls
+    def define(plain: type[S]) -> type[S]:
+        return register(native.define_step(plain), tag)
 
-    return register
+    return define
 
 
-Options = Mapping[Action, tuple[Step, ...]]
+def register(cls: type[S], tag: str) -> type[S]:
+    """Give a step record its tag, and return it."""
+    owner: Any = STEPS.get(tag, cls)
+    if owner.__qualname__ != cls.__qualname__:
+        raise PluginError(f"the tag {tag!r} belongs to {owner.__module__}.{owner.__name__}")
+    STEPS[tag] = cls
+    record: Any = cls
+    record.tag = tag
+    return cls
+
+
+Options = dict[Action, tuple[Step, ...]]
+_NO_OPTIONS: Options = {}
 
 
 class Pause(Plain):
     """Why a game is not running: it waits for a decision or for chance, or it is over."""
 
     __slots__ = ()
-    options: Options = MappingProxyType({})
+    options: Options = _NO_OPTIONS
 
     @property
     def actions(self) -> tuple[Action, ...]:

@@ -1,9 +1,9 @@
 """The table: all that a rule may read, and the only part of a game that is edited in place."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from operator import attrgetter
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, cast
 
 import attrs
 
@@ -11,7 +11,7 @@ from kotx.core.errors import BadInput, PluginError, describe_unknown, quote
 from kotx.core.words import slug
 
 V = TypeVar("V")
-_set = object.__setattr__
+MAX_SEATS = 6
 
 
 @attrs.frozen
@@ -56,7 +56,7 @@ class Listener:
         return f"{self.rule}.{self.hook}"
 
 
-Listeners = Mapping[str, tuple[Listener, ...]]
+Listeners = dict[str, tuple[Listener, ...]]
 
 
 @attrs.define(weakref_slot=False)
@@ -68,7 +68,7 @@ class BaseTable:
     notes: tuple[str, ...] = ()
     resigned: tuple[int, ...] = ()
     players: tuple[Player, ...] = attrs.field(init=False, repr=False)
-    states: Mapping[str, Any] = attrs.field(init=False)
+    states: dict[str, Any] = attrs.field(init=False)
     listeners: Listeners = attrs.field(init=False, repr=False, eq=False)
 
     def copy(self) -> Self:
@@ -80,13 +80,23 @@ class BaseTable:
     def value(self, hook: str, subject: object, value: V) -> V:
         """Pass a value through every rule that modifies it."""
         if hook in self.listeners:
-            seat = getattr(subject, "seat", subject)
+            seat = subject if isinstance(subject, int) else getattr(subject, "seat", subject)
+            was_tuple = type(value) is tuple
             for listener in self.listeners[hook]:
                 if listener.seat is None or listener.seat == seat:
                     value = listener.call(self, subject, value)
                     if value is None:
                         raise PluginError(f"{listener} returned None; expected the value")
+                    if was_tuple and type(value) is not tuple:
+                        value = cast(V, tuple(cast(Any, value)))
         return value
+
+    def collect(self, hook: str, seat: int) -> tuple[str, ...]:
+        """Return the words, such as faces, that the rules add to an empty list for a seat."""
+        if hook not in self.listeners:
+            return ()
+        nothing: tuple[str, ...] = ()
+        return self.value(hook, seat, nothing)
 
     def in_game(self, seat: int) -> bool:
         """Return True if a seat still plays."""
@@ -98,12 +108,14 @@ class BaseTable:
 
     def clockwise(self, first: int) -> tuple[int, ...]:
         """Return every seat, going clockwise from this one."""
-        return _clockwise(first, len(self.players))
+        seats = len(self.players)
+        return _CLOCKWISE[seats][first % seats]
 
 
-@cache
-def _clockwise(first: int, seats: int) -> tuple[int, ...]:
-    return tuple((first + offset) % seats for offset in range(seats))
+_CLOCKWISE = [
+    [tuple([(first + n) % seats for n in range(seats)]) for first in range(seats)]
+    for seats in range(MAX_SEATS + 1)
+]
 
 
 def shallow_copy(record: V) -> V:
@@ -116,10 +128,16 @@ def shallow_copy(record: V) -> V:
 def replace(record: V, **changes: object) -> V:
     """Return a copy of an attrs record with some fields changed."""
     cls: type = type(record)
-    twin: V = cls(*_arguments(cls)(record))
+    values, positions = list(_arguments(cls)(record)), _positions(cls)
     for name in changes:
-        _set(twin, name, changes[name])
+        values[positions[name]] = changes[name]
+    twin: V = cls(*values)
     return twin
+
+
+@cache
+def _positions(cls: type) -> dict[str, int]:
+    return {f.name: n for n, f in enumerate(field for field in attrs.fields(cls) if field.init)}
 
 
 @cache

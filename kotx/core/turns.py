@@ -19,7 +19,7 @@ class Contest(Step):
 
     def run(self, game: "Game[Any]") -> None:
         seats, scores = self.seats, self.scores
-        if not all(map(game.table.in_game, seats)):
+        if game.table.resigned and not all(map(game.table.in_game, seats)):
             left = tuple(filter(game.table.in_game, seats))
             game.agenda.append(Contest(left or game.table.playing(seats[0])[:1]))
         elif len(seats) == 1:
@@ -45,7 +45,7 @@ class NextTurn(Step):
         if self.seat in game.table.resigned:
             game.rules.pass_turn(game)
             return None
-        return game.ask(self.seat, "begin", {action("begin"): (game.rules.turn(self.seat),)})
+        return game.ask(self.seat, "begin", {action("begin"): (game.rules.turns[self.seat],)})
 
 
 @step("resign")

@@ -6,10 +6,10 @@ from typing import Any, Literal
 import attrs
 
 from kotx.core.components import Keys
+from kotx.core.converting import to_plain
 from kotx.core.effects import Remember
 from kotx.core.errors import PluginError
 from kotx.core.game import Game
-from kotx.core.plain import to_plain
 from kotx.core.plugins import Plugin
 from kotx.core.steps import Pause, Step, step
 from kotx.core.table import Player
@@ -148,6 +148,3 @@ class HostRules(MonsterRules[Any]):
     def faults(self, table: HostTable) -> Iterator[str]:
         """The monsters are the host's, and are checked as it describes them."""
         return iter(())
-
-    def view(self, table: Table, *common: Any) -> Any:
-        return PackView(common[-1])

@@ -75,7 +75,7 @@ class Pack(PackState):
     def locked_faces(self, table: Description) -> Dice:
         """Return the faces that the roller may not reroll."""
         host = self._read_for_query("locked_faces", table, ("rolling",))
-        return host.value("locked_faces", host.active, ())
+        return host.collect("locked_faces", host.active)
 
     def after_roll(self, table: Description, dice: Iterable[Any]) -> Answer:
         """After the last roll: the roller may play evolutions."""

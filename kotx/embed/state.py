@@ -127,8 +127,7 @@ class PackState:
 
     def view(self, seat: int | str | None) -> PackView:
         """Return what a seat, or with None a spectator, may know of each plugin."""
-        view: PackView = self._game.view(seat)
-        return view
+        return PackView(self._game.plugin_views(None if seat is None else self._seat(seat)))
 
     def catalogue(self) -> "Catalogue":
         """Return the cards' texts, the tower and all else that never changes in this game."""

@@ -1,6 +1,6 @@
 """Where one monster's evolutions are while they are not in play, and who may know it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import attrs
 
@@ -46,26 +46,30 @@ def with_piles(table: Table, seat: int, piles: Piles) -> State:
     return (*state[:seat], piles, *state[seat + 1 :])
 
 
-def redeal(seats: Sequence[Piles], rng: Rng) -> list[Piles]:
+def redeal(seats: list[Piles], rng: Rng) -> list[Piles]:
     """Return these seats' piles with all their secret cards shuffled together and dealt back."""
-    secret = (
-        card
-        for p in seats
-        for card in p.deck.cards + p.drawn + less(p.hand, p.shown) + less(p.discards, p.spent)
-    )
-    pool = rng.shuffled(sorted(secret))  # sorted, so that nothing of the true order shows
-
-    def deal(cards: Ids, known: Ids = ()) -> Ids:
-        return (*sorted(known), *(pool.pop() for _ in range(len(cards) - len(known))))
-
-    return [
-        Piles(
-            Deck(pool=tuple(sorted(deal(p.deck.cards)))),
-            *(deal(p.drawn), deal(p.hand, p.shown), deal(p.discards, p.spent)),
-            *(p.shown, p.spent, p.in_play),
+    pool: list[str] = []
+    for p in seats:
+        pool += p.deck.cards + p.drawn + less(p.hand + p.discards, p.shown + p.spent)
+    pool.sort()  # so that nothing of the true order shows
+    dealt = []
+    for number, p in enumerate(seats, start=1):
+        drawn = _deal(pool, len(p.drawn), (), rng)
+        hand = _deal(pool, len(p.hand), p.shown, rng)
+        discards = _deal(pool, len(p.discards), p.spent, rng)
+        deck = pool if number == len(seats) else sorted(_deal(pool, len(p.deck.cards), (), rng))
+        dealt.append(
+            Piles(Deck((), tuple(deck)), drawn, hand, discards, p.shown, p.spent, p.in_play)
         )
-        for p in seats
-    ]
+    return dealt
+
+
+def _deal(pool: list[str], size: int, known: Ids, rng: Rng) -> Ids:
+    """Return a pile of this size: the known cards, and others taken at random from the pool."""
+    cards = tuple(sorted(known)) if known else known
+    while len(cards) < size:
+        cards += (pool.pop(rng.below(len(pool))),)
+    return cards
 
 
 @attrs.define(weakref_slot=False)

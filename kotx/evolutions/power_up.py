@@ -321,10 +321,13 @@ class Evolutions(CardSource[State]):
         return sorted({f"{NAME}/{seat}/{self.cards[seat][card].play}" for card in cards})
 
     def same_rules(self, old: State, new: State) -> bool:
-        return all(
-            a is b or (a.hand is b.hand and a.spent is b.spent and a.in_play is b.in_play)
-            for a, b in zip(old, new, strict=True)
-        )
+        for seat in self.seats:  # who is asked rests only on what is public
+            a, b = old[seat], new[seat]
+            if len(a.hand) != len(b.hand) or a.shown != b.shown:
+                return False
+            if a.spent != b.spent or a.in_play != b.in_play:
+                return False
+        return True
 
     def rule(self, name: str) -> Hand:
         _, seat, window = name.split("/")
@@ -352,7 +355,10 @@ class Evolutions(CardSource[State]):
         for group in [others] if self.draft else [[other] for other in others]:
             for other, piles in zip(group, redeal([state[n] for n in group], rng), strict=True):
                 state[other] = piles
-        state[seat] = replace(state[seat], deck=Deck(pool=tuple(sorted(state[seat].deck.cards))))
+        own = state[seat].deck.cards
+        state[seat] = (
+            replace(state[seat], deck=Deck((), tuple(sorted(own)))) if own else state[seat]
+        )
         return tuple(state)
 
     def words(self) -> Mapping[str, Sequence[str]]:
@@ -384,7 +390,9 @@ class Evolutions(CardSource[State]):
 
     def faults(self, table: Table) -> Iterator[str]:
         for seat, (player, piles) in enumerate(zip(table.players, self.state(table), strict=True)):
-            too_many = Counter(self._placed(self.state(table), seat)) - Counter(self.decks[seat])
+            too_many = dict.fromkeys(
+                less((*self._placed(self.state(table), seat),), self.decks[seat])
+            )
             for card in (card for card in too_many if card in piles.cards):
                 if card in self.cards[seat]:
                     yield f"{player.id}: {card} is in two places"

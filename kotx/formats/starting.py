@@ -20,7 +20,7 @@ def begin(rules: Rules[T], start: Start, record: bool = False) -> Game[T]:
     if start.position is None:
         table = rules.initial_table.copy()
         seats = tuple(range(len(rules.players)))
-        if start.first not in (None, *seats):
+        if start.first is not None and start.first not in seats:
             raise BadInput(f"first: there is no seat {start.first}")
         agenda = [Contest(seats if start.first is None else (start.first,)), StartOfGame()]
         agenda += rules.initial_steps[::-1]

@@ -75,7 +75,7 @@ def catalogue(game: Game) -> Catalogue:
     return Catalogue(
         rules.title,
         rules.players,
-        runtime.catalogue if runtime else {},
+        dict(runtime.catalogue) if runtime else {},
         runtime.evolutions if runtime else tuple({} for _ in rules.players),
         city,
         tower.tower if tower else None,

@@ -12,7 +12,7 @@ import attrs
 from kotx.core.errors import BadInput, describe_unknown, quote, raise_if_errors
 from kotx.core.plugins import Plugin
 from kotx.core.rules import Rules
-from kotx.core.table import Player, parse_seat
+from kotx.core.table import MAX_SEATS, Player, parse_seat
 from kotx.core.words import slug
 from kotx.evolutions import STAND_IN, Beauty, EvolutionDeck, Evolutions, deck_of_monster
 from kotx.formats.files import parse_json
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 R = TypeVar("R", bound=Rules[Any])
 RACE = "race"
 GAMES = ("tokyo", "new-york", RACE)
-SEATS = range(2, 7)
+SEATS = range(2, MAX_SEATS + 1)
 RACE_SEATS = range(2, 5)
 
 
@@ -47,7 +47,7 @@ def _switch_or_ids(raw: object) -> bool | tuple[str, ...]:
     return tuple(map(slug, raw))
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, cache_hash=True)
 class Setup:
     """All that decides a game's rules. Saves and records carry it."""
 
@@ -77,7 +77,7 @@ def seats_in(game: str) -> range:
     return RACE_SEATS if game == RACE else SEATS
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)
 def rules_for(setup: Setup, outside: tuple[Outside, ...] = ()) -> Rules[Any]:
     """Build the rules that a set-up describes, or return those already built."""
     if setup.game not in GAMES:

@@ -3,8 +3,6 @@
 Victims defend, their losses land together, the fallen are rescued or eliminated, and rules react.
 """
 
-from collections.abc import Sequence
-
 from kotx.core.game import Game
 from kotx.core.steps import Step, step
 from kotx.kaiju.events import Damaged, Eliminated
@@ -25,7 +23,6 @@ from kotx.kaiju.turn import EndTurn
 
 NO_TARGETS = "no-targets"
 """The note of a turn in which an attack hits nobody, unless a rule says otherwise."""
-_DEFENCES = frozenset({Attacked.hook, OnThreat.hook, BeforeLoss.hook, "loss"})
 
 
 def attack_targets(table: Table, seat: int) -> list[int]:
@@ -54,10 +51,16 @@ def attack(game: Game[Table], seat: int, strength: int) -> None:
         hurt(game, losses)
 
 
-def hurt(game: Game[Table], losses: Sequence[Loss]) -> None:
+def hurt(game: Game[Table], losses: list[Loss]) -> None:
     """Have some losses land together, once their victims have had their chance to defend."""
     table = game.table
-    if not table.listeners.keys().isdisjoint(_DEFENCES):
+    heard = table.listeners
+    if (
+        BeforeLoss.hook in heard
+        or "loss" in heard
+        or OnThreat.hook in heard
+        or Attacked.hook in heard
+    ):
         table.incoming += (tuple(losses),)
         game.agenda.append(_Defend())
     else:
@@ -69,7 +72,7 @@ class _Defend(Step):
     def run(self, game: Game[Table]) -> None:
         listeners = game.table.listeners
         game.agenda.append(_LandLosses())
-        for loss in game.table.incoming[-1][::-1]:
+        for loss in reversed(game.table.incoming[-1]):
             if BeforeLoss.hook in listeners:
                 game.agenda.append(BeforeLoss(loss.seat, loss.amount, loss.source, loss.attack))
             if OnThreat.hook in listeners:
@@ -87,10 +90,10 @@ class _LandLosses(Step):
         _land(game, losses)
 
 
-def _land(game: Game[Table], losses: Sequence[Loss]) -> None:
+def _land(game: Game[Table], losses: list[Loss]) -> None:
     table = game.table
     landed: tuple[Loss, ...] = ()
-    rescues: tuple[Step, ...] = ()
+    rescues: list[Step] = []
     for loss in losses:
         seat, monster = loss.seat, table.monsters[loss.seat]
         amount = loss.amount
@@ -108,7 +111,8 @@ def _land(game: Game[Table], losses: Sequence[Loss]) -> None:
                 rescues += (AtZero(seat), OnZero(seat))
     table.losses += landed
     if rescues or OnDamage.hook in table.listeners or AfterLosses.hook in table.listeners:
-        game.push(*rescues, Settle(landed))
+        game.agenda.append(Settle(landed))
+        game.push_all(rescues)
 
 
 @step("settle")
@@ -133,7 +137,7 @@ class Settle(Step):
         if eliminations:
             eliminations.append(AfterElimination())
             _reopen_turn_ending(game)
-        game.push(*eliminations, *reactions, AfterLosses(self.losses))
+        game.push_all([*eliminations, *reactions, AfterLosses(self.losses)])
 
 
 def take_off_the_table(table: Table, monster: Monster) -> None:

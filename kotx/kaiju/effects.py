@@ -1,6 +1,6 @@
 """What a plugin may do to the table in any engine. Each effect is plain data."""
 
-from typing import ClassVar, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from kotx.core.chance import Dice
 from kotx.core.effects import Call
@@ -11,6 +11,9 @@ from kotx.kaiju import gains
 from kotx.kaiju.damage import hurt
 from kotx.kaiju.events import FacesAdded, Revived, Rolled
 from kotx.kaiju.table import MAX_DICE, MAX_FACES, MAX_TURNS_OWED, Loss, Monster, Table
+
+if TYPE_CHECKING:
+    from kotx.kaiju.rules import MonsterRules
 
 DISPLACED = "displaced"
 """The note that the active monster may not enter the centre in this turn."""
@@ -42,9 +45,10 @@ class Effect(VisibleStep):
     why: str
 
     def run(self, game: Game[Table]) -> None:
-        if self.seat not in range(len(game.table.monsters)):
+        if not 0 <= self.seat < len(game.table.monsters):
             raise PluginError(f"{game.last_caller} returned {self}, but there is no such seat")
-        game.rules.apply_effect(game, self)
+        rules: MonsterRules[Any] = game.rules
+        rules.apply_effect(game, self)
 
     def applies(self, table: Table, monster: Monster) -> bool:
         """Return False if the effect can do nothing now."""

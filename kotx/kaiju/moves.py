@@ -1,14 +1,12 @@
 """What moving has in common in every city."""
 
-from typing import Any
-
 from kotx.core.game import Game
 from kotx.kaiju.events import Moved
 from kotx.kaiju.hooks import OnMove
 from kotx.kaiju.table import Monster, Table
 
 
-def move(game: Game[Any], monster: Monster, place: str, reason: str, how: str) -> None:
+def move(game: Game[Table], monster: Monster, place: str, reason: str, how: str) -> None:
     """Put a monster in a place. `reason` is for `on_move`, and `how` for the sentence."""
     game.events.append(Moved(monster.seat, monster.place, place, how))
     if OnMove.hook in game.table.listeners:

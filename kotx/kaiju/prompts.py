@@ -93,9 +93,9 @@ class Prompter:
 
     def option(self, action: Action) -> Option:
         """Return one action with its label, its cards, its dice and its price."""
-        verb, words = action.verb, action.args
-        if verb == "reroll" and action not in self.view.effects:
+        if action.startswith("reroll ") and action not in self.view.effects:
             return _reroll(action)
+        verb, words = action.verb, action.args
         effects = [e for e in self.view.effects.get(action, ()) if isinstance(e, VisibleStep)]
         price = sum(effect.price_to(self.seat) for effect in effects)
         dice = tuple(face for effect in effects for face in effect.dice_used())

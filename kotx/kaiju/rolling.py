@@ -13,6 +13,7 @@ from kotx.kaiju.hooks import Rolling
 from kotx.kaiju.table import DICE, MAX_DICE, ROLLS, Table
 
 FIRST_ROLL = "the first roll"
+_NO_DICE: Dice = ()
 _MAX_CACHED = 10  # dice; 20 have thousands of rerolls, and caching those would take gigabytes
 
 
@@ -48,14 +49,12 @@ class _AskReroll(Step):
         seat, listeners = table.active, table.listeners
         if not table.monsters[seat].alive:
             return None
-        locked: Dice = ()
-        if "locked_faces" in listeners:
-            locked = tuple(table.value("locked_faces", seat, locked))
-        dice = table.dice if table.rolls_left else ()
+        locked = table.collect("locked_faces", seat) if "locked_faces" in listeners else _NO_DICE
+        dice = table.dice if table.rolls_left else _NO_DICE
         if len(dice) <= _MAX_CACHED:
             decision = _decision(seat, dice, locked)
         else:
-            decision = Decision(seat, "roll", _rerolls.__wrapped__(dice, locked))
+            decision = Decision(seat, "roll", _list_rerolls(dice, locked))
         if Rolling.hook in listeners or "reroll_options" in listeners:
             return self._with_cards(game, decision)
         return decision if len(decision.actions) > 1 else None
@@ -99,6 +98,10 @@ def _decision(seat: int, dice: Dice, locked: Dice) -> Decision:
 
 @lru_cache(maxsize=4096)
 def _rerolls(dice: Dice, locked: Dice) -> Options:
+    return _list_rerolls(dice, locked)
+
+
+def _list_rerolls(dice: Dice, locked: Dice) -> Options:
     """Return `stop`, and then each different reroll once: dice that show one face are alike."""
     splits = [
         [((face,) * (n - k), (face,) * k) for k in range(1 if face in locked else n + 1)]
@@ -111,8 +114,14 @@ def _rerolls(dice: Dice, locked: Dice) -> Options:
         for stay, go in split:
             kept += stay
             picked += go
-        options[_reroll(picked)] = (_Reroll(kept, picked),) if picked else ()
+        options[_reroll(picked)] = (_Reroll(_shared(kept), _shared(picked)),) if picked else ()
     return options
+
+
+@lru_cache(maxsize=16384)
+def _shared(dice: Dice) -> Dice:
+    """Return one tuple for all equal dice. Thousands of copies would crowd the CPU's cache."""
+    return dice
 
 
 @lru_cache(maxsize=16384)

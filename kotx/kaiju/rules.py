@@ -108,9 +108,6 @@ class MonsterRules(core.Rules[T]):
     def _matters(self, phase: Step) -> bool:
         return not isinstance(phase, Trigger | Moment) or self.may_listen(phase.hook)
 
-    def turn(self, seat: int) -> Step:
-        return self.turns[seat]
-
     def pass_turn(self, game: Game[T]) -> None:
         if not game.table.extra_turns:  # the usual order had already come round to this seat
             game.table.interrupted = None
@@ -174,7 +171,7 @@ class MonsterRules(core.Rules[T]):
             table.interrupted = position.active
         return table
 
-    def attach(self, table: T, states: Mapping[str, Any]) -> None:
+    def attach(self, table: T, states: dict[str, Any]) -> None:
         table.city = self.city
         super().attach(table, states)
 

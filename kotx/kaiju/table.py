@@ -85,6 +85,12 @@ class Monster:
     skips: int = 0
     """How many of its coming turns it misses."""
 
+    def copy(self) -> "Monster":
+        """Return a copy."""
+        return Monster(
+            self.seat, self.health, self.stars, self.energy, self.place, self.alive, self.skips
+        )
+
 
 @attrs.define(weakref_slot=False)
 class Loss:
@@ -136,7 +142,7 @@ class Table(core.BaseTable):
 
     def copy(self) -> Self:
         twin = core.BaseTable.copy(self)
-        twin.monsters = [*map(core.shallow_copy, self.monsters)]
+        twin.monsters = [monster.copy() for monster in self.monsters]
         twin.city = self.city
         return twin
 

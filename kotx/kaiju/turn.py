@@ -1,5 +1,7 @@
 """How a turn begins and ends, and who plays next."""
 
+from typing import TYPE_CHECKING, Any
+
 from kotx.core.events import TurnStarted
 from kotx.core.game import Game
 from kotx.core.steps import Step, step
@@ -7,6 +9,9 @@ from kotx.core.turns import NextTurn
 from kotx.kaiju.events import TurnSkipped
 from kotx.kaiju.hooks import AfterTurn
 from kotx.kaiju.table import STARS_TO_WIN, Monster, Table
+
+if TYPE_CHECKING:
+    from kotx.kaiju.rules import MonsterRules
 
 
 @step("begin-turn")
@@ -21,9 +26,10 @@ class BeginTurn(Step):
         if table.extra_turns or table.interrupted is not None:
             _take_extra_turn(table)
         game.events.append(TurnStarted(seat, table.turn))
-        game.agenda += game.rules.agendas[seat]
+        rules: MonsterRules[Any] = game.rules
+        game.agenda.extend(rules.agendas[seat])
         if table.monsters[seat].place in table.city.inside:
-            game.rules.pay_income(game, table.monsters[seat])
+            rules.pay_income(game, table.monsters[seat])
 
 
 @step("end-turn")
@@ -47,7 +53,8 @@ class EndTurn(Step):
             _end_game(game, [monster for monster in table.monsters if monster.alive])
         else:
             seat = _next_seat(game)
-            game.agenda.append(NextTurn(seat) if game.stepwise else game.rules.turns[seat])
+            rules: MonsterRules[Any] = game.rules
+            game.agenda.append(NextTurn(seat) if game.stepwise else rules.turns[seat])
 
 
 def _take_extra_turn(table: Table) -> None:

@@ -79,5 +79,4 @@ def monster_views(table: Table) -> tuple[MonsterView, ...]:
 
 def attack_fields(table: Table) -> tuple[Dice, tuple[int, ...]]:
     """Return a view's `locked` and `targets`."""
-    locked: Dice = table.value("locked_faces", table.active, ())
-    return tuple(locked), tuple(attack_targets(table, table.active))
+    return table.collect("locked_faces", table.active), tuple(attack_targets(table, table.active))

@@ -52,7 +52,7 @@ def targets(table: NewYorkTable, faces: int) -> list[Target]:
     if "wreck_targets" in table.listeners:
         found = table.value("wreck_targets", table.active, found)
     if "weak_tiles" in table.listeners:
-        weak: tuple[str, ...] = table.value("weak_tiles", table.active, ())
+        weak = table.collect("weak_tiles", table.active)
         found = [target._replace(cost=target.cost - weak.count(target.tile)) for target in found]
     return [target for target in found if target.cost <= faces]
 

@@ -34,12 +34,12 @@ def _a_rule_listens(game: Game[NewYorkTable]) -> bool:
     """Only Attack and Ouch! reach a rule that hears about another monster alone."""
     table = game.table
     reaches_others = "attack" in table.unresolved or "ouch" in table.unresolved
-    return any(
-        (reaches_others or listener.seat in (None, table.active))
-        and not game.rules.rule(listener.rule).ignores_face_order
-        for hook in table.listeners.keys() - _OUTSIDE_RESOLUTION
-        for listener in table.listeners[hook]
-    )
+    for hook, listeners in table.listeners.items():
+        for listener in () if hook in _OUTSIDE_RESOLUTION else listeners:
+            hears = reaches_others or listener.seat is None or listener.seat == table.active
+            if hears and not game.rules.rule(listener.rule).ignores_face_order:
+                return True
+    return False
 
 
 def interacting_faces(table: NewYorkTable, hit: int) -> tuple[str, ...]:

@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 class NewYorkPrompter(Prompter):
     """Words the decision of one view of New York."""
 
-    view: "NewYorkView"
     questions: ClassVar[Mapping[str, str]] = {
         **Prompter.questions,
         "start": "In which borough do you start?",
@@ -30,6 +29,11 @@ class NewYorkPrompter(Prompter):
         "after-yield": "You have fled.",
         "before-enter": "Another monster is about to move, and Manhattan is empty.",
     }
+
+    def __init__(self, view: "NewYorkView") -> None:
+        super().__init__(view)
+        self.units = view.units
+        self.unresolved = view.unresolved
 
     def question(self) -> str:
         if isinstance(about := self.view.about, Destroy):
@@ -46,7 +50,7 @@ class NewYorkPrompter(Prompter):
             case ["stay"], _ if view.me.place in BOROUGH_OF:
                 return replace(option, detail=self._occupants(BOROUGH_OF[view.me.place]))
             case ["resolve", face], _:
-                dice = (face,) * view.unresolved.count(face)
+                dice = (face,) * self.unresolved.count(face)
                 return replace(option, detail=pluralize(len(dice), "die", "dice"), dice=dice)
             case ["destroy", _, *where], [Wreck() as wreck, *_]:
                 places = (f" in {NAMES[w]}" if w in NAMES else f" (stack {w})" for w in where)
@@ -59,7 +63,7 @@ class NewYorkPrompter(Prompter):
 
     def _occupants(self, borough: str) -> str:
         monsters = [m.name for m in self.view.monsters if BOROUGH_OF.get(m.place) == borough]
-        return "; ".join(filter(None, (", ".join(monsters), count_units(self.view.units[borough]))))
+        return "; ".join(filter(None, (", ".join(monsters), count_units(self.units[borough]))))
 
 
 def count_units(units: tuple[str, ...]) -> str:

@@ -110,7 +110,7 @@ class Lattice:
 _cached_lattice = lru_cache(maxsize=32)(Lattice)
 
 
-def get_lattice(dice: int, faces: Faces) -> Lattice:
+def get_lattice(dice: object, faces: Faces) -> Lattice:
     """Validate the dice and faces, and return their cached lattice."""
     return _cached_lattice(
         check_number("dice", dice, 0, MAX_DICE), tuple(sorted(parse_sides(faces)))

@@ -1,10 +1,11 @@
 """A board's geometry: where a spin leads a marker or Kong, and how far the Building is."""
 
+from collections.abc import Mapping
 from functools import cache, cached_property
 from graphlib import TopologicalSorter
 from itertools import pairwise
+from types import MappingProxyType
 
-from kotx.core.frozen import frozen_dict
 from kotx.race.plan import (
     BUILDING,
     HOSPITAL,
@@ -24,39 +25,46 @@ class Board:
 
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
-        self.cards = {card.id: card for card in plan.cards}
+        self.cards: Mapping[str, Card] = {card.id: card for card in plan.cards}
         self.deck = tuple(card.id for card in plan.cards for _ in range(card.copies))
-        self.sectors = {f"{s.outer} {s.inner}": (s.outer, s.inner) for s in plan.spinner}
+        self.sectors: Mapping[str, tuple[int, int]] = {
+            f"{s.outer} {s.inner}": (s.outer, s.inner) for s in plan.spinner
+        }
         self.dial = tuple(f"{s.outer} {s.inner}" for s in plan.spinner for _ in range(s.size))
         self.outers = tuple(sorted({sector.outer for sector in plan.spinner}))
         self.reach = self.outers[-1]
 
-        self.kinds: dict[str, Kind] = dict.fromkeys((START, HOSPITAL, RED_CROSS), "plain")
-        self.names = {START: "Start", HOSPITAL: "the Hospital", RED_CROSS: "the Red Cross"}
-        self.names[BUILDING] = "the Empire State Building"
+        kinds: dict[str, Kind] = dict.fromkeys((START, HOSPITAL, RED_CROSS), "plain")
+        names = {START: "Start", HOSPITAL: "the Hospital", RED_CROSS: "the Red Cross"}
+        names[BUILDING] = "the Empire State Building"
         self.ahead: dict[str, str] = {}
         """The next space on a space's own path."""
         self.behind = {START: START}
         for path in plan.paths:
             ids = path.ids
-            self.kinds.update(zip(ids, path.spaces, strict=True))
-            self.names.update((space, f"{path.name} {n}") for n, space in enumerate(ids, start=1))
+            kinds.update(zip(ids, path.spaces, strict=True))
+            names.update((space, f"{path.name} {n}") for n, space in enumerate(ids, start=1))
             self.ahead.update(pairwise([*ids, path.joins]))
             self.behind.update(zip(ids, [path.leaves, *ids], strict=False))
+        self.kinds: Mapping[str, Kind] = kinds
+        self.names: Mapping[str, str] = names
         self.exits: dict[str, tuple[str, ...]] = {s: (ahead,) for s, ahead in self.ahead.items()}
         self.exits |= {START: (), HOSPITAL: (), BUILDING: (), RED_CROSS: plan.red_cross}
         for path in plan.paths:
             self.exits[path.leaves] += (path.ids[0],)
 
         trail = [TUNNEL, *numbered(TRAIL, plan.kong.footprints), BUILDING]
-        self.trail = dict(pairwise(trail))
-        """The next footprint, if no arrow is followed."""
+        onward = dict(pairwise(trail))
         for detour in plan.kong.detours:
-            self.trail.update(pairwise([*numbered(detour.name, detour.footprints), detour.joins]))
+            onward.update(pairwise([*numbered(detour.name, detour.footprints), detour.joins]))
 
+        self.trail: Mapping[str, str] = onward
+        """The next footprint, if no arrow is followed."""
         self.destinations = cache(self._destinations)
         self.kong_after = cache(self._kong_after)
-        vars(self).update({k: frozen_dict(v) for k, v in vars(self).items() if type(v) is dict})
+        vars(self).update(
+            {k: MappingProxyType(v) for k, v in vars(self).items() if type(v) is dict}
+        )
         self.finished = True
 
     def __setattr__(self, name: str, value: object) -> None:
@@ -95,13 +103,13 @@ class Board:
         return BUILDING in self.destinations(space, count, True)
 
     @cached_property
-    def distance(self) -> dict[str, int]:
+    def distance(self) -> Mapping[str, int]:
         """Map each space to its fewest steps to the Building, via the Red Cross if needed."""
         distance = {BUILDING: 0}
         for space in self.spaces_nearest_first():
             if exits := self.exits[space]:
                 distance[space] = 1 + min(distance[exit] for exit in exits)
-        return frozen_dict(distance | {HOSPITAL: distance[RED_CROSS] + 1})
+        return MappingProxyType(distance | {HOSPITAL: distance[RED_CROSS] + 1})
 
     def spaces_nearest_first(self) -> list[str]:
         """List each space after those that it leads to. Raise CycleError if the paths loop."""

@@ -10,7 +10,6 @@ from kotx.core.errors import raise_if_errors
 from kotx.core.game import Game
 from kotx.core.plugins import Plugin
 from kotx.core.rules import Rules
-from kotx.core.steps import Step
 from kotx.core.table import Player
 from kotx.formats.reading import between, known
 from kotx.race.board import Board
@@ -52,9 +51,6 @@ class Race(Rules[RaceTable]):
     def roll_for_first_turn(self, game: Game[RaceTable], seat: int) -> int:
         return spin(game, seat)[0]
 
-    def turn(self, seat: int) -> Step:
-        return self.turns[seat]
-
     def remove(self, game: Game[RaceTable], seat: int) -> None:
         game.table.markers[seat] = START  # where Kong attacks nobody
 
@@ -90,7 +86,7 @@ class Race(Rules[RaceTable]):
             deck=Deck(top, pool, bottom),
         )
 
-    def attach(self, table: RaceTable, states: Mapping[str, Any]) -> None:
+    def attach(self, table: RaceTable, states: dict[str, Any]) -> None:
         table.board = self.board
         super().attach(table, states)
 

@@ -6,7 +6,8 @@ from kotx.core.actions import PASS, Action, action
 from kotx.core.chance import Deck
 from kotx.core.events import TurnStarted
 from kotx.core.game import Game
-from kotx.core.steps import Decision, Step, step
+from kotx.core.rules import Rules
+from kotx.core.steps import Decision, Options, Step, step
 from kotx.core.turns import NextTurn
 from kotx.race.events import DangerDrawn, KongAttacked, KongMoved, MarkerMoved, Spun
 from kotx.race.plan import BUILDING, HOSPITAL, RED_CROSS, START
@@ -85,7 +86,7 @@ class _PickRoute(Step):
     ends: tuple[str, ...]
 
     def run(self, game: Game[RaceTable]) -> Decision | None:
-        options = {action(f"move {end}"): (_Land(end),) for end in self.ends}
+        options: Options = {action(f"move {end}"): (_Land(end),) for end in self.ends}
         return game.ask(game.table.active, "move", options)
 
     def lapses(self, game: Game[RaceTable], seat: int) -> bool:
@@ -152,9 +153,8 @@ class _KongWalks(Step):
             table.kong = footprint
             game.events.append(KongMoved(footprint, footprint in table.board.plan.kong.arrows))
         seat = (table.active + 1) % len(table.markers)
-        game.agenda.append(
-            NextTurn(seat) if game.stepwise or table.resigned else game.rules.turns[seat]
-        )
+        rules: Rules[RaceTable] = game.rules
+        game.agenda.append(NextTurn(seat) if game.stepwise or table.resigned else rules.turns[seat])
 
 
 @step("race.kong-fights")

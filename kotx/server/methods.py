@@ -9,12 +9,14 @@ import attrs
 import kotx
 from kotx.core.errors import describe_unknown, quote, raise_if_errors
 from kotx.core.game import Game
+from kotx.core.native import method_doc
 from kotx.embed import Pack
 
 _OF_A_GAME = (
     *("apply", "resign", "undo", "clone", "view", "position", "legal_actions"),
     *("players", "turn", "decider", "chance", "over", "winners", "outcome", "story"),
 )
+_OVER = "True once the game has ended."  # it is a plain attribute, and so has no docstring
 _NOT_JSON = ("policy",)
 
 
@@ -43,10 +45,10 @@ class Method:
     def describe(self) -> dict[str, Any]:
         """Return what it does, and which parameters it must and may have."""
         required = [name for name, p in self.parameters.items() if p.default is p.empty]
+        function = getattr(self.function, "func", self.function)
+        about = inspect.getdoc(function) or method_doc(Game, function.__name__) or _OVER
         return {
-            "about": (
-                inspect.getdoc(getattr(self.function, "func", self.function)) or ""
-            ).partition("\n")[0],
+            "about": about.partition("\n")[0],
             "required": ["id", *required] if self.receiver else required,
             "optional": [name for name in self.parameters if name not in required],
         }
@@ -64,7 +66,7 @@ def _getter(attribute: Any) -> Callable[[Any], Any]:
     def get(owner: Any) -> Any:
         return attribute.__get__(owner)
 
-    get.__doc__ = attribute.__doc__ or f"The attribute `{attribute.__name__}`."
+    get.__doc__, get.__name__ = attribute.__doc__, getattr(attribute, "__name__", "")
     return get
 
 

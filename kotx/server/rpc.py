@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import kotx
 from kotx.bots import Bot, make_bot, usual_bot
+from kotx.core.converting import to_plain
 from kotx.core.errors import (
     BadInput,
     IllegalAction,
@@ -17,7 +18,6 @@ from kotx.core.errors import (
     quote,
 )
 from kotx.core.game import Game
-from kotx.core.plain import to_plain
 from kotx.embed import Pack
 from kotx.formats.files import FILES_ALLOWED, parse_any_json
 from kotx.server.methods import library_methods, method

@@ -7,30 +7,38 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_typ
 
 import attrs
 
-from kotx.cards import Cards
+from kotx.cards import Cards, CardsView
 from kotx.core.chance import Pick, Throw
+from kotx.core.converting import added_keys, is_sparse, sent_fields
 from kotx.core.events import Event
 from kotx.core.hooks import Moment
-from kotx.core.plain import added_keys, is_sparse, sent_fields
 from kotx.core.steps import STEPS, Step
-from kotx.core.view import PluginViews
+from kotx.core.view import PluginViews, Prompt
 from kotx.embed import Request
 from kotx.embed.host import PackView
-from kotx.evolutions import Beauty, Evolutions
+from kotx.evolutions import Beauty, BeautyView, Evolutions, EvolutionsView
 from kotx.games.catalogue import Catalogue
 from kotx.games.discovery import Behaviours
 from kotx.kaiju import CardAsks
-from kotx.kaiju.cards.runtime import CardsInPlay
+from kotx.kaiju.cards.runtime import CardsInPlay, InPlayView
 from kotx.migrations import old_rulings  # noqa: F401 - a view of an old save may show its step
 from kotx.new_york.destruction import Destroy
 from kotx.new_york.view import NewYorkView
 from kotx.race import plan
 from kotx.race.view import RaceView
 from kotx.tokyo.view import TokyoView
-from kotx.towers import Towers
+from kotx.towers import Towers, TowerView
 
 Schema = dict[str, Any]
-_PLUGINS: tuple[Any, ...] = (Beauty, Cards, CardsInPlay, Evolutions, Towers)
+_PLUGIN_VIEWS = {
+    Beauty.name: BeautyView,
+    Cards.name: CardsView,
+    CardsInPlay.name: InPlayView,
+    Evolutions.name: EvolutionsView,
+    Towers.name: TowerView,
+}
+_PROPERTIES: dict[str, Any] = {"prompt": Prompt | None, "ids": list[str]}
+"""The types of those in `also_in_dict` that are not text."""
 _SCALARS = {bool: "boolean", int: "integer", float: "number", str: "string", NoneType: "null"}
 
 
@@ -90,8 +98,8 @@ class _Writer:
         if kind is Step:
             return _reference("Step")
         if kind is PluginViews:
-            views = {p.name: get_type_hints(p.public_view)["return"] for p in _PLUGINS}
-            return {"type": "object", "properties": {n: self.of(v) for n, v in views.items()}}
+            views = {name: self.of(view) for name, view in _PLUGIN_VIEWS.items()}
+            return {"type": "object", "properties": views}
         for scalar, name in _SCALARS.items():
             if issubclass(kind, scalar):
                 return {"type": name}
@@ -107,7 +115,7 @@ class _Writer:
             keys = {"type": {"const": tag}} if tag else {}
             for key, attribute in added_keys(cls).items():
                 if key != "type":
-                    keys[key] = self.of(_type_of(cls, attribute))
+                    keys[key] = self.of(_PROPERTIES.get(attribute, str))
             optional = []
             if attrs.has(cls):
                 keys |= {field.name: self.of(field.type) for field in sent_fields(cls)}
@@ -117,12 +125,6 @@ class _Writer:
                 keys |= {field: self.of(kind) for field, kind in get_type_hints(cls).items()}
             self.definitions[name] = _object(cls, keys, (k for k in keys if k not in optional))
         return _reference(name)
-
-
-def _type_of(cls: type, attribute: str) -> Any:
-    """Return the type of a property. Those that are cached are ids."""
-    getter = getattr(getattr(cls, attribute), "fget", None)
-    return get_type_hints(getter)["return"] if getter else str
 
 
 def _object(cls: type, keys: Mapping[str, Schema], required: Iterable[str]) -> Schema:

@@ -9,6 +9,7 @@ import attrs
 
 from kotx.core.chance import Rng
 from kotx.core.game import Game
+from kotx.core.plugins import Plugin
 from kotx.core.table import BaseTable, Listener
 from kotx.formats.saves import plain
 
@@ -63,13 +64,15 @@ def decision_key(game: Game[Any]) -> tuple[object, ...]:
     return game.decider, getattr(game.pending, "moment", None), getattr(game.pending, "about", None)
 
 
-class ReadOnlyGuard:
+class ReadOnlyGuard(Plugin[Any]):
     """Wraps a plugin or one of its rules, and checks that its functions edit nothing."""
 
     def __init__(self, inner: Any, plugin: str) -> None:
         self._inner, self._plugin = inner, plugin
 
-    def __getattr__(self, name: str) -> Any:
+    def __getattribute__(self, name: str) -> Any:
+        if name in ("register", "resume_at", "rule") or name.startswith("_"):
+            return object.__getattribute__(self, name)
         member = getattr(self._inner, name)
         return self._guard(member) if name in ("view", "redeal") else member
 
@@ -82,18 +85,6 @@ class ReadOnlyGuard:
     def resume_at(self, name: str) -> Callable[..., Any]:
         """Return the plugin's named method, guarded."""
         return self._guard(self._inner.resume_at(name))
-
-    def awake(self, state: object) -> Any:
-        """Forward `awake` to the plugin."""
-        return self._inner.awake(state)
-
-    def same_rules(self, old: object, new: object) -> Any:
-        """Forward `same_rules` to the plugin."""
-        return self._inner.same_rules(old, new)
-
-    def in_force(self, state: object) -> Any:
-        """Forward `in_force` to the plugin."""
-        return self._inner.in_force(state)
 
     def rule(self, name: str) -> "ReadOnlyGuard":
         """Return the plugin's named rule, guarded."""

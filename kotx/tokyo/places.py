@@ -59,7 +59,8 @@ class Yields(Step):
 
     def run(self, game: Game[Table]) -> None:
         if game.table.losses or "yield_choices" in game.table.listeners:
-            game.agenda += map(_AskYield, may_yield(game.table)[::-1])
+            for seat in reversed(may_yield(game.table)):
+                game.agenda.append(_AskYield(seat))
 
 
 @step("tokyo.ask-yield")

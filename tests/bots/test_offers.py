@@ -2,6 +2,7 @@
 
 import attrs
 import pytest
+from playing import pure_only
 
 import kotx
 from kotx import kaiju
@@ -148,6 +149,7 @@ def test_a_token_buys_a_roll_only_after_the_last_free_one(bot, cultists):
     assert player.choose(game.view(0)) == "use cultist roll"
 
 
+@pure_only
 def test_a_card_with_an_unknown_key_and_occasion_is_worth_a_little(bot):
     class Future(kaiju.Ability):
         gloat = 1

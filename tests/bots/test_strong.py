@@ -1,6 +1,5 @@
 import builtins
 import sys
-from types import SimpleNamespace
 
 import attrs
 import pytest
@@ -247,8 +246,10 @@ def test_no_bot_adds_floats_with_sum_whose_rounding_differs_between_pythons(game
 
 
 @pytest.mark.parametrize("bot", kotx.bots.BOTS)
-def test_a_bot_takes_a_lone_action_without_looking_at_the_table(bot):
-    assert make_bot(bot).choose(SimpleNamespace(actions=("pass",))) == "pass"
+def test_a_bot_takes_a_lone_action(bot):
+    game, players = ("race", ["Ann", "Bob"]) if bot == "racer" else ("tokyo", ["rob", "mantis"])
+    view = kotx.new_game(game, players, position={}, stepwise=True).view(0)
+    assert make_bot(bot).choose(view) == "begin"
 
 
 def test_a_hint_needs_a_roll():

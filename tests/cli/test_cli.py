@@ -8,7 +8,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from playing import DECKS
+from playing import DECKS, pure_only
 from rich.cells import cell_len
 
 import kotx
@@ -59,7 +59,8 @@ def save_position(seats, dice="1 2 3 heart smash smash", **options):
 
 
 def test_version(run):
-    assert run("--version").out == f"kotx {kotx.__version__}\n"
+    build = "pure Python" if kotx.core.game.__file__.endswith(".py") else "compiled"
+    assert run("--version").out == f"kotx {kotx.__version__} ({build})\n"
 
 
 def test_the_commands_in_the_manual_run(run):
@@ -215,6 +216,7 @@ def test_stopping_never_overwrites_another_game(run):
     assert Path("kotx-tokyo-1.json").read_text() == first
 
 
+@pure_only
 def test_ctrl_c_in_the_middle_of_an_action_saves_the_game_before_it(run, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt

@@ -35,7 +35,7 @@ def wreck(thing):
     with suppress(AttributeError, TypeError):
         thing.clear()
     for name in names(thing):
-        with suppress(AttributeError):
+        with suppress(AttributeError, TypeError):  # a compiled field keeps its type
             setattr(thing, name, None)
 
 

@@ -9,10 +9,12 @@ from collections.abc import Callable
 from itertools import chain
 from typing import NamedTuple
 
+import pytest
 from hypothesis import strategies as st
 from race_boards import sound_boards
 
 import kotx
+from kotx.core.native import is_compiled
 from kotx.games.packs import CITIES, load_content
 
 LONGEST_GAME = 5000  # decisions; random play needs a few hundred
@@ -47,6 +49,7 @@ CARD_PILES = ("market", "deck", "discards")
 NOTHING = "1 1 2 2 3 3"
 """A roll that does nothing."""
 
+pure_only = pytest.mark.skipif(is_compiled(), reason="it patches or extends what is compiled")
 seeds = st.integers(0, 2**32)
 
 

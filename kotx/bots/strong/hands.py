@@ -36,7 +36,7 @@ class HandScorer:
     city: City
     place: str
     claim: tuple[str, int] | None
-    abilities: tuple[Ability, ...] = attrs.field(eq=repr)
+    abilities: tuple[Ability, ...]
     frozen: Dice = ()
     blank: Dice = ()
 

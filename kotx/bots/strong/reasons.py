@@ -120,7 +120,7 @@ def _reroll(view: CityView, choice: Action, moves: list[Action]) -> str:
 
     def share(field: str) -> float:
         """Return how much of the gap between the two chances would go if a field were 0."""
-        zero: dict[str, Any] = {field: 0}
+        zero: dict[str, Any] = {field: False}
         return fsum(
             p * (turn.result(tally)[0] - turn.result(tally._replace(**zero))[0])
             for tally, p in shift.items()

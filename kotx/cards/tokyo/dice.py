@@ -50,7 +50,7 @@ class RollsDice(CardRule):
     @resumable
     def thrown(self, table: Table, about: str, kept: Dice, dice: Dice) -> Effects:
         """Go on with the dice, or ask whether to throw some again."""
-        free: Dice = table.value("free_rerolls", self.seat, ())
+        free = table.collect("free_rerolls", self.seat)
         dice = tuple(sorted(kept + dice))
         if faces := tuple(face for face in free if face in dice):
             return [Choose(call(self.rerolls, about, dice, faces))]

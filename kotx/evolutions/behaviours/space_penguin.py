@@ -100,7 +100,8 @@ class MiraculousCatch(MarketRule):
         """Offer the card, if the holder can buy it."""
         sale = Sale(card, "discards", off=self.number("off"))
         yield Offer(self.seat, "pass")
-        if sale in table.value("for_sale", self.seat, (sale,)):
+        found: tuple[Sale, ...] = (sale,)
+        if sale in table.value("for_sale", self.seat, found):
             yield from self.ways_to_buy(table, sale)
 
 

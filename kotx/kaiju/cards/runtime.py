@@ -14,6 +14,7 @@ from kotx.core.game import Game
 from kotx.core.hooks import Effects
 from kotx.core.plain import IN_CATALOGUE
 from kotx.core.plugins import Plugin, hook, hook_options
+from kotx.core.rules import Rules
 from kotx.core.table import replace
 from kotx.kaiju.cards import positions
 from kotx.kaiju.cards.card import Card
@@ -60,7 +61,8 @@ class CardSource(Plugin[S]):
 
     def update(self, game: Game[Table], state: S) -> None:
         """Replace its state now. For use in a step's `run`."""
-        game.rules.store(game.table, self.name, state)
+        rules: Rules[Any] = game.rules
+        rules.store(game.table, self.name, state)
 
 
 @attrs.frozen
@@ -92,7 +94,8 @@ class CardsInPlay(Plugin[Cards]):
         self.tokens = {token.id: f"tokens:{token.id}" for token in tokens}
         self.behaviours = behaviours
         catalogue = {key: card for source in sources for key, card in source.catalogue.items()}
-        self.catalogue = frozen_dict(catalogue | {f"tokens:{token.id}": token for token in tokens})
+        self.catalogue = catalogue | {f"tokens:{token.id}": token for token in tokens}
+        self._shown = frozen_dict(self.catalogue)
         decks = self.sources.get("evolutions")
         self.evolutions = tuple(frozen_dict({**decks.keys_for(n)} if decks else {}) for n in seats)
         self.seat_keys = positions.seat_keys(sources)
@@ -119,8 +122,10 @@ class CardsInPlay(Plugin[Cards]):
 
     def name_of(self, held: Held, key: str | None = None) -> str:
         """Return the name of a card's rule, or of its rule as a copy of the card with `key`."""
-        placed = (held.holder, held.key, held.number, held.zone, held.owner, held.until)
-        return _rule_name(*placed, key or held.key)
+        key = key or held.key
+        return _rule_name(
+            held.holder, held.key, held.number, held.zone, held.owner, held.until, key
+        )
 
     def card_rule(self, game: Game[Any], held: Held, key: str | None = None) -> CardRule:
         """Return the rule that `name_of` names."""
@@ -258,7 +263,7 @@ class CardsInPlay(Plugin[Cards]):
     # Views and positions.
 
     def public_view(self, table: Table) -> InPlayView:
-        return InPlayView(self.state(table), self.catalogue, self.evolutions)
+        return InPlayView(self.state(table), self._shown, self.evolutions)
 
     def words(self) -> Mapping[str, Sequence[str]]:
         names = [a.name for card in self.catalogue.values() for a in card.effects if a.name]
