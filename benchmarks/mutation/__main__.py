@@ -1,4 +1,4 @@
-"""How many planted faults the bundled cases catch. docs/mutation-testing.md gives the method.
+"""How many planted faults the bundled cases catch. docs/measurements/mutation-testing.md gives the method.
 
 ./dev python benchmarks/mutation
 """

@@ -64,7 +64,7 @@ def test_version(run):
 
 
 def test_the_commands_in_the_manual_run(run):
-    page = (Path(__file__).parents[2] / "docs" / "command-line.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs" / "reference" / "command-line.md").read_text("utf-8")
     commands = [line.removeprefix("kotx") for line in page.splitlines() if line.startswith("kotx")]
     assert {run(command).status for command in commands} == {0}
 

@@ -10,7 +10,7 @@ from kotx.core.errors import BadInput
 from kotx.new_york.rules import NewYork
 from kotx.race import Race
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "cases.md").read_text("utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs" / "reference" / "cases.md").read_text("utf-8")
 HEAD = '[[case]]\nid = "x"\nsays = "A test."\ngame = "tokyo"\nseats = ["kong", "b"]\n'
 QUIET = "1 1 2 2 3 3"
 SMASH = "smash 1 1 2 2 3"

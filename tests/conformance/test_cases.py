@@ -10,7 +10,7 @@ from kotx.games.packs import CITIES, load_content
 from kotx.games.setups import rules_for
 from kotx.race.board_files import bundled_board
 
-RULES = (Path(__file__).parents[2] / "docs" / "rules.md").read_text("utf-8")
+RULES = (Path(__file__).parents[2] / "docs" / "reference" / "rules.md").read_text("utf-8")
 ROWS = re.findall(r"^\| *([A-Z]+-\d+) *\|.*\| *(.*?) *\|$", RULES, re.M)
 BASIS = dict(ROWS)
 CASES = bundled_cases()

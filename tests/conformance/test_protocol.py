@@ -27,7 +27,7 @@ from kotx.conformance.reports import as_text
 from kotx.conformance.runner import Runner
 from kotx.conformance.script import OffScript
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "certifying.md").read_text("utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs" / "reference" / "certifying.md").read_text("utf-8")
 SMASH = "smash 1 1 2 2 3"
 B_INSIDE = 'given.b.place = "city"'
 CLUB = 'uses = ["evolutions"]\ngiven.kong = { place = "city", hand = ["jet-club"] }'

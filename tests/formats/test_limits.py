@@ -1,4 +1,4 @@
-"""The limits in docs/limits.md: the largest input is taken, and the next is refused."""
+"""The limits in docs/reference/limits.md: the largest input is taken, and the next is refused."""
 
 import json
 import math

@@ -222,7 +222,7 @@ def test_a_card_in_play_as_its_owner_buys(pack):
 
 
 def test_the_manual_has_every_word_of_the_vocabulary():
-    page = (Path(__file__).parents[2] / "docs" / "pack-file.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs" / "reference" / "pack-file.md").read_text("utf-8")
     words = [*attrs.fields_dict(Ability), *OCCASIONS]
     assert [word for word in words if f"`{word}`" not in page and f"`{word} =" not in page] == []
 

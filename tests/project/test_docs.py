@@ -27,7 +27,7 @@ def test_the_examples_on_a_page_run_in_order(page, tmp_path, monkeypatch):
             exec(compile(block, page.name, "exec"), names)
 
 
-@pytest.mark.parametrize("text", blocks(ROOT / "docs" / "pack-file.md", "toml"))
+@pytest.mark.parametrize("text", blocks(ROOT / "docs" / "reference" / "pack-file.md", "toml"))
 def test_the_pack_files_in_the_manual_are_valid(text):
     file = ("page", text)
     pack, expansions = (file, ()) if "tower]" in text else (None, (file,))
@@ -47,7 +47,7 @@ def test_the_card_tables_are_up_to_date():
 
 
 def test_the_manual_lists_every_hook_and_effect():
-    page = (ROOT / "docs" / "plugins.md").read_text("utf-8")
+    page = (ROOT / "docs" / "reference" / "plugins.md").read_text("utf-8")
     public = [getattr(kaiju, name) for name in kaiju.__all__]
     effects = [cls.__name__ for cls in public if isinstance(cls, type) and issubclass(cls, Effect)]
     hooks = kotx.new_game("new-york", ["rob", "kong"]).rules.hooks

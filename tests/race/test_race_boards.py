@@ -315,7 +315,7 @@ def test_a_board_travels_in_saves_and_records(file):
 
 
 def test_the_board_in_the_manual_is_won():
-    page = (ROOT / "docs" / "race.md").read_text("utf-8")
+    page = (ROOT / "docs" / "reference" / "race.md").read_text("utf-8")
     game = race(tomllib.loads(re.search(r"```toml\n(.*?)```", page, re.S)[1]))
     play(game)
     assert game.winners

@@ -1,4 +1,4 @@
-"""The strong bot, its hints and its reasons. docs/bots.md says how it thinks."""
+"""The strong bot, its hints and its reasons. docs/reference/bots.md says how it thinks."""
 
 from kotx.bots.strong.bot import Strong
 from kotx.bots.strong.hints import Hint, hint
