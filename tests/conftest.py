@@ -1,4 +1,6 @@
+import os
 from contextlib import chdir
+from importlib import import_module
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -12,6 +14,9 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("repeatable")
+
+if os.environ.get("CI"):  # CI installs every optional library, so a missing one is a failure
+    pytest.importorskip = import_module
 
 
 @pytest.fixture(scope="session", autouse=True)

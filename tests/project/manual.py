@@ -1,12 +1,37 @@
 """The pages of the manual, and the code blocks on them."""
 
 import doctest
+import os
 import re
+import shutil
 from pathlib import Path
+
+import pytest
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 PYTHON = "py(?:thon|con)"
+OPTIONAL = {  # a library, and the signs that some code needs it
+    "pyspiel": r"pyspiel|open_?spiel",
+    "pettingzoo": r"pettingzoo|gymnasium",
+    "numpy": r"numpy",
+    "matplotlib": r"matplotlib|--plot",
+    "distributed": r"\bdask\b|from distributed",
+}
+
+
+def name_of(page):
+    """Return a page's path within the project."""
+    return page.relative_to(ROOT).as_posix()
+
+
+def require_tools(code):
+    """Skip the test if the code needs an optional library, or Node, that is not installed."""
+    for library, signs in OPTIONAL.items():
+        if re.search(signs, code):
+            pytest.importorskip(library)
+    if re.search(r"\bnode\b", code) and not shutil.which("node") and not os.environ.get("CI"):
+        pytest.skip("Node is not installed")
 
 
 def numbered_blocks(page, language):

@@ -5,7 +5,7 @@ import re
 import runpy
 
 import pytest
-from manual import PAGES, PYTHON, ROOT, blocks
+from manual import PAGES, PYTHON, ROOT, as_module, blocks, name_of, require_tools
 
 import kotx
 from kotx import kaiju
@@ -13,8 +13,9 @@ from kotx.games.packs import CITIES, load_content
 from kotx.kaiju.effects import Effect
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, PYTHON)], ids=str)
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, PYTHON)], ids=name_of)
 def test_the_examples_on_a_page_run_in_order(page, tmp_path, monkeypatch):
+    require_tools(as_module(page))
     monkeypatch.chdir(tmp_path)
     names = {"__name__": page.stem}
     for block in blocks(page, PYTHON):
@@ -34,7 +35,7 @@ def test_the_pack_files_in_the_manual_are_valid(text):
     assert any(load_content(game, pack, expansions).brought_by.get("page") for game in CITIES)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=str)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_within_the_project_lead_somewhere(page):
     links = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []

@@ -45,6 +45,7 @@ def mypy_errors(sources, folder):
 
 @pytest.mark.slow
 def test_mypy_accepts_the_examples_and_rejects_mistakes(tmp_path):
+    pytest.importorskip("mypy")
     sources = {page: code for page in PAGES if (code := as_module(page))}
     sources |= {file: file.read_text("utf-8") for file in (JACKPOT, USAGE)}
     assert [file for file in sources if re.search(r"# *(type: *ignore|mypy:)", sources[file])] == []
