@@ -1,4 +1,4 @@
-"""How many planted faults the bundled cases catch. docs/measurements/mutation-testing.md gives the method.
+"""Count the planted faults that the cases catch. See docs/measurements/mutation-testing.md.
 
 ./dev python benchmarks/mutation
 """

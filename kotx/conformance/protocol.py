@@ -1,4 +1,4 @@
-"""What an engine says: its capabilities, and its reply to a case. See docs/reference/certifying.md."""
+"""An engine's handshake and its reply to a case. See docs/reference/certifying.md."""
 
 from collections.abc import Iterator, Sequence
 from types import UnionType

@@ -1,4 +1,4 @@
-"""The King Kong pack, for an engine with its own state and turn loop. See docs/reference/embedding.md."""
+"""The King Kong pack, for an engine with its own state and turn loop. See docs/guides/embed.md."""
 
 from kotx.embed.description import Description
 from kotx.embed.moments import MOMENTS, OutOfOrder

@@ -2,13 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
 
 from rich.text import Text
 
 from kotx.cli.screen import wrap_items
 from kotx.core.actions import Action, action
-from kotx.core.chance import Dice
+from kotx.core.chance import Dice, less
 from kotx.core.errors import IllegalAction, describe_unknown, quote
 from kotx.core.words import capitalise, join_words, pluralize
 from kotx.kaiju.view import CityView
@@ -57,16 +56,11 @@ def keep_command(view: CityView, kept: Dice) -> str:
     return f"keep {' '.join(kept)}" if kept else "reroll all"
 
 
-def subtract(dice: Iterable[str], others: Iterable[str]) -> Dice:
-    """Return `dice` with one die removed for each of `others`."""
-    return tuple((Counter(dice) - Counter(others)).elements())
-
-
 def parse_reroll(view: CityView, words: str, keeping: bool) -> Action:
     """Parse a reroll of the named dice, or with `keeping` of all the other unlocked dice."""
     free, named = rerollable(view), _named(view, words)
     if keeping or words.strip() == "all":
-        others = subtract(view.dice, named if keeping else ())
+        others = less(view.dice, named if keeping else ())
         named = tuple((Counter(others) & Counter(free)).elements())
     choice = action(f"reroll {' '.join(named)}" if named else "stop")
     if choice not in view.actions:
@@ -93,7 +87,7 @@ def _named(view: CityView, text: str) -> Dice:
         else:
             face = _face(view, word)
             named += [face] * (view.dice.count(face) or 1 if every else 1)
-    if extra := subtract(named, view.dice):
+    if extra := less(tuple(named), view.dice):
         have = pluralize(view.dice.count(extra[0]), "die", "dice")
         raise IllegalAction(f"You have {have} showing {extra[0]}.")
     return tuple(named)

@@ -10,6 +10,7 @@ from kotx.bots import Racer, strong
 from kotx.cli.play import dice
 from kotx.cli.play.command import best_bot
 from kotx.core.actions import Action
+from kotx.core.chance import less
 from kotx.games.setups import RACE
 from kotx.kaiju.view import CityView
 from kotx.race.view import RaceView
@@ -35,7 +36,7 @@ def hint(view: CityView | RaceView) -> Iterator[RenderableType]:
 def _as_typed(view: CityView, choice: Action) -> str:
     if choice.verb != "reroll":
         return str(choice)
-    return dice.keep_command(view, dice.subtract(view.dice, choice.args))
+    return dice.keep_command(view, less(view.dice, choice.args))
 
 
 def _odds(view: CityView, found: strong.Hint) -> Table:

@@ -65,7 +65,7 @@ _ONLY_AT = {
 
 @attrs.frozen(kw_only=True)
 class Ability:
-    """When something happens, and the conditions hold, do this. docs/reference/pack-file.md has every key."""
+    """A trigger, its conditions and its effects. docs/reference/pack-file.md has every key."""
 
     sparse: ClassVar[bool] = True
 
