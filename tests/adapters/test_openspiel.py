@@ -3,11 +3,14 @@ import random
 from collections import Counter
 from copy import copy, deepcopy
 
+import pytest
+
+pytest.importorskip("pyspiel")
+
 import attrs
 import numpy as np
 import openspiel_search
 import pyspiel
-import pytest
 from adapting import EIGHT_DECKS, GAMES, import_without
 from open_spiel.python import rl_environment
 from open_spiel.python.algorithms import evaluate_bots, generate_playthrough, mcts, tabular_qlearner

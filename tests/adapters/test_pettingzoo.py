@@ -3,8 +3,11 @@ import random
 from copy import deepcopy
 from functools import partial
 
-import numpy as np
 import pytest
+
+pytest.importorskip("pettingzoo")
+
+import numpy as np
 from adapting import EIGHT_DECKS, GAMES, import_without
 from pettingzoo.test import api_test, render_test, seed_test
 

@@ -320,6 +320,7 @@ def test_the_study_compares_games_in_pairs():
 
 @pytest.mark.slow
 def test_the_study_runs(monkeypatch, capsys, tmp_path):
+    pytest.importorskip("matplotlib")
     plot = tmp_path / "study.png"
     monkeypatch.setattr(sys, "argv", ["study.py", "--games=2", "--jobs=1", f"--plot={plot}"])
     study.main()

@@ -50,6 +50,7 @@ def test_the_report_has_intervals_and_the_figures_of_the_parts_in_play(run):
 
 
 def test_a_plot_keeps_names_as_plain_text(run):
+    pytest.importorskip("matplotlib")
     assert run("race --players '$x^$ a,<b>&c' --games 3 --plot wins.SVG")[0] == 0
     texts = {text.strip() for text in ElementTree.parse("wins.SVG").getroot().itertext()}
     assert {"$x^$ a (racer)", "<b>&c (racer)", "capture", "100.0%"} <= texts
@@ -57,6 +58,7 @@ def test_a_plot_keeps_names_as_plain_text(run):
 
 
 def test_a_plot_replaces_an_older_one(run):
+    pytest.importorskip("matplotlib")
     Path("wins.png").write_text("older")
     assert run(f"{LINE} --games 3 --plot wins.png")[0] == 0
     assert Path("wins.png").read_bytes().startswith(b"\x89PNG")
@@ -72,6 +74,8 @@ def test_a_plot_replaces_an_older_one(run):
     ],
 )
 def test_bad_options_are_refused_before_the_games(run, monkeypatch, option, fault):
+    if "--plot" in option:
+        pytest.importorskip("matplotlib")
     monkeypatch.delattr(Simulation, "play")
     Path("folder.png").mkdir()
     status, out, err = run(f"{LINE} {option}")
@@ -86,6 +90,7 @@ def test_a_plot_without_matplotlib_says_what_to_install(run, monkeypatch):
 
 
 def test_ctrl_c_before_any_result_says_so_and_draws_nothing(run, monkeypatch):
+    pytest.importorskip("matplotlib")
     monkeypatch.setattr(Simulation, "play", lambda *_: signal.default_int_handler(2, None))
     said = "Interrupted: these are the first 0 of 9 games.\n"
     assert run(f"{LINE} --games 9 --plot wins.png") == (130, said, "")

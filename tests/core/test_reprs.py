@@ -1,10 +1,8 @@
 """What users hold prints as one short line that says what it is."""
 
-import pyspiel
 import pytest
 
 from kotx import odds
-from kotx.adapters import openspiel, pettingzoo
 from kotx.bots import make_bot
 from kotx.conformance import Adapter, Result, Run, Verdict, bundled_cases
 from kotx.simulation import Simulation
@@ -40,6 +38,10 @@ def test_cases_and_their_results():
 
 
 def test_the_adapters():
+    pyspiel = pytest.importorskip("pyspiel")
+    pytest.importorskip("pettingzoo")
+    from kotx.adapters import openspiel, pettingzoo
+
     env, state = pettingzoo.env("race"), pyspiel.load_game("kotx_tokyo").new_initial_state()
     assert repr(env) == f"<Env kotx_race_v0 of {env.game!r}>"
     assert repr(env.features).startswith(f"<Features: {env.features.size} numbers in ")

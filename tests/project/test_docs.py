@@ -6,11 +6,10 @@ import runpy
 
 import pytest
 from manual import PAGES, PYTHON, ROOT, as_module, blocks, name_of, require_tools
+from playing import pure_only
 
 import kotx
-from kotx import kaiju
 from kotx.games.packs import CITIES, load_content
-from kotx.kaiju.effects import Effect
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, PYTHON)], ids=name_of)
@@ -41,15 +40,16 @@ def test_links_within_the_project_lead_somewhere(page):
     assert [link for link in links if not (page.parent / link).exists()] == []
 
 
-def test_the_card_tables_are_up_to_date():
+@pure_only
+def test_the_generated_pages_are_up_to_date():
     script = runpy.run_path(str(ROOT / "docs" / "generate.py"))
     for path in script["PAGES"]:
         assert path.read_text("utf-8") == script["page"](path), "run docs/generate.py"
 
 
-def test_the_manual_lists_every_hook_and_effect():
-    page = (ROOT / "docs" / "reference" / "plugins.md").read_text("utf-8")
-    public = [getattr(kaiju, name) for name in kaiju.__all__]
-    effects = [cls.__name__ for cls in public if isinstance(cls, type) and issubclass(cls, Effect)]
-    hooks = kotx.new_game("new-york", ["rob", "kong"]).rules.hooks
-    assert [name for name in (*hooks, *effects) if f"`{name}" not in page] == []
+@pytest.mark.parametrize("game", CITIES)
+def test_the_manual_lists_every_hook(game):
+    """The value hooks are only names in the code, so generate.py does not write their table."""
+    page = (ROOT / "docs" / "reference" / "hooks.md").read_text("utf-8")
+    hooks = kotx.new_game(game, ["rob", "kong"]).rules.hooks
+    assert [name for name in hooks if f"\n| `{name}` |" not in page] == []

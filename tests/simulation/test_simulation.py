@@ -1,7 +1,6 @@
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 
 import pytest
-from distributed import Client
 
 import kotx
 from kotx.bots import RandomBot
@@ -130,9 +129,10 @@ def test_results_do_not_depend_on_processes_threads_or_chunks():
 
 
 def test_a_dask_cluster_gives_the_same_results():
+    dask = pytest.importorskip("distributed")
     cluster = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "scheduler_port": 0}
     no_dashboard = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}  # nor its fixed port
-    with Client(**cluster, dashboard_address=None, scheduler_kwargs=no_dashboard) as client:
+    with dask.Client(**cluster, dashboard_address=None, scheduler_kwargs=no_dashboard) as client:
         assert mixed(executor=client.get_executor(), chunk=4) == mixed()
 
 
