@@ -55,4 +55,5 @@ nav:
       - measurements/speed.md
       - measurements/bots.md
       - measurements/study.md
+      - measurements/soak.md
       - measurements/mutation-testing.md

@@ -114,7 +114,9 @@ def _coverage(run: Run) -> dict[str, list[str]]:
     declined = Run(run.engine, tuple(result for result in run.results if not result.needs))
     return {
         "Scores:": _columns(rows),
-        "Declare or build next, to unlock up to so many cases:": steps[: _MAX_SHOWN // 2],
+        "What to declare or build next, with the most cases that each would unlock:": steps[
+            : _MAX_SHOWN // 2
+        ],
         "Declared, but never tested:": wrap(", ".join(coverage.untested(run)), 98),
         "Unsupported for another reason:": _reasons(declined, Verdict.UNSUPPORTED),
     }
@@ -207,7 +209,7 @@ def _truncate(reason: str) -> str:
 
 
 def _describe_position(case: Case) -> Iterator[str]:
-    options = [f"{name} = {value}" for name, value in case.options.items()]
+    options = [f"{k} = {json.dumps(v, ensure_ascii=False)}" for k, v in case.options.items()]
     if other_monsters(case):
         options += (f"{seat} is {monster}" for seat, monster in case.setup.seats if monster)
     yield ", ".join([case.game, *case.uses, *options])

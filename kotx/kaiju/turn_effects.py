@@ -122,7 +122,7 @@ def _swapped(dice: Dice, old: Dice, new: Dice) -> Dice:
 
 @step("extra-roll")
 class ExtraRoll(Effect):
-    """One more reroll, at the moment `roll`."""
+    """Give the roller one more reroll. Offer it from the `rolling` hook."""
 
     seat: int
     why: str = ""

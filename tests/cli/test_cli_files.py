@@ -122,7 +122,14 @@ def test_a_resumed_record_is_written_when_its_pipe_closes(run, tmp_path):
 def test_a_killed_game_is_on_disk_as_of_the_last_decision(tmp_path, death, options):
     command = [sys.executable, "-um", "kotx", *f"play {SHORT} --bots human {options}".split()]
     pipe = subprocess.PIPE
-    with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, cwd=tmp_path) as process:
+    with subprocess.Popen(
+        command,
+        stdin=pipe,
+        stdout=pipe,
+        text=True,
+        cwd=tmp_path,
+        preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),  # even under nohup
+    ) as process:
         print("reroll all", file=process.stdin, flush=True)
         next(line for line in process.stdout if "1 reroll left" in line)
         process.send_signal(death)

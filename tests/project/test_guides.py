@@ -1,6 +1,5 @@
 """The commands in the guides' `console` blocks print what the guides say."""
 
-import doctest
 import os
 import re
 import shutil
@@ -43,12 +42,11 @@ def run_in_one_shell(commands, folder):
 
 
 def matches(expected, output, status):
-    """Compare as doctest does. A command may fail only if the page shows what it then says."""
+    """`...` matches anything. A command may fail only if the page shows what it then says."""
     if status and not expected.strip(". \n"):
         return False
-    pieces = (" ".join(piece.split()) for piece in expected.split("..."))
-    flags = doctest.ELLIPSIS
-    return doctest.OutputChecker().check_output("...".join(pieces), " ".join(output.split()), flags)
+    pieces = (re.escape(" ".join(piece.split())) for piece in expected.split("..."))
+    return bool(re.fullmatch(".*?".join(pieces), " ".join(output.split())))
 
 
 @pytest.mark.skipif(os.name == "nt", reason="the guides' commands are for a POSIX shell")
@@ -73,6 +71,7 @@ def test_the_commands_in_a_guide_run_in_order(page, tmp_path):
 
 def test_wrong_output_and_hidden_failures_are_caught():
     assert matches("a\n...\nd\n", "a\nb\nc\nd\n", 0)
+    assert matches("One.\n...\nWon\n", "One.\nTwo.\nWon\n", 0)
     assert matches("1 fail\n", "1 fail\n", 1)
     assert not matches("a\n...\nd\n", "a\nb\n", 0)
     assert not matches("...\n", "no such file\n", 2)
