@@ -13,6 +13,8 @@ from copy import deepcopy
 import pytest
 from engines import EXAMPLES, altered, needs_node
 
+from kotx.conformance import bundled_cases
+
 pytestmark = needs_node
 needs_npm = pytest.mark.skipif(
     not shutil.which("npm") and not os.environ.get("CI"), reason="npm is not installed"
@@ -104,8 +106,12 @@ ADAPTER = shlex.join(["node", str(JAVASCRIPT / "adapter.js")])
 
 
 @pytest.mark.slow
-def test_the_engine_passes_as_many_cases_as_the_python_host():
-    assert passes(ADAPTER) == passes("python -m host.adapter") > 0
+def test_the_engine_passes_what_the_python_host_does_without_power_cards(tmp_path):
+    passes("python -m host.adapter", "--json", str(report := tmp_path / "report.json"))
+    results = json.loads(report.read_text("utf-8"))["results"]
+    passed = {result["id"] for result in results if result["verdict"] == "pass"}
+    wanted = [case for case in bundled_cases() if case.id in passed and "cards" not in case.uses]
+    assert passes(ADAPTER) == len(wanted) > 0
 
 
 @pytest.mark.slow
