@@ -1,6 +1,6 @@
 """Buying, sweeping, refilling and looking at the deck, as steps, and their events."""
 
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from kotx.cards.state import NAME, Market, Source
 from kotx.kaiju import (
@@ -26,11 +26,9 @@ from kotx.kaiju import (
     without,
 )
 
-if TYPE_CHECKING:
-    from kotx.cards.market import Cards
 
-
-def _market(game: Game[Any]) -> tuple["Cards", Market]:
+def _market(game: Game[Any]) -> tuple[Any, Market]:
+    """Return the plugin and its state. `check_plugin` wraps the plugin, so it has no one type."""
     return game.rules.plugins[NAME], game.table.states[NAME]
 
 
