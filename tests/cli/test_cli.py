@@ -1,11 +1,8 @@
-import io
 import json
 import os
-import shlex
 import subprocess
 import sys
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 from playing import DECKS, pure_only
@@ -13,7 +10,6 @@ from rich.cells import cell_len
 
 import kotx
 from kotx import conformance
-from kotx.cli import main
 from kotx.formats.files import bundled_text
 from kotx.games.roster import usual_monsters
 from kotx.simulation import simulate
@@ -34,21 +30,6 @@ by = "ann"
 dice = "2 2 2 1 3 energy"
 expect.ann.stars = {stars}
 """
-
-
-@pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
-    """Run a command line in an empty folder."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(line, typed=""):
-        monkeypatch.setattr(sys, "stdin", io.StringIO(typed))
-        with pytest.raises(SystemExit) as stop:
-            main(shlex.split(line))
-        out, err = capsys.readouterr()
-        return SimpleNamespace(status=stop.value.code, out=out, err=err)
-
-    return run
 
 
 def save_position(seats, dice="1 2 3 heart smash smash", **options):

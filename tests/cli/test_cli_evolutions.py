@@ -5,7 +5,6 @@ import random
 from pathlib import Path
 
 import pytest
-from test_cli import run  # noqa: F401
 from test_cli_play import ERASE, play, terminal  # noqa: F401
 
 import kotx

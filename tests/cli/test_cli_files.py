@@ -10,12 +10,11 @@ from pathlib import Path
 
 import pytest
 from rich.color import ColorSystem
-from test_cli import (  # noqa: F401
+from test_cli import (
     BOARD,
     CASE,
     FIRST_CHOICES,
     PACK,
-    run,
     save_position,
 )
 from test_cli_play import terminal  # noqa: F401

@@ -1,26 +1,8 @@
 """Players are named with `--monsters NAME=MONSTER`."""
 
-import io
-import shlex
-import sys
-
 import pytest
 
 import kotx
-from kotx.cli import main
-
-
-@pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-
-    def run(line, typed=""):
-        monkeypatch.setattr(sys, "stdin", io.StringIO(typed))
-        with pytest.raises(SystemExit) as stop:
-            main(shlex.split(line))
-        return stop.value.code, *capsys.readouterr()
-
-    return run
 
 
 @pytest.mark.parametrize("game", ["tokyo", "new-york"])

@@ -6,7 +6,7 @@ import runpy
 from pathlib import Path
 
 import pytest
-from test_cli import run, save_new_york, save_position, squeezed  # noqa: F401
+from test_cli import save_new_york, save_position, squeezed
 
 import kotx
 from kotx.bots import make_bot, strong
@@ -20,7 +20,7 @@ KONGS = ["king-kong", "king-kong"]
 
 
 @pytest.fixture
-def play(run):  # noqa: F811
+def play(run):
     return lambda typed="", options="": run(f"play --resume game.json {options}", typed).out
 
 
@@ -155,7 +155,7 @@ def test_a_hint_never_counts_on_rerolling_a_face_that_a_plugin_locks():
 
 
 @pytest.mark.parametrize("game", ["tokyo", "new-york", "race"])
-def test_every_command_works_at_every_decision(run, game):  # noqa: F811
+def test_every_command_works_at_every_decision(run, game):
     out = run(f"play {game} --seed 4", "hint\ncards\nhelp\ntable\n?bea\n?zz\n1\n" * 12).out
     assert out.count("bot's choice: ") >= 10
 
@@ -168,7 +168,7 @@ def test_any_card_can_be_looked_up(play):
     assert "did you mean 'wings'" in out
 
 
-def test_a_save_remembers_who_was_a_bot(run, play):  # noqa: F811
+def test_a_save_remembers_who_was_a_bot(run, play):
     save_position({})
     play(options="--bots human,random")
     assert "King Kong 2 (random)" in play()
@@ -178,7 +178,7 @@ def test_a_save_remembers_who_was_a_bot(run, play):  # noqa: F811
     assert "played_by: expected a list" in run("play --resume game.json").err
 
 
-def test_a_record_remembers_who_was_a_bot(run, play):  # noqa: F811
+def test_a_record_remembers_who_was_a_bot(run, play):
     run("play --monsters rob,kong --bots random,human --seed 1 --record game.json")
     assert "Rob (random), Kong (human)" in play()
     assert run("replay game.json").status == 0
@@ -241,7 +241,7 @@ def test_a_person_alone_with_bots_is_not_asked_only_to_pass(play, asked):
 
 
 @pytest.mark.parametrize("game", ["tokyo", "new-york"])
-def test_people_at_one_keyboard_finish_a_game(run, game):  # noqa: F811
+def test_people_at_one_keyboard_finish_a_game(run, game):
     line = (
         f"play {game} --monsters king-kong,king-kong,king-kong --bots human,human,random --seed 5"
     )
