@@ -57,11 +57,9 @@ def fit_to_engine(case: Case, engine: Capabilities) -> Fitted:
     case, dropped = _without_unsupported_keys(case, engine.has_key)
     if dropped and not replay_alike(case, verdict):
         raise _needs(*(f"the key {key}" for key in dropped))
-    for filled in _filled(case, engine):
+    for filled in (*_filled(case, engine), case):
         if limited := _within_limits(filled, verdict, engine):
             return Fitted(filled, limited, left_out)
-    if limited := _within_limits(case, verdict, engine):
-        return Fitted(case, limited, left_out)
     raise _limit_that_matters(case, verdict, needs, engine)
 
 
