@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from copy import deepcopy
 from functools import lru_cache
 from typing import Any, ClassVar
+from urllib import parse
 
 import attrs
 
@@ -26,11 +27,13 @@ with requires_extra("openspiel"):
 
 __all__ = ["Game", "State"]
 
+_TEXTS = ("tower_face", "pack", "board")
+_LISTS = ("plugins", "expansions", "evolutions_for")
+_RESERVED, _ESCAPED = frozenset(",=()\n"), "file:"
 _OPTIONS: dict[str, Any] = {
     **dict.fromkeys(("tower", "evolutions", "cards"), True),
-    **dict.fromkeys(("tower_face", "pack", "board", "plugins", "expansions"), ""),
     **dict.fromkeys(("two_player_variant", "draft"), False),
-    "evolutions_for": "",
+    **dict.fromkeys((*_TEXTS, *_LISTS), ""),
     "beauty": -1,
 }
 """`new_game`'s options. OpenSpiel has no None, so "" and -1 stand for an omitted one."""
@@ -217,6 +220,10 @@ class Game(pyspiel.Game):  # type: ignore[misc]
         )
         if params["monsters"]:  # in the form that OpenSpiel can read back from a game's name
             params |= {"players": len(players), "monsters": "+".join(map(slug, players))}
+        for name in _TEXTS:
+            params[name] = _escape(params[name])
+        for name in _LISTS:
+            params[name] = "+".join(map(_escape, params[name].split("+")))
         if params["tower_face"].isdecimal():  # or it would be read back as a number
             params["tower_face"] = f"'{params['tower_face']}'"
         super().__init__(self.game_type(), info, params)
@@ -274,16 +281,25 @@ class Game(pyspiel.Game):  # type: ignore[misc]
         )
 
 
+def _escape(text: str) -> str:
+    """Percent-encode text that OpenSpiel could not read back from a game's name.
+
+    A state is cloned and serialised with that name, which has no way to quote.
+    """
+    return _ESCAPED + parse.quote(text) if _RESERVED & set(text) else text
+
+
+def _unescape(text: str) -> str:
+    return parse.unquote(text.removeprefix(_ESCAPED)) if text.startswith(_ESCAPED) else text
+
+
 def _options(params: Mapping[str, Any]) -> dict[str, Any]:
     """Turn OpenSpiel's parameters into options of `new_game`."""
     options = {name: params[name] for name, usual in _OPTIONS.items() if params[name] != usual}
-    for name, value in options.items():
-        # A state is cloned and serialised with its game's name, which has no way to quote.
-        if set(str(value)) & set(",=()\n"):
-            cause = "OpenSpiel cannot read back a comma, an equals sign, a bracket or a line break"
-            raise BadInput(f"{name}: {cause}, as in {quote(value)}")
-    for name in options.keys() & {"plugins", "expansions", "evolutions_for"}:
-        options[name] = options[name].split("+")
+    for name in options.keys() & _TEXTS:
+        options[name] = _unescape(options[name])
+    for name in options.keys() & _LISTS:
+        options[name] = [*map(_unescape, options[name].split("+"))]
     if "evolutions_for" in options:  # a parameter has one type, so the list has a name of its own
         if not params["evolutions"]:
             raise BadInput("evolutions_for: the evolutions are switched off")

@@ -174,9 +174,19 @@ def test_a_pack_beauty_and_a_tower_face_survive_the_games_name(tmp_path):
     assert plugins(beauty=0)["beauty"].holder == 0
 
 
-def test_a_path_that_the_games_name_cannot_hold_is_refused():
-    with pytest.raises(kotx.BadInput, match="pack: OpenSpiel cannot read back"):
-        pyspiel.load_game("kotx_tokyo", {"pack": "a,b.toml"})
+@pytest.mark.parametrize("parameter", ["pack", "expansions"])
+@pytest.mark.parametrize("name", ["moth (1).toml", "a,b=c.toml", "100%28.toml", "(100%28).toml"])
+def test_a_path_may_hold_the_punctuation_of_a_games_name(tmp_path, parameter, name):
+    (file := tmp_path / name).write_text('monsters = ["Big Moth"]')
+    params = {parameter: str(file), "monsters": "big-moth+rob", "tower": False}
+    game = pyspiel.load_game("kotx_tokyo", params)
+    state = game.new_initial_state()
+    copies = (
+        state.clone(),
+        pickle.loads(pickle.dumps(state)),
+        pyspiel.load_game(str(game)).new_initial_state(),
+    )
+    assert [copy.view(0).me.name for copy in copies] == ["Big Moth"] * 3
 
 
 def test_a_throw_die_by_die_has_the_engines_odds():
