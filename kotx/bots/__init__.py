@@ -1,12 +1,13 @@
 """Bots: players that choose from a seat's view, and so know no secret."""
 
 from collections.abc import Callable, Mapping, Sequence
-from random import Random
+from inspect import signature
+from random import Random, getrandbits
 
 from kotx.bots.bot import Bot, RandomBot
 from kotx.bots.brawler import Brawler
 from kotx.bots.racer import Racer
-from kotx.core.errors import BadInput, describe_unknown
+from kotx.core.errors import BadInput, describe_unknown, quote
 from kotx.core.words import slug
 from kotx.games.setups import RACE
 
@@ -21,6 +22,9 @@ __all__ = [
     "make_bot",
     "usual_bot",
 ]
+
+BotLike = str | Callable[..., Bot]
+"""A bundled bot's name, a bot's class, or a function from a seed to a new bot."""
 
 
 def _strong(seed: int | None) -> Bot:
@@ -42,11 +46,14 @@ def usual_bot(game: str) -> str:
     return "racer" if game == RACE else "brawler"
 
 
-def make_bot(name: str, seed: int | None = None, game: str | None = None) -> Bot:
+def make_bot(name: BotLike, seed: int | None = None, game: str | None = None) -> Bot:
     """Return a new bot for one seat of one game. The same seed always makes the same choices.
 
-    Raise BadInput if the name is unknown, or if `game` is given and the bot cannot play it.
+    `name` may also be a class of your own, which is given the seed if it takes one, or a function
+    from a seed to a bot. Raise BadInput if the bot is unknown, or cannot play `game`.
     """
+    if callable(name):
+        return _own_bot(name, getrandbits(53) if seed is None else seed)
     if (make := BOTS.get(slug(str(name)))) is None:
         raise BadInput(describe_unknown("bot", name, BOTS))
     if game is not None:
@@ -55,6 +62,26 @@ def make_bot(name: str, seed: int | None = None, game: str | None = None) -> Bot
             usual = usual_bot(slug(game))
             raise BadInput(f"bots: {slug(name)} cannot play {game}; use {usual} or random")
     return make(seed)
+
+
+def _own_bot(make: Callable[..., Bot], seed: int) -> Bot:
+    name = getattr(make, "__name__", None) or quote(make)
+    try:
+        bot = _construct(make, seed) if isinstance(make, type) else make(seed)
+    except Exception as error:
+        raise BadInput(f"bots: cannot create {name}: {type(error).__name__}: {error}") from error
+    if not hasattr(bot, "choose"):
+        raise BadInput(f"bots: {name} returned {quote(bot)}, which has no choose(view)")
+    return bot
+
+
+def _construct(cls: Callable[..., Bot], seed: int) -> Bot:
+    """Pass the seed as `seed` or as a required argument, but never in place of another default."""
+    parameters = signature(cls).parameters
+    if "seed" in parameters:
+        return cls(seed=seed)
+    required = (p.default is p.empty and p.kind < p.VAR_POSITIONAL for p in parameters.values())
+    return cls(seed) if any(required) else cls()
 
 
 def for_each_seat(names: str | Sequence[str], seats: int) -> list[str]:

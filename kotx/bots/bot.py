@@ -6,6 +6,7 @@ from typing import Any, Protocol
 from typing_extensions import TypeVar
 
 from kotx.core.actions import Action
+from kotx.core.errors import BadInput
 from kotx.core.view import View
 
 V_contra = TypeVar("V_contra", bound=View, contravariant=True, default=Any)
@@ -18,6 +19,14 @@ class Bot(Protocol[V_contra]):
         """Return one of `view.actions`. Called only when the bot's seat must decide."""
 
 
+def check_view(bot: object, view: object, kind: type[View]) -> None:
+    """Raise BadInput unless a view is of this kind, and its seat has a decision to make."""
+    if not isinstance(view, kind):
+        raise BadInput(f"{bot!r} plays from a {kind.__name__}, not from a {type(view).__name__}")
+    if not view.actions:
+        raise BadInput(f"{bot!r} has nothing to choose: pass it game.view(game.decider)")
+
+
 class RandomBot:
     """Takes each legal action as often as the next, in any game."""
 
@@ -26,7 +35,9 @@ class RandomBot:
 
     def choose(self, view: View) -> Action:
         """Return one of the view's actions. A forced one uses no random number."""
-        return self._random.choice(view.actions) if len(view.actions) > 1 else view.actions[0]
+        if not (actions := view.actions):
+            check_view(self, view, View)
+        return self._random.choice(actions) if len(actions) > 1 else actions[0]
 
     def __repr__(self) -> str:
         return f"RandomBot(seed={self._seed})"

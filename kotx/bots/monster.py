@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from kotx.bots.bot import check_view
 from kotx.bots.valuation import NOTHING, Change, Valuation, combine
 from kotx.cards import Cards
 from kotx.core.actions import PASS, Action, action
@@ -33,7 +34,8 @@ class MonsterBot:
         return f"{type(self).__name__}()"
 
     def choose(self, view: CityView) -> Action:
-        """Return one of the view's actions."""
+        """Return one of the view's actions. Raise BadInput for a view that it cannot play."""
+        check_view(self, view, CityView)
         if len(view.actions) == 1:
             return view.actions[0]
         if view.turn != self._turn:

@@ -5,6 +5,7 @@ from functools import lru_cache
 from math import fsum
 from statistics import fmean
 
+from kotx.bots.bot import check_view
 from kotx.core.actions import PASS, Action
 from kotx.race.board import Board
 from kotx.race.plan import BUILDING, HOSPITAL, RED_CROSS
@@ -17,7 +18,8 @@ class Racer:
     """Takes the move that leaves the fewest turns to go, and sets Kong on any rival."""
 
     def choose(self, view: RaceView) -> Action:
-        """Return one of the view's actions."""
+        """Return one of the view's actions. Raise BadInput for a view that it cannot play."""
+        check_view(self, view, RaceView)
         if len(view.actions) == 1:
             return view.actions[0]
         if view.moment == "move":

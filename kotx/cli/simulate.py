@@ -15,7 +15,7 @@ from kotx.cli.adaptations import adaptation_warnings
 from kotx.cli.options import GameOptions, normalise_bot_name, split_commas, with_game_options
 from kotx.cli.plot import check_plot, save_plot
 from kotx.cli.signals import stop_on_signals
-from kotx.cli.user_code import import_bot, is_import_path
+from kotx.cli.user_code import import_bot
 from kotx.core.words import pluralize, slug
 from kotx.evolutions import Beauty
 from kotx.formats.files import check_outputs
@@ -51,7 +51,7 @@ def simulate(
     """Have bots play many games, and count the wins. Ctrl-C prints the results so far."""
     names = [usual_bot(slug(options.game))] if bots is None else split_commas(bots)
     monsters = options.players(len(names))
-    makers = [import_bot(name) if is_import_path(name) else name for name in names]
+    makers = [import_bot(name) for name in names]
     planned = Simulation.of(options.game, monsters, makers, seed, **options.game_arguments())
     if plot is not None:
         check_outputs([plot], inputs=options.input_files())

@@ -2,16 +2,13 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable
-from functools import partial
+from collections.abc import Iterable
 from importlib import import_module
-from inspect import signature
-from random import getrandbits
 from typing import Annotated, Any
 
 from typer import Option
 
-from kotx.bots import Bot
+from kotx.bots import BotLike
 from kotx.core.errors import BadInput, describe_unknown, quote
 
 PluginOption = Annotated[
@@ -30,21 +27,14 @@ def import_plugins(names: Iterable[str] | None) -> list[Any]:
     return [_import("--plugin", name) if is_import_path(name) else name for name in names or ()]
 
 
-def import_bot(path: str) -> Callable[[int | None], Bot]:
-    """Return a picklable function from a seed to a new bot of the class `module:Class`."""
-    cls = _import("--bots", path)
+def import_bot(name: str) -> BotLike:
+    """Return the class for a `module:Class`, and a bundled bot's name unchanged."""
+    if not is_import_path(name):
+        return name
+    cls = _import("--bots", name)
     if not isinstance(cls, type) or not hasattr(cls, "choose"):
-        raise BadInput(f"--bots {path}: expected a class with a method choose(view)")
-    return partial(_create_bot, cls)
-
-
-def _create_bot(cls: Callable[..., Bot], seed: int | None) -> Bot:
-    seed = getrandbits(53) if seed is None else seed
-    try:
-        return cls(seed=seed) if "seed" in signature(cls).parameters else cls()
-    except Exception as error:
-        cause = f"{type(error).__name__}: {error}"
-        raise BadInput(f"--bots: cannot create {cls.__name__}: {cause}") from error
+        raise BadInput(f"--bots {name}: expected a class with a method choose(view)")
+    return cls
 
 
 def _import(option: str, path: str) -> Any:

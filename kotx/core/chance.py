@@ -117,9 +117,7 @@ class Rng:
         if seed is None:
             seed = int.from_bytes(os.urandom(8))
         elif not isinstance(seed, int):
-            if not hasattr(seed, "__index__"):
-                raise BadInput(f"seed: expected a whole number, not {quote(seed)}")
-            seed = int(seed)
+            seed = check_seed(seed)
         return cls(_number(0, seed) >> 11, 0, manual)  # 53 bits pass through any JSON reader
 
     def copy(self) -> "Rng":
@@ -177,6 +175,13 @@ class Rng:
         if self.log is not None:
             self.log.append(str(answer))
         return answer.args
+
+
+def check_seed(seed: Any) -> int:
+    """Return a seed as an int, or raise BadInput. NumPy's integers are whole numbers too."""
+    if isinstance(seed, bool) or not hasattr(seed, "__index__"):
+        raise BadInput(f"seed: expected a whole number, not {quote(seed)}")
+    return int(seed)
 
 
 def _number(key: int, counter: int) -> int:

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import kotx
 from kotx.bots import Bot, make_bot, usual_bot
+from kotx.core.chance import check_seed
 from kotx.core.converting import to_plain
 from kotx.core.errors import (
     BadInput,
@@ -122,8 +123,7 @@ class Server:
         if game.over or game.chance:
             state = "is over" if game.over else "waits for chance"
             raise IllegalAction(f"no seat is to decide: the game {state}")
-        if seed is not None and type(seed) is not int:
-            raise BadInput(f"seed: expected a whole number, not {quote(seed)}")
+        seed = None if seed is None else check_seed(seed)
         name, bots = game.rules.setup.game, self._bots.setdefault(id, {})
         wanted = (usual_bot(name) if bot is None else str(bot), seed)
         if game.decider not in bots or bots[game.decider][0] != wanted:

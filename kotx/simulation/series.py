@@ -9,9 +9,9 @@ from typing import Annotated, Any, Self
 
 import attrs
 
-from kotx.bots import Bot, RandomBot, derived_seed, for_each_seat, make_bot, usual_bot
-from kotx.core.chance import Rng
-from kotx.core.errors import BadInput, KotxError, quote, raise_if_errors
+from kotx.bots import Bot, BotLike, RandomBot, derived_seed, for_each_seat, make_bot, usual_bot
+from kotx.core.chance import Rng, check_seed
+from kotx.core.errors import BadInput, KotxError, raise_if_errors
 from kotx.core.game import Game
 from kotx.core.record import Start
 from kotx.formats.reading import Reader, between
@@ -27,8 +27,6 @@ MAX_TURNS = 10_000
 MAX_DECISIONS = 200_000  # a plugin can ask forever within one turn
 CHUNK = 25
 
-BotLike = str | Callable[[int], Bot]
-"""A bot's name, or a function from a seed to a new bot."""
 Bots = BotLike | Sequence[BotLike] | None
 Progress = Callable[[Summary], object]
 
@@ -68,8 +66,7 @@ class Simulation:
         cls, game: str, monsters: Players, bots: Bots = None, seed: int = 0, **options: Any
     ) -> Self:
         """Create a simulation, validating the options and reading the user's files once."""
-        if type(seed) is not int:
-            raise BadInput(f"seed: expected a whole number, not {quote(seed)}")
+        seed = check_seed(seed)
         record = options.pop("record", False)
         model = new_game(game, monsters, seed=seed, record=True, **options)
         assert model.record is not None
@@ -79,9 +76,7 @@ class Simulation:
         given: Any = usual_bot(setup.game) if bots is None else bots
         seated = for_each_seat(given if isinstance(given, Sequence) else [given], len(setup.seats))
         simulation = cls(setup, model.rules.outside, start, tuple(seated), seed, record)
-        for bot in simulation._create_bots(0):
-            if not hasattr(bot, "choose"):
-                raise BadInput(f"bots: a function returned {quote(bot)}, which has no choose(view)")
+        simulation._create_bots(0)  # so that a bad one is refused now
         return simulation
 
     def begin(self, number: int) -> Game[Any]:
@@ -134,10 +129,9 @@ class Simulation:
         return sum((Summary.of(self.play(number)) for number in numbers), self._empty_summary())
 
     def _create_bots(self, number: int) -> list[Bot]:
-        seeds = (derived_seed(self.seed, number, seat) for seat in range(len(self.bots)))
         return [
-            bot(seed) if callable(bot) else make_bot(bot, seed, self.setup.game)
-            for bot, seed in zip(self.bots, seeds, strict=True)
+            make_bot(bot, derived_seed(self.seed, number, seat), self.setup.game)
+            for seat, bot in enumerate(self.bots)
         ]
 
     def _empty_summary(self) -> Summary:

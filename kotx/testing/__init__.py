@@ -5,6 +5,7 @@ from inspect import signature
 from itertools import product
 from typing import Any
 
+from kotx.core.chance import check_seed
 from kotx.core.errors import BadInput, describe_unknown, quote, raise_if_errors
 from kotx.core.plugins import Plugin
 from kotx.games.discovery import PluginLike, find_plugins
@@ -39,8 +40,7 @@ def check_plugin(
     """
     if type(games) is not int or games < 1:
         raise BadInput(f"games: expected a whole number from 1 up, not {quote(games)}")
-    if type(seed) is not int:
-        raise BadInput(f"seed: expected a whole number, not {quote(seed)}")
+    seed = check_seed(seed)
     if is_manual(options.get("chance", "seeded")):
         raise BadInput("chance: the check plays seeded games")
     known = signature(new_game).parameters

@@ -334,3 +334,50 @@ def test_the_racer_beats_the_random_bot(seat):
 def test_a_bot_that_cannot_play_a_game_is_refused(bot, game, better):
     with pytest.raises(kotx.BadInput, match=f"cannot play {game}; use {better} or random"):
         simulate(game, ["rob", "kong"], bot)
+
+
+@pytest.mark.parametrize(
+    ("name", "game"), [("brawler", "race"), ("strong", "race"), ("racer", "tokyo")]
+)
+def test_a_bot_refuses_the_view_of_a_game_that_it_cannot_play(name, game):
+    game = kotx.new_game(game, ["rob", "kong"], seed=1)
+    with pytest.raises(kotx.BadInput, match=r"plays from a \w+View, not from a \w+View"):
+        make_bot(name).choose(game.view(game.decider))
+
+
+@pytest.mark.parametrize("name", ["brawler", "strong", "random"])
+def test_a_bot_refuses_the_view_of_a_seat_that_is_not_deciding(name):
+    with pytest.raises(kotx.BadInput, match="has nothing to choose"):
+        make_bot(name).choose(game_at(BLANK).view("ann"))
+
+
+class Passive:
+    def choose(self, view):
+        return view.actions[0]
+
+
+@attrs.define
+class Searcher(Passive):
+    depth: int = 3
+
+
+@attrs.define
+class SeededSearcher(Searcher):
+    seed: int = 0
+
+
+@attrs.define
+class Lucky(Passive):
+    luck: int
+
+
+def test_a_class_is_given_the_seed_only_if_it_asks_for_one():
+    assert make_bot(Searcher, 7) == Searcher(depth=3)
+    assert make_bot(SeededSearcher, 7) == SeededSearcher(depth=3, seed=7)
+    assert make_bot(Lucky, 7) == Lucky(7)
+    assert simulate("race", ["ann", "bob"], Passive, games=2).games == 2
+
+
+def test_a_function_that_takes_no_seed_is_refused():
+    with pytest.raises(kotx.BadInput, match=r"bots: cannot create <lambda>: TypeError"):
+        simulate("race", ["ann", "bob"], lambda: Passive(), games=2)

@@ -114,8 +114,7 @@ def _save_to_quit(autosave: Autosave) -> bool:
 
 
 def _bot(name: str, game: str, seed: int | None, seat: int) -> Bot:
-    seed = None if seed is None else derived_seed(seed, seat)
-    return import_bot(name)(seed) if is_import_path(name) else make_bot(name, seed, game)
+    return make_bot(import_bot(name), None if seed is None else derived_seed(seed, seat), game)
 
 
 def _load_to_resume(path: Path, options: GameOptions, recording: bool) -> Game[Any]:
