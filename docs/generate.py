@@ -2,18 +2,17 @@
 
 ./dev python docs/generate.py
 
-Signatures and docstrings are read from the source, so the adapters need not be imported.
+griffe reads signatures and docstrings from the source, so the adapters need not be imported.
 """
 
-import ast
 import json
 import re
-from functools import cache
 from importlib import import_module
 from pathlib import Path
 from textwrap import indent
 
 import attrs
+import griffe
 import typer.main
 
 import kotx
@@ -22,7 +21,10 @@ from kotx.core.hooks import Moment, StartOfGame, Trigger
 from kotx.core.steps import Step
 from kotx.games.packs import CITIES, load_content
 from kotx.kaiju.effects import Effect
+from kotx.kaiju.hooks import VALUE_HOOKS
+from kotx.new_york.hooks import VALUE_HOOKS as NEW_YORK_VALUES
 from kotx.new_york.rules import NewYork
+from kotx.tokyo.rules import VALUE_HOOKS as TOKYO_VALUES
 from kotx.tokyo.rules import Tokyo
 
 DOCS = Path(__file__).parent
@@ -33,7 +35,16 @@ MODULES = [
     *("kotx.towers", "kotx.evolutions"),
 ]
 ADAPTERS = {"kotx.adapters.pettingzoo": ["env", "Env"], "kotx.adapters.openspiel": ["State"]}
-MACHINERY = ("tag", "also_in_dict", "sparse", "pickler", "replayer")
+INTERNAL = {  # members that kotx's own modules share, and users have no call for
+    "Brawler": "choose_move gains weighed",
+    "Chance": "check",
+    "Game": "rules plugin_views restore run push push_all ask finish",
+    "Pause": "options",
+    "Record": "note attach",
+    "Result": "evidence comparison",
+    "View": "make_prompt",
+}
+SOURCE = griffe.load("kotx", search_paths=[DOCS.parent]).modules_collection
 
 
 def row(*cells):
@@ -115,69 +126,7 @@ def usage_of(parameter):
     return names if parameter.is_flag else f"{names} {value}"
 
 
-# Reading the source.
-
-
-@cache
-def parse(module):
-    path = DOCS.parent.joinpath(*module.split("."))
-    file = path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
-    return ast.parse(file.read_text("utf-8"))
-
-
-def definitions_in(scope):
-    """Return the node and the docstring of each name that a module or a class defines."""
-    found = {}
-    for node, after in zip(scope.body, [*scope.body[1:], None], strict=True):
-        if isinstance(node, ast.FunctionDef | ast.ClassDef):
-            if not any(ast.unparse(d).endswith(".setter") for d in node.decorator_list):
-                found[node.name] = node, ast.get_docstring(node) or ""
-        elif isinstance(node, ast.Assign | ast.AnnAssign):
-            target = node.targets[0] if isinstance(node, ast.Assign) else node.target
-            text = ast.get_docstring(ast.Module([after], []))
-            found[ast.unparse(target)] = node, text or ""
-    return found
-
-
-def find(module, name):
-    """Follow imports to a name's definition, and return its module, node and docstring."""
-    if found := definitions_in(parse(module)).get(name):
-        return module, *found
-    for node in ast.walk(parse(module)):
-        if isinstance(node, ast.ImportFrom) and node.module.startswith("kotx."):
-            for alias in node.names:
-                if name == (alias.asname or alias.name):
-                    return find(node.module, alias.name)
-    return None
-
-
-def signature(node):
-    """Return the head of a definition as code."""
-    if isinstance(node, ast.ClassDef):
-        bases = ", ".join(map(ast.unparse, node.bases))
-        return f"class {node.name}({bases})".removesuffix("()")
-    if isinstance(node, ast.FunctionDef):
-        returns = f" -> {ast.unparse(node.returns)}" if node.returns else ""
-        if any(ast.unparse(d).endswith("property") for d in node.decorator_list):
-            return node.name + returns.replace(" ->", ":")
-        arguments = re.sub(r"^(self|cls)\b(, /)?(, )?", "", ast.unparse(node.args))
-        return f"{node.name}({arguments}){returns}"
-    code = ast.unparse(node)
-    return code if len(code) < 100 and "field(" not in code else code.partition(" = ")[0]
-
-
-def members(module, node, listed):
-    """Return a class's public members, and those of its bases that are not `listed` themselves."""
-    found = {}
-    for base in reversed(node.bases):
-        parent = find(module, ast.unparse(base).partition("[")[0])
-        if parent and isinstance(parent[1], ast.ClassDef) and parent[1] not in listed:
-            found |= members(*parent[:2], listed)
-    for name, (member, text) in definitions_in(node).items():
-        private = name.startswith("_") and name not in ("__init__", "__call__")
-        if not private and (text or name not in MACHINERY):
-            found[name] = member, text or found.get(name, (None, ""))[1]
-    return found
+# Hooks and effects.
 
 
 def exports():
@@ -186,18 +135,12 @@ def exports():
         yield from ((module.__name__, name, getattr(module, name)) for name in module.__all__)
 
 
-# Hooks, effects and the API.
-
-
 def summary(cls):
     """Return a record's docstring, and then those of its fields."""
-    _, node, text = find(cls.__module__, cls.__name__)
-    notes = (
-        f"`{name}`: {note}"
-        for name, (member, note) in definitions_in(node).items()
-        if note and isinstance(member, ast.AnnAssign)
-    )
-    return " ".join([text, *notes])
+    source = SOURCE[f"{cls.__module__}.{cls.__name__}"]
+    fields = (field for field in source.attributes.values() if field.name in attrs.fields_dict(cls))
+    notes = (f"`{field.name}`: {field.docstring.value}" for field in fields if field.docstring)
+    return " ".join([docstring(source), *notes])
 
 
 def hook_records():
@@ -207,6 +150,10 @@ def hook_records():
 
 
 def hooks():
+    yield "\n## Values\n"
+    yield header("Hook", "Subject", "Value", "Only in")
+    for only, values in (("", VALUE_HOOKS), ("Tokyo", TOKYO_VALUES), ("New York", NEW_YORK_VALUES)):
+        yield from (row(f"`{name}`", *about, only) for name, about in values.items())
     for kind in (Trigger, Moment):
         yield f"\n## {kind.__name__}s\n"
         yield header("Hook", "Record", "When")
@@ -244,39 +191,77 @@ def effects():
                 )
 
 
+# The API.
+
+
 def api():
-    tabled = {cls.__name__: "hooks.md" for cls in hook_records()}
-    tabled |= {name: "effects.md" for _, name, value in exports() if is_effect(value)}
+    tabled = [*hook_records(), *(value for _, _, value in exports() if is_effect(value))]
+    links = {
+        f"{cls.__module__}.{cls.__name__}": "effects.md" if is_effect(cls) else "hooks.md"
+        for cls in tabled
+    } | {module: f"#{module.replace('.', '')}" for module in MODULES}
     public = {module: import_module(module).__all__ for module in MODULES} | ADAPTERS
-    sources = {
-        module: {name: found for name in names if (found := find(module, name))}
-        for module, names in public.items()
-    }
-    listed = {node for names in sources.values() for _, node, _ in names.values()}
-    pages = {}  # where each definition has been described
+    sources = {m: {name: find(f"{m}.{name}") for name in names} for m, names in public.items()}
+    listed = {source.path for names in sources.values() for source in names.values()}
     for module, names in sources.items():
-        yield f"\n## {module}\n\n{ast.get_docstring(parse(module))}"
-        links = {name: tabled.get(name) or pages.get(found[1]) for name, found in names.items()}
-        if elsewhere := [f"[`{name}`]({link})" for name, link in links.items() if link]:
+        yield f"\n## {module}\n\n{docstring(SOURCE[module])}"
+        if elsewhere := [f"[`{n}`]({links[s.path]})" for n, s in names.items() if s.path in links]:
             yield f"\nIt also exports {', '.join(elsewhere)}."
-        for name, (home, node, text) in names.items():
-            if not links[name]:
-                pages[node] = f"#{module}{name}".replace(".", "").lower()
-                yield f"\n### {module}.{name}\n\n```py\n{wrapped(node)}\n```"
-                yield from [f"\n{as_markdown(text)}"] * bool(text)
-                if isinstance(node, ast.ClassDef) and (found := members(home, node, listed)):
+        for name, source in names.items():
+            if source.path not in links:
+                links[source.path] = f"#{module}{name}".replace(".", "").lower()
+                yield f"\n### {module}.{name}\n\n```py\n{signature(source, wrap=True)}\n```"
+                yield from [f"\n{as_markdown(docstring(source))}"] if source.docstring else []
+                if source.is_class and (found := members(source, listed)):
                     yield ""
-                    yield from (bullet(*member) for member in found.values())
+                    yield from map(bullet, found.values())
 
 
-def wrapped(node):
-    """Return a signature, with a line for each argument if it is long."""
-    code = signature(node)
-    if len(code) <= 100 or not isinstance(node, ast.FunctionDef):
-        return code
-    arguments = re.split(r", (?=\*|\w+:)", ast.unparse(node.args))
-    lines = "".join(f"    {argument},\n" for argument in arguments)
-    return f"{node.name}(\n{lines}) -> {ast.unparse(node.returns)}"
+def find(path):
+    """Return the definition of a name, wherever it was imported from."""
+    found = SOURCE[path]
+    return found.final_target if found.is_alias else found
+
+
+def docstring(source):
+    return source.docstring.value if source.docstring else ""
+
+
+def members(cls, listed):
+    """Return what a class has for its users, with what it inherits from bases not `listed`."""
+    found = {}
+    for base in reversed(cls.resolved_bases):
+        found |= {} if base.path in listed else members(base, listed)
+    for name, member in cls.members.items():
+        is_public = not name.startswith("_") or name in ("__init__", "__call__")
+        if is_public and (member.docstring or is_field(member)):
+            found[name] = member
+    hidden = " ".join(INTERNAL.get(owner.name, "") for owner in (cls, *cls.mro())).split()
+    return {name: member for name, member in found.items() if name not in hidden}
+
+
+def is_field(member):
+    """Return True for a field of a record or a member of an enum, which need no docstring."""
+    declared = re.match(r"\w+: (?!ClassVar)|[A-Z_]+ =", member.source)
+    return member.is_attribute and bool(declared)
+
+
+def signature(source, wrap=False):
+    """Return the head of a definition as code, with a line for each argument if it is long."""
+    if source.is_class:
+        return f"class {source.name}({', '.join(map(str, source.bases))})".removesuffix("()")
+    if source.is_function:
+        code = re.sub(r"\((self|cls)\b(, /)?(, )?", "(", source.signature(), count=1)
+        if not wrap or len(code) <= 100:
+            return code
+        arguments = code.partition("(")[2].rpartition(") -> ")[0]
+        lines = "".join(f"    {argument},\n" for argument in re.split(r", (?=\*|\w+:)", arguments))
+        return f"{source.name}(\n{lines}) -> {source.returns}"
+    kind = re.sub(r"Annotated\[(\w+), .*\)\]", r"\1", str(source.annotation))
+    head = f"{source.name}: {kind}" if source.annotation else source.name
+    code = f"{head} = {source.value}"
+    is_plain = source.value and "field(" not in code and not source.source.startswith("self.")
+    return code if is_plain and len(code) < 100 else head
 
 
 def as_markdown(docstring):
@@ -287,8 +272,9 @@ def as_markdown(docstring):
     return text + "Arguments:\n\n" * bool(found) + arguments
 
 
-def bullet(node, text):
-    return f"- `{signature(node)}`" + (f" —{indent(as_markdown(text), '    ')[3:]}" if text else "")
+def bullet(member):
+    text = indent(as_markdown(docstring(member)), "    ").lstrip()
+    return f"- `{signature(member)}`" + (f" — {text}" if text else "")
 
 
 PAGES = {

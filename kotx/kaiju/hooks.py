@@ -352,6 +352,37 @@ class Gain(NamedTuple):
     cause: Cause = "effect"
 
 
+VALUE_HOOKS = {
+    "dice_count": ("The roller's seat", "Dice in the first roll, at most 20"),
+    "roll_count": ("The roller's seat", "Its number of rolls, at least 1"),
+    "locked_faces": ("The roller's seat", "A tuple of faces that cannot be rerolled"),
+    "reroll_options": (
+        "The roller's seat",
+        "A mapping from each legal `reroll`, and `stop`, to its steps. Return a new one.",
+    ),
+    "free_rerolls": (
+        "A seat",
+        "A tuple of faces that it may throw again when it rolls for a power card",
+    ),
+    "attack_targets": ("The attacker's seat", "A tuple of the seats that it hits"),
+    "loss": ("The `Loss`", "Its amount, after the rules that prevent by themselves"),
+    "final_loss": ("The `Loss`", "Its amount, if any is left after all prevention"),
+    "yield_choices": (
+        "A wounded monster's seat",
+        "Which of `stay`, `yield` and `leave` are open to it",
+    ),
+    "max_health": ("A seat", "Its maximum health"),
+    "healing": ("A seat", "The health that it is to regain"),
+    "energy_gain": ("A `Gain`, with `seat`, `why` and `cause`", "The energy that it is to gain"),
+    "funds": ("A seat", "The most that it can pay"),
+    "price": ("The buyer's seat", "What a power card costs"),
+    "for_sale": (
+        "The buyer's seat",
+        "A tuple of `kotx.cards.state.Sale`: the cards that it may buy, and from where",
+    ),
+    "peeks": ("A seat", "How many cards it sees on top of the deck in its buy phase"),
+}
+"""The subject and the value of each value hook."""
 HOOKS = (
     *(StartOfTurn, BeforeResolve, AfterResolve, EndOfTurn, AfterTurn),
     *(OnAttack, OnThreat, OnZero, OnDamage, OnElimination, AfterLosses, OnMove, OnStay),
@@ -359,20 +390,5 @@ HOOKS = (
     *(BeforeRoll, Rolling, AfterRoll, Resolving, Attacked, BeforeLoss, AtZero),
     *(AfterYield, BeforeEnter, Buy, NewCards),
     *(BeforeTurn, BeforeMove, AfterEnter, BeforePurchase, TurnEnding),
-    "dice_count",  # seat, number of dice
-    "roll_count",  # seat, number of rolls
-    "locked_faces",  # seat, faces that it may not reroll
-    "reroll_options",  # seat, the steps of each legal reroll and of stopping
-    "free_rerolls",  # seat, faces that it may throw again when it rolls for a card
-    "attack_targets",  # attacker's seat, the seats that it hits
-    "loss",  # the Loss, its amount
-    "final_loss",  # the Loss, its amount, if any is left after all prevention
-    "yield_choices",  # seat, which of "stay", "yield" and "leave" are open to it after an attack
-    "max_health",  # seat, health
-    "healing",  # seat, health that it is to regain
-    "energy_gain",  # the Gain, its amount
-    "funds",  # seat, the most that it can pay
-    "price",  # buyer's seat, a card's price
-    "for_sale",  # buyer's seat, its Sales
-    "peeks",  # seat, how many cards it sees on top of the deck in its buy phase
+    *VALUE_HOOKS,
 )

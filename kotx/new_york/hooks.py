@@ -23,10 +23,14 @@ class OnSuperstar(Trigger):
     taken_from: int | None
 
 
-HOOKS = (
-    *(OnDestroy, OnSuperstar),
-    "wreck_targets",  # seat, its Targets, whatever they cost
-    "weak_tiles",  # seat, the tiles that cost it one face less
-    "superstar_faces",  # seat, the Celebrity faces that it needs to take Superstar
-    "toll",  # seat, what a move of its own choosing costs
-)
+VALUE_HOOKS = {
+    "wreck_targets": (
+        "The roller's seat",
+        "A list of `kotx.new_york.destruction.Target`, whatever they cost",
+    ),
+    "weak_tiles": ("The roller's seat", "A tuple of the tiles that cost it one face less"),
+    "superstar_faces": ("The roller's seat", "The Celebrity faces that take Superstar"),
+    "toll": ("A seat", "What a move of its own choosing costs"),
+}
+"""The subject and the value of each value hook."""
+HOOKS = (OnDestroy, OnSuperstar, *VALUE_HOOKS)

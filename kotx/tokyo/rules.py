@@ -15,6 +15,18 @@ from kotx.tokyo.dice import Resolve
 from kotx.tokyo.places import BAY, CITY, NAMES, TOKYO, TOKYO_FOR_TWO
 from kotx.tokyo.view import TokyoView
 
+VALUE_HOOKS = {
+    "dice_result": (
+        "The roller's seat",
+        "The stars, healing, energy or smashes that its dice give, each in turn",
+    ),
+    "bargains": (
+        "A `kotx.cards.BuyCard` at the usual price",
+        "A list of the offers to buy that card",
+    ),
+}
+"""The subject and the value of each value hook."""
+
 
 class Tokyo(MonsterRules[Table]):
     """The rules of King of Tokyo."""
@@ -23,11 +35,7 @@ class Tokyo(MonsterRules[Table]):
     city = TOKYO
     table_type = Table
     view_type = TokyoView
-    new_hooks: ClassVar = (
-        *MonsterRules.new_hooks,
-        "dice_result",  # seat, what one kind of face gives
-        "bargains",  # a BuyCard at the usual price, the offers to buy that card on other terms
-    )
+    new_hooks: ClassVar = (*MonsterRules.new_hooks, *VALUE_HOOKS)
 
     def resolving(self) -> tuple[Step, ...]:
         return (Resolve(), places.Yields())

@@ -49,7 +49,6 @@ def test_the_generated_pages_are_up_to_date():
 
 @pytest.mark.parametrize("game", CITIES)
 def test_the_manual_lists_every_hook(game):
-    """The value hooks are only names in the code, so generate.py does not write their table."""
     page = (ROOT / "docs" / "reference" / "hooks.md").read_text("utf-8")
     hooks = kotx.new_game(game, ["rob", "kong"]).rules.hooks
     assert [name for name in hooks if f"\n| `{name}` |" not in page] == []
