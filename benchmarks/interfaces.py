@@ -1,6 +1,6 @@
 """How long the things around the engine take: start-up, the commands, the adapters, the runner.
 
-./dev python benchmarks/interfaces.py
+./dev --all python benchmarks/interfaces.py
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """How does each monster fare against each other in a duel, and is the tower worth going for?
 
-./dev python examples/study.py --plot docs/study.png
+./dev --all python examples/study.py --plot docs/study.png
 """
 
 import argparse

@@ -18,6 +18,7 @@ COMMAND = re.compile(
     )\n(.*?)(?=^\$\ |\Z)""",
     re.M | re.S | re.X,
 )
+DEV = re.compile(r"\./dev (--all )?")
 # This follows each command. It prints the status between two marks, and keeps it for `echo $?`.
 REPORT = r"""(status=$?; printf '\036%s\036' $status; exit $status)"""
 
@@ -25,7 +26,7 @@ REPORT = r"""(status=$?; printf '\036%s\036' $status; exit $status)"""
 def run_in_one_shell(commands, folder):
     """Return the output and the exit status of each command."""
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    script = "".join(f"{command.replace('./dev ', '')}\n{REPORT}\n" for command in commands)
+    script = "".join(f"{DEV.sub('', command)}\n{REPORT}\n" for command in commands)
     output = subprocess.run(
         ["bash", "-c", script],
         cwd=folder,
@@ -49,6 +50,7 @@ def matches(expected, output, status):
     return bool(re.fullmatch(".*?".join(pieces), " ".join(output.split())))
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="the guides' commands are for a POSIX shell")
 @pytest.mark.parametrize("page", GUIDES, ids=name_of)
 def test_the_commands_in_a_guide_run_in_order(page, tmp_path):
