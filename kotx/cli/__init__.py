@@ -4,9 +4,10 @@ import io
 import sys
 import traceback
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 import kotx
 from kotx.cli import check, conform, odds, replay, serve, simulate
@@ -15,6 +16,22 @@ from kotx.cli.play import command as play_command
 from kotx.core.native import is_compiled
 
 BAD_INPUT = 2
+_RENAMED = {"evolutions": "--evolutions-for", "expansions": "--expansion", "plugins": "--plugin"}
+
+
+class _Command(TyperCommand):
+    def invoke(self, ctx: Any) -> Any:
+        """Run the command. Where an error names an argument of the library, name its option."""
+        try:
+            return super().invoke(ctx)
+        except kotx.BadInput as error:
+            flags = (flag for option in self.params for flag in option.opts if flag[:2] == "--")
+            names = {flag[2:].replace("-", "_"): flag for flag in flags} | _RENAMED
+            if not error.source:  # a file's keys keep their names
+                parts = (fault.partition(": ") for fault in error.faults)
+                error.faults = tuple("".join([names.get(key, key), *rest]) for key, *rest in parts)
+            raise
+
 
 app = typer.Typer(
     add_completion=False,
@@ -32,7 +49,7 @@ for command in (
     check.check,
     serve.serve,
 ):
-    app.command()(command)
+    app.command(cls=_Command)(command)
 
 
 def _print_version(asked: bool) -> None:

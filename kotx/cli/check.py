@@ -12,9 +12,11 @@ from kotx.core.words import join_words, pluralize, slug
 from kotx.formats.files import parse_toml, read_text
 from kotx.games.discovery import find_plugins
 from kotx.games.packs import CITIES, File, load_content
+from kotx.games.roster import roster
 from kotx.race import Board, read_board
 
 _BOARD_KEYS = {"spinner", "paths", "red-cross", "kong"}
+_THINGS = ("monster", "tower", "evolution", "card", "token")
 
 
 def check(
@@ -32,7 +34,7 @@ def check(
     if text.lstrip().startswith("{"):  # which TOML never does
         game = kotx.load(file, plugins=plugins)
         summary, warnings = _game(game), adaptation_warnings(game)
-    elif "case" in (raw := parse_toml(text, source)):
+    elif "case" in map(slug, raw := parse_toml(text, source)):
         summary = (
             f"a valid case file with {pluralize(len(read_cases(text, source, plugins)), 'case')}"
         )
@@ -61,15 +63,19 @@ def _board(board: Board) -> str:
 
 def _pack(file: File, outside: Any) -> str:
     """Describe a file that is valid in place of King Kong's pack, or else on top of it."""
-    try:
-        kind, games = "pack", [load_content(game, file, (), outside) for game in CITIES]
-    except kotx.BadInput as as_pack:
+    valid, errors = {}, []
+    for kind, files in {"pack": (file, ()), "expansion": (None, (file,))}.items():
         try:
-            kind, games = "expansion", [load_content(g, None, (file,), outside) for g in CITIES]
-        except kotx.BadInput as as_expansion:
-            raise min(as_pack, as_expansion, key=lambda error: len(error.faults)) from None
-    new = [thing for content in games for thing in content.brought_by.get(file[0], ())]
-    parts = [pluralize(new.count(thing), thing) for thing in ("tower", "evolution")]
-    parts += [pluralize(new.count(thing), thing) for thing in ("card", "token") if thing in new]
-    beauty = ["Beauty"] if kind == "pack" and games[0].beauty else []
-    return f"a valid {kind} with {join_words(parts + beauty)}"
+            valid[kind] = [load_content(game, *files, outside) for game in CITIES]
+        except kotx.BadInput as error:
+            errors.append(error)
+    if not valid:
+        raise min(errors, key=lambda error: len(error.faults))
+    has_tower = any(content.tower for content in valid.get("pack", ()))
+    kind = "pack" if has_tower or "expansion" not in valid else "expansion"
+    games = valid[kind]
+    new = ["monster" for _ in games[0].monsters.keys() - roster()]
+    new += (thing for content in games for thing in content.brought_by.get(file[0], ()))
+    parts = [pluralize(count, thing) for thing in _THINGS if (count := new.count(thing))]
+    parts += ["Beauty"] if kind == "pack" and games[0].beauty else []
+    return f"a valid {kind} with {join_words(parts)}" if parts else f"a valid {kind}"

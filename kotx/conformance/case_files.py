@@ -132,7 +132,7 @@ def read_case(raw: object, source: str, plugins: Sequence[PluginLike] = ()) -> C
     setup, outside = _read_setup(head, options, source, plugins)
     rules = rules_for(setup, outside)
     reader = _CaseReader(rules)
-    turns = [reader.turn(turn, f"turn[{n}]") for n, turn in enumerate(head.get("turn", ()), 1)]
+    turns = [reader.turn(turn, f"turn[#{n}]") for n, turn in enumerate(head.get("turn", ()), 1)]
     table = {key: head[key] for key in _TABLE_KEYS if key in head}
     if "setup" in head:
         turns.insert(0, reader.turn(head["setup"], "setup"))

@@ -40,12 +40,12 @@ def untested(run: Run) -> Iterator[str]:
         return
     cases = [result.case for result in run.results if result.verdict not in _NOT_JUDGED]
     for kind, declared, tested in (
-        ("the game", engine.games, {case.game for case in cases}),
-        ("the part", engine.parts, {part for case in cases for part in case.uses}),
-        ("the option", engine.options, {name for case in cases for name in options_of(case)}),
-        ("the evolutions of", engine.monsters, {m for c in cases for m in other_monsters(c)}),
+        ("the game {}", engine.games, {case.game for case in cases}),
+        ("the {} part", engine.parts, {part for case in cases for part in case.uses}),
+        ("the option {}", engine.options, {name for case in cases for name in options_of(case)}),
+        ("the evolutions of {}", engine.monsters, {m for c in cases for m in other_monsters(c)}),
     ):
-        yield from (f"{kind} {name}" for name in declared if name not in (*tested, "king-kong"))
+        yield from (kind.format(name) for name in declared if name not in (*tested, "king-kong"))
     declared_cards = None if engine.cards is None else todays_ids(engine.cards)
     for key, words in (("price_of", "the price"), ("effect_of", "the effect")):
         offered = {

@@ -48,7 +48,7 @@ def fit_to_engine(case: Case, engine: Capabilities) -> Fitted:
     turns = dry_run(case)
     for card in case.any_card:
         if not engine.has_card(card):
-            case, turns = _with_another_card(case, card, engine) or (case, turns)
+            case, turns = _with_another_card(case, turns, card, engine) or (case, turns)
     needs = needs_of(case, turns)
     if unmet := [*dict.fromkeys(unmet_needs(case, needs, engine))]:
         raise _needs(*unmet)
@@ -99,7 +99,7 @@ def _without_unsupported_checks(case: Case, engine: Capabilities) -> tuple[Case,
         if expect != turn.expect:
             missing.append("energy")
         if len(never) < len(attempts):
-            missing.append("an attempt's moment" if engine.refuses else "refusing an attempt")
+            missing.append("an attempt's moment" if engine.refuses else "`refuses`")
     order = any(turn.by for turn in turns[case.position is not None :])
     checks = any(
         t.never or t.winners is not None or any(t.expect.sections().values()) for t in turns
@@ -148,16 +148,16 @@ def _filled(case: Case, engine: Capabilities) -> Iterator[Case]:
 
 
 def _with_another_card(
-    case: Case, card: str, engine: Capabilities
+    case: Case, turns: list[TracedTurn], card: str, engine: Capabilities
 ) -> tuple[Case, list[TracedTurn]] | None:
     """Return the case with one of the engine's cards in place of this one, if any will do."""
-    cards, named = cards_of(case), needs_of(case, dry_run(case)).cards
+    cards, named = cards_of(case), needs_of(case, turns).cards
     others = [c for c in cards.values() if engine.has_card(c.id) and c.id not in named]
     others.sort(key=lambda c: (c.kind != cards[card].kind, c.cost != cards[card].cost))
     for other in others:
         swapped = _swap(case, cards[card], other)
-        if turns := replay_alike(swapped, None):
-            return swapped, turns
+        if replayed := replay_alike(swapped, None):
+            return swapped, replayed
     return None
 
 

@@ -105,7 +105,7 @@ def unmet_needs(case: Case, needs: Needs, engine: Capabilities) -> Iterator[str]
     """Yield each thing that an engine must have for a case, and lacks."""
     if needs.game not in engine.games:
         yield f"the game {needs.game}"
-    yield from (f"the part {part}" for part in needs.parts if part not in engine.parts)
+    yield from (f"the {part} part" for part in needs.parts if part not in engine.parts)
     if not engine.min_seats <= needs.seats <= engine.max_seats:
         yield f"{needs.seats} seats"
     if needs.setup and not engine.setup:

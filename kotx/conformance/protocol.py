@@ -175,6 +175,6 @@ def _faults(reply: Reply, seq: int, attempts: Sequence[Sequence[Choice]]) -> Ite
         if turn.stuck:
             return
         if turn.by is None or turn.state is None:
-            yield f"turns[{number}] needs 'by' and 'state', or else 'stuck'"
+            yield f"turns[#{number}] needs 'by' and 'state', or else 'stuck'"
         if len(turn.attempts) != len(tried):
-            yield f"turns[{number}].attempts needs one answer for each of the {len(tried)} sent"
+            yield f"turns[#{number}].attempts needs one answer for each of the {len(tried)} sent"

@@ -107,9 +107,8 @@ def _cause_table(causes: Sequence[Cause]) -> list[str]:
 def _coverage(run: Run) -> dict[str, list[str]]:
     rows: list[Sequence[object]] = [("Part", "Passed", "Failed", "Differing", "Unsupported")]
     for part, counts in coverage.scores(run).items():
-        failed = sum(counts[verdict] for verdict in FAILS_RUN)
         others = (counts[Verdict.DIFFERS], counts[Verdict.UNSUPPORTED])
-        rows.append((part, counts[Verdict.PASS], failed, *others))
+        rows.append((part, counts[Verdict.PASS], _failed(counts), *others))
     steps = [f"{count:5} {need}" for need, count in coverage.next_steps(run)]
     declined = Run(run.engine, tuple(result for result in run.results if not result.needs))
     return {
@@ -133,7 +132,11 @@ def _totals(run: Run) -> Iterator[str]:
     others += [f"{counts[v]} {words}" for v, words in _COUNTED_IF_ANY.items() if counts[v]]
     if others:
         yield f"{run.engine or 'kotx'}: {', '.join(others)}"
-    yield f"{counts[Verdict.PASS]} passed, {counts[Verdict.FAIL]} failed"
+    yield f"{counts[Verdict.PASS]} passed, {_failed(counts)} failed"
+
+
+def _failed(counts: Counter[Verdict]) -> int:
+    return sum(counts[verdict] for verdict in FAILS_RUN if verdict != Verdict.NOT_RUN)
 
 
 def explain(result: Result, rerun: str = "", cause: Cause | None = None) -> str:

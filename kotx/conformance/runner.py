@@ -169,8 +169,9 @@ class Runner:
         difference = first_difference(fitted.case, turns)
         evidence = weigh(fitted.case, fitted.turns, turns, difference, self.capabilities.has_key)
         if difference is None:
-            rest = f"the rest needs {' and '.join(fitted.left_out)}" if fitted.left_out else ""
-            return Result(case, Verdict.PASS, rest, evidence=evidence)
+            lacking = " and ".join(fitted.left_out)
+            reason = lacking and f"without the checks that need {lacking}"
+            return Result(case, Verdict.PASS, reason, evidence=evidence)
         changed = {self._our_ids.get(card) for card in CHANGED_WITH_ITS_NAME}
         required = case.required and changed.isdisjoint(needs_of(fitted.case, fitted.turns).cards)
         verdict, turn = (

@@ -285,8 +285,8 @@ def _item(raw: Any, key: int | str) -> Any:
 
 
 def label(index: int | str, item: object) -> str:
-    """Return how a message names an entry of a table or list: by key, by name, or from 1."""
+    """Return how a message names an entry of a table or list: by key, by name, or as #1 onward."""
     if not isinstance(index, int):
         return f".{index}"
     name = _item(item, "name") or _item(item, "id")
-    return f"[{quote(name) if isinstance(name, str) else index + 1}]"
+    return f"[{quote(name)}]" if isinstance(name, str) else f"[#{index + 1}]"

@@ -33,7 +33,7 @@ def replay(
     for number, move in enumerate([None, *record.moves]):
         try:
             if move is not None:
-                place = f"moves[{number}]"
+                place = f"moves[#{number}]"
                 _apply(game, move)
             catch_up(game)
         except IllegalAction as error:

@@ -218,7 +218,7 @@ def _read_expansions(expansions: Iterable[Source]) -> tuple[tuple[File, ...], li
             files.append((given, text))
             plugins += brought
         else:
-            files.append(_read_pack(given, f"expansions[{number}]"))
+            files.append(_read_pack(given, f"expansions[#{number}]"))
         if len(files) > MAX_EXPANSIONS:
             raise BadInput(f"expansions: a game has at most {MAX_EXPANSIONS}")
     return tuple(files), plugins

@@ -467,6 +467,30 @@ def test_check_knows_each_kind_of_file_by_its_content(run):
     assert run("check game.json").out.startswith("game.json: a valid save")
 
 
+def test_check_calls_a_file_without_a_tower_an_expansion(run):
+    card = 'name = "Snack"\ntext = ""\nkind = "discard"\ncost = 1\neffects = [{ heal = 1 }]'
+    Path("a").write_text(f'[[tokyo.cards]]\n{card}\nbasis = "adapted"')
+    Path("b").write_text('monsters = ["Big Moth"]')
+    assert run("check a").out == "a: a valid expansion with 1 card\n"
+    assert run("check b").out == "b: a valid expansion with 1 monster\n"
+
+
+@pytest.mark.parametrize(
+    ("line", "option"),
+    [
+        ("play new-york --two-player-variant", "--two-player-variant"),
+        ("simulate --tower-face 7", "--tower-face"),
+        ("simulate race --draft", "--draft"),
+        ("simulate --evolutions-for moth", "--evolutions-for"),
+        ("simulate --expansion absent", "--expansion"),
+        ("simulate --games 0", "--games"),
+        ("odds --face 7", "--face"),
+    ],
+)
+def test_an_error_names_the_option_as_it_is_typed(run, line, option):
+    assert run(line).err.startswith(f"{option}: ")
+
+
 def test_check_lists_every_fault(run):
     pack = PACK.replace("extra_dice", "extra_dise").replace('face = "1"', 'face = "7"')
     Path("pack.toml").write_text(pack)

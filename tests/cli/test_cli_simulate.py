@@ -1,7 +1,6 @@
 import json
 import os
 import select
-import shlex
 import signal
 import subprocess
 import sys
@@ -10,7 +9,6 @@ from xml.etree import ElementTree
 
 import pytest
 
-from kotx.cli import main
 from kotx.simulation import Simulation, simulate
 
 PAIR = ["king-kong", "gigazaur"]
@@ -18,15 +16,8 @@ LINE = "tokyo --monsters king-kong,gigazaur --bots brawler,random --seed 2"
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-
-    def run(line):
-        with pytest.raises(SystemExit) as stop:
-            main(["simulate", *shlex.split(line)])
-        return stop.value.code, *capsys.readouterr()
-
-    return run
+def run(run):
+    return lambda line: run(f"simulate {line}")
 
 
 def counted_by_the_library(games):

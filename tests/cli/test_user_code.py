@@ -1,15 +1,12 @@
 """A designer's unpackaged plugin and bot, named on the command line."""
 
-import io
 import json
-import shlex
 import sys
 from pathlib import Path
 
 import pytest
 
 import kotx
-from kotx.cli import main
 
 MODULE = """
 import attrs
@@ -41,20 +38,18 @@ PLAY = "play --seed 1 --no-evolutions --plugin mine:Bank --bots human,mine:Last 
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
+def run(run, monkeypatch):
+    """Run a command beside the user's modules, and return its status and all its output."""
     monkeypatch.setattr(sys, "path", [*sys.path])
     Path("mine.py").write_text(MODULE)
     Path("broken.py").write_text("import absent_dependency")
 
-    def run(line, typed=""):
+    def run_afresh(line, typed=""):
         sys.modules.pop("mine", None)
-        monkeypatch.setattr(sys, "stdin", io.StringIO(typed))
-        with pytest.raises(SystemExit) as stop:
-            main(shlex.split(line))
-        return stop.value.code, "".join(capsys.readouterr())
+        status, out, err = run(line, typed)
+        return status, out + err
 
-    return run
+    return run_afresh
 
 
 def test_own_code_is_simulated_alike_on_two_processes(run):

@@ -190,6 +190,7 @@ def test_known_failures_are_excused_until_they_pass(conform, tmp_path):
     mended = conform("mine.toml", "--engine", starter(tmp_path), "--known-failures", "known")
     assert mended.status == 1
     assert "UNEXPECTED PASS hearts <&> (mine.toml)" in mended.lines
+    assert mended.lines[-1].endswith(" 1 failed")
 
 
 def test_reports_keep_the_verdicts_and_escape_text(conform):

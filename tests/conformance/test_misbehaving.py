@@ -98,7 +98,7 @@ def test_restarts_are_capped(conform):
     run = conform("mine.toml", "--engine", fake("sys.exit(3)", "seq in (2, 3, 4)"), "--restarts", 1)
     assert run.status == 1
     assert run.lines[-2].endswith("2 crashed, 0 timed out, 1 not run")
-    assert run.lines[-1] == "1 passed, 0 failed"
+    assert run.lines[-1] == "1 passed, 2 failed"
 
 
 @pytest.mark.parametrize(

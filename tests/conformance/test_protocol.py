@@ -184,7 +184,7 @@ PINNED = 'choices = ["kong play jet-club @buy"]'
     ("limits", "cases", "need"),
     [
         ({"games": ["race"]}, case(""), "the game tokyo"),
-        ({"parts": []}, case(CLUB), "the part evolutions"),
+        ({"parts": []}, case(CLUB), "the evolutions part"),
         ({"min_seats": 3}, case(""), "2 seats"),
         ({"bay": False}, case("", seats=FIVE), "the Bay"),
         (
@@ -197,7 +197,7 @@ PINNED = 'choices = ["kong play jet-club @buy"]'
         ({"keys": ["stars"]}, case("", UNHURT), "the key health"),
         ({"keys": []}, case("given.b.skips = 1", SKIPPED), "the key skips"),
         ({"moments": ["before-roll"]}, case(CLUB, PINNED), "the moment buy"),
-        ({"refuses": False}, case(B_INSIDE, 'never = ["b yield"]'), "refusing an attempt"),
+        ({"refuses": False}, case(B_INSIDE, 'never = ["b yield"]'), "`refuses`"),
         ({"enter": "on-smash"}, case("", "expect.kong.stars = 1"), "a monster to enter"),
         ({"enter": "on-smash"}, case("", LATER), "a monster to enter"),
     ],
@@ -228,7 +228,7 @@ def test_a_pass_says_what_was_left_out():
     cases = case(B_INSIDE, 'never = ["b yield"]', "expect.b = { energy = 0, health = 10 }")
     run = certify(Twin(energy=False, refuses=False), cases)
     assert run.ok
-    assert "Passed in part:\n      1 the rest needs energy and refusing an attempt" in as_text(
+    assert "Passed in part:\n      1 without the checks that need `refuses` and energy" in as_text(
         run, str
     )
     assert "in part" not in as_text(certify(Twin(), cases), str)

@@ -71,7 +71,9 @@ def test_a_replay_that_departs_names_the_move():
         dice=[NOTHING],
     )
     game.apply("stop")
-    with pytest.raises(kotx.BadInput, match=r"moves\[2\]: .*1 star from a tip.*2 stars from a tip"):
+    with pytest.raises(
+        kotx.BadInput, match=r"moves\[#2\]: .*1 star from a tip.*2 stars from a tip"
+    ):
         kotx.replay(game.record, plugins=[Tip(2)])
 
 
@@ -95,4 +97,4 @@ def test_kotx_replay_tells_the_recorded_game_after_a_card_has_changed(tmp_path):
     told = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
     story, note = told.split("Today's rules differ at ")
     assert "Rob gains 1 star from Corner Store." in story
-    assert note.startswith("moves[4]: ")
+    assert note.startswith("moves[#4]: ")

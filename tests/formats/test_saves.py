@@ -98,8 +98,8 @@ def test_junk_anywhere_in_a_record_is_refused(game, junk):
 @pytest.mark.parametrize(
     ("path", "value", "cause"),
     [
-        (["moves", 0], "king-kong: yield", r"moves\[1\]: 'yield' is not legal now"),
-        (["moves", 0], "gigazaur: pass", r"moves\[1\]: it is for king-kong to move"),
+        (["moves", 0], "king-kong: yield", r"moves\[#1\]: 'yield' is not legal now"),
+        (["moves", 0], "gigazaur: pass", r"moves\[#1\]: it is for king-kong to move"),
         (["start"], {"key": 1, "first": 2}, "first: there is no seat 2"),
     ],
 )

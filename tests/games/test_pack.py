@@ -248,7 +248,7 @@ def test_every_fault_is_listed_with_its_place_and_what_was_meant(pack):
         "power_up.hearts: expected a whole number from 1 to 20, not '3'",
         "tokyo.tower.face: unknown face 'smsh'; did you mean 'smash'?",
         "tokyo.tower.levels['middle']: unknown key 'enrgy'; did you mean 'energy'?",
-        f"{deck}['Jet Club'].effects[1]: unknown key 'ad'; did you mean 'add'?",
+        f"{deck}['Jet Club'].effects[#1]: unknown key 'ad'; did you mean 'add'?",
         f"{deck}['It Was Beauty Killed the Beast'].behaviour: "
         "unknown behaviour 'hunt-for-booty'; did you mean 'hunt-for-beauty'?"
         " (to add one, install it or pass it in plugins)",
@@ -299,7 +299,7 @@ def test_a_faulty_pack_is_refused_with_its_cause(pack, edit, cause):
 )
 def test_a_card_that_could_not_work_is_refused(pack, text, cause):
     (fault,) = faults(pack(more=text))
-    assert fault.startswith("tokyo.evolutions.king-kong['Mine'].effects[1]")
+    assert fault.startswith("tokyo.evolutions.king-kong['Mine'].effects[#1]")
     assert cause in fault
 
 

@@ -106,7 +106,7 @@ class Card:
             yield ".effects", "two are offered at once; give each a name of its own"
         for number, ability in enumerate(self.effects, start=1):
             causes = (*ability.faults(self.play), *self._timing_faults(ability))
-            yield from ((f".effects[{number}]", cause) for cause in causes)
+            yield from ((f".effects[#{number}]", cause) for cause in causes)
 
     def _timing_faults(self, ability: Ability) -> Iterator[str]:
         when = self.play if ability.when == "played" else ability.when
