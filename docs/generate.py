@@ -36,12 +36,37 @@ MODULES = [
 ]
 ADAPTERS = {"kotx.adapters.pettingzoo": ["env", "Env"], "kotx.adapters.openspiel": ["State"]}
 INTERNAL = {  # members that kotx's own modules share, and users have no call for
+    "Ability": "effect_names faults times matches targets effects",
+    "BaseTable": "states listeners collect",
+    "Beauty": "seat_keys dice_count on_damage on_elimination give",
     "Brawler": "choose_move gains weighed",
+    "Card": "faults",
+    "CardRule": "until listens_in coming_into_play use use_or_pass",
+    "Cards": "seat_keys table_keys buy start",
+    "Case": "dealt setup outside turn_label",
     "Chance": "check",
+    "Choice": "applies_to forbids",
+    "City": "words crowding",
+    "Decision": "to_dict effects",
+    "Evolutions": (
+        "seat_keys decks start_of_game after_resolve on_elimination start"
+        " draw take keepable keep play give rule_of might_hold"
+    ),
     "Game": "rules plugin_views restore run push push_all ask finish",
+    "Listener": "rule key",
+    "Moment": "offers ask",
+    "Outcome": "actions",
     "Pause": "options",
     "Record": "note attach",
     "Result": "evidence comparison",
+    "Rng": "key counter manual supplied log copy",
+    "Rule": "hook_methods register asker works_for resume_at",
+    "Script": "start",
+    "Simulation": "setup plugins start",
+    "Table": "begin_turn",
+    "Tower": "faults",
+    "Towers": "seat_keys start_of_turn after_resolve on_elimination",
+    "Trigger": "notify",
     "View": "make_prompt",
 }
 SOURCE = griffe.load("kotx", search_paths=[DOCS.parent]).modules_collection

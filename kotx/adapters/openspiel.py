@@ -129,7 +129,7 @@ class State(pyspiel.State):  # type: ignore[misc]
 
     @property
     def truncated(self) -> bool:
-        """Return True if the length cap ended the game. Returns are then 0, without a draw."""
+        """True if the game was cut off at its length limit. Every return is then 0."""
         return self.play.episode.truncated
 
     def view(self, player: int) -> Any:
@@ -166,7 +166,7 @@ class State(pyspiel.State):  # type: ignore[misc]
         return words[action]
 
     def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> "State":
-        """Return a state with the player's unseen cards redealt, and no history to leak them."""
+        """Return a state with the cards that the player cannot see dealt anew, and no history."""
         return State(self.get_game(), self.play.redealt(player, int(sampler() * 2**53)))
 
     def __repr__(self) -> str:

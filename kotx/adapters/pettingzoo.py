@@ -27,17 +27,9 @@ _RENDER_MODES = ("ansi", "human")
 
 
 class Env(AECEnv):  # type: ignore[misc]
-    """One step is one word of an action. Agent `player_N` has seat N.
+    """A game as a PettingZoo AEC environment.
 
-    Args:
-        game: `"tokyo"`, `"new-york"` or `"race"`.
-        players: as for `kotx.new_game`, or how many of the usual ones.
-        bots: the seats that are not agents, by id or number, each with a bundled bot's name or
-            an object with `choose(view)`. They move inside `reset` and `step`.
-        max_turns: a game that outlasts so many turns is truncated, with no rewards.
-        render_mode: `"ansi"` has `render` return text, and `"human"` prints it after each action.
-        seed: as if given to a first `reset`.
-        options: any others of `kotx.new_game`, except manual chance.
+    Each step plays one word of an action. The agent `player_N` has seat N.
     """
 
     def __init__(
@@ -51,6 +43,19 @@ class Env(AECEnv):  # type: ignore[misc]
         seed: int | None = None,
         **options: Any,
     ) -> None:
+        """Create the environment and reset it. Raise BadInput if an argument is invalid.
+
+        Args:
+            game: `"tokyo"`, `"new-york"` or `"race"`.
+            players: as for `kotx.new_game`, or a number of seats to fill with the usual players.
+            bots: the seats that are not agents, by id or number, each with a bundled bot's name or
+                an object with `choose(view)`. They move inside `reset` and `step`.
+            max_turns: a game that lasts longer than this is truncated, with no rewards.
+            render_mode: `"ansi"` makes `render` return text, and `"human"` prints it after each
+                action.
+            seed: the seed for the first `reset`.
+            options: any other options of `kotx.new_game`, except manual chance.
+        """
         if render_mode not in (None, *_RENDER_MODES):
             raise BadInput(f"render_mode: {describe_unknown('mode', render_mode, _RENDER_MODES)}")
         if is_manual(options.get("chance", "seeded")):
@@ -79,17 +84,17 @@ class Env(AECEnv):  # type: ignore[misc]
 
     @property
     def game(self) -> Game[Any]:
-        """Return the game, secrets included. Change it only through `step`."""
+        """The underlying game, secrets included. Change it only through `step`."""
         return self._episode.game
 
     @property
     def words(self) -> tuple[str, ...]:
-        """Return the word that each action number stands for."""
+        """The word that each action number stands for."""
         return self._episode.vocabulary.words
 
     @property
     def features(self) -> Features:
-        """Return the layout of an observation."""
+        """The layout of an observation."""
         return self._episode.features
 
     def observation_space(self, agent: str) -> spaces.Dict:
@@ -101,7 +106,7 @@ class Env(AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: object = None) -> None:
-        """Begin the game that `new_game` gives for this seed. Later resets follow from it."""
+        """Begin the game that `new_game` gives for this seed. It also seeds the later resets."""
         if (seed := _to_python(seed)) is None:
             seed = self._seeds.below(_SEEDS)
         else:
@@ -204,3 +209,4 @@ def _to_python(number: Any) -> Any:
 
 
 env = Env
+"""An alias of `Env`, under the name that PettingZoo's own environments use."""

@@ -34,7 +34,7 @@ def _market(game: Game[Any]) -> tuple[Any, Market]:
 
 @step("cards.buy")
 class BuyCard(Effect):
-    """Declare a purchase at `price`. The card comes into play with any `marks`."""
+    """Have a monster buy a card for `price`. The card comes into play with any `marks`."""
 
     seat: int
     card: str
@@ -54,7 +54,7 @@ class BuyCard(Effect):
 
 @step("cards.cancel-purchase")
 class CancelPurchase(Step):
-    """At `before_purchase`: call the purchase off, and go on at `then` with the card's id."""
+    """Cancel the purchase at `before_purchase`, then call `then` with the card's id."""
 
     then: Call
 
@@ -70,7 +70,7 @@ class CancelPurchase(Step):
 
 @step("cards.take-free")
 class TakeFree(Effect):
-    """Take a card from one place, without paying."""
+    """Give a monster a card for free from `source`, or from the monster in seat `seller`."""
 
     seat: int
     card: str
@@ -85,7 +85,7 @@ class TakeFree(Effect):
 
 @step("cards.move-from-deck")
 class MoveFromDeck(Step):
-    """Move a card of the deck to the discards, face up, or to the bottom, unseen."""
+    """Move a card from the deck to the `discards`, face up, or to the `bottom`, unseen."""
 
     card: str
     to: Literal["discards", "bottom"]
@@ -168,7 +168,7 @@ class _ToDiscards(Step):
 
 @step("cards.sweep")
 class Sweep(Effect):
-    """Pay `price` to discard the market and turn up a new one."""
+    """Have a monster pay `price` to discard the market and turn up a new one."""
 
     seat: int
     price: int
@@ -220,7 +220,10 @@ class _Announce(Step):
 
 @step("cards.peek")
 class Peek(Step):
-    """Let a monster see the top `count` cards: by default the active one, as far as it `peeks`."""
+    """Show a monster the top `count` cards of the deck.
+
+    By default the seat is the active one, and the count is the value of the `peeks` hook.
+    """
 
     seat: int | None = None
     count: int = 0
@@ -291,7 +294,7 @@ class CardGained(Event):
 
 @step("event.market-swept")
 class MarketSwept(Event):
-    """A monster had the market discarded."""
+    """A monster swept the market, discarding its cards."""
 
     seat: int
 

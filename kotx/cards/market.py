@@ -58,7 +58,7 @@ def _sweep(seat: int, cost: int) -> Offer:
 
 
 class Cards(CardSource[Market]):
-    """A deck, a market of `size` cards, and the discards."""
+    """The plugin for power cards, named `cards`. It keeps the deck, the market and the discards."""
 
     name = NAME
     word = "card"

@@ -7,7 +7,7 @@ from kotx.kaiju import Card, CardRule, Deck, Held, Offer, Table, cards_in_play, 
 
 
 class MarketRule(CardRule):
-    """Reads the market, the deck and the power cards in play."""
+    """The base of a behaviour that reads the market, the deck or the power cards in play."""
 
     also_needs = ("the market",)
 
@@ -16,7 +16,7 @@ class MarketRule(CardRule):
         return market_of(table) or Market(Deck(), (), (), (0,) * len(table.players))
 
     def keep_cards(self, table: Table) -> list[Held]:
-        """Return the power cards that any monster has."""
+        """Return every monster's power cards in play."""
         return [h for h in cards_in_play(table) if h.zone == "play" and deck_of(h.key) == NAME]
 
     def power_card(self, card: str) -> Card:
@@ -24,7 +24,7 @@ class MarketRule(CardRule):
         return self.catalogue[f"{NAME}:{card}"]
 
     def sales(self, table: Table, seat: int) -> tuple[Sale, ...]:
-        """Return all that a monster may buy in its buy phase, whatever the price."""
+        """Return the cards that a monster may buy in its buy phase, affordable or not."""
         return table.value("for_sale", seat, tuple(map(Sale, self.market(table).market)))
 
     def price_if_affordable(self, table: Table, card: str) -> int | None:

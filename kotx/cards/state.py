@@ -67,12 +67,14 @@ def market_of(table: Table) -> Market | None:
 
 @attrs.frozen
 class Sale:
-    """A card that a monster may buy, with `off` taken from its price."""
+    """A card that a monster may buy."""
 
     card: str
     source: Source = "market"
+    """Where the card is: `market`, `deck`, `discards`, or `monster` if `seller` has it."""
     seller: int | None = None
     off: int = 0
+    """The discount on the card's price."""
 
 
 @attrs.define(weakref_slot=False)
@@ -81,13 +83,14 @@ class Holdings:
 
     cards: tuple[Held, ...] = ()
     tokens: Ids = ()
+    """The id of each token, repeated as often as the monster has it."""
     lingering: Ids = ()
-    """The cards whose effect still lasts, whether or not it has the card."""
+    """The ids of the cards whose lasting effect the monster has, even if the card has gone."""
     peeked: int = 0
-    """How many cards it knows on top of the deck."""
+    """The number of cards on top of the deck that the monster has seen."""
 
     def held(self, card: str) -> Held | None:
-        """Return its card with this id, if it has one."""
+        """Return the monster's card with this id, or None."""
         return next((held for held in self.cards if held.id == card), None)
 
 
@@ -96,11 +99,14 @@ class CardsView:
     """What a seat sees of the power cards."""
 
     market: Ids
+    """The ids of the cards on sale."""
     seats: tuple[Holdings, ...]
+    """Each seat's power cards and tokens."""
     discards: Ids
     deck_size: int
     peeked: Ids
-    """The top of the deck, as far as this seat has seen it."""
+    """The cards on top of the deck that this seat has seen, top first."""
     prices: Mapping[str, int | None]
-    """What this seat would pay for each market card, or None if it may not buy it."""
+    """What this seat would pay for each market card, or None for one that it may not buy."""
     cards: Mapping[str, Card] = attrs.field(repr=False, metadata=IN_CATALOGUE)
+    """The data of every power card in the game, by id."""

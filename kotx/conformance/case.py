@@ -61,7 +61,7 @@ class State:
 
 @attrs.frozen
 class Choice:
-    """A seat's action, at any moment or only at one."""
+    """A seat's action in a case's script. With a `moment`, it applies only at that moment."""
 
     seat: str
     action: Action
@@ -86,51 +86,62 @@ class Choice:
 
 @attrs.frozen(kw_only=True)
 class Turn:
-    """One turn of a case, or its set-up, for which `by` is the seat that must go first."""
+    """One turn of a case, or its set-up. docs/reference/cases.md describes the keys."""
 
     by: str | None = None
+    """The seat whose turn it is. For the set-up, the seat that must go first."""
     dice: Dice | None = None
+    """The first roll."""
     throws: tuple[Dice, ...] = ()
+    """Every other throw, in order."""
     spins: tuple[str, ...] = ()
     draws: tuple[str, ...] = ()
     choices: tuple[Choice, ...] = ()
     never: tuple[Choice, ...] = ()
+    """The choices that must not be legal at any moment of the turn."""
     winners: tuple[str, ...] | None = None
+    """The seats that must have won when the turn ends, or None if the game must go on."""
     expect: State = attrs.field(factory=lambda: State({}))
+    """What must be true when the turn ends."""
 
 
 @attrs.frozen(kw_only=True, repr=False)
 class Case:
-    """One example of a rule. `says` is the rule in a sentence, and `source` is its file."""
+    """One test of a rule. docs/reference/cases.md describes the keys that it is read from."""
 
     id: str
     says: str
+    """The point of the case, in a sentence."""
     rules: tuple[str, ...]
+    """The clauses of the rules that the case shows."""
     basis: Basis
     agreed: bool = False
-    """True if no rulebook that we have read states it, but all our sources agree on it."""
+    """True if no rulebook that we have read states the rule, but all our sources agree on it."""
     price_of: str | None = None
+    """The card whose price is the case's one point."""
     effect_of: str | None = None
-    """The card whose price, or whose plain effect, is the case's one point."""
+    """The card whose plain effect is the case's one point."""
     any_card: tuple[str, ...] = ()
-    """Its cards that stand for any other. An engine that lacks one is sent one that it has."""
+    """The cards that any other could replace. An engine that lacks one is sent one that it has."""
     dealt: Keys | None = None
     """For a random game, which is about no one rule: its table in a case file."""
     game: str
     uses: tuple[str, ...]
+    """The parts that are switched on, such as `tower` and `cards`."""
     seats: tuple[str, ...]
     options: Keys
     position: State | None
-    """None if the case begins with the game's set-up, which is then the first of `turns`."""
+    """The starting state, or None if the first of `turns` is the game's set-up."""
     turns: tuple[Turn, ...]
     setup: Setup
     outside: tuple[Any, ...] = ()
     """The plugins and behaviours that it is played with, besides the bundled ones."""
     source: str
+    """The file that the case was read from."""
 
     @property
     def required(self) -> bool:
-        """True if any faithful engine passes it. The other cases are open to dispute."""
+        """True if every faithful engine must pass the case. The other cases are open to dispute."""
         return self.basis == "rulebook" or self.agreed
 
     def turn_label(self, index: int) -> str:

@@ -85,7 +85,7 @@ def bundled_cases() -> tuple[Case, ...]:
 
 
 def load_cases(*paths: FilePath, plugins: Sequence[PluginLike] = ()) -> tuple[Case, ...]:
-    """Read the cases in the given files."""
+    """Return the cases in the given TOML files. Raise BadInput if a file is invalid."""
     return _check_unique_ids(
         case for path in paths for case in read_cases(read_text(path), str(path), plugins)
     )

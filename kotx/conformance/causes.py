@@ -32,18 +32,20 @@ _Failure = tuple[int, Check]
 
 @attrs.frozen(repr=False)
 class Cause:
-    """Failures that one fault would explain. The simplest comes first."""
+    """A group of failures that one bug in the engine would explain."""
 
     clause: str
-    """The clause at fault, or "" for a crash, or where no clause can be named."""
+    """The clause that the engine breaks, or "" for a crash or if no clause can be named."""
     card: str | None
+    """The card involved, if any."""
     words: str
-    """When it goes wrong."""
+    """A description of when the engine goes wrong."""
     results: tuple[Result, ...]
+    """The failures, simplest first."""
 
     @property
     def fails(self) -> bool:
-        """True if it fails the run, and is not only a difference from our rulings."""
+        """True if these failures fail the run, and are not only differences from our rulings."""
         return any(result.verdict in FAILS_RUN for result in self.results)
 
     def __str__(self) -> str:
@@ -57,7 +59,10 @@ class Cause:
 
 
 def find_causes(results: Sequence[Result]) -> list[Cause]:
-    """Return the causes of an engine's failures: first those that fail it, and the widest."""
+    """Group an engine's failures by their likely cause.
+
+    The causes that fail the run come first, and then those that explain the most cases.
+    """
     groups: dict[tuple[str, str | None, str], dict[int, None]] = {}
     words: dict[tuple[str, str | None], str] = {}
     for (index, _), suspect in _blame(results).items():

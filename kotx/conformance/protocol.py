@@ -21,17 +21,20 @@ HELLO = {"type": "hello", "protocol": PROTOCOL}
 MOMENTS = tuple(dict.fromkeys((*NewYork.own_moments, *Race.own_moments)))
 FACES = tuple(dict.fromkeys(face for city in CITIES.values() for face in city.faces))
 Message = dict[str, Any]
+"""A request or reply of the protocol, as parsed JSON."""
 
 _MAX_FAULTS = 5
 _SeatCount = Annotated[int, between(1, 99)]
 
 
 class Unsupported(KotxError):
-    """A case needs something that an engine lacks. `needs` has each such thing, if known."""
+    """A case needs something that an engine lacks. Raise it in an adapter to decline the case."""
 
     def __init__(self, reason: str = "", needs: Sequence[str] = ()) -> None:
+        """Create the error from the `reason` to report, and what the engine lacks."""
         super().__init__(reason)
         self.needs = tuple(needs)
+        """The names of what the engine lacks, if known."""
 
 
 class Crash(KotxError):

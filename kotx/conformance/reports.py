@@ -140,7 +140,10 @@ def _failed(counts: Counter[Verdict]) -> int:
 
 
 def explain(result: Result, rerun: str = "", cause: Cause | None = None) -> str:
-    """Describe a result: the rule, position, script, what went wrong and how to rerun it."""
+    """Return the report's text for a result: the rule, position, script and what went wrong.
+
+    `rerun` is a command to show for running the case again, and `cause` is from `find_causes`.
+    """
     case = result.comparison.sent if result.comparison else result.case
     rows = [("rule", _describe_rule(case, cause))]
     if result.verdict != Verdict.UNEXPECTED:

@@ -28,14 +28,17 @@ class Verdict(StrEnum):
     DIFFERS = "differs"
     """The engine failed a case that is open to dispute, and the run is not strict."""
     UNSUPPORTED = "unsupported"
+    """The case needs something that the engine lacks."""
     CRASH = "crash"
     TIMEOUT = "timeout"
     NOT_RUN = "not-run"
     """The engine had used up its restarts, or the run was interrupted."""
     WAIVED = "waived"
-    """It went wrong only by a clause, card or key that the engine's owner has waived."""
+    """The engine went wrong only in a clause, card or key that was waived."""
     KNOWN = "known-failure"
+    """The case failed, and is listed as a known failure."""
     UNEXPECTED = "unexpected-pass"
+    """The case passed, but is listed as a known failure."""
 
 
 ERRORS = (Verdict.CRASH, Verdict.TIMEOUT)
@@ -67,11 +70,13 @@ class Result:
     case: Case
     verdict: Verdict
     reason: str = ""
+    """What went wrong, or why the case was not judged in full."""
     turn: int | None = None
     """The index of the turn with the first difference."""
     stderr: str = ""
+    """The end of what the engine wrote to stderr during a case that went wrong."""
     needs: tuple[str, ...] = ()
-    """For an unsupported case, all that the engine is known to lack for it."""
+    """For an unsupported case, what the engine is known to lack."""
     evidence: "Evidence | None" = attrs.field(default=None, eq=False)
     comparison: Comparison | None = attrs.field(default=None, eq=False)
 
@@ -85,24 +90,24 @@ class Run:
     """An engine's result for each case, in order."""
 
     engine: str | None
-    """The name of a foreign engine, or None for kotx's own."""
+    """The name of the engine, or None for kotx's own."""
     results: tuple[Result, ...]
     capabilities: Capabilities | None = None
-    """What a foreign engine declared."""
+    """What the engine declared in its handshake, or None for kotx's own."""
 
     @property
     def counts(self) -> Counter[Verdict]:
-        """Count the results by verdict."""
+        """The number of results with each verdict."""
         return Counter(result.verdict for result in self.results)
 
     @property
     def judged(self) -> bool:
-        """Return True if any case passed or failed."""
+        """True if any case passed or failed."""
         return any(result.verdict not in _UNJUDGED for result in self.results)
 
     @property
     def ok(self) -> bool:
-        """Return True if some case passed or failed, and no verdict fails the run."""
+        """True if some case passed or failed, and no verdict fails the run."""
         return self.judged and not any(result.verdict in FAILS_RUN for result in self.results)
 
     def __repr__(self) -> str:

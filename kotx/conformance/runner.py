@@ -39,11 +39,12 @@ EngineLike = str | Callable[[Message], Any]
 
 
 class Interrupted(KeyboardInterrupt):
-    """Ctrl-C during a run. `run` has the results so far, and the other cases as not run."""
+    """Ctrl-C stopped a run."""
 
     def __init__(self, run: Run) -> None:
         super().__init__(run)
         self.run = run
+        """The results so far, with the remaining cases marked as not run."""
 
 
 def certify(
@@ -53,10 +54,16 @@ def certify(
     waive: Iterable[str] = (),
     **options: Any,
 ) -> Run:
-    """Run cases, by default the bundled ones, on an engine. None is kotx's own.
+    """Run cases on an engine, and return the results.
 
-    `waive` names the clauses, cards and keys in which the engine has house rules. The other
-    options are those of `Runner`.
+    Raise BadInput if the engine's handshake fails, and Interrupted on Ctrl-C.
+
+    Args:
+        engine: a command, a callable such as an `Adapter`, or None for kotx's own engine.
+        cases: the cases to run. By default, the bundled ones.
+        waive: the clauses, cards and keys in which the engine has house rules.
+        options: `strict=True` fails the engine on disputed cases too. For a command, `timeout` is
+            the seconds allowed for a reply, and `restarts` is how often it may be restarted.
     """
     cases = bundled_cases() if cases is None else tuple(cases)
     waived = causes.read_waivers(waive, cases)

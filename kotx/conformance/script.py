@@ -29,14 +29,21 @@ def default_action(legal: Collection[Action]) -> Action | None:
 
 
 class Script:
-    """One turn's dice and choices. Call it wherever the engine would throw, draw or ask.
+    """One turn's scripted dice and choices. Call it wherever your engine would throw, draw or ask.
 
-    Seats may be asked in any order. A `strict` script follows a case file instead: its choices
-    come in the listed order, and a `never` that is legal raises OffScript. At the moments in
-    `skipping`, a listed choice is taken only if it is the one legal action.
+    Seats may be asked in any order. A method raises OffScript if the script has no answer that
+    fits, and an `Adapter` then reports the engine as stuck.
     """
 
     def __init__(self, *, strict: bool = False, skipping: Collection[str] = ()) -> None:
+        """Create an empty script. An `Adapter` creates and loads its own.
+
+        Args:
+            strict: take the choices only in their listed order, and raise OffScript if a `never`
+                choice is legal.
+            skipping: the moments at which `choose` ignores the listed choices if several actions
+                are legal.
+        """
         self._strict, self._skipping = strict, skipping
         self.start(Turn())
 
@@ -63,7 +70,10 @@ class Script:
         self.start(turn)
 
     def attempts(self) -> list[str]:
-        """Return `accepted` or `refused` for each attempt. One that never came up is refused."""
+        """Return `accepted` or `refused` for each choice that the engine should have refused.
+
+        An attempt that never came up counts as refused.
+        """
         return ["accepted" if tried in self._accepted else "refused" for tried in self._attempts]
 
     def leftovers(self) -> list[str]:
@@ -103,13 +113,16 @@ class Script:
     def wish(self, seat: str, moment: str, allows: Callable[[Action], object]) -> Action | None:
         """Return the seat's next choice at this moment if `allows` accepts it, or else None.
 
-        For an engine that cannot list its legal moves. `allows` also judges the attempts.
+        Use this if your engine cannot list its legal actions. `allows` also judges the attempts.
         """
         self._check_attempts(seat, moment, lambda attempt: allows(attempt.action))
         return self._take(seat, moment, allows)
 
     def choose(self, seat: str, moment: str, options: Iterable[str]) -> str:
-        """Pick one of the legal actions, which are text such as `stay` and `flee queens`."""
+        """Return the scripted one of the legal `options`, such as `stay` and `flee queens`.
+
+        If the script has none, return the only option or the passive one.
+        """
         legal = {action(option): option for option in options}
         self._check_attempts(seat, moment, lambda attempt: any(map(attempt.forbids, legal)))
         forced = len(legal) == 1
@@ -177,13 +190,16 @@ Play = Callable[[Message, Script], Iterator[Message]]
 
 
 class Adapter:
-    """A Python engine that `certify` can call, and that `serve` runs as a program.
-
-    `play(case, script)` is a generator that plays one turn at a time, and after each yields
-    `by`, `state` and `winners`. It may raise Unsupported. The keywords are the capabilities.
-    """
+    """A wrapper for a Python engine, which `certify` can call and `serve` runs as a program."""
 
     def __init__(self, play: Play, **capabilities: Any) -> None:
+        """Wrap an engine.
+
+        Args:
+            play: a generator function, `play(case, script)`. It plays one turn at a time, and after
+                each yields a dict of `by`, `state` and `winners`. It may raise Unsupported.
+            capabilities: the keys of the handshake, such as `name` and `games`.
+        """
         self.play = play
         self.capabilities = capabilities
 
@@ -199,7 +215,7 @@ class Adapter:
             return {"seq": message["seq"], "error": traceback.format_exc()}
 
     def serve(self) -> None:
-        """Answer on stdout until stdin ends. What the engine prints goes to stderr."""
+        """Answer requests on stdout until stdin ends. What the engine prints goes to stderr."""
         for line in sys.stdin:
             with redirect_stdout(sys.stderr):
                 reply = self(json.loads(line))

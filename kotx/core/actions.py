@@ -9,7 +9,7 @@ _MAX_LENGTH = 500
 
 
 class Action(str):
-    """A verb and its words, such as `reroll 2 smash`. It equals its text."""
+    """A verb and its arguments, such as `reroll 2 smash`. It is a `str`, equal to its text."""
 
     __slots__ = ()
 

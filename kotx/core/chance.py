@@ -16,10 +16,10 @@ from kotx.core.steps import Pause
 from kotx.core.words import pluralize
 
 Dice = tuple[str, ...]
-"""Faces in alphabetical order, so that equal throws compare equal."""
+"""A tuple of faces in alphabetical order, so that equal throws compare equal."""
 
 CHANCE = -1
-"""The decider while a game waits for its caller to throw or draw."""
+"""The value of `Game.decider` while the game waits for its caller to answer a throw or draw."""
 
 T = TypeVar("T")
 _MASK = 2**64 - 1
@@ -27,13 +27,14 @@ _DICE_PER_NUMBER = 12  # so that 64 bits leave no measurable bias
 
 
 class Chance(Pause):
-    """A throw or a draw that waits for the caller."""
+    """A throw or a draw that the caller must answer with `Game.apply`."""
 
     __slots__ = ()
     verb: str
+    """The first word of every answer: `roll`, `draw` or `spin`."""
 
     def outcomes(self) -> dict[Action, float]:
-        """Return every answer, with its probability."""
+        """Return every possible answer, with its probability."""
         raise NotImplementedError
 
     def check(self, answer: Action) -> None:
@@ -47,12 +48,14 @@ class Chance(Pause):
 
 @attrs.frozen
 class Throw(Chance):
-    """`count` dice are thrown for a seat. Answer with `roll FACE ...`."""
+    """A throw of `count` dice for a seat. Answer with `roll FACE ...`."""
 
     seat: int
     count: int
     faces: tuple[str, ...]
+    """The faces of one die."""
     why: str
+    """What the throw is for, in words, such as `a reroll`."""
     verb = "roll"
     tag: ClassVar[str] = "chance.throw"
 
@@ -74,14 +77,16 @@ class Throw(Chance):
 
 @attrs.frozen
 class Pick(Chance):
-    """One of `cards` comes up for a seat, each as likely as the next.
+    """A random draw of one of `cards` for a seat. Each entry is equally likely.
 
-    Answer with `draw CARD`, or for a spinner, whose cards are its sectors, `spin OUTER INNER`.
+    Answer with `draw CARD`. For the race's spinner, `cards` holds the sectors and the answer is
+    `spin OUTER INNER`.
     """
 
     seat: int
     cards: tuple[str, ...]
     why: str
+    """What is drawn, in words, such as `a power card`."""
     verb: str = "draw"
     tag: ClassVar[str] = "chance.pick"
 
@@ -103,7 +108,7 @@ class Unanswered(Exception):
 
 @attrs.define(weakref_slot=False)
 class Rng:
-    """The source of a game's throws and draws: supplied answers first, then the generator."""
+    """A game's seeded source of throws and draws. A plugin's `redeal` is given one."""
 
     key: int
     counter: int = 0
@@ -113,7 +118,7 @@ class Rng:
 
     @classmethod
     def seeded(cls, seed: Any, manual: bool = False) -> Self:
-        """Return the generator of a seed, or of the system's randomness for None."""
+        """Return a generator for a seed. With None, the operating system supplies the seed."""
         if seed is None:
             seed = int.from_bytes(os.urandom(8))
         elif not isinstance(seed, int):
@@ -125,7 +130,7 @@ class Rng:
         return Rng(self.key, self.counter, self.manual, self.supplied)
 
     def throw(self, faces: tuple[str, ...], count: int, seat: int, why: str) -> tuple[str, ...]:
-        """Throw dice, with one number from the generator for them all."""
+        """Throw `count` dice and return their faces. `seat` and `why` describe the `Throw`."""
         if not count:
             return ()
         if self.manual or self.supplied:
@@ -144,7 +149,7 @@ class Rng:
         return thrown
 
     def draw(self, cards: tuple[str, ...], seat: int, why: str, verb: str = "draw") -> str:
-        """Pick one of the cards, each as likely as the next."""
+        """Return one of the cards at random. `seat`, `why` and `verb` describe the `Pick`."""
         if len(cards) == 1:
             return cards[0]
         if self.manual or (self.supplied and self.supplied[0].verb == verb):
@@ -156,7 +161,7 @@ class Rng:
         return card
 
     def below(self, limit: int) -> int:
-        """Return a number from 0 up to, but not including, the limit."""
+        """Return a random whole number from 0 up to, but not including, `limit`."""
         self.counter += 1
         return _number(self.key, self.counter) % limit
 
@@ -205,20 +210,23 @@ def _ways_to_fall(faces: tuple[str, ...], size: int) -> list[tuple[str, ...]]:
 
 @attrs.frozen
 class Deck:
-    """A shuffled pool between cards of known order. Nothing is decided until it is drawn."""
+    """An immutable deck. The order of its shuffled part is not decided until a card is drawn."""
 
     top: tuple[str, ...] = ()
+    """The cards on top, in a known order."""
     pool: tuple[str, ...] = ()
+    """The shuffled cards, which lie between `top` and `bottom`."""
     bottom: tuple[str, ...] = ()
+    """The cards at the bottom, in a known order."""
 
     @property
     def cards(self) -> tuple[str, ...]:
-        """All of its cards, from the top."""
+        """All the cards: `top`, then `pool`, then `bottom`."""
         return self.top + self.pool + self.bottom
 
     @property
     def next(self) -> tuple[str, ...]:
-        """The cards of which one is drawn next."""
+        """The cards that could be drawn next."""
         return self.top[:1] or self.pool or self.bottom[:1]
 
     def after_drawing(self, card: str) -> "Deck":
@@ -231,13 +239,13 @@ class Deck:
 
 
 def without(items: tuple[T, ...], item: T) -> tuple[T, ...]:
-    """Return the items, less one copy of this one."""
+    """Return `items` without the first occurrence of `item`. Raise ValueError if it is absent."""
     index = items.index(item)
     return items[:index] + items[index + 1 :]
 
 
 def less(items: tuple[T, ...], gone: Iterable[T]) -> tuple[T, ...]:
-    """Return the items without one copy for each that is gone. One that is absent is ignored."""
+    """Return `items` with one occurrence of each of `gone` removed. Absent ones are ignored."""
     left = [*items]
     for item in gone:
         if item in left:

@@ -8,45 +8,49 @@ import attrs
 from kotx.core.steps import Step
 
 Keys = Mapping[str, Any]
+"""A mapping from the keys of a position to their values, or to their types."""
 
 
 @attrs.frozen
 class Position:
-    """A table between two turns: the keys that were given for each seat, and for the rest."""
+    """A parsed position, as a plugin's `start` receives it. Omitted keys are absent."""
 
     seats: tuple[Keys, ...]
+    """The keys that were given for each seat."""
     table: Keys = attrs.field(factory=dict)
+    """The keys that were given for the rest of the table."""
     active: int = 0
+    """The seat that plays first."""
 
 
 class Component:
     """A game or a plugin, with the hooks, verbs and position keys that it adds."""
 
     name: str
-    """What a plugin, or another rule, is known by."""
+    """The rule's unique name. A plugin's is in lower case with hyphens, such as `house-rule`."""
     new_hooks: ClassVar[Sequence[Any]] = ()
-    """The hooks that it adds: subclasses of Trigger or Moment, and the names of value hooks."""
+    """The hooks that the rule adds: subclasses of Trigger or Moment, and names of value hooks."""
     new_verbs: ClassVar[Sequence[str]] = ()
-    """The verbs that it adds to actions."""
+    """The verbs that the rule adds to actions."""
     seat_keys: Keys = {}  # noqa: RUF012
-    """The type of each position key that it reads for a seat."""
+    """The keys that the rule adds to each seat of a position, with their types."""
     table_keys: Keys = {}  # noqa: RUF012
-    """The type of each position key that it reads for the rest of the table."""
+    """The keys that the rule adds to the top level of a position, with their types."""
 
     def words(self) -> Mapping[str, Sequence[str]]:
-        """Return the ids that its keys and actions may hold, by kind."""
+        """Return the ids that the rule's position keys and actions use, by kind."""
         return {}
 
     def setup_steps(self, table: Any, position: Position) -> Sequence[Step]:
-        """Return the draws that a new table needs before anyone decides anything."""
+        """Return the steps, such as draws, that a new table needs before the first decision."""
         return ()
 
     def describe_seat(self, table: Any, seat: int) -> Keys:
-        """Return its position keys for one seat."""
+        """Return the current values of `seat_keys` for one seat."""
         return {}
 
     def describe_table(self, table: Any) -> Keys:
-        """Return its position keys for the rest of the table."""
+        """Return the current values of `table_keys`."""
         return {}
 
     def faults(self, table: Any) -> Iterable[str]:

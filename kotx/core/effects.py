@@ -36,7 +36,7 @@ class Store(Step):
 
 @step("remember")
 class Remember(Step):
-    """Add to `table.notes`, which are forgotten when the next turn starts."""
+    """Add a note to `table.notes`, which is cleared when the next turn starts."""
 
     note: str
 
@@ -46,7 +46,7 @@ class Remember(Step):
 
 @step("call")
 class Call(Step):
-    """Go on at a rule's resumable function, once the effects before this one are applied."""
+    """Call a rule's resumable method, after the earlier effects. Build it with `call`."""
 
     rule: str
     function: str
@@ -69,7 +69,10 @@ class Call(Step):
 
 
 def call(function: Callable[..., Any], *args: object) -> Call:
-    """Return the effect that calls a rule's `@resumable` method with the table and `args`."""
+    """Return the effect that calls a rule's `@resumable` method with the table and `args`.
+
+    Raise PluginError if the method is not resumable.
+    """
     rule: Any = getattr(function, "__self__", None)
     if rule is not None and function.__name__ in resumables(rule.__class__):
         return Call(rule.name, function.__name__, args)
@@ -86,9 +89,10 @@ def resumables(cls: Any) -> frozenset[str]:
 
 @step("choose")
 class Choose(Step):
-    """Have a seat take one of the offers that a function gives. A single offer is just taken.
+    """Have a seat take one of the offers that the call `offers` returns. A lone offer is automatic.
 
-    If the offers are `secret`, two that are alike are still asked about, or that would show.
+    With `secret`, the seat is asked even if all its offers are the same action, since not asking
+    would reveal that.
     """
 
     offers: Call
@@ -112,7 +116,7 @@ class Choose(Step):
 
 @step("draw")
 class Draw(Step):
-    """Draw one of these cards unseen, and go on at `then` with it as the last argument."""
+    """Draw one of `cards` at random and unseen, then call `then` with it as the last argument."""
 
     seat: int
     cards: tuple[str, ...]

@@ -11,12 +11,14 @@ class KotxError(Exception):
 
 
 class BadInput(KotxError, ValueError):
-    """A file, position or argument that cannot be used. `faults` lists all that is wrong."""
+    """A file, position or argument that cannot be used."""
 
     def __init__(self, *faults: str, source: str = "") -> None:
         super().__init__(*faults)
         self.faults = faults
+        """One message for each thing that is wrong."""
         self.source = source
+        """The file or other input that the faults are in, such as `position`, or ""."""
 
     def __str__(self) -> str:
         prefix = f"{self.source}: " if self.source else ""
@@ -32,7 +34,7 @@ class MalformedAction(IllegalAction):
 
 
 class PluginError(KotxError):
-    """A plugin that breaks the rules of the hook system."""
+    """A plugin misused the hook system, for example by listening to an unknown hook."""
 
 
 def raise_if_errors(faults: Iterable[str], source: str = "") -> None:
@@ -44,7 +46,7 @@ def raise_if_errors(faults: Iterable[str], source: str = "") -> None:
 
 
 def describe_unknown(kind: str, word: object, known: Iterable[str]) -> str:
-    """Return a message that a word is not known, with what may have been meant."""
+    """Return an error message for an unknown word, with the closest of the `known` words."""
     from difflib import get_close_matches
 
     choices = list(known)

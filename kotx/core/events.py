@@ -11,10 +11,11 @@ if TYPE_CHECKING:
 
 
 class Event(Step):
-    """Something that every seat may know. A plugin reports one by returning it as an effect."""
+    """A public report of something that happened. A plugin can yield one as an effect."""
 
     __slots__ = ("players",)
     players: tuple[Player, ...]
+    """The game's players, which are set when the game reports the event."""
     also_in_dict: ClassVar[dict[str, str]] = {"type": "tag", "text": "sentence"}
 
     @property
@@ -26,13 +27,13 @@ class Event(Step):
         game.events.append(self)
 
     def who(self, seat: int) -> str:
-        """Return the name of the player in a seat, once a game has reported this event."""
+        """Return the name of the player in a seat, or `Seat N` until a game reports the event."""
         return self.players[seat].name if hasattr(self, "players") else f"Seat {seat}"
 
 
 @step("event.said")
 class Said(Event):
-    """A plugin's own sentence about a seat: `Said(0, "takes the pot")`."""
+    """A plugin reported a sentence of its own about a seat, as in `Said(0, "takes the pot")`."""
 
     seat: int
     words: str
@@ -43,7 +44,7 @@ class Said(Event):
 
 @step("event.narrated")
 class Narrated(Event):
-    """A sentence from a record that today's rules would play differently."""
+    """Something happened in a loaded game's past, of which only the sentence was kept."""
 
     text: str
 
@@ -84,7 +85,7 @@ class Resigned(Event):
 
 @step("event.game-ended")
 class GameEnded(Event):
-    """The game is over. `how` completes the sentence."""
+    """The game ended. `how` says how in words, such as `with 20 stars`."""
 
     winners: tuple[int, ...]
     reason: str

@@ -25,5 +25,5 @@ class FrozenDict(dict[K, V]):
 
 
 def frozen_dict(items: dict[K, V]) -> dict[K, V]:
-    """Return a read-only copy. For `attrs.field(converter=...)`."""
+    """Return a read-only copy of a dict, for use as `attrs.field(converter=frozen_dict)`."""
     return FrozenDict(items)

@@ -32,7 +32,7 @@ _RUNNING = Pause()
 
 
 class Game(Generic[T_co, V_co]):
-    """One game, always paused at a decision, at chance, or at its end. Made by `new_game`."""
+    """One game, which is always paused at a decision, at chance or at its end. Use `new_game`."""
 
     __slots__ = (
         *("rules", "table", "agenda", "rng", "stepwise"),
@@ -52,8 +52,9 @@ class Game(Generic[T_co, V_co]):
         self.stepwise = stepwise
         self.pending = _RUNNING
         self.over = False
+        """True once the game has ended."""
         self.events: list[Event] = []
-        """What has happened since the last action, or since the start."""
+        """The events since the last action, or since the start."""
         self.record: Record | None = None
         """The game's history, if it was begun with `record=True`."""
         self.last_caller: Listener | Call | None = None  # named in errors about its effects
@@ -62,7 +63,7 @@ class Game(Generic[T_co, V_co]):
 
     @property
     def players(self) -> tuple[Player, ...]:
-        """Who sits in each seat."""
+        """The players, by seat."""
         return self.table.players
 
     @property
@@ -94,20 +95,23 @@ class Game(Generic[T_co, V_co]):
 
     @property
     def story(self) -> list[Event]:
-        """Every event so far, in a game begun with `record=True`."""
+        """Every event so far. Raises KotxError unless the game was begun with `record=True`."""
         return [*self._require_record("has a story").story]
 
     @property
     def broken(self) -> bool:
-        """True if Ctrl-C, or a fault in kotx, stopped the game half-way through a step."""
+        """True if Ctrl-C, or a bug in kotx, stopped the game in mid-step. It cannot go on."""
         return self.pending is _RUNNING
 
     def legal_actions(self) -> tuple[Action, ...]:
-        """Return what the decider may do. An action that does nothing, if any, comes first."""
+        """Return the decider's legal actions. A passive one, such as `stop`, comes first."""
         return self.pending.actions
 
     def view(self, seat: int | str | None) -> V_co:
-        """Return a snapshot of what a seat may know, or with None of what a spectator may."""
+        """Return what a seat may know, as a snapshot. Pass its number, id or name, or None.
+
+        None gives a spectator's view. An unknown seat raises BadInput.
+        """
         table, pending = self.table, self.pending
         seat = None if seat is None else self._seat(seat)
         asked: tuple[object, ...] = ((), None, None, {})
@@ -127,17 +131,17 @@ class Game(Generic[T_co, V_co]):
         return views
 
     def position(self) -> dict[str, Any]:
-        """Return the whole table, secrets included, as `new_game(position=...)` takes it."""
+        """Return the whole table, secrets included, as a `position` for `new_game`."""
         position: dict[str, Any] = self.rules.describe(self.table)
         return position
 
     # Playing it.
 
     def apply(self, action: str) -> list[Event]:
-        """Take an action, or its text, and play on to the next pause. Returns what happened.
+        """Take an action, play on to the next pause, and return the events that followed.
 
-        An action that is not legal raises IllegalAction and changes nothing. Nor does one in the
-        course of which a plugin fails.
+        Raise IllegalAction if the action is not legal. The game is then unchanged, as it is when a
+        plugin raises an error.
         """
         rules: Rules[Any] = self.rules
         if self.record is None and not self.rng.supplied and rules.trusted:
@@ -157,9 +161,11 @@ class Game(Generic[T_co, V_co]):
         return self._run_or_undo(self.agenda[-1:], answer=chosen)
 
     def resign(self, seat: int | str) -> list[Event]:
-        """Take a player out of the game, whoever is to decide, and play on to the next pause.
+        """Take a player out of the game, play on to the next pause, and return the events.
 
-        What it holds goes back as at an elimination, but no card pays for it or rescues it (R-16).
+        A seat may resign whoever is deciding. It loses what it holds, as in an elimination, but no
+        card rescues it or rewards anyone (R-16). Raise IllegalAction if the seat is already out or
+        the game is over.
         """
         seat = self._seat(seat)
         self._check_not_ended(RESIGN)
@@ -222,9 +228,10 @@ class Game(Generic[T_co, V_co]):
         return events
 
     def undo(self, seat: int | str | None = None) -> None:
-        """Go back to the last decision of a recorded game, or to the last that a seat made.
+        """Take back the last decision, or with `seat` everything since that seat's last decision.
 
-        The luck to come stays the same, so whatever was seen since is now known in advance.
+        The same dice and cards will come again, so players may now know them in advance. Raise
+        KotxError if the game has no record, and IllegalAction if there is no such decision.
         """
         record = self._require_record("can undo")
         players = self.players if seat is None else [self.players[self._seat(seat)]]
@@ -245,10 +252,10 @@ class Game(Generic[T_co, V_co]):
     def clone(
         self, seed: int | None = None, *, seen_by: int | str | None = None
     ) -> "Game[T_co, V_co]":
-        """Return an independent copy, with the same dice to come unless a seed gives new ones.
+        """Return an independent copy, with the same dice to come unless `seed` gives new ones.
 
-        With `seen_by`, the dice are always new, and whatever that seat cannot see is dealt anew.
-        A clone keeps no record.
+        With `seen_by`, the dice are always new, and whatever that seat cannot see is dealt anew. A
+        clone keeps no record.
         """
         same_luck = seed is None and seen_by is None
         rng = self.rng.copy() if same_luck else Rng.seeded(seed, self.rng.manual)

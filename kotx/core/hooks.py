@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 Kind = Literal["trigger", "value", "moment"]
 Effects = Iterable[Step]
+"""What a trigger's listener returns or yields."""
 _KEY = attrgetter("key")
 _NO_STEPS: tuple[Step, ...] = ()
 _NOBODY: tuple[Listener, ...] = ()
@@ -35,7 +36,10 @@ def as_list(answer: Any, source: object) -> list[Any]:
 
 
 class Trigger(Step):
-    """Something that rules react to. Each one's effects are applied before the next one runs."""
+    """The base of the hooks that rules react to with effects.
+
+    One listener's effects are applied before the next listener is called.
+    """
 
     __slots__ = ()
     hook: ClassVar[str]
@@ -80,7 +84,7 @@ class _NotifyRest(Step):
 
 @step("start-of-game")
 class StartOfGame(Trigger):
-    """A game is being set up. One that starts from a position has no set-up."""
+    """A game is being set up. This is skipped if the game starts from a position."""
 
     hook = "start_of_game"
 
@@ -91,6 +95,7 @@ class Offer:
     __slots__ = ("action", "effects", "seat")
 
     def __init__(self, seat: int, text: str, *effects: Step) -> None:
+        """Offer `seat` the action `text`, such as `use wings`, which has these effects."""
         self.seat = seat
         self.action = action(text)
         self.effects = effects
@@ -100,20 +105,22 @@ class Offer:
 
 
 Offers = Iterable[Offer]
+"""What a moment's listener returns or yields."""
 
 
 class Moment(Step):
-    """A point at which rules offer actions.
+    """The base of the hooks at which rules offer actions.
 
     Seats are asked clockwise, the active one last, and each until it passes. A seat with no offer
-    is not asked. So where an offer rests on a secret, its rule offers `pass` in its place (R-14).
+    is not asked. So if an offer depends on a secret, offer `pass` to every seat that might have had
+    it (R-14).
     """
 
     __slots__ = ()
     hook: ClassVar[str]
 
     def now(self, table: Any) -> Self | None:
-        """Return the moment as things stand, or None once it has passed."""
+        """Return the moment with its fields up to date, or None if it no longer applies."""
         return self
 
     def order(self, table: BaseTable) -> tuple[int, ...]:

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 from kotx.core.converting import to_plain
 
 IN_CATALOGUE = {"kotx": "in the catalogue"}
-"""Metadata for a field of a view that never changes in a game, and so is left out of its dict."""
+"""Field metadata that leaves a view's field out of `to_dict`, for data that never changes."""
 
 
 class Plain:
@@ -16,6 +16,6 @@ class Plain:
     also_in_dict: ClassVar[dict[str, str]] = {"type": "tag"}
 
     def to_dict(self) -> dict[str, Any]:
-        """Return it as plain JSON data. `kotx.json_schema()` describes every `type`."""
+        """Return this object as plain JSON data, as described by `kotx.json_schema()`."""
         data: dict[str, Any] = to_plain(self)
         return data

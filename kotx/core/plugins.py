@@ -43,10 +43,16 @@ def hook(
     *, order: int = 0, on: Sequence[str] = (), anyone: bool = False, zone: str = "play"
 ) -> Callable[[F], F]: ...
 def hook(function: Any = None, /, **options: Any) -> Any:
-    """Mark a method as a listener to the hook that it is named after, or to those in `on`.
+    """Mark a method as a listener to the hook that it is named after.
 
-    Listeners run by `order`, lowest first, and then by the name of their rule. A card's listener
-    hears only about its holder unless `anyone` is true, and only while the card is in `zone`.
+    Use it bare, as `@hook`, or with these keywords.
+
+    Args:
+        on: the hooks to listen to, in place of the one that the method's name gives.
+        order: listeners run lowest first, and then by the name of their rule. The default is 0.
+        anyone: for a card, hear about every monster and not only the card's holder.
+        zone: for a card, where it must be to listen: `"play"` (the default), `"market"`, or
+            `"effect"` for its lasting effect.
     """
 
     def mark(function: Any) -> Any:
@@ -57,19 +63,22 @@ def hook(function: Any = None, /, **options: Any) -> Any:
 
 
 def resumable(function: F) -> F:
-    """Mark a method as one that `call` may name, and so a save may hold."""
+    """Mark a rule's method as one that `call` may name, and so one that a save may refer to."""
     native.mark(function, "resumable", True)
     return function
 
 
 class Rule(Component):
-    """Listens to hooks. One rule serves many games at once, so it never changes."""
+    """The base of plugins and card behaviours: an object whose `@hook` methods listen to hooks.
+
+    One instance serves many games at once, so it must never change.
+    """
 
     ignores_face_order: ClassVar[bool] = False
-    """True if the order in which dice resolve never matters to it, so nobody need be asked."""
+    """True if the rule never depends on the order of New York's faces, so nobody need be asked."""
 
     def listeners(self) -> Iterator[Listener]:
-        """Yield a listener for each of its hooks."""
+        """Yield a listener for each `@hook` method. Override this to build listeners in code."""
         for name, options, function in self.hook_methods():
             yield Listener(name, function, options.order)
 
@@ -99,7 +108,7 @@ class Rule(Component):
         return False
 
     def needs(self) -> Iterator[str]:
-        """Yield the calls that a host engine must make for it to work."""
+        """Yield the names of the `Pack` methods that a host must call for the rule to work."""
         return (listener.hook for listener in self.listeners())
 
     def resume_at(self, name: str) -> Callable[..., Any]:
@@ -156,49 +165,49 @@ class Plugin(Rule, Generic[S]):
                 (cls.state_type,) = get_args(base)
 
     def start(self, table: Any, position: Position) -> S:
-        """Return its state as a game begins."""
+        """Return the plugin's first state. By default that is `State()`."""
         state: S = self.state_type()
         return state
 
     def state(self, table: BaseTable) -> S:
-        """Return its state at this table."""
+        """Return the plugin's current state."""
         state: S = table.states[self.name]
         return state
 
     def store(self, state: S) -> Store:
-        """Return the effect that replaces its state. Put it before effects that read the state."""
+        """Return the effect that replaces the state. Yield it before any that read the state."""
         return Store(self.name, state)
 
     def view(self, table: Any, seat: int) -> object:
-        """Return what a seat may know of its state. By default, what a spectator sees."""
+        """Return what a seat sees of this plugin. By default that is `public_view`."""
         return self.public_view(table)
 
     def public_view(self, table: Any) -> object:
-        """Return what a spectator sees of this plugin. By default that is nothing."""
+        """Return what a spectator sees of this plugin. By default that is None."""
         return None
 
     def redeal(self, table: Any, seat: int, rng: Rng) -> S:
-        """Return its state, with whatever the seat cannot see dealt anew."""
+        """Return the state with whatever a seat cannot see dealt anew, for `Game.clone`."""
         return self.state(table)
 
     def awake(self, state: S) -> bool:
-        """Return False if its own hooks have nothing to do in this state, so they cost no time."""
+        """Return False to have kotx skip the plugin's own hooks in this state, which saves time."""
         return True
 
     def in_force(self, state: S) -> Sequence[str]:
-        """Return the names of the further rules, such as cards in play, that this state brings."""
+        """Return the names of further rules, such as cards in play, that listen in this state."""
         return ()
 
     def may_bring(self, hook: str) -> bool:
-        """Return False if no rule that `in_force` names ever listens to a hook. This saves time."""
+        """Return False if no rule from `in_force` ever listens to a hook. This only saves time."""
         return type(self).in_force is not Plugin.in_force
 
     def same_rules(self, old: S, new: S) -> bool:
-        """Return True if `awake` and `in_force` are sure to be unchanged. This only saves time."""
+        """Return True if `awake` and `in_force` agree for both states. This only saves time."""
         return False
 
     def rule(self, name: str) -> Rule:
-        """Make a rule that `in_force` may name. The name starts with the plugin's and a slash."""
+        """Build the rule for a name from `in_force`. The name has the form `PLUGIN/...`."""
         raise PluginError(f"{self.name} has no rule {name!r}")
 
     def __repr__(self) -> str:

@@ -23,21 +23,24 @@ class Start:
 
 @attrs.define(repr=False)
 class Record:
-    """Moves read `king-kong: reroll 1 2` for a seat, and `roll 3 smash` for chance.
+    """A game's history: its set-up, and every action and chance outcome since.
 
-    It also keeps what came of them, so that it outlives the rules under which it was played.
+    A record also keeps the events and the last state, so it can be read after the rules change.
     """
 
     setup: Any
+    """The game, players and options that the rules were built from."""
     start: Start
+    """The random generator's key, and any position, first seat or dice that were given."""
     moves: list[str] = attrs.field(factory=list)
+    """The moves in order: `king-kong: reroll 1 2` for a seat, and `roll 3 smash` for chance."""
 
     story: list[Any] = attrs.field(factory=list, init=False, eq=False)
     """Every event so far."""
     end: Any = attrs.field(default=None, init=False, eq=False)
     """The game after the last move."""
     departure: str | None = attrs.field(default=None, init=False, eq=False)
-    """For a record that was loaded: the move at which today's rules depart from it, and how."""
+    """For a loaded record that the current rules play differently: at which move, and how."""
 
     def note(self, game: "Game[Any]") -> None:
         """Add the latest events of a game, and keep the game as it now stands."""

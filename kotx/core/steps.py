@@ -16,22 +16,22 @@ if TYPE_CHECKING:
 
 
 class Step(Plain):
-    """One thing still to do. Steps are shared between clones, so they are never edited.
+    """The base of effects, events and hook records: one unit of work on a game's agenda.
 
-    A step that pauses, for a decision or for chance, does so before it changes anything.
-    It stays on the agenda, and loading a save runs it again to ask the same question.
+    Clones share their steps, so never edit one. A step that pauses, for a decision or for chance,
+    must do so before it changes anything, because loading a save runs it again.
     """
 
     __slots__ = ()
     visible: ClassVar[bool] = False
-    """True if a view shows it among the effects of an action, so that a bot can judge that."""
+    """True if the step appears in `view.effects`, where bots can judge an action by it."""
 
     def run(self, game: "Game[Any]") -> "Pause | None":
         """Carry the step out, or return the pause at which the game must wait."""
         raise NotImplementedError
 
     def lapses(self, game: "Game[Any]", seat: int) -> bool:
-        """Return True if the step is dropped from the agenda when this seat resigns."""
+        """Return True if the step should be dropped from the agenda when this seat resigns."""
         return False
 
     # Written once here: having attrs compile them for each kind of step slows every start-up.
@@ -54,7 +54,11 @@ S = TypeVar("S", bound=Step)
 
 @dataclass_transform()
 def step(tag: str) -> Callable[[type[S]], type[S]]:
-    """Make a class a step record, which saves know by this tag for good."""
+    """Return a class decorator that makes a `Step` subclass an attrs class, and registers it.
+
+    Saves identify the class by `tag`, so never change the tag. Raise PluginError if another class
+    already has it.
+    """
 
     def define(plain: type[S]) -> type[S]:
         return register(native.define_step(plain), tag)
@@ -74,6 +78,7 @@ def register(cls: type[S], tag: str) -> type[S]:
 
 
 Options = dict[Action, tuple[Step, ...]]
+"""A mapping from each legal action to the steps that carry it out."""
 _NO_OPTIONS: Options = {}
 
 
@@ -90,12 +95,13 @@ class Pause(Plain):
 
 
 class Decision(Pause):
-    """A seat's legal actions, each with the steps that carry it out."""
+    """A pause at which a seat must choose an action. A step's `run` returns one to ask a seat."""
 
     __slots__ = ("about", "actions", "moment", "options", "seat", "visible")
     actions: tuple[Action, ...]
 
     def __init__(self, seat: int, moment: str, options: Options, about: Step | None = None) -> None:
+        """Ask `seat` to choose among `options`. Its view shows `moment` and `about`."""
         self.seat = seat
         self.moment = moment
         self.options = options
@@ -119,9 +125,11 @@ class Decision(Pause):
 
 @attrs.frozen
 class Outcome(Pause):
-    """Who won, and why."""
+    """The result of a finished game."""
 
     tag: ClassVar[str] = "outcome"
 
     winners: tuple[int, ...]
+    """The seats that won. Empty if nobody did."""
     reason: str
+    """How the game ended, such as `stars`, `last-standing` or `tower`."""

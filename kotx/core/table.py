@@ -16,11 +16,14 @@ MAX_SEATS = 6
 
 @attrs.frozen
 class Player:
-    """Who sits in a seat: `id` names it in actions and positions, `name` in sentences."""
+    """The player in a seat."""
 
     id: str
+    """The name that actions and positions use, such as `king-kong`."""
     name: str
+    """The name that sentences use, such as `King Kong`."""
     monster: str = ""
+    """The id of the player's monster, or "" if it has none from the roster."""
 
 
 def parse_seat(seat: object, players: Sequence[Player], option: str) -> int:
@@ -42,7 +45,7 @@ def parse_seat(seat: object, players: Sequence[Player], option: str) -> int:
 
 @attrs.define(weakref_slot=False, eq=False)
 class Listener:
-    """A rule's function for one hook. With a `seat`, it hears only about that seat."""
+    """A rule's function for one hook. With a `seat`, it is called only for that seat."""
 
     hook: str
     call: Callable[..., Any]
@@ -64,9 +67,13 @@ class BaseTable:
     """What every game has on its table. `notes` are what rules remember until the turn ends."""
 
     active: int = 0
+    """The seat whose turn it is."""
     turn: int = 0
+    """The number of turns begun so far."""
     notes: tuple[str, ...] = ()
+    """The notes that `Remember` has left in this turn."""
     resigned: tuple[int, ...] = ()
+    """The seats that have resigned."""
     players: tuple[Player, ...] = attrs.field(init=False, repr=False)
     states: dict[str, Any] = attrs.field(init=False)
     listeners: Listeners = attrs.field(init=False, repr=False, eq=False)
@@ -78,7 +85,7 @@ class BaseTable:
         return twin
 
     def value(self, hook: str, subject: object, value: V) -> V:
-        """Pass a value through every rule that modifies it."""
+        """Pass a value through every listener to a value hook, and return the result."""
         if hook in self.listeners:
             seat = subject if isinstance(subject, int) else getattr(subject, "seat", subject)
             was_tuple = type(value) is tuple
@@ -103,11 +110,11 @@ class BaseTable:
         return seat not in self.resigned
 
     def playing(self, first: int) -> tuple[int, ...]:
-        """Return the seats that still play, going clockwise from this one."""
+        """Return the seats that are still in the game, clockwise from `first`."""
         return tuple(filter(self.in_game, self.clockwise(first)))
 
     def clockwise(self, first: int) -> tuple[int, ...]:
-        """Return every seat, going clockwise from this one."""
+        """Return every seat, clockwise from `first`."""
         seats = len(self.players)
         return _CLOCKWISE[seats][first % seats]
 

@@ -16,7 +16,7 @@ V = TypeVar("V")
 
 @attrs.frozen
 class Option:
-    """One legal action, as a front end shows it. Its dict leaves out what is empty or 0."""
+    """One legal action, as a front end shows it. Its JSON omits the fields that are empty or 0."""
 
     sparse: ClassVar[bool] = True
 
@@ -24,15 +24,15 @@ class Option:
     label: str
     """A few words, for a button."""
     detail: str = ""
-    """What it does or costs, where the label does not say."""
+    """What the action does or costs, if the label does not say."""
     card: str | None = None
     """The catalogue's key for the card that is bought, played, kept or used."""
     target: str | None = None
-    """The key of a card that it is used on."""
+    """The catalogue's key for the card that the action is aimed at."""
     dice: tuple[str, ...] = ()
-    """The faces that it rerolls, changes or spends."""
+    """The faces that the action rerolls, changes or spends."""
     price: int = 0
-    """The energy that the seat really pays."""
+    """The energy that the seat would pay, after any discount."""
 
 
 @attrs.frozen
@@ -42,7 +42,7 @@ class Prompt:
     text: str
     options: tuple[Option, ...]
     card: str | None = None
-    """The catalogue's key for the card that asks, or that is asked about."""
+    """The catalogue's key for the card that asks the question, or that the question is about."""
     attacker: int | None = None
     """The seat whose attack or card the question is about."""
 
@@ -59,38 +59,42 @@ class PluginViews(dict[str, Any]):
 
 @attrs.define(weakref_slot=False)
 class View(Plain):
-    """A snapshot for one seat. Editing it changes no game."""
+    """A snapshot of what one seat, or a spectator, may know. Edits to it do not reach the game."""
 
     also_in_dict: ClassVar[dict[str, str]] = {"type": "tag", "prompt": "prompt"}
 
     seat: int | None
-    """Whose view it is. A spectator's has None."""
+    """The viewing seat, or None for a spectator."""
     turn: int
+    """The number of turns begun so far."""
     active: int
+    """The seat whose turn it is."""
     decider: int | None
     """The seat that must decide, -1 for chance, or None once the game is over."""
     resigned: tuple[int, ...]
+    """The seats that have resigned."""
     outcome: Outcome | None
     actions: tuple[Action, ...]
-    """The seat's legal actions. Empty unless the decision is its own."""
+    """The seat's legal actions. Empty unless this seat must decide."""
     moment: str | None
-    """What kind of decision that is, such as `roll` or `yield`."""
+    """The kind of decision that the seat faces, such as `roll` or `yield`, or None."""
     about: Step | None
-    """The details of that moment, such as the loss that is coming."""
+    """The details of the seat's decision, such as a coming loss of health, or None."""
     effects: Mapping[Action, tuple[Step, ...]]
-    """What each action does at once, for those of which that is known."""
+    """The immediate effects of each legal action, where those are known."""
     plugins: PluginViews
+    """Each plugin's view, by the plugin's name. `plugins.of(TowerView)` finds one by class."""
 
     @property
     def my_seat(self) -> int:
-        """The seat whose view it is. A spectator has none, so this raises KotxError."""
+        """The viewing seat, typed as `int`. A spectator's view raises KotxError."""
         if self.seat is None:
             raise KotxError("this is a spectator's view, which has no seat")
         return self.seat
 
     @property
     def prompt(self) -> Prompt | None:
-        """What the seat is asked, in words, or None unless the decision is its own."""
+        """The seat's decision in words, for a front end. None unless this seat must decide."""
         return self.make_prompt() if self.actions else None
 
     def make_prompt(self) -> Prompt:

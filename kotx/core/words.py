@@ -44,5 +44,5 @@ def capitalise(text: str) -> str:
 
 
 def mark_adapted(text: str, basis: str) -> str:
-    """Return text about a card or a rule, with a note if that is our adaptation."""
+    """Return the text, followed by `(our adaptation)` if `basis` is `adapted`."""
     return f"{text} (our adaptation)" if basis == "adapted" else text

@@ -17,7 +17,10 @@ from kotx.new_york.board import MANHATTAN, NAMES, NEW_YORK
 
 Described = Mapping[str, Any] | None
 Description = Sequence[Described] | Mapping[Any, Described]
-"""Each monster as a dict, in seat order or by seat. One that is None or left out is gone."""
+"""The host's monsters as dicts, in seat order or keyed by seat.
+
+Each has keys such as `health` and `place`. A monster that is None or omitted is eliminated.
+"""
 
 _ALSO_KNOWN_AS = {
     NEW_YORK.game: {slug(name): place for place, name in NAMES.items()}

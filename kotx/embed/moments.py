@@ -14,11 +14,11 @@ MOMENTS = (
     *("before_resolve", "attack_targets", "before_loss", "at_zero", "on_damage", "on_elimination"),
     *("after_resolve", "after_yield", "before_enter", "buy", "end_of_turn", "max_health"),
 )
-"""Each is a method of Pack. They are listed in the order of a turn."""
+"""The names of the `Pack` methods that a host calls during play, in the order of a turn."""
 
 
 class OutOfOrder(KotxError):
-    """A call that the pack cannot take now. Nothing has changed."""
+    """A `Pack` method was called at the wrong point in a turn. The pack is unchanged."""
 
 
 def unmet_needs(rules: HostRules, moments: Collection[str]) -> Iterator[str]:

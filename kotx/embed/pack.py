@@ -31,12 +31,17 @@ _INSTEAD = {
 
 
 class Pack(PackState):
-    """The King Kong pack in one game of somebody else's engine."""
+    """The King Kong pack for one game that another engine, the host, runs.
+
+    The host calls the methods in `MOMENTS` as its turn goes on, passing a `Description` of its
+    table, and applies the effects that come back. A call at the wrong time raises OutOfOrder. After
+    each call that returns an `Answer`, the attribute `events` lists the events that it caused.
+    """
 
     _before_call: Game[HostTable] | None = None
 
     def start_of_game(self, table: Description) -> Answer:
-        """Once, before the first turn: the opening draw."""
+        """Draw the opening evolutions. Call this once, before the first turn."""
         host = self._game.table
         if host.stage != "set-up":
             raise OutOfOrder("start_of_game comes once, first, and not in a game from a position")
@@ -45,7 +50,7 @@ class Pack(PackState):
         return self._run(fallen, StartOfGame())
 
     def start_of_turn(self, table: Description, seat: Seat) -> Answer:
-        """As a turn starts, after the centre's income. Not for a turn that is skipped."""
+        """Begin a seat's turn. Call this after the centre's income, and not for a skipped turn."""
         game, seat = self._game, self._seat(seat)
         host = game.table
         if game.over:
@@ -63,7 +68,7 @@ class Pack(PackState):
         return self._run(fallen, hooks.StartOfTurn(seat))
 
     def before_roll(self, table: Description) -> Answer:
-        """Before the dice are counted: the roller may play evolutions."""
+        """Let the roller play evolutions. Call this before `dice_count`."""
         return self._on_turn(hooks.BeforeRoll, table, ("rolling",))
 
     def dice_count(self, table: Description, dice: int = DICE) -> int:
@@ -78,7 +83,7 @@ class Pack(PackState):
         return host.collect("locked_faces", host.active)
 
     def after_roll(self, table: Description, dice: Iterable[Any]) -> Answer:
-        """After the last roll: the roller may play evolutions."""
+        """Let the roller play evolutions. Call this after the last roll."""
         host = self._game.table
         final = read_dice(host.city, dice)
         fallen = self._read_table("after_roll", table, ("rolling",))
@@ -86,7 +91,7 @@ class Pack(PackState):
         return self._run(fallen, hooks.AfterRoll(host.active))
 
     def before_resolve(self, table: Description, dice: Iterable[Any]) -> Answer:
-        """With the final dice, before any resolves or anyone moves. It may add faces."""
+        """Report the final dice, before any resolves or anyone moves. The pack may add faces."""
         host = self._game.table
         final = read_dice(host.city, dice)
         fallen = self._read_table("before_resolve", table, ("rolling",))
@@ -105,14 +110,14 @@ class Pack(PackState):
     def before_loss(
         self, table: Description, seat: Seat, amount: int, *, source: Seat | None, attack: bool
     ) -> Answer:
-        """Before a monster loses health: it may play evolutions."""
+        """Let a monster play evolutions before it loses health. `source` caused the loss."""
         loss = self._loss(seat, amount, source, attack)
         fallen = self._read_table("before_loss", table, attack=loss.attack)
         moment = hooks.BeforeLoss(loss.seat, loss.amount, loss.source, loss.attack)
         return self._run(fallen, moment) if loss.amount else self._play(fallen)
 
     def at_zero(self, table: Description, seat: Seat) -> Answer:
-        """At 0 health or less, before the monster is removed. It may be revived."""
+        """Offer a rescue to a monster at 0 health or less. Call this before you remove it."""
         seat = self._seat(seat)
         fallen = self._read_table("at_zero", table, attack=True, dying=seat)
         self._game.table.offered_rescue += (seat,)
@@ -121,7 +126,10 @@ class Pack(PackState):
     def on_damage(
         self, table: Description, seat: Seat, amount: int, *, source: Seat | None, attack: bool
     ) -> Answer:
-        """After a loss and any rescue. A monster still at 0 or less, or gone, is eliminated."""
+        """Report a loss of health, after any rescue. A monster still at 0 or less is eliminated.
+
+        So is one that the description omits.
+        """
         game, loss = self._game, self._loss(seat, amount, source, attack)
         steps = self._read_table("on_damage", table, attack=loss.attack, victim=loss.seat)
         if loss.amount:
@@ -134,12 +142,12 @@ class Pack(PackState):
         return self._play(steps)
 
     def on_elimination(self, table: Description, seat: Seat, *, attack: bool = True) -> Answer:
-        """A monster is out. Optional: any later description of the table says as much."""
+        """Report an elimination. This is optional, since later descriptions also show it."""
         seat = self._seat(seat)
         return self._play(self._read_table("on_elimination", table, attack=bool(attack), out=seat))
 
     def after_resolve(self, table: Description) -> Answer:
-        """Once the dice have resolved, even if they knocked the roller out."""
+        """Report that the dice have resolved. Call this even if they eliminated the roller."""
         host = self._game.table
         fallen = self._read_table("after_resolve", table, ("resolving",))
         host.stage = "resolved"
@@ -147,22 +155,22 @@ class Pack(PackState):
         return self._run(fallen, event)
 
     def after_yield(self, table: Description, seat: Seat) -> Answer:
-        """Once a wounded monster has chosen to leave the centre, and has left."""
+        """Report that a wounded monster chose to leave the centre, once it has left."""
         seat = self._seat(seat)
         return self._run(
             self._read_table("after_yield", table, attack=True), hooks.AfterYield(seat)
         )
 
     def before_enter(self, table: Description) -> Answer:
-        """Before the roller would enter the centre. Another monster may enter in its place."""
+        """Report that the roller is about to enter the centre. Another may enter in its place."""
         return self._on_turn(hooks.BeforeEnter, table)
 
     def buy(self, table: Description) -> Answer:
-        """In the buy phase: the active monster may play evolutions."""
+        """Let the active monster play evolutions. Call this in the buy phase."""
         return self._on_turn(hooks.Buy, table)
 
     def end_of_turn(self, table: Description) -> Answer:
-        """Before victory is checked. No card of the bundled pack needs it."""
+        """End the turn, before victory is checked. No card of the bundled pack needs this call."""
         return self._on_turn(hooks.EndOfTurn, table)
 
     def max_health(self, table: Description, seat: Seat, health: int = HEALTH) -> int:

@@ -15,28 +15,31 @@ from kotx.core.steps import Decision, Pause, Step
 
 @attrs.frozen
 class Choose(Plain):
-    """A seat must take one of `options`. If it may decline, `pass` is the first."""
+    """A request that a seat take one of `options`. If the seat may decline, `pass` comes first."""
 
     tag: ClassVar = "choose"
     seat: int
     moment: str
+    """The kind of decision, such as `keep` or `before-loss`."""
     options: tuple[Action, ...]
     about: Step | None = None
+    """The details of the decision, such as a coming loss of health."""
 
 
 @attrs.frozen
 class Roll(Plain):
-    """Throw `count` dice, and answer with their faces."""
+    """A request to throw `count` dice. Answer with their faces."""
 
     tag: ClassVar = "roll"
     seat: int
     count: int
     why: str
+    """What the throw is for, in words."""
 
 
 @attrs.frozen
 class Draw(Plain):
-    """Pick one of `cards` at random, and answer with it."""
+    """A request to pick one of `cards` at random. Answer with the card."""
 
     tag: ClassVar = "draw"
     seat: int
@@ -44,8 +47,9 @@ class Draw(Plain):
 
 
 Request = Choose | Roll | Draw
+"""A question from the pack, which the host answers with `Pack.answer`."""
 Policy = Callable[[Any], Any]
-"""Given a request, returns its answer, or None to leave it open."""
+"""A function that takes a request and returns its answer, or None to leave the request open."""
 
 
 def request_at(pause: Pause) -> Request | None:

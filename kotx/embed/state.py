@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from kotx.games.catalogue import Catalogue
 
 Answer = list[Effect | Request]
-"""Effects to apply in order. A request, if there is one, comes last."""
+"""What a `Pack` call returns: effects to apply in order, and then at most one request."""
 
 
 class PackState:
@@ -55,19 +55,24 @@ class PackState:
         chance: Literal["seeded", "manual"] = "seeded",
         policy: Policy | None = None,
     ) -> None:
-        """Set the pack up. The options that `new_game` also has mean the same here.
+        """Set the pack up. Raise BadInput if an option is invalid.
 
         Args:
-            players: the monsters in seat order, with None for any that kotx need not know; or
-                a dict from players' names to their monsters.
-            moments: the hooks that the host will call. What cannot work with those is refused.
-            evolutions: True gives a deck to King Kong, and to any monster that has one in `pack`
-                or `expansions`. A list names the monsters that have decks.
-            leave_out: evolutions to play without.
+            game: `"tokyo"` or `"new-york"`.
+            players: the monsters in seat order, with None for any that kotx need not know; or a
+                dict from players' names to their monsters.
+            moments: the methods that the host will call. A part or card that needs any other is
+                refused.
+            evolutions: True gives a deck to King Kong, and to any monster that has one in `pack` or
+                `expansions`. A list names the monsters that have decks.
+            leave_out: the evolutions to play without.
+            tower, beauty, tower_face, pack, expansions, plugins, seed: as for `new_game`.
+            position: start from this state, with no set-up. If it has `active`, that seat's turn
+                has already begun.
             chance: with `"manual"`, throws and draws come to the host as requests.
-            position: start with no set-up. With `active`, that seat's turn has already begun.
-            policy: answers requests as they arise, so that the host sees only effects. If it
-                fails, the request stays open, and `answer` gives the effects that were held up.
+            policy: a function that answers requests as they arise, so that the host sees only
+                effects. If it raises an error, the request stays open, and `answer` returns the
+                effects that were held up.
         """
         options: dict[str, Any] = {"tower": tower, "evolutions": evolutions, "beauty": beauty}
         options |= {"pack": pack, "expansions": expansions, "tower_face": tower_face}
@@ -106,7 +111,10 @@ class PackState:
         return request_at(self._game.pending)
 
     def answer(self, answer: object) -> Answer:
-        """Answer the open request with one of its options, the dice thrown or the card drawn."""
+        """Answer the open request with an option, the faces thrown or the card drawn.
+
+        Raise OutOfOrder if no request is open, and IllegalAction if the answer does not fit.
+        """
         if (request := self.request) is None:
             raise OutOfOrder("there is no request to answer")
         return self._hand_over(self._game.apply(as_action(request, answer)))
@@ -122,21 +130,21 @@ class PackState:
         return [*effects, request] if request else [*effects]
 
     def position(self) -> dict[str, Any]:
-        """Return the levels, Beauty and cards, secrets included, as `position=` takes them."""
+        """Return the levels, Beauty and cards, secrets included, in the form of `position=`."""
         return {"seats": self._game.position()["seats"]}
 
     def view(self, seat: int | str | None) -> PackView:
-        """Return what a seat, or with None a spectator, may know of each plugin."""
+        """Return what a seat may know of each plugin. None gives a spectator's view."""
         return PackView(self._game.plugin_views(None if seat is None else self._seat(seat)))
 
     def catalogue(self) -> "Catalogue":
-        """Return the cards' texts, the tower and all else that never changes in this game."""
+        """Return the game's fixed data, such as the card texts and the tower."""
         from kotx.games.catalogue import catalogue
 
         return catalogue(self._game)
 
     def copy(self, seed: int | None = None, *, seen_by: int | str | None = None) -> Self:
-        """Return an independent copy with the same policy. The options are `Game.clone`'s."""
+        """Return an independent copy with the same policy. The arguments are as in `Game.clone`."""
         game = self._game.clone(seed, seen_by=None if seen_by is None else self._seat(seen_by))
         return object.__new__(type(self))._adopt(game, self.policy)
 
@@ -149,7 +157,7 @@ class PackState:
     def loads(
         cls, text: str, *, policy: Policy | None = None, plugins: Iterable[PluginLike] = ()
     ) -> Self:
-        """Return the pack that `dumps` wrote."""
+        """Return the pack in text that `dumps` wrote. Raise BadInput if the text is invalid."""
         source = "pack state"
         _, fields = saves.read(text, ("pack-state",), source)
         fields = upgrade(fields, source)

@@ -33,10 +33,12 @@ _SETTLED = "beauty-settled"
 
 @attrs.frozen
 class BeautyCard:
-    """The card, as a pack file describes it. It belongs to `monster`."""
+    """The data of the Beauty card, as a pack file gives it."""
 
     monster: Annotated[str, known("monster")]
+    """The id of the monster that Beauty belongs to."""
     extra_dice: DiceChange
+    """The dice that Beauty adds to that monster's roll while it holds her."""
     basis: Basis
 
 
@@ -49,17 +51,20 @@ class Holder:
 
 @attrs.frozen
 class BeautyView:
-    """With no holder the card is set aside, or `removed` from the game."""
+    """The view of the `beauty` plugin, which is the same for every seat."""
 
     holder: int | None
+    """The seat that holds Beauty, or None if she is set aside or removed."""
     side: Side | None
+    """The side of the card that is up, `king-kong` or `other-monsters`, while it is held."""
     removed: bool
+    """True if Beauty is out of the game, because no King Kong is alive."""
     card: BeautyCard = attrs.field(repr=False, metadata=IN_CATALOGUE)
 
 
 @step("event.beauty-moved")
 class BeautyMoved(Event):
-    """Beauty went to `seat`, or with None out of the game."""
+    """Beauty went to `seat`, or left the game if `seat` is None."""
 
     seat: int | None
     side: Side | None
@@ -89,7 +94,10 @@ def beauty_holder(table: Table) -> int | None:
 
 
 class Beauty(Plugin[Holder]):
-    """With `from_the_start` she is in the game without an evolution to bring her in."""
+    """The plugin for the Beauty card, named `beauty`.
+
+    Beauty gives King Kong an extra die, and passes to a monster whose attack wounds her holder.
+    """
 
     name = NAME
     ignores_face_order = True

@@ -8,19 +8,21 @@ from kotx.evolutions.piles import NAME
 from kotx.kaiju import BadInput, Card
 
 STAND_IN = "stand-in"
-"""In place of a monster's id: the deck of those whose own is not known (R-12)."""
+"""The id of the deck that is used by monsters whose own evolutions are not known (R-12)."""
 
 
 @attrs.frozen
 class EvolutionDeck:
-    """Each different card with its key, and the id of every copy."""
+    """The evolutions that one seat brings to a game."""
 
     cards: tuple[tuple[str, Card], ...] = ()
+    """A (key, data) pair for each different card."""
     ids: tuple[str, ...] = ()
+    """The id of every card in the deck, once for each copy."""
 
 
 def deck_of_monster(monster: str, cards: Sequence[Card]) -> EvolutionDeck:
-    """Return a monster's deck, or the stand-in."""
+    """Return a deck of these cards for a monster, given by its id or as `STAND_IN`."""
     keyed = tuple((f"{NAME}:{monster}:{card.id}", card) for card in cards)
     return EvolutionDeck(keyed, tuple(card.id for card in cards for _ in range(card.copies)))
 

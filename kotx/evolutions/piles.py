@@ -88,14 +88,19 @@ class PublicPiles:
 
 @attrs.define(weakref_slot=False)
 class EvolutionsView:
-    """A seat's own cards, what is public of each seat's, and each seat's card data by id."""
+    """What a seat sees of the evolutions."""
 
     hand: Ids
+    """The ids of the cards in the seat's hand."""
     drawn: Ids
+    """The cards that the seat has just drawn, of which it must keep one."""
     discards: Ids
+    """The cards in the seat's own discards."""
     deck: Ids
-    """The cards in its own deck, in alphabetical order."""
+    """The cards in the seat's own deck, in alphabetical order to hide the true order."""
     seats: tuple[PublicPiles, ...]
+    """What everyone knows of each seat's evolutions, such as `in_play` and `hand_size`."""
     hearts: int
-    """So many hearts in a roll draw an evolution."""
+    """The number of hearts in a roll that draws an evolution."""
     cards: tuple[Mapping[str, Card], ...] = attrs.field(repr=False, metadata=IN_CATALOGUE)
+    """For each seat, the data of the evolutions that it could have, by id."""

@@ -60,7 +60,7 @@ _Listed = tuple[Annotated[str, known("evolution")], ...]
 
 @attrs.frozen
 class PowerUp:
-    """So many hearts draw so many evolutions, of which one is kept."""
+    """The rule for drawing: `hearts` hearts in a roll draw `draw` evolutions, and one is kept."""
 
     hearts: DiceCount
     draw: Annotated[int, between(1, 8)]
@@ -69,7 +69,7 @@ class PowerUp:
 
 @step("event.evolution-drawn")
 class EvolutionDrawn(Event):
-    """A monster kept one of `drawn` cards. Only its own view says which."""
+    """A monster drew `drawn` evolutions and kept one. Only its own view says which."""
 
     seat: int
     drawn: int
@@ -94,7 +94,7 @@ class EvolutionPlayed(Event):
 
 @step("evolutions.play")
 class PlayEvolution(Effect):
-    """Play an evolution from the hand, for `price` energy."""
+    """Have a monster play an evolution from its hand, for `price` energy."""
 
     in_host: ClassVar[InHost] = "applied"
     seat: int
@@ -111,7 +111,7 @@ class PlayEvolution(Effect):
 
 @step("evolutions.discard-hand")
 class DiscardHand(Step):
-    """Discard a monster's hand. Cards that were secret stay so."""
+    """Discard a monster's hand of evolutions, without revealing the secret ones."""
 
     seat: int
 
@@ -166,7 +166,7 @@ class Hand(Rule):
 
 
 class Evolutions(CardSource[State]):
-    """`decks` has each seat's own. With `draft`, they are all dealt out anew (PU-11)."""
+    """The plugin for Power Up!, named `evolutions`. It keeps the decks, hands and discards."""
 
     name = NAME
     word = "evolution"

@@ -21,7 +21,10 @@ _JOINERS = dict.fromkeys((0x200C, 0x200D))  # invisible, but part of emoji and o
 
 
 def known(kind: str) -> Callable[[object], str]:
-    """Return a parser, for `Annotated`, that takes one of the Reader's ids of this kind."""
+    """Return a validator for `Annotated` that accepts the game's ids of a kind, such as `face`.
+
+    A plugin adds kinds of its own with `words`.
+    """
     return lambda raw: _one_of(kind, raw, _words.get().get(kind, ()))
 
 
@@ -31,7 +34,7 @@ def one_of(*choices: str) -> Callable[[object], str]:
 
 
 def between(least: int, most: int) -> Callable[[object], int]:
-    """Return a parser, for `Annotated`, that takes a whole number in this range."""
+    """Return a validator for `Annotated` that accepts a whole number from `least` to `most`."""
 
     def read(raw: object) -> int:
         if type(raw) is not int or not least <= raw <= most:
@@ -57,8 +60,11 @@ def _id(raw: object) -> str:
 
 
 Name = Annotated[str, _name]
+"""A printable name of at most 80 characters."""
 Id = Annotated[str, _id]
+"""A name in lower case, with hyphens for spaces and no punctuation."""
 Basis = Literal["rulebook", "ruling", "adapted"]
+"""Where a rule or card comes from: a rulebook, our ruling, or our adaptation."""
 
 
 class Reader:

@@ -66,7 +66,7 @@ class Catalogue(Plain):
 
 
 def catalogue(game: Game) -> Catalogue:
-    """Return the cards' texts, the board and all else that a view's dict leaves out."""
+    """Return the game's fixed data, such as card texts and the board, which view dicts omit."""
     rules = game.rules
     plugins: Mapping[str, Any] = rules.plugins
     runtime, tower, beauty = (plugins.get(name) for name in (IN_PLAY, Towers.name, Beauty.name))

@@ -92,12 +92,12 @@ def new_game(
     stepwise: bool = False,
     record: bool = False,
 ) -> Game[Any]:
-    """Begin a game, and play it up to its first decision.
+    """Begin a game, and play it up to its first decision. Raise BadInput for an invalid option.
 
     Args:
         game: `"tokyo"`, `"new-york"` or `"race"`.
-        players: the monsters, clockwise, or players' names with theirs, as a dict or as pairs.
-            None is a monster that is not on the roster, and has no evolutions.
+        players: the monsters in clockwise order, or a dict or pairs of player name and monster.
+            None stands for a monster that is not on the roster, and has no evolutions.
             The race takes a list of players' names.
         seed: the same seed and actions always give the same game.
         tower: play with the game's tower.

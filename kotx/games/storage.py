@@ -21,7 +21,7 @@ from kotx.migrations import upgrade
 
 
 def dumps(game: Game[Any] | Record) -> str:
-    """Return a game, or its record, as versioned JSON. It holds every secret of the game."""
+    """Return a game, or its record, as versioned JSON. The text includes every secret."""
     if isinstance(game, Record):
         setup, history = plain_setup(game.setup), _history(game)
         if game.end is None:  # made by hand
@@ -44,27 +44,28 @@ def _history(record: Record) -> dict[str, Any]:
 
 
 def loads(text: str, *, plugins: Iterable[PluginLike] = ()) -> Game[Any]:
-    """Return the game in a save, or at the end of a record.
+    """Return the game in text that `dumps` wrote. For a record, return the game at its end.
 
-    Pass any of its plugins and behaviours that are not installed with an entry point.
+    Pass in `plugins` any of the game's plugins and behaviours that are not installed with an entry
+    point. Raise BadInput if the text is invalid, or is a save that has been edited.
     """
     return _load(text, plugins, "save")
 
 
 def save(game: Game[Any] | Record, path: FilePath) -> None:
-    """Write `dumps` to a file. A failure leaves the old file as it was."""
+    """Write a game, or its record, to a file as JSON. A failure leaves the old file as it was."""
     write_text(path, dumps(game))
 
 
 def load(path: FilePath, *, plugins: Iterable[PluginLike] = ()) -> Game[Any]:
-    """Return the game in a file that `save` wrote."""
+    """Return the game in a file that `save` wrote. `plugins` and the errors are as for `loads`."""
     return _load(read_text(path), plugins, str(path))
 
 
 def replay(record: Record, *, plugins: Iterable[PluginLike] = ()) -> Game[Any]:
-    """Play a record again under today's rules, and return the game with all its `events`.
+    """Replay a record under the current rules, and return the game with every event in `events`.
 
-    Raises BadInput, which names the move, if the replay departs from the record.
+    Raise BadInput, naming the move, if the replay differs from the record.
     """
     if not isinstance(record, Record):
         raise BadInput(f"expected the record of a game begun with record=True: {quote(record)}")

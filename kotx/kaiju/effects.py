@@ -18,31 +18,34 @@ if TYPE_CHECKING:
 DISPLACED = "displaced"
 """The note that the active monster may not enter the centre in this turn."""
 InHost = Literal["passed on", "applied", "refused"]
+"""What an embedded pack does with an effect."""
 
 
 class VisibleStep(Step):
-    """A step that a view shows among the effects of an action."""
+    """A step that appears in `view.effects`."""
 
     __slots__ = ()
     visible = True
 
     def price_to(self, seat: int) -> int:
-        """Return the energy that it has a seat pay."""
+        """Return the energy that the step makes a seat pay."""
         return 0
 
     def dice_used(self) -> Dice:
-        """Return the faces that it rerolls, changes or spends."""
+        """Return the faces that the step rerolls, changes or spends."""
         return ()
 
 
 class Effect(VisibleStep):
-    """A change to the monster in `seat`. `why` names the cause in sentences."""
+    """The base of the effects that change one monster."""
 
     __slots__ = ()
     in_host: ClassVar[InHost] = "refused"
-    """What an embedded pack does with it: pass it on to the host, apply it alone, or refuse it."""
+    """Whether an embedded pack passes the effect on to its host, applies it or refuses it."""
     seat: int
+    """The monster that the effect changes."""
     why: str
+    """The cause, as the game's sentences name it."""
 
     def run(self, game: Game[Table]) -> None:
         if not 0 <= self.seat < len(game.table.monsters):
@@ -51,11 +54,11 @@ class Effect(VisibleStep):
         rules.apply_effect(game, self)
 
     def applies(self, table: Table, monster: Monster) -> bool:
-        """Return False if the effect can do nothing now."""
+        """Return False to skip the effect. By default it is skipped for an eliminated monster."""
         return monster.alive
 
     def apply(self, game: Game[Table], monster: Monster) -> None:
-        """Change the table."""
+        """Carry the effect out, by changing the table."""
         raise NotImplementedError
 
 
@@ -68,7 +71,7 @@ class HostEffect(Effect):
 
 @step("heal")
 class Heal(HostEffect):
-    """Regain health, in the centre too, up to the maximum."""
+    """Heal a monster, up to its maximum health. This works in the centre too."""
 
     seat: int
     amount: int
@@ -80,7 +83,7 @@ class Heal(HostEffect):
 
 @step("gain-energy")
 class GainEnergy(HostEffect):
-    """Gain energy, or with a negative amount lose it, down to zero."""
+    """Give a monster energy. A negative amount takes it away, down to zero."""
 
     seat: int
     amount: int
@@ -92,7 +95,7 @@ class GainEnergy(HostEffect):
 
 @step("gain-stars")
 class GainStars(HostEffect):
-    """Gain stars, or with a negative amount lose them, down to zero."""
+    """Give a monster stars. A negative amount takes them away, down to zero."""
 
     seat: int
     amount: int
@@ -104,7 +107,7 @@ class GainStars(HostEffect):
 
 @step("damage")
 class Damage(HostEffect):
-    """Lose health, though not to an attack. `source` is the seat that caused it."""
+    """Make a monster lose health, other than to an attack. `source` is the seat that caused it."""
 
     seat: int
     amount: int
@@ -120,7 +123,7 @@ class Damage(HostEffect):
 
 @step("revive")
 class Revive(HostEffect):
-    """Come back from zero with this much health. It is not healing."""
+    """Bring a monster at 0 health back to `health` before it is eliminated. This is not healing."""
 
     seat: int
     health: int
@@ -151,7 +154,10 @@ class AddFaces(HostEffect):
 
 @step("enter")
 class Enter(HostEffect):
-    """Take the vacant centre, rewarded if from outside. The active monster then enters nowhere."""
+    """Move a monster into the centre if that is vacant, with the reward if it comes from outside.
+
+    The active monster then cannot enter in this turn.
+    """
 
     seat: int
     why: str = ""
@@ -166,7 +172,7 @@ class Enter(HostEffect):
 
 @step("leave")
 class Leave(HostEffect):
-    """Leave the centre, if in it. It is not a yield."""
+    """Move a monster out of the centre, if it is there. This does not count as yielding."""
 
     seat: int
     why: str = ""
@@ -180,7 +186,7 @@ class Leave(HostEffect):
 
 @step("skip-turn")
 class SkipTurn(HostEffect):
-    """Miss the next turn altogether, with its start and its end."""
+    """Make a monster miss its next turn, including the start and end of that turn."""
 
     seat: int
     why: str = ""
@@ -191,7 +197,10 @@ class SkipTurn(HostEffect):
 
 @step("win")
 class Win(HostEffect):
-    """Win at once, even if just knocked out. `reason` is the outcome's, such as `tower`."""
+    """End the game with a win for a monster, even one that was just eliminated.
+
+    `reason` becomes the outcome's reason, such as `tower`.
+    """
 
     seat: int
     reason: str
@@ -206,7 +215,7 @@ class Win(HostEffect):
 
 @step("roll-for")
 class Roll(Step):
-    """Throw dice apart from the turn's, and go on at `then` with them as the last argument."""
+    """Throw dice other than the turn's, then call `then` with the faces as the last argument."""
 
     seat: int
     count: int

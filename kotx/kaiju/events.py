@@ -16,7 +16,7 @@ def _change(amount: int, one: str, many: str = "") -> str:
 
 @step("event.rolled")
 class Rolled(Event):
-    """A turn's first roll, or with `why` some other throw."""
+    """A monster made its turn's first roll, or another throw if `why` is not empty."""
 
     seat: int
     dice: Dice
@@ -54,7 +54,7 @@ class FacesAdded(Event):
 
 @step("event.stars-changed")
 class StarsChanged(Event):
-    """A monster gained stars, or with a negative amount lost them."""
+    """A monster gained stars, or lost them if `amount` is negative."""
 
     seat: int
     amount: int
@@ -66,7 +66,7 @@ class StarsChanged(Event):
 
 @step("event.energy-changed")
 class EnergyChanged(Event):
-    """A monster gained energy, or with a negative amount lost it."""
+    """A monster gained energy, or lost it if `amount` is negative."""
 
     seat: int
     amount: int
@@ -131,7 +131,7 @@ class Eliminated(Event):
 
 @step("event.moved")
 class Moved(Event):
-    """`how` is the sentence's verb and object, such as `yields Tokyo City`."""
+    """A monster moved from `origin` to `place`. `how` says so in words: `yields Tokyo City`."""
 
     seat: int
     origin: str
@@ -144,7 +144,7 @@ class Moved(Event):
 
 @step("event.turn-skipped")
 class TurnSkipped(Event):
-    """A monster missed its turn."""
+    """A monster missed its turn, or the rest of it."""
 
     seat: int
 
@@ -165,7 +165,7 @@ class ExtraTurnEarned(Event):
 
 @step("event.paid")
 class Paid(Event):
-    """A monster spent energy or health."""
+    """A monster paid energy or health."""
 
     seat: int
     energy: int

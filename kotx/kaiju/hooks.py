@@ -19,7 +19,7 @@ class StartOfTurn(Trigger):
 
 @step("before-resolve")
 class BeforeResolve(Trigger):
-    """The dice lie as they will stay, in `table.dice`. Rules may still add faces to them."""
+    """The final dice are in `table.dice`, and have not resolved. Rules may still add faces."""
 
     hook = "before_resolve"
     seat: int
@@ -27,7 +27,7 @@ class BeforeResolve(Trigger):
 
 @step("after-resolve")
 class AfterResolve(Trigger):
-    """The dice have resolved, even if they knocked the roller out. It stood at `place` before."""
+    """The dice have resolved, even if they eliminated the roller. `place` is where it had stood."""
 
     hook = "after_resolve"
     seat: int
@@ -40,7 +40,7 @@ class AfterResolve(Trigger):
 
 @step("on-attack")
 class OnAttack(Trigger):
-    """An attack is about to land on `targets`, of whom there may be none. See ChangeLoss."""
+    """An attack is about to hit `targets`, which may be empty. `ChangeLoss` changes its damage."""
 
     hook = "on_attack"
     seat: int
@@ -49,7 +49,7 @@ class OnAttack(Trigger):
 
 @step("on-threat")
 class OnThreat(Trigger):
-    """A monster faces `table.threat(seat)`, and is about to be offered what it can do."""
+    """A monster is about to take the loss `table.threat(seat)`. `before_loss` comes next."""
 
     hook = "on_threat"
     seat: int
@@ -57,7 +57,7 @@ class OnThreat(Trigger):
 
 @step("on-zero")
 class OnZero(Trigger):
-    """A monster reached 0 health, and has taken any rescue that it was offered."""
+    """A monster reached 0 health, and its `at_zero` moment is over. It may have been revived."""
 
     hook = "on_zero"
     seat: int
@@ -68,7 +68,10 @@ class OnZero(Trigger):
 
 @step("on-move")
 class OnMove(Trigger):
-    """`reason` is `enter`, `yield`, `leave`, `advance`, `move` or `start`."""
+    """A monster moved from `origin` to `place`.
+
+    `reason` is `enter`, `yield`, `leave`, `advance`, `move` or `start`.
+    """
 
     hook = "on_move"
     seat: int
@@ -121,7 +124,7 @@ class OnReveal(Trigger):
 
 @step("on-damage")
 class OnDamage(Trigger):
-    """A monster really lost `amount` health. It is `lethal` if no rescue came."""
+    """A monster lost `amount` health, after all prevention. `lethal` means it was eliminated."""
 
     hook = "on_damage"
     seat: int
@@ -133,18 +136,18 @@ class OnDamage(Trigger):
 
 @step("on-elimination")
 class OnElimination(Trigger):
-    """A monster is out of the game. This comes before the `on_damage` of the same blow."""
+    """A monster is out of the game. This comes before the `on_damage` for the same loss."""
 
     hook = "on_elimination"
     seat: int
     attack: bool
     resigned: bool = False
-    """True if it left of its own will, for which no rule should pay anyone (R-16)."""
+    """True if the player resigned, in which case no rule should reward anyone (R-16)."""
 
 
 @step("after-losses")
 class AfterLosses(Trigger):
-    """Losses that landed together have been settled, and every rule has reacted to them."""
+    """A group of simultaneous losses has landed, and every rule has reacted to them."""
 
     hook = "after_losses"
     losses: tuple[Loss, ...] = ()
@@ -152,7 +155,7 @@ class AfterLosses(Trigger):
 
 @step("on-debt")
 class OnDebt(Trigger):
-    """A payment was `amount` more than the monster's energy. A rule that adds to `funds` pays."""
+    """A payment exceeded a monster's energy by `amount`. The rule that raised `funds` covers it."""
 
     hook = "on_debt"
     seat: int
@@ -170,14 +173,14 @@ class EndOfTurn(Trigger):
 
 @step("after-turn")
 class AfterTurn(Trigger):
-    """Every rule has had its `end_of_turn`, and effects that last for a turn expire."""
+    """Every `end_of_turn` listener has run, and the effects that last for a turn expire."""
 
     hook = "after_turn"
     seat: int
 
 
 class SeatMoment(Moment):
-    """A moment that concerns one monster, and lasts only while it lives."""
+    """A moment that concerns one monster, and ends if that monster is eliminated."""
 
     __slots__ = ()
     seat: int
@@ -186,13 +189,13 @@ class SeatMoment(Moment):
         return self if table.monsters[self.seat].alive and self.lasts(table) else None
 
     def lasts(self, table: Table) -> bool:
-        """Return False once the moment has passed."""
+        """Return False to end the moment early."""
         return True
 
 
 @step("before-turn")
 class BeforeTurn(SeatMoment):
-    """A turn has begun, and no rule has had its `start_of_turn`."""
+    """A turn has begun, and no `start_of_turn` listener has run."""
 
     hook = "before_turn"
     seat: int
@@ -200,7 +203,7 @@ class BeforeTurn(SeatMoment):
 
 @step("before-roll")
 class BeforeRoll(SeatMoment):
-    """After the turn's income, and before the dice are counted."""
+    """The turn's income has been paid, and the dice have not been counted."""
 
     hook = "before_roll"
     seat: int
@@ -208,7 +211,7 @@ class BeforeRoll(SeatMoment):
 
 @step("rolling")
 class Rolling(SeatMoment):
-    """Between rolls, and once more after the last. Its offers join the roller's rerolls."""
+    """The roller has just rolled. Offers appear beside its rerolls, and after the last roll too."""
 
     hook = "rolling"
     seat: int
@@ -216,7 +219,7 @@ class Rolling(SeatMoment):
 
 @step("resolving")
 class Resolving(SeatMoment):
-    """Before `table.unresolved` resolves, and in New York between two kinds of face."""
+    """`table.unresolved` is about to resolve. In New York this recurs between kinds of face."""
 
     hook = "resolving"
     seat: int
@@ -224,12 +227,12 @@ class Resolving(SeatMoment):
 
 @step("new-cards")
 class NewCards(Moment):
-    """These were just turned up in the market."""
+    """`cards` were just turned up in the market."""
 
     hook = "new_cards"
     cards: tuple[str, ...]
     older: tuple[str, ...] = ()
-    """The rest of the market, which may hold a twin of a new card."""
+    """The rest of the market, which may hold another copy of a new card."""
 
     def still_in(self, market: tuple[str, ...]) -> list[str]:
         """Return those of the new cards that are still in the market."""
@@ -238,7 +241,7 @@ class NewCards(Moment):
 
 @step("after-roll")
 class AfterRoll(SeatMoment):
-    """After the last roll."""
+    """The roller has made its last roll."""
 
     hook = "after_roll"
     seat: int
@@ -294,7 +297,7 @@ class AfterYield(SeatMoment):
 
 @step("before-move")
 class BeforeMove(Moment):
-    """The dice have resolved, and the wounded have yielded or stayed. `seat` is the active one."""
+    """The dice have resolved, and the wounded monsters have yielded or stayed."""
 
     hook = "before_move"
     seat: int
@@ -321,7 +324,7 @@ class AfterEnter(SeatMoment):
 
 @step("before-purchase")
 class BeforePurchase(SeatMoment):
-    """A monster has said which card it buys, and has not yet paid."""
+    """A monster has chosen a card to buy, and has not yet paid."""
 
     hook = "before_purchase"
     seat: int
@@ -330,7 +333,7 @@ class BeforePurchase(SeatMoment):
 
 @step("turn-ending")
 class TurnEnding(Moment):
-    """The last chance to act in the turn of the monster in `seat`."""
+    """The turn is about to end. This is the last chance to act in it."""
 
     hook = "turn_ending"
     seat: int
@@ -338,18 +341,20 @@ class TurnEnding(Moment):
 
 @step("buy")
 class Buy(SeatMoment):
-    """The buy phase."""
+    """The active monster is in its buy phase."""
 
     hook = "buy"
     seat: int
 
 
 class Gain(NamedTuple):
-    """The subject of `energy_gain`."""
+    """A gain of energy, as the subject of the `energy_gain` hook."""
 
     seat: int
     why: str
+    """The cause, as the game's sentences name it."""
     cause: Cause = "effect"
+    """`dice` if the energy comes from resolving faces, or else `effect`."""
 
 
 VALUE_HOOKS = {

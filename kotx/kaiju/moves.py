@@ -20,6 +20,7 @@ def move(game: Game[Table], monster: Monster, place: str, reason: str, how: str)
 
 
 STAY_OR_YIELD: tuple[str, ...] = ("stay", "yield")
+"""The usual value of the `yield_choices` hook for a monster that was wounded in the centre."""
 
 
 def yield_choices(table: Table, seat: int) -> tuple[str, ...]:

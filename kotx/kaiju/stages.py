@@ -4,7 +4,11 @@ from typing import Final
 
 
 class Stage:
-    """Values for `@hook(order=...)`. Listeners at a lower stage run first, and the default is 0."""
+    """Values for `@hook(order=...)`. Listeners at a lower stage run first, and the default is 0.
+
+    `FIRST` to `LAST` suit any hook. `PLACE_DICE` to `BLANK_ADDED_FACES` are for `before_resolve`,
+    and the last three are for `on_attack`.
+    """
 
     FIRST: Final = -20
     EARLY: Final = -10

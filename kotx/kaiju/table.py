@@ -37,27 +37,33 @@ class Reward:
 
 @attrs.frozen
 class City:
-    """What a rule needs to know of the game that it is in."""
+    """The fixed data in which Tokyo and New York differ, so that one rule can work in both."""
 
     game: str
+    """The game's id: `tokyo` or `new-york`."""
     centre: str
-    """What the monsters fight over, as sentences name it."""
+    """The name of the place that the monsters fight over: Tokyo or Manhattan."""
     faces: tuple[str, ...]
+    """The faces of one die."""
     attack: str
+    """The face that attacks."""
     heal: str
+    """The face that heals."""
     inside: tuple[str, ...]
     """The places that count as the centre."""
     outside: tuple[str, ...]
+    """The places outside the centre."""
     main: tuple[str, ...]
-    """The places of the centre's first occupant. The centre is vacant while they are empty."""
+    """The places that the centre's first occupant may be in. If all are empty, it is vacant."""
 
     facts: tuple[str, ...] = ()
-    """What `Table.facts` may say of a monster, beyond its place."""
+    """The further words that `Table.facts` can return in this game, such as `superstar`."""
     tiles: tuple[str, ...] = ()
+    """The ids of New York's buildings and units."""
     entry: Reward = Reward(stars=1)
-    """What entering the centre pays."""
+    """The reward for entering the centre."""
     income: Reward | None = None
-    """What starting a turn in the centre pays. None in New York, where each zone has its own."""
+    """The reward for starting a turn in the centre. None in New York, where it varies by zone."""
 
     def words(self) -> dict[str, Sequence[str]]:
         """Return the ids that a card may use in this game, by kind."""
@@ -74,7 +80,7 @@ class City:
 
 @attrs.define(weakref_slot=False)
 class Monster:
-    """One monster's dials and place."""
+    """One monster's health, stars, energy and place."""
 
     seat: int
     health: int = HEALTH
@@ -83,7 +89,7 @@ class Monster:
     place: str = OUTSIDE
     alive: bool = True
     skips: int = 0
-    """How many of its coming turns it misses."""
+    """The number of turns that the monster has yet to miss."""
 
     def copy(self) -> "Monster":
         """Return a copy."""
@@ -94,16 +100,20 @@ class Monster:
 
 @attrs.define(weakref_slot=False)
 class Loss:
-    """Health that a monster is to lose, or has lost. `source` is the seat that caused it."""
+    """Health that a monster is about to lose, or has lost."""
 
     seat: int
     amount: int
     source: int | None
+    """The seat that caused the loss, if any."""
     attack: bool
+    """True if the loss comes from an attack."""
     why: str = ""
+    """The cause, as the game's sentences name it."""
     cause: Cause = "effect"
+    """`dice` if the loss comes from resolving faces, or else `effect`."""
     inside: bool = False
-    """Once it has landed: whether the monster was in the centre."""
+    """True if the monster was in the centre. This is set only once the loss has landed."""
 
 
 @attrs.frozen
@@ -117,28 +127,37 @@ class Extra:
 
 @attrs.define(weakref_slot=False)
 class Table(core.BaseTable):
-    """The monsters, the dice and what has happened in this turn."""
+    """The state of a monster game, as hooks receive it. A rule reads it and must never edit it."""
 
     monsters: list[Monster] = attrs.field(factory=list)
+    """The monsters by seat, including the eliminated ones."""
     extra_turns: tuple[Extra, ...] = ()
+    """The extra turns that are owed, in the order in which they will be played."""
     interrupted: int | None = None
-    """During extra turns, the monster after which the usual order goes on."""
+    """During extra turns, the seat after which the usual order of play resumes."""
 
     # Of the turn in progress.
     fewer_dice: int = 0
+    """The number of dice that the roller goes without in this extra turn."""
     dice: Dice = ()
+    """This turn's dice, including the faces that cards added."""
     added: Dice = ()
-    """Those faces in `dice` that are on no die."""
+    """The faces in `dice` that cards added."""
     unresolved: Dice = ()
+    """The faces that have yet to resolve, at the `resolving` moment."""
     rolls_left: int = 0
+    """The number of rerolls that the active monster has left."""
     incoming: tuple[tuple[Loss, ...], ...] = ()
-    """The blows that have yet to land, the latest last."""
+    """The losses that have yet to land, in groups that land together. The last group is next."""
     losses: tuple[Loss, ...] = ()
+    """The losses of health that have landed in this turn."""
     entered: tuple[int, ...] = ()
+    """The seats that entered the centre in this turn."""
     left: tuple[int, ...] = ()
-    """The monsters that have left the centre, or been eliminated in it."""
+    """The seats that left the centre in this turn, or were eliminated in it."""
 
     city: City = attrs.field(init=False, repr=False)
+    """The game's fixed data, such as its faces and places."""
 
     def copy(self) -> Self:
         twin = core.BaseTable.copy(self)
@@ -155,7 +174,11 @@ class Table(core.BaseTable):
         self.rolls_left = self.fewer_dice = 0
 
     def facts(self, seat: int) -> tuple[str, ...]:
-        """Return the words that are true of a monster, such as its place."""
+        """Return the words that are true of a monster, which a card's `given` can test.
+
+        They are its place, `tokyo` or `manhattan` if it is in the centre, and `entered` if it
+        entered in this turn. New York adds `superstar`, `statue` and `destroyed-TILE`.
+        """
         place = self.monsters[seat].place
         facts = (place, self.city.centre.lower()) if self.inside(seat) else (place,)
         return (*facts, "entered") if seat in self.entered else facts
@@ -165,12 +188,12 @@ class Table(core.BaseTable):
         return tuple((Counter(self.dice) - Counter(self.added)).elements())
 
     def funds(self, seat: int) -> int:
-        """Return the most that a monster can pay."""
+        """Return the most energy that a monster can pay, which the `funds` hook may raise."""
         energy = self.monsters[seat].energy
         return self.value("funds", seat, energy) if "funds" in self.listeners else energy
 
     def after_prevention(self, loss: Loss) -> Loss:
-        """Return a loss as it would land, after the rules that change it unasked."""
+        """Return a loss with its amount changed by the listeners to the `loss` hook."""
         if "loss" not in self.listeners:
             return loss
         amount = max(0, self.value("loss", loss, loss.amount))
@@ -188,6 +211,7 @@ class Table(core.BaseTable):
         return self.monsters[seat].place in self.city.inside
 
     def in_game(self, seat: int) -> bool:
+        """Return True if a seat has neither resigned nor been eliminated."""
         return self.monsters[seat].alive
 
     def others(self, seat: int) -> list[int]:
@@ -195,11 +219,11 @@ class Table(core.BaseTable):
         return [other for other in self.clockwise(seat)[1:] if self.monsters[other].alive]
 
     def just_fell(self, seat: int) -> bool:
-        """Return True if a monster lost its last health in this turn."""
+        """Return True if a monster fell to 0 health in this turn, and is still at 0."""
         return not self.monsters[seat].health and any(loss.seat == seat for loss in self.losses)
 
     def may_hold(self, seat: int) -> bool:
-        """Return True if a monster lives, or has only just fallen, and so may still hold things."""
+        """Return True if a monster may still hold things: it lives, just fell or has resigned."""
         return 0 <= seat < len(self.monsters) and (
             self.monsters[seat].alive or self.just_fell(seat) or seat in self.resigned
         )
@@ -230,6 +254,6 @@ class Table(core.BaseTable):
         return self.has_two_places() and sum(map(self.inside, range(len(self.monsters)))) < 2
 
     def has_two_places(self) -> bool:
-        """Return True if so many monsters live that the centre holds two."""
+        """Return True if the centre holds two monsters, because five or more are alive."""
         monsters, enough = self.monsters, MONSTERS_FOR_TWO_INSIDE
         return len(monsters) >= enough and sum(monster.alive for monster in monsters) >= enough

@@ -12,7 +12,7 @@ from kotx.kaiju.turn import EndTurn
 
 @step("pay")
 class Pay(Effect):
-    """Spend energy, down to zero. Check `table.funds` first."""
+    """Make a monster pay energy. Check `table.funds` first: any shortfall triggers `on_debt`."""
 
     seat: int
     amount: int
@@ -32,7 +32,7 @@ class Pay(Effect):
 
 @step("take-energy")
 class TakeEnergy(Effect):
-    """Take energy that was set aside. It is no gain, so nothing adds to it."""
+    """Give a monster energy that was set aside, without calling `energy_gain` or `on_energy`."""
 
     seat: int
     amount: int
@@ -46,7 +46,7 @@ class TakeEnergy(Effect):
 
 @step("trim")
 class Trim(Effect):
-    """Drop to a maximum health that has fallen. It is no loss."""
+    """Lower a monster's health to its maximum, if it is above that. This is not damage."""
 
     seat: int
     why: str = ""
@@ -57,9 +57,9 @@ class Trim(Effect):
 
 @step("change-loss")
 class ChangeLoss(Effect):
-    """Add to the loss that a monster is about to take, or with a negative amount prevent some.
+    """Add to the loss that a monster is about to take. A negative amount prevents some of it.
 
-    A monster that the blow was to spare takes the amount with the others, but not as an attack.
+    A monster that was to lose nothing loses `amount` along with the others, but not to an attack.
     """
 
     seat: int
@@ -81,7 +81,7 @@ class ChangeLoss(Effect):
 
 @step("change-dice")
 class ChangeDice(Effect):
-    """Take these faces from the roller's dice, and put those in."""
+    """Replace the faces `old` in the roller's dice with the faces `new`."""
 
     seat: int
     old: Dice
@@ -133,7 +133,7 @@ class ExtraRoll(Effect):
 
 @step("extra-turn")
 class ExtraTurn(Effect):
-    """A whole turn after this one. `note` is then among that turn's `table.notes`."""
+    """Give a monster an extra turn after this one. `note` is added to that turn's `table.notes`."""
 
     seat: int
     why: str = ""
@@ -155,7 +155,10 @@ class ExtraTurn(Effect):
 
 @step("move-in")
 class MoveIn(Effect):
-    """Take any free place in the centre, with its reward. The active monster may take another."""
+    """Move a monster from outside into any free place in the centre, with the reward.
+
+    Unlike `Enter`, this does not stop the active monster from entering too.
+    """
 
     seat: int
     why: str = ""
@@ -169,7 +172,7 @@ class MoveIn(Effect):
 
 @step("end-turn-now")
 class EndTurnNow(Effect):
-    """Skip what is left of the active monster's turn, with its `end_of_turn`."""
+    """Skip the rest of the active monster's turn, including its `end_of_turn` hook."""
 
     seat: int
     why: str = ""

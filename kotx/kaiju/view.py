@@ -32,20 +32,24 @@ class MonsterView:
 
 @attrs.define(weakref_slot=False)
 class CityView(core.View):
-    """A view of either monster game."""
+    """A seat's view of King of Tokyo or King of New York."""
 
     city: City = attrs.field(repr=False, metadata=IN_CATALOGUE)
+    """The game's fixed data, such as its faces and places."""
     monsters: tuple[MonsterView, ...]
+    """What everyone sees of each monster, by seat."""
     dice: Dice
+    """The active monster's dice."""
     rolls_left: int
+    """The number of rerolls that the active monster has left."""
     locked: Dice
     """The faces that the active monster may not reroll."""
     targets: tuple[int, ...]
-    """The seats that its attack would hit."""
+    """The seats that the active monster's attack would hit."""
 
     @property
     def me(self) -> MonsterView:
-        """The monster whose view this is."""
+        """The viewing seat's monster. A spectator's view raises AttributeError."""
         if self.seat is None:
             raise AttributeError("a spectator has no monster, so its view has no `me`")
         return self.monsters[self.seat]

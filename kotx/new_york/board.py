@@ -39,7 +39,9 @@ STACKS: int = _DATA["stacks_per_borough"]
 HEIGHT: int = _DATA["stack_height"]
 ZONES = {zone["id"]: Zone(**zone) for zone in _DATA["zones"]}
 BUILDINGS = {tile["id"]: Tile(**tile) for tile in _DATA["buildings"]}
+"""The data of each building, by id."""
 UNITS = {tile["id"]: Tile(**tile) for tile in _DATA["units"]}
+"""The data of each unit, by id."""
 TILES = BUILDINGS | UNITS
 BOX = tuple(tile.id for tile in BUILDINGS.values() for _ in range(tile.copies))
 
@@ -48,6 +50,7 @@ OUTER = {
     for name in _DATA["outer_boroughs"]
 }
 BOROUGHS = (MANHATTAN, *OUTER)
+"""The ids of the five boroughs, Manhattan first."""
 BOROUGH_OF = dict.fromkeys(ZONES, MANHATTAN) | {borough: borough for borough in OUTER}
 NAMES = {MANHATTAN: "Manhattan"} | OUTER | {zone.id: zone.name for zone in ZONES.values()}
 
@@ -63,3 +66,4 @@ NEW_YORK = City(
     facts=("superstar", "statue", *(f"destroyed-{tile}" for tile in TILES)),
     tiles=tuple(TILES),
 )
+"""New York's `City`."""

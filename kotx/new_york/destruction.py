@@ -16,17 +16,23 @@ from kotx.new_york.table import HIDDEN, NewYorkTable, Stack
 
 
 class Target(NamedTuple):
-    """A tile that may be destroyed. `stack` is a building's. Nobody need take an `optional` one."""
+    """A building or unit that the roller may destroy."""
 
     borough: str
     tile: str
     cost: int
+    """The number of Destruction faces that destroying the tile takes."""
     stack: int | None = None
+    """The index of a building's stack in its borough, or None for a unit."""
     optional: bool = False
+    """True if the roller may stop rather than destroy this tile."""
 
 
 def targets_in(table: NewYorkTable, borough: str) -> list[Target]:
-    """Return the top of each stack, and each kind of unit that was there before this turn."""
+    """Return a borough's targets: the top of each stack, and each kind of unit.
+
+    A unit that appeared in this turn is not a target.
+    """
     units = table.units[borough]
     if table.wrecked:
         units = tuple(u for u in units if units.count(u) > _arrived(table, borough, u))
@@ -153,7 +159,7 @@ def _restack(table: NewYorkTable, borough: str, number: int, stack: tuple[str, .
 
 @step("new-york.move-unit")
 class MoveUnit(Step):
-    """The effect that sends a unit to another borough."""
+    """Move a unit from the borough `origin` to `borough`."""
 
     unit: str
     origin: str

@@ -16,7 +16,7 @@ class OnDestroy(Trigger):
 
 @step("new-york.on-superstar")
 class OnSuperstar(Trigger):
-    """A monster took Superstar, from the table or from another."""
+    """A monster took Superstar. `taken_from` is the previous holder, if any."""
 
     hook = "on_superstar"
     seat: int

@@ -50,9 +50,9 @@ class MovePhase(Step):
 
 
 def extra_move(table: NewYorkTable) -> tuple[Step, ...]:
-    """Return the effects of a move that a card grants the active monster, if it can make one.
+    """Return the effects of an extra move for the active monster, or () if it cannot make one.
 
-    NY-88: it follows the same rule as the move phase, and pays any toll.
+    The move follows the rules of the move phase, and pays any toll (NY-88).
     """
     place, toll = table.monsters[table.active].place, pay_toll(table)
     if toll is None or (place in ZONES and place not in _NEXT_ZONE):
@@ -62,7 +62,7 @@ def extra_move(table: NewYorkTable) -> tuple[Step, ...]:
 
 
 def pay_toll(table: NewYorkTable) -> Pay | None:
-    """Return what the active monster pays for a move that it chooses, or None if it cannot."""
+    """Return the effect that pays the active monster's toll for a move, or None if unaffordable."""
     toll = table.value("toll", table.active, 0)
     return Pay(table.active, toll, _TOLL) if toll <= table.funds(table.active) else None
 

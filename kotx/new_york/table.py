@@ -14,21 +14,26 @@ Stack = tuple[str, ...]
 
 @attrs.define(weakref_slot=False)
 class NewYorkTable(kaiju.Table):
-    """`stacks` and `units` are by borough. Clones share them, so they are replaced, not edited."""
+    """The table of King of New York, which adds the boroughs' tiles and the two titles."""
 
     stacks: dict[str, tuple[Stack, ...]] = attrs.field(factory=dict)
+    """Each borough's stacks of buildings, top first. Clones share this dict, so never edit it."""
     units: dict[str, tuple[str, ...]] = attrs.field(factory=dict)
+    """The ids of the units in each borough. Clones share this dict, so never edit it."""
     buried: tuple[str, ...] = ()
+    """The buildings that are still hidden. One is drawn whenever a `hidden` tile is uncovered."""
     destroyed: tuple[str, ...] = ()
     """The units that have left the board."""
     superstar: int | None = None
+    """The seat that holds Superstar, if any."""
     statue: int | None = None
+    """The seat that holds the Statue of Liberty, if any."""
     second: int | None = None
-    """The monster on Manhattan's second track."""
+    """The seat on Manhattan's second track, if any."""
     resolved: Dice = ()
     """The kinds of face that have resolved in this turn."""
     wrecked: tuple[tuple[str, str], ...] = ()
-    """Each borough and tile destroyed in this turn."""
+    """A (borough, tile) pair for each tile destroyed in this turn."""
 
     def begin_turn(self, seat: int) -> None:
         kaiju.Table.begin_turn(self, seat)
@@ -54,6 +59,6 @@ class NewYorkTable(kaiju.Table):
         return [m.seat for m in self.monsters if BOROUGH_OF.get(m.place) == borough]
 
     def open_boroughs(self, seat: int) -> tuple[str, ...]:
-        """Return the outer boroughs, other than its own, that have room for a monster."""
+        """Return the outer boroughs that have room for a monster, other than the one it is in."""
         places = [monster.place for monster in self.monsters]
         return tuple([b for b in OUTER if b != places[seat] and places.count(b) < ROOM])

@@ -22,16 +22,22 @@ class StackView(NamedTuple):
 
 @attrs.define(weakref_slot=False)
 class NewYorkView(kaiju.CityView):
-    """A view of New York."""
+    """A seat's view of King of New York."""
 
     tag: ClassVar[str] = "view.new-york"
 
     stacks: Mapping[str, tuple[StackView, ...]]
+    """The stacks of buildings in each borough. Each shows its `top` tile and its `height`."""
     units: Mapping[str, tuple[str, ...]]
+    """The ids of the units in each borough."""
     superstar: int | None
+    """The seat that holds Superstar, if any."""
     statue: int | None
+    """The seat that holds the Statue of Liberty, if any."""
     second_track: int | None
+    """The seat on Manhattan's second track, if any."""
     unresolved: Dice
+    """The faces that have yet to resolve in this turn."""
 
     def make_prompt(self) -> Prompt:
         return NewYorkPrompter(self).prompt()

@@ -54,7 +54,10 @@ def at_least(
     faces: Faces = TOKYO.faces,
     locked: Faces = (),
 ) -> float:
-    """Return the chance of ending with `count` or more of a face, by default the die's first."""
+    """Return the chance of ending with `count` or more of `face`, under best rerolling.
+
+    `face` defaults to the first of `faces`. The other arguments are those of `expectation`.
+    """
     check_number("count", count, 0, MAX_DICE)
     sides = parse_sides(faces)
     wanted = sides[0] if face is None else parse_hand("face", [face], sides)[0]
@@ -72,7 +75,10 @@ def chance(
     faces: Faces = TOKYO.faces,
     locked: Faces = (),
 ) -> float:
-    """Return the chance of ending with a hand for which `goal` is true."""
+    """Return the chance of ending with a hand for which `goal(hand)` is true, under best rerolling.
+
+    The other arguments are those of `expectation`.
+    """
     if not callable(goal):
         raise BadInput(f"goal: expected a function of the dice, not {quote(goal)}")
     return expectation(
@@ -89,7 +95,16 @@ def expectation(
     faces: Faces = TOKYO.faces,
     locked: Faces = (),
 ) -> float:
-    """Return the mean payoff under best rerolling. `dice` defaults to six, or to `roll`'s size."""
+    """Return the mean payoff under best rerolling.
+
+    Args:
+        payoff: a function of the final hand, or a list with its value for each of `hands`.
+        dice: how many dice. By default six, or as many as `roll` has.
+        rolls: how many rolls are still to come.
+        roll: the dice as they lie now, such as `"1 1 2 heart smash smash"`.
+        faces: the sides of one die.
+        locked: the faces that may not be rerolled.
+    """
     shown = None if roll is None else split_faces("roll", roll)
     if dice is None:
         dice = DICE if shown is None else len(shown)
@@ -104,7 +119,7 @@ def best_keep(
     faces: Faces = TOKYO.faces,
     locked: Faces = (),
 ) -> Dice:
-    """Return the best dice to keep for a payoff or a goal. Keeping them all means stop."""
+    """Return the best dice to keep for a payoff or a goal. If that is all of them, stop rolling."""
     shown = split_faces("roll", roll)
     return solve(payoff, len(shown), faces=faces, locked=locked).keep(shown, rolls)
 
@@ -117,7 +132,7 @@ def hands(dice: int = DICE, faces: Faces = TOKYO.faces) -> tuple[Dice, ...]:
 def solve(
     payoff: Payoff, dice: int = DICE, *, faces: Faces = TOKYO.faces, locked: Faces = ()
 ) -> Solution:
-    """Solve a payoff for best rerolling. A die that shows a `locked` face is never rerolled."""
+    """Return the best rerolling for a payoff. The arguments are those of `expectation`."""
     lattice = get_lattice(dice, faces)
     payoffs = [*map(payoff, lattice.final)] if callable(payoff) else payoff
     try:

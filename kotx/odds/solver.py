@@ -13,7 +13,9 @@ from kotx.formats.reading import between
 from kotx.kaiju.table import ROLLS
 
 MAX_DICE = 12
+"""The most dice that these functions take."""
 MAX_ROLLS = 20
+"""The most rolls that these functions take."""
 MAX_SIDES = 100
 MAX_HANDS = 20_000  # of every size up to the full one; twelve six-sided dice make 18,564
 _ROUNDING = 1e-12
@@ -24,7 +26,7 @@ _Lookup = Callable[[Sequence[float]], Iterable[float]]
 
 
 class Solution:
-    """Best play for one payoff. Values are computed on first use and cached."""
+    """The best rerolling for one payoff, made by `solve`. Values are cached on first use."""
 
     def __init__(self, lattice: "Lattice", payoffs: list[float], locked: Dice) -> None:
         self._lattice = lattice
@@ -40,7 +42,7 @@ class Solution:
         return self._keep_values(rolls)[self._lattice.index[()]]
 
     def keeps(self, roll: Faces, rolls: int | None = None) -> dict[Dice, float]:
-        """Return the mean payoff of each hand that may be kept. The whole roll comes first."""
+        """Return the mean payoff of each set of dice that may be kept, the whole roll first."""
         rolls = check_number("rolls", ROLLS - 1 if rolls is None else rolls, 0, MAX_ROLLS)
         hand, index = self._lattice.hand(roll), self._lattice.index
         if not rolls:

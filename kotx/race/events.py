@@ -19,7 +19,7 @@ class Spun(Event):
 
 @step("event.marker-moved")
 class MarkerMoved(Event):
-    """A marker moved or stayed. `name` is the space's, and `how` a verb such as `moves to`."""
+    """A marker moved or stayed. `name` is the space's name, and `how` a verb such as `moves to`."""
 
     seat: int
     space: str
@@ -46,7 +46,7 @@ class DangerDrawn(Event):
 
 @step("event.kong-moved")
 class KongMoved(Event):
-    """Kong moved to a footprint or to the Building."""
+    """Kong moved to a footprint or to the Building. `on_x` is True if the footprint has an X."""
 
     footprint: str
     on_x: bool

@@ -16,19 +16,24 @@ _HAZARDS = {"face": ", a Face: draw a card", "footprint": ", a footprint: no mar
 
 @attrs.define(weakref_slot=False)
 class RaceView(View):
-    """A view of the race."""
+    """A seat's view of the race."""
 
     tag: ClassVar[str] = "view.race"
 
     board: Board = attrs.field(repr=False, eq=False, metadata=IN_CATALOGUE)
     players: tuple[Player, ...] = attrs.field(repr=False, metadata=IN_CATALOGUE)
     markers: tuple[str, ...]
+    """The space that each seat's marker is on."""
     skips: tuple[int, ...]
+    """The number of turns that each seat has yet to miss."""
     kong: str
+    """The id of the place where Kong stands."""
     spin: tuple[int, ...]
+    """The outer and inner number of the latest spin."""
     unseen_cards: int
+    """The number of Danger cards in the deck that nobody has seen."""
     returned_cards: tuple[str, ...]
-    """Those under the unseen ones, in the order in which they will come again."""
+    """The Danger cards that went back under the deck, in the order in which they will be drawn."""
 
     def make_prompt(self) -> Prompt:
         match self.moment:

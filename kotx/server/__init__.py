@@ -5,4 +5,4 @@ from kotx.server.rpc import Server
 __all__ = ["Server", "handle"]
 
 handle = Server().handle
-"""Answer one message, with the games of one shared server."""
+"""`Server.handle` of one server that the whole process shares."""

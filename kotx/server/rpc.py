@@ -37,7 +37,7 @@ _encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False, check_circula
 
 
 class Server:
-    """Keeps games and packs by id, and answers messages about them, one at a time."""
+    """A JSON-RPC server that keeps games and packs by id, and answers one message at a time."""
 
     def __init__(self) -> None:
         self._open: dict[int, Game | Pack] = {}
@@ -53,7 +53,7 @@ class Server:
         }
 
     def handle(self, text: str) -> str:
-        """Return the reply to a message, as one line of ASCII, or "" if none is due.
+        """Return the reply to a message, as one line of ASCII, or "" for a notification.
 
         Whatever the text, this raises nothing and opens no file.
         """

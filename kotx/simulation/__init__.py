@@ -24,7 +24,9 @@ def simulate(
     progress: Progress | None = None,
     **options: Any,
 ) -> Summary:
-    """Have bots play many games. The result does not depend on how they are shared out.
+    """Have bots play many games, and summarise them. The number of workers changes no result.
+
+    Raise Interrupted on Ctrl-C, and WorkerDied if a worker process dies.
 
     Args:
         game, monsters, options: as for `new_game`.
@@ -32,9 +34,9 @@ def simulate(
         games: how many to play.
         seed: the same seed gives the same games.
         jobs: how many processes to start, or how many workers `executor` has.
-        executor: play on this, and leave it open.
+        executor: an executor to play on, which is left open afterwards.
         chunk: how many games a worker is given at a time.
-        progress: called with the summary so far, after each chunk.
+        progress: a function that is called with the summary so far, after each chunk.
     """
     simulation = Simulation.of(game, monsters, bots, seed, **options)
     return simulation.run(games, jobs=jobs, executor=executor, chunk=chunk, progress=progress)

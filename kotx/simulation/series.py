@@ -32,19 +32,21 @@ Progress = Callable[[Summary], object]
 
 
 class Interrupted(KeyboardInterrupt):
-    """Ctrl-C stopped a simulation. `summary` covers the games finished so far."""
+    """Ctrl-C stopped a simulation."""
 
     def __init__(self, summary: Summary) -> None:
         super().__init__(summary)
         self.summary = summary
+        """The results of the games that had finished."""
 
 
 class WorkerDied(KotxError, BrokenProcessPool):
-    """A worker process was killed or crashed. `summary` covers the games finished so far."""
+    """A worker process was killed or crashed."""
 
     def __init__(self, summary: Summary) -> None:
         super().__init__(summary)
         self.summary = summary
+        """The results of the games that had finished."""
 
     def __str__(self) -> str:
         return f"a worker process died after the first {self.summary.games} games"
@@ -52,20 +54,22 @@ class WorkerDied(KotxError, BrokenProcessPool):
 
 @attrs.frozen(repr=False)
 class Simulation:
-    """A series of independent, numbered games. It holds all that a worker needs."""
+    """A series of independent games, numbered from 0. Create one with `Simulation.of`."""
 
     setup: Setup
     plugins: tuple[Any, ...]
     start: Start
     bots: tuple[BotLike, ...]
+    """The bot for each seat."""
     seed: int
     record: bool
+    """True if each game keeps a record."""
 
     @classmethod
     def of(
         cls, game: str, monsters: Players, bots: Bots = None, seed: int = 0, **options: Any
     ) -> Self:
-        """Create a simulation, validating the options and reading the user's files once."""
+        """Create a simulation from the arguments of `simulate`. Raise BadInput for a bad one."""
         seed = check_seed(seed)
         record = options.pop("record", False)
         model = new_game(game, monsters, seed=seed, record=True, **options)

@@ -17,17 +17,19 @@ _Z_95 = 1.959963984540054
 
 @attrs.frozen
 class Summary:
-    """The results of some games. Those of the same seating can be added."""
+    """The totals for some games. Summaries with the same number of seats can be added with `+`."""
 
     games: int
     wins: tuple[int, ...]
     """How many games each seat won. A shared win counts for each of its winners."""
     nobody_won: int = 0
+    """How many games ended with no winner."""
     truncated: int = 0
-    """How many games were stopped at MAX_TURNS or MAX_DECISIONS. They count only in `games`."""
+    """How many games were cut off at 10,000 turns or 200,000 decisions. They count in `games`."""
     reasons: dict[str, int] = attrs.field(factory=dict)
     """How many games were won for each `outcome.reason`, the commonest first."""
     turns: int = 0
+    """The total number of turns in the finished games."""
     claims: int = 0
     """How often a level of the tower was claimed or seized."""
     beauty_moves: int = 0
@@ -69,27 +71,27 @@ class Summary:
 
     @property
     def win_rates(self) -> tuple[float, ...]:
-        """Return each seat's share of all the games, or 0 with no games."""
+        """Each seat's wins as a share of all the games, or 0 if there are none."""
         return tuple(wins / (self.games or 1) for wins in self.wins)
 
     @property
     def intervals(self) -> tuple[tuple[float, float], ...]:
-        """Return the 95% confidence interval of each win rate."""
+        """The 95% confidence interval of each win rate."""
         return tuple(wilson(wins, self.games) for wins in self.wins)
 
     @property
     def mean_turns(self) -> float | None:
-        """Return the turns per finished game, or None if none finished."""
+        """The turns per finished game, or None if none finished."""
         return self._mean(self.turns)
 
     @property
     def mean_claims(self) -> float | None:
-        """Return the tower claims per finished game, or None if none finished."""
+        """The tower claims per finished game, or None if none finished."""
         return self._mean(self.claims)
 
     @property
     def mean_beauty_moves(self) -> float | None:
-        """Return Beauty's moves per finished game, or None if none finished."""
+        """Beauty's moves per finished game, or None if none finished."""
         return self._mean(self.beauty_moves)
 
     def plain(self) -> dict[str, Any]:

@@ -12,7 +12,10 @@ from kotx.kaiju.table import FROM_DICE, OUTSIDE, Monster, Table
 
 
 def number_stars(dice: Dice) -> int:
-    """Return what the numbers score (KOT-9): three alike their value, and each further one 1."""
+    """Return the stars that a hand's numbers score (KOT-9).
+
+    Three of a number score that number, and each further one scores 1 more.
+    """
     counts = {value: dice.count(str(value)) for value in (1, 2, 3)}
     return sum(value + count - 3 for value, count in counts.items() if count >= 3)
 

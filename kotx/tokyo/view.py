@@ -9,6 +9,6 @@ from kotx.kaiju.view import CityView
 
 @attrs.define(weakref_slot=False)
 class TokyoView(CityView):
-    """A view of Tokyo."""
+    """A seat's view of King of Tokyo."""
 
     tag: ClassVar[str] = "view.tokyo"

@@ -40,15 +40,16 @@ class Holders:
 
 @attrs.frozen
 class TowerView:
-    """The tower, and who holds each level by its name."""
+    """The view of the `tower` plugin, which is the same for every seat."""
 
     tower: Tower = attrs.field(repr=False, metadata=IN_CATALOGUE)
     holders: dict[str, int | None]
+    """The seat that holds each level, or None, by the level's name."""
 
 
 @step("event.level-claimed")
 class LevelClaimed(Event):
-    """A monster claimed a level, perhaps from another."""
+    """A monster claimed a level of the tower. `seized_from` is the previous holder, if any."""
 
     seat: int
     level: str
@@ -63,7 +64,7 @@ class LevelClaimed(Event):
 
 
 class Towers(Plugin[Holders]):
-    """Plays one tower."""
+    """The plugin for the game's tower, named `tower`."""
 
     name = "tower"
     ignores_face_order = True

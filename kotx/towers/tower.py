@@ -11,7 +11,7 @@ MAX_LEVELS = 20
 
 @attrs.frozen
 class Level:
-    """A level, and what it gives as its holder's turn starts."""
+    """A level of a tower, and the bonus that its holder gets at the start of each of its turns."""
 
     name: Id
     heal: Count = 0
@@ -21,12 +21,16 @@ class Level:
 
 @attrs.frozen
 class Tower:
-    """`count` dice showing `face` claim a level. Levels go bottom first, and the last one wins."""
+    """The data of a tower.
+
+    A monster in the centre claims a level by rolling `count` or more of `face`.
+    """
 
     name: Name
     face: Face
     count: DiceCount
     levels: tuple[Level, ...]
+    """The levels, bottom first. Claiming the last one wins the game."""
     basis: Basis
 
     def faults(self) -> Iterator[tuple[str, str]]:

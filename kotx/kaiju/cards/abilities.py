@@ -16,6 +16,7 @@ from kotx.kaiju.cards.occasions import OCCASIONS, TRIGGERS, WINDOWS
 from kotx.kaiju.table import MAX_DICE, Table
 
 Face = Annotated[str, known("face")]
+"""The name of a face of the game's dice."""
 Fact = Annotated[str, known("fact")]
 Tile = Annotated[str, known("tile")]
 Count = Annotated[int, between(0, 99)]
@@ -65,7 +66,10 @@ _ONLY_AT = {
 
 @attrs.frozen(kw_only=True)
 class Ability:
-    """A trigger, its conditions and its effects. docs/reference/pack-file.md has every key."""
+    """One entry in a card's `effects`: when it acts, on what conditions, and what it does.
+
+    The fields are the keys under "Abilities" in docs/reference/pack-file.md.
+    """
 
     sparse: ClassVar[bool] = True
 
@@ -121,12 +125,12 @@ class Ability:
 
     @property
     def lasts(self) -> bool:
-        """True if its modifiers are in force for some time."""
+        """True if the ability stays in force, either always or for as long as `until` says."""
         return self.when == "always" or self.until is not None
 
     @property
     def optional(self) -> bool:
-        """True if its holder is offered it, as `use CARD`."""
+        """True if the holder chooses whether to use the ability, with `use CARD`."""
         return self.may or self.spend or self.cost > 0 or self.when in WINDOWS
 
     def effect_names(self) -> list[str]:

@@ -26,47 +26,50 @@ def _points(raw: object) -> float:
 
 @attrs.frozen(kw_only=True)
 class Card:
-    """What `effects` cannot say is done by a `behaviour`, which reads its figures in `numbers`."""
+    """The data of a power card, an evolution or a token.
+
+    The fields are the keys under "Cards" in docs/reference/pack-file.md.
+    """
 
     also_in_dict: ClassVar[dict[str, str]] = {"id": "id"}
 
     name: Name
     text: str = ""
     label: str = ""
-    """What `use CARD WORDS` does, with {1} and {2} for the words: `copy {1}`."""
+    """The label for the action `use CARD WORDS`, with {1} and {2} for the words: `copy {1}`."""
     basis: Basis
     kind: Kind
     copies: Annotated[int, between(1, 9)] = 1
     cost: Count = 0
     """The energy that buys a power card, or plays an evolution."""
     cheaper_given: tuple[Fact, ...] = ()
-    """It costs 1 less to a monster of whom any of these is true."""
+    """The facts, any of which makes the card cost a monster 1 less."""
     only_given: Fact | None = None
-    """Only a monster of whom this is true may buy or play it."""
+    """A fact that must be true of a monster for it to buy or play the card."""
     play: Window | None = None
-    """When an evolution may be played. A Discard card that has one waits, face up, until then."""
+    """The window in which an evolution is played, or a bought Discard card is used."""
     counters: Count = 0
-    """So many lie on it as it comes into play."""
+    """The number of counters on the card as it comes into play."""
     stacks: bool = True
-    """Whether a copy of it is in force beside it, for the monster that has both."""
+    """False if a copy of the card adds nothing for a monster that also has the original."""
     effects: tuple[Ability, ...] = ()
     behaviour: Id | None = None
     numbers: dict[Id, Count] = attrs.field(factory=dict, converter=frozen_dict)
     worth: Annotated[float, _points] | None = None
-    """What its behaviour is worth to a bot, in stars a turn. By default, what that declares."""
+    """The behaviour's value to a bot, in stars a turn. None means the class's own `worth`."""
 
     @cached_property
     def id(self) -> str:
-        """Its name in lower case, with hyphens."""
+        """The card's name in lower case, with hyphens."""
         return slug(self.name)
 
     @property
     def title(self) -> str:
-        """Its name, marked if the card is our adaptation."""
+        """The card's name, with a note if the card is our adaptation."""
         return mark_adapted(self.name, self.basis)
 
     def summary(self, price: int | None = None) -> str:
-        """Return its cost or another price, its kind and its text, on one line."""
+        """Return the card's cost, kind and text on one line. `price` replaces the cost."""
         price = self.cost if price is None else price
         priced = price or self.kind in ("keep", "discard")
         kind = (f"{price} energy, " if priced else "") + self.kind.title()
@@ -79,11 +82,14 @@ class Card:
 
     @property
     def stays(self) -> bool:
-        """True if it stays in play once it is bought or played."""
+        """True if the card stays in play once it is bought or played."""
         return self.kind in ("keep", "permanent", "token") or self.waits
 
     def price_for(self, table: Table, seat: int) -> int | None:
-        """Return its cost for a monster before any discount, or None if that may not have it."""
+        """Return the card's cost for a monster before the `price` hook, or None if barred.
+
+        A monster is barred if `only_given` is not true of it.
+        """
         if not self.only_given and not self.cheaper_given:
             return self.cost
         facts = table.facts(seat)

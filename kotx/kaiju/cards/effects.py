@@ -44,7 +44,10 @@ class CardEffect(Effect):
 
 @step("give-card")
 class GiveCard(CardEffect):
-    """Give a power card for nothing, from wherever it is. An evolution goes to its owner's hand."""
+    """Give a monster a power card for free, from wherever it is, or one of its own evolutions.
+
+    An evolution goes from the monster's deck or discards to its hand.
+    """
 
     seat: int
     card: str
@@ -58,7 +61,7 @@ class GiveCard(CardEffect):
 
 @step("discard-card")
 class DiscardCard(CardEffect):
-    """Discard a card in play, or end an effect."""
+    """Discard a card in play, or end a lasting effect."""
 
     seat: int
     card: str
@@ -94,7 +97,7 @@ class PassCard(CardEffect):
 
 @step("mark-card")
 class MarkCard(CardEffect):
-    """Replace the words that are kept on a card."""
+    """Replace a card's `marks`, the words that its rule has noted on it."""
 
     seat: int
     card: str
@@ -107,7 +110,7 @@ class MarkCard(CardEffect):
 
 @step("add-counters")
 class AddCounters(CardEffect):
-    """Put counters on a card, or with a negative amount take them off, down to zero."""
+    """Put counters on a card. A negative amount removes them, down to zero."""
 
     seat: int
     card: str
@@ -120,7 +123,10 @@ class AddCounters(CardEffect):
 
 @step("copy-card")
 class CopyCard(CardEffect):
-    """Have a card act as a new copy of `original`: of two alike, the nearer one clockwise."""
+    """Make a card act as a fresh copy of `original`.
+
+    If two cards in play have that id, the nearer one clockwise is copied.
+    """
 
     seat: int
     card: str
@@ -135,7 +141,7 @@ class CopyCard(CardEffect):
 
 @step("give-tokens")
 class GiveTokens(Effect):
-    """Give tokens of a kind, or with a negative amount remove them, down to zero."""
+    """Give a monster tokens of one kind. A negative amount removes them, down to zero."""
 
     in_host: ClassVar[InHost] = "applied"
     seat: int
@@ -150,7 +156,7 @@ class GiveTokens(Effect):
 
 @step("linger")
 class Linger(Effect):
-    """Start the lasting effect of the card with this key. It stays if the card goes."""
+    """Start the lasting effect of the card whose key is `card`. The effect outlasts the card."""
 
     in_host: ClassVar[InHost] = "applied"
     seat: int
@@ -188,7 +194,7 @@ class EndCopies(Step):
 
 @step("card-asks")
 class CardAsks(Step):
-    """What a choice is about: the card with this key, which works for the `holder`."""
+    """A view's `about` when a card asks for a choice: the card's `key`, and its `holder`."""
 
     holder: int
     key: str
@@ -196,7 +202,7 @@ class CardAsks(Step):
 
 @step("event.card-used")
 class CardUsed(Event):
-    """A monster took an offer of one of its cards."""
+    """A monster used one of its cards."""
 
     seat: int
     card: str
@@ -220,7 +226,7 @@ class CardDiscarded(Event):
 
 @step("event.card-passed")
 class CardPassed(Event):
-    """A card in play went to this seat."""
+    """A card in play was handed to `seat`."""
 
     seat: int
     card: str
@@ -232,7 +238,7 @@ class CardPassed(Event):
 
 @step("event.tokens-changed")
 class TokensChanged(Event):
-    """A monster got tokens, or with a negative amount gave some up."""
+    """A monster got tokens, or gave some up if `amount` is negative."""
 
     seat: int
     token: str

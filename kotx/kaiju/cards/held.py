@@ -8,32 +8,35 @@ import attrs
 from kotx.kaiju.table import Table
 
 IN_PLAY = "cards-in-play"
-"""The name of the plugin that keeps them."""
+"""The name of the plugin that keeps the cards, tokens and lasting effects in play."""
 Zone = Literal["play", "token", "effect", "market"]
 Until = Literal["end-of-turn", "next-turn"]
 
 
 @attrs.frozen
 class Held:
-    """All of this is public. Its rule works for the `holder`, who is usually also its `owner`."""
+    """A card in play, a monster's tokens of one kind, or a lasting effect. All of it is public."""
 
     also_in_dict: ClassVar[dict[str, str]] = {"id": "id"}
 
     key: str
-    """Its deck and its id, such as `cards:wings`, since two decks may use one id."""
+    """The card's deck and id, such as `cards:wings`. Two decks may use the same id."""
     holder: int
+    """The seat that the card works for."""
     owner: int
+    """The seat that owns the card, which differs from `holder` while the card is lent."""
     number: int = 0
-    """Tells it from others in play with the same key."""
+    """A number that tells this card from others in play with the same key."""
     zone: Zone = "play"
+    """`play` for a card, `token` for tokens, `effect` for a lasting effect, `market` if on sale."""
     counters: int = 0
-    """For tokens, how many there are."""
+    """The number of counters on the card, or the number of tokens."""
     marks: tuple[str, ...] = ()
-    """Whatever words its rule keeps on it, such as the boroughs visited."""
+    """The words that the card's rule has noted on it, such as the boroughs visited."""
     original: str | None = None
-    """The `ref` of the card that this one acts as."""
+    """The `ref` of the card that this one is copying, if any."""
     until: Until | None = None
-    """When an effect expires. The next turn is its holder's."""
+    """When a lasting effect expires: at the end of this turn, or as its holder's next starts."""
 
     @property
     def id(self) -> str:
@@ -42,17 +45,17 @@ class Held:
 
     @property
     def ref(self) -> str:
-        """The name of this very card, which effects take in place of an id."""
+        """A unique name for this card, such as `cards:wings#0`. Effects accept it as `card`."""
         return f"{self.key}#{self.number}"
 
     @property
     def acts_as(self) -> str:
-        """The key of the card that it copies, or else its own."""
+        """The key of the card that this one is copying, or else its own key."""
         return self.original.partition("#")[0] if self.original else self.key
 
     @property
     def copying(self) -> str | None:
-        """The id of the card that it copies, if any."""
+        """The id of the card that this one is copying, if any."""
         return id_of(self.acts_as) if self.original else None
 
 
@@ -73,7 +76,10 @@ def cards_in_play(table: Table) -> tuple[Held, ...]:
 
 
 def find_held(cards: Sequence[Held], seat: int, card: str) -> Held | None:
-    """Return the one with this ref, or a seat's with this id: if it can, one not copied."""
+    """Return the card with this `ref`, or else the seat's card with this id, or None.
+
+    Among several with one id, prefer a card in play, and then one that no other card is copying.
+    """
     found = [held for held in cards if held.ref == card or (held.holder, held.id) == (seat, card)]
     if len(found) > 1:
         copied = {held.original for held in cards}

@@ -83,4 +83,5 @@ WINDOWS = {
         ("before_enter",), lambda t, e, me: e.seat != me and not t.inside(me), _subject
     ),
 }
+"""The windows in which a card can be played or used, by name, each with the hooks behind it."""
 OCCASIONS = TRIGGERS | WINDOWS

@@ -34,20 +34,23 @@ _BEYOND_HOSTS = ("cost", "change_die", "extra_roll", "extra_turn", "end_turn")
 
 
 class CardRule(Rule):
-    """Carries out a card's data for the holder in `seat`. Its hooks hear only about that seat."""
+    """The rule of one card in play. Subclass it to write a card's behaviour.
+
+    By default its hooks hear only about the card's holder.
+    """
 
     numbers: ClassVar[tuple[str, ...]] = ()
     """The keys that a behaviour needs in its card's `numbers`."""
     worth: ClassVar[float] = 0.5
-    """What a behaviour is worth to its holder, in stars a turn. Bots go by it."""
+    """The behaviour's value to its holder, in stars a turn. Bots judge the card by this."""
     lasts_until: ClassVar[Until | None] = None
-    """When the effect that `linger` starts expires by itself."""
+    """When the lasting effect from `linger` expires, or None if the behaviour ends it."""
     action_words: ClassVar[tuple[str, ...]] = ()
-    """The words in its offers, if they are not ids of the game's."""
+    """The words that the behaviour's offers use, apart from the game's own ids."""
     can_copy: ClassVar[bool] = False
-    """True if a position may have it act as another card."""
+    """True if a position's `copying` key may make this card act as another."""
     also_needs: ClassVar[tuple[str, ...]] = ()
-    """The calls that a host must make for a behaviour, besides those for its hooks."""
+    """The calls that a host must make for the behaviour, besides those for its hooks."""
 
     def __init__(
         self, name: str, held: Held, key: str, catalogue: Mapping[str, Card], city: City
@@ -55,31 +58,35 @@ class CardRule(Rule):
         self.name = name
         self.key = key
         self.card = catalogue[key]
-        """The card that it acts as."""
+        """The card's data. For a card that copies another, the data of the original."""
         self.ref = held.ref
-        """The card that lies on the table, which for a copy is another."""
+        """The `Held.ref` of the card on the table. For a copy, that is not the original's."""
         self.seat = held.holder
+        """The seat that holds the card."""
         self.owner = held.owner
+        """The seat that owns the card, which differs from `seat` while the card is lent."""
         self.zone = held.zone
         self.catalogue = catalogue
         self.city = city
+        """The game's fixed data, such as its faces and places."""
         self.why = self.card.name
+        """The card's name, to pass as an effect's `why`."""
         self._as_placed = held
 
     # What a behaviour may define.
 
     @resumable
     def played(self, table: Any) -> Effects:
-        """Return what a behaviour does as its card comes into play."""
+        """Return the effects of the card coming into play. Override this."""
         return ()
 
     @resumable
     def original_lost(self, table: Any) -> Effects:
-        """Return what a behaviour does once the card that it copied has left play."""
+        """Return the effects of the copied card leaving play. Override this."""
         return ()
 
     def can_play(self, table: Any, moment: Any) -> bool:
-        """Return False if the card may not be played now. This must rest on nothing secret."""
+        """Return False if the card may not be played now. The answer must depend on no secret."""
         return True
 
     # Reading the table.
@@ -93,7 +100,7 @@ class CardRule(Rule):
         return table.monsters[self.seat]
 
     def held(self, table: Table) -> Held:
-        """Return the card on the table, with its counters and marks. It has none once discarded."""
+        """Return the card as it lies on the table. Once discarded, it has no counters or marks."""
         key, number = self._as_placed.key, self._as_placed.number
         for held in cards_in_play(table):
             if held.number == number and held.key == key:
@@ -101,25 +108,25 @@ class CardRule(Rule):
         return self._as_placed
 
     def can_pay(self, table: Table, amount: int) -> bool:
-        """Return True if the holder can pay so much."""
+        """Return True if the holder can pay this amount of energy."""
         return table.funds(self.seat) >= amount
 
     def noted(self, table: Table, detail: object = "") -> bool:
-        """Return True if `note` was given in this turn."""
+        """Return True if the effect `note(detail)` has been applied in this turn."""
         return f"{self.name}:{detail}" in table.notes
 
     # Making effects and offers.
 
     def note(self, detail: object = "") -> Remember:
-        """Return the effect that makes `noted` true until the turn ends."""
+        """Return the effect that makes `noted(table, detail)` true for the rest of the turn."""
         return Remember(f"{self.name}:{detail}")
 
     def offer(self, *effects: Step, words: str = "") -> Offer:
-        """Return the holder's offer `use CARD [WORDS]`."""
+        """Return an offer to the holder of the action `use CARD [WORDS]`, with these effects."""
         return Offer(self.seat, f"use {self.card.id} {words}", self.used(), *effects)
 
     def used(self) -> CardUsed:
-        """Return the event that the card was used."""
+        """Return the event that reports a use of the card. `offer` includes it."""
         return CardUsed(self.seat, self.card.id, self.card.name)
 
     def again(self) -> Call:
@@ -131,22 +138,22 @@ class CardRule(Rule):
         return DiscardCard(self.seat, self.ref, self.why)
 
     def mark(self, *marks: str) -> MarkCard:
-        """Return the effect that replaces the words on this card."""
+        """Return the effect that replaces the card's `marks`."""
         return MarkCard(self.seat, self.ref, marks, self.why)
 
     def add_counters(self, amount: int) -> AddCounters:
-        """Return the effect that adds counters to this card, or takes some off."""
+        """Return the effect that adds counters to the card. A negative amount removes them."""
         return AddCounters(self.seat, self.ref, amount, self.why)
 
     def spend(self, table: Table, counters: int = 1) -> Step:
-        """Return the effect that uses up tokens, or counters and with the last of them the card."""
+        """Return the effect that spends tokens or counters. A card goes with its last counter."""
         if self.zone == "token":
             return GiveTokens(self.seat, self.card.id, -counters, self.why)
         last = counters >= self.held(table).counters
         return self.discard() if last else self.add_counters(-counters)
 
     def linger(self, *marks: str) -> Linger:
-        """Return the effect that makes the card last, with its `zone="effect"` hooks."""
+        """Return the effect that starts the card's lasting effect: its `zone="effect"` hooks."""
         return Linger(self.seat, self.key, self.until(self.card), marks, self.why)
 
     @classmethod
@@ -158,7 +165,7 @@ class CardRule(Rule):
 
     @classmethod
     def card_faults(cls, card: Card) -> Iterator[tuple[str, str]]:
-        """Yield the place and cause of each thing that keeps a card from having this behaviour."""
+        """Yield a key path and a message for each reason that a card cannot have this behaviour."""
         for key in card.numbers:
             if key not in cls.numbers:
                 yield ".numbers", describe_unknown("key", key, cls.numbers)

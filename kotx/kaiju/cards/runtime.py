@@ -32,45 +32,48 @@ MAX_TOKENS = MAX_LASTING_EFFECTS = 99
 
 
 class CardSource(Plugin[S]):
-    """Keeps the cards of one kind that are not in play: in decks, hands or a market.
+    """The base of a plugin that keeps one kind of card in decks, hands or a market.
 
-    Its `name` begins the keys of its cards, and is the position key for those in play.
+    The plugin's `name` is the prefix of its cards' keys, and the position key for those in play.
     """
 
     ignores_face_order = True
     runtime: "CardsInPlay"
+    """The plugin that keeps the cards once they are in play."""
     catalogue: Mapping[str, Card]
-    """Its cards, by key."""
+    """The data of this source's cards, by key."""
     word: str
-    """What messages call one of its cards."""
+    """The noun for one of these cards in messages, such as `evolution`."""
 
     def keys_for(self, seat: int) -> Mapping[str, str]:
         """Return the key of each card that a seat could have, by id."""
         raise NotImplementedError
 
     def give(self, game: Game[Table], seat: int, key: str) -> None:
-        """Give a monster a card for nothing, if that can be done."""
+        """Give a monster a card for free, if the card is available."""
         raise NotImplementedError
 
     def put_back(self, game: Game[Table], held: Held) -> None:
-        """Take a card that has left play."""
+        """Take back a card that has left play."""
         raise NotImplementedError
 
     def may_bring(self, hook: str) -> bool:
         return False  # the runtime answers for every card
 
     def update(self, game: Game[Table], state: S) -> None:
-        """Replace its state now. For use in a step's `run`."""
+        """Replace the plugin's state at once. Call this only from a step's `run`."""
         rules: Rules[Any] = game.rules
         rules.store(game.table, self.name, state)
 
 
 @attrs.frozen
 class InPlayView:
-    """Every card, token and lasting effect in play, and the data of every card by key."""
+    """The view of the `cards-in-play` plugin, which is the same for every seat."""
 
     held: Cards
+    """Every card, pile of tokens and lasting effect in play."""
     catalogue: Mapping[str, Card] = attrs.field(repr=False, metadata=IN_CATALOGUE)
+    """The data of every card in the game, by key."""
     evolutions: tuple[Mapping[str, str], ...] = attrs.field(repr=False, metadata=IN_CATALOGUE)
     """For each seat, the key of each evolution that it could have, by id."""
 
