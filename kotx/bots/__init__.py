@@ -39,6 +39,7 @@ BOTS: Mapping[str, Callable[[int | None], Bot]] = {
     "strong": _strong,
     "racer": lambda seed: Racer(),
 }
+"""The bundled bots by name, each as a function from a seed to a new bot."""
 
 
 def usual_bot(game: str) -> str:
@@ -59,8 +60,7 @@ def make_bot(name: BotLike, seed: int | None = None, game: str | None = None) ->
     if game is not None:
         able = ("racer", "random") if slug(game) == RACE else ("strong", "brawler", "random")
         if slug(name) not in able:
-            usual = usual_bot(slug(game))
-            raise BadInput(f"bots: {slug(name)} cannot play {game}; use {usual} or random")
+            raise BadInput(f"bots: {slug(name)} cannot play {game}; use one of {', '.join(able)}")
     return make(seed)
 
 

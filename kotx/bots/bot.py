@@ -13,7 +13,7 @@ V_contra = TypeVar("V_contra", bound=View, contravariant=True, default=Any)
 
 
 class Bot(Protocol[V_contra]):
-    """Plays one seat of one game. Any object with `choose` is a bot."""
+    """A player of one seat in one game. Any object with a `choose` method is a bot."""
 
     def choose(self, view: V_contra, /) -> str:
         """Return one of `view.actions`. Called only when the bot's seat must decide."""
@@ -28,13 +28,14 @@ def check_view(bot: object, view: object, kind: type[View]) -> None:
 
 
 class RandomBot:
-    """Takes each legal action as often as the next, in any game."""
+    """A bot for any game, which picks each legal action with equal probability."""
 
     def __init__(self, seed: int | None = None) -> None:
+        """Create the bot. The same seed gives the same choices."""
         self._seed, self._random = seed, Random(seed)
 
     def choose(self, view: View) -> Action:
-        """Return one of the view's actions. A forced one uses no random number."""
+        """Return one of the view's actions. If there is only one, draw no random number."""
         if not (actions := view.actions):
             check_view(self, view, View)
         return self._random.choice(actions) if len(actions) > 1 else actions[0]

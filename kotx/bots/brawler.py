@@ -13,7 +13,7 @@ from kotx.new_york.view import NewYorkView
 
 
 class Brawler(MonsterBot):
-    """Keeps attacks and the hearts that it can use, and yields or flees at 5 health or less."""
+    """A bot that keeps attacks and useful hearts, and leaves the centre at 5 health or less."""
 
     def choose_move(self, valuation: Valuation, moves: Sequence[Action]) -> Action:
         """Return the move that the brawler's fixed rules give."""

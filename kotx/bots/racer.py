@@ -15,7 +15,7 @@ _ITERATIONS = 30  # of value iteration; each looks one more setback ahead
 
 
 class Racer:
-    """Takes the move that leaves the fewest turns to go, and sets Kong on any rival."""
+    """A bot that takes the move with the fewest turns to go, and has Kong attack any rival."""
 
     def choose(self, view: RaceView) -> Action:
         """Return one of the view's actions. Raise BadInput for a view that it cannot play."""
@@ -31,7 +31,7 @@ class Racer:
         return view.actions[0]
 
     def reason(self, view: RaceView) -> str:
-        """Return a sentence that says why it chooses as it does."""
+        """Return a sentence that explains the bot's choice."""
         if view.moment != "move" or len(view.actions) == 1:
             attacks = self.choose(view).verb == "attack"
             return "It sets Kong on any rival." if attacks else "It has nothing better to do."

@@ -13,6 +13,7 @@ from kotx.cards.tokyo.dice import RerollDie
 from kotx.core.actions import Action
 from kotx.evolutions import Evolutions
 from kotx.evolutions.power_up import PlayEvolution
+from kotx.games.discovery import Behaviours
 from kotx.kaiju import Ability, Card, Dice, Held, Step, less
 from kotx.kaiju.cards.abilities import MODIFIERS
 from kotx.kaiju.table import DICE, STARS_TO_WIN, Reward
@@ -168,10 +169,12 @@ class Valuation:
         return sum(a.damage * self._times(a) for a in due if a.to in ("self", "everyone"))
 
     def curable_tokens(self) -> list[Card]:
-        """Return the bot's harmful tokens that have a behaviour, which a heart may remove."""
+        """Return the bot's harmful tokens that a heart may remove."""
         tokens = (h for h in self.held if h.zone == "token" and h.holder == self.me.seat)
         cards = (self.catalogue[held.key] for held in tokens for _ in range(held.counters))
-        return [card for card in cards if card.behaviour and self.lasting_points(card) < 0]
+        heart = self.view.city.heal
+        curable = (c for c in cards if c.behaviour and _cure(c.behaviour) in (heart, None))
+        return [card for card in curable if self.lasting_points(card) < 0]
 
     def blank_faces(self) -> Dice:
         """Return the faces marked on rivals' cards that the bot holds. They do nothing for it."""
@@ -386,8 +389,8 @@ class Valuation:
 
     def _linger(self, effect: kaiju.Linger) -> Change:
         card = self._card(effect.card)
-        if card and (lasting := [ability for ability in card.effects if ability.until]):
-            return combine(self._of_ability(ability, MODIFIERS) for ability in lasting)
+        if card and (lasting := next((a for a in card.effects if a.until), None)):
+            return self._of_ability(lasting, MODIFIERS)
         if faces := [face for face in effect.marks if face in self.view.city.faces]:
             return combine(  # each takes the place of one of every rival's dice
                 self._points_to(rival.seat, self._face_points(rival, face) - POINTS["dice"])
@@ -592,6 +595,12 @@ _EFFECTS: Mapping[type, Callable[[Valuation, Any], Change]] = {
     Sweep: Valuation._sweep,
     PlayEvolution: Valuation._play_evolution,
 }
+
+
+@cache
+def _cure(behaviour: str) -> str | None:
+    """Return the face that removes a token with this behaviour, if the behaviour names one."""
+    return getattr(Behaviours().get(behaviour), "cure", None)
 
 
 def _amounts(ability: Ability) -> list[tuple[str, int]]:

@@ -332,7 +332,7 @@ def test_the_racer_beats_the_random_bot(seat):
     [("brawler", "race", "racer"), ("racer", "tokyo", "brawler"), ("Racer", "new-york", "brawler")],
 )
 def test_a_bot_that_cannot_play_a_game_is_refused(bot, game, better):
-    with pytest.raises(kotx.BadInput, match=f"cannot play {game}; use {better} or random"):
+    with pytest.raises(kotx.BadInput, match=f"cannot play {game}; use one of .*{better}, random"):
         simulate(game, ["rob", "kong"], bot)
 
 

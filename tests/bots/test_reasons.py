@@ -16,12 +16,12 @@ def rolling(dice):
     return kotx.new_game("tokyo", PAIR, seed=1, position=position, dice=[dice]).view(0)
 
 
-def test_it_says_why_it_rerolls_six_threes():
-    view = rolling("3 3 3 3 3 3")
+def test_it_says_why_it_gives_up_a_star_for_smashes():
+    view = rolling("1 1 1 2 smash smash")
     action, reason = explain(view)
-    assert action == "reroll 3 3 3 3 3 3"
+    assert action == "reroll 1 1 1 2"
     assert f"against {TurnSolver(view).payoff(view.dice):.1%} for `stop`" in reason
-    assert "more smash faces, which outweighs 5." in reason
+    assert "more smash faces, which outweighs" in reason
 
 
 @pytest.mark.parametrize("kept", [(), ("smash",), ("1", "2", "3", "energy", "heart", "smash")])

@@ -326,3 +326,14 @@ def test_the_study_runs(monkeypatch, capsys, tmp_path):
     study.main()
     assert capsys.readouterr().out.count("% |") == 4 + 9 * 2
     assert plot.read_bytes().startswith(b"\x89PNG")
+
+
+def test_it_keeps_six_threes():
+    assert choice(at("roll", "3 3 3 3 3 3", ann={"place": "city"})) == "stop"
+
+
+@pytest.mark.parametrize(("token", "cured"), [("web", False), ("curse", True)])
+def test_a_heart_is_kept_only_for_a_token_that_it_removes(token, cured):
+    kong, ann = {"place": "queens", "tokens": {token: 1}}, {"place": "bronx"}
+    view = at("roll", "heal attack attack attack attack attack", kong, ann, "new-york").view(0)
+    assert make_bot("brawler").choose(view) == ("stop" if cured else "reroll heal")

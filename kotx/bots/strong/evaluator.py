@@ -39,7 +39,7 @@ class Weights(NamedTuple):
 
 
 WEIGHTS = {
-    ("tokyo", "duel"): Weights(1.5, 0.2, 0.05, 2, 0.06, 0.14, -0.05, 0.7, 1),
+    ("tokyo", "duel"): Weights(1.5, 0.2, 0.08, 2, 0.06, 0.14, -0.05, 0.7, 1),
     ("tokyo", "crowd"): Weights(1.1, 0.25, 0.07, 2, 0.06, 0.1, -0.2, 0.45, 0.7),
     ("new-york", "duel"): Weights(1.5, 0.2, 0.07, 2, 0.05, 0.14, 0.1, 0.85, 1),
     ("new-york", "crowd"): Weights(1.1, 0.25, 0.08, 2, 0.07, 0.1, -0.2, 0.55, 0.7),
