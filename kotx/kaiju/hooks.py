@@ -383,7 +383,7 @@ VALUE_HOOKS = {
     "price": ("The buyer's seat", "What a power card costs"),
     "for_sale": (
         "The buyer's seat",
-        "A tuple of `kotx.cards.state.Sale`: the cards that it may buy, and from where",
+        "A tuple of `kotx.cards.Sale`: the cards that it may buy, and from where",
     ),
     "peeks": ("A seat", "How many cards it sees on top of the deck in its buy phase"),
 }

@@ -26,7 +26,7 @@ class OnSuperstar(Trigger):
 VALUE_HOOKS = {
     "wreck_targets": (
         "The roller's seat",
-        "A list of `kotx.new_york.destruction.Target`, whatever they cost",
+        "A list of `kotx.new_york.Target`, whatever they cost",
     ),
     "weak_tiles": ("The roller's seat", "A tuple of the tiles that cost it one face less"),
     "superstar_faces": ("The roller's seat", "The Celebrity faces that take Superstar"),

@@ -313,3 +313,38 @@ def test_random_games_with_every_word_end_and_can_be_saved_anywhere(tmp_path, na
                 assert kotx.dumps(twin) == kotx.dumps(game), seed
                 assert all(m.health <= m.max_health for m in game.view(0).monsters), seed
         assert game.over, seed
+
+
+def test_an_effect_begun_before_the_turn_lasts_until_the_next(make):
+    ability = {"when": "before-turn", "cost": 1, "until": "next-turn", "dice": 1}
+    game = make.holding(ability, me={"energy": 1}, dice=[f"{NOTHING} heart"])
+    take(game, "use gadget", "stop")
+    assert len(game.view(0).dice) == 7
+    assert turn(game)[0]["lingering"] == ["gadget"]
+    turn(game)
+    assert not turn(game)[0].get("lingering")
+
+
+@pytest.mark.parametrize(
+    ("effects", "cause"),
+    [
+        (
+            [
+                {"when": "start-of-turn", "until": "end-of-turn", "inside": True, "dice": 2},
+                {"when": "start-of-turn", "until": "end-of-turn", "inside": False, "dice": -1},
+            ],
+            "only one may have an until",
+        ),
+        (
+            [
+                {"when": "any-time", "cost": 1, "stars": 1},
+                {"when": "before-loss", "cost": 1, "prevent": 1},
+            ],
+            "two are offered at once",
+        ),
+        ([{"when": "rolling", "cost": 1, "until": "end-of-turn", "rolls": 1}], "too late"),
+    ],
+)
+def test_abilities_that_could_not_all_work_are_refused(make, effects, cause):
+    with pytest.raises(kotx.BadInput, match=cause):
+        make.holding(*effects)

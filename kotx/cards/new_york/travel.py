@@ -32,7 +32,7 @@ class Marathon(CardRule):
     numbers = ("toll",)
     worth = 0
 
-    @hook(zone="market", anyone=True)
+    @hook(zone="market")
     def toll(self, table: Table, seat: int, toll: int) -> int:
         return toll + self.number("toll")
 

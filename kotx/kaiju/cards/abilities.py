@@ -56,6 +56,7 @@ _HOLDER_ONLY = (
     "max_health",
     "end_turn",
 )
+_AFTER_FIRST_ROLL = ("rolling", "after-roll", "roll", "resolving", "after-enter", "end-of-turn")
 _ONLY_AT = {
     "add": ("roll", "after-roll"),
     "change_die": ("after-roll",),
@@ -159,6 +160,9 @@ class Ability:
                 yield f"{name} has more than {MAX_DICE} faces"
         if self.until and (when == "always" or MODIFIERS.keys().isdisjoint(names)):
             yield 'until needs a lasting effect, such as dice, and cannot have when = "always"'
+        changes_own_roll = self.to == "self" and (self.dice or self.rolls or self.one_roll)
+        if self.until and changes_own_roll and when in _AFTER_FIRST_ROLL:
+            yield "dice and rolls are counted at the first roll, so this would come too late"
         if when == "always" and (self.optional or self.once):
             yield 'may, cost, spend and once cannot have when = "always"'
         if self.when in WINDOWS and not (self.cost or self.spend or self.once or self.discard):

@@ -105,9 +105,11 @@ class Card:
             yield "", "it does nothing; give it effects or a behaviour"
         if self.play and self.kind in ("keep", "token"):
             yield ".play", "this card is in play from the start; give its effects a `when`"
-        if len({(a.when, a.until) for a in self.effects if a.until}) > 1:
-            yield ".effects", "those with an until must all have the same when and until"
-        offered = [(a.when, a.name) for a in self.effects if a.when in WINDOWS]
+        if sum(ability.until is not None for ability in self.effects) > 1:
+            yield ".effects", "only one may have an until; give that one all the lasting effects"
+        windows = [(a.when, a.name) for a in self.effects if a.when in WINDOWS]
+        windows += [(str(self.play), None)] if self.waits else []
+        offered = [(hook, name) for window, name in windows for hook in WINDOWS[window].hooks]
         if len({*offered}) < len(offered):
             yield ".effects", "two are offered at once; give each a name of its own"
         for number, ability in enumerate(self.effects, start=1):

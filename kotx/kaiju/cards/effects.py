@@ -167,7 +167,9 @@ class Linger(Effect):
 
     def apply(self, game: Game[Table], monster: Monster) -> None:
         effect = Held(self.card, self.seat, self.seat, 0, "effect", 0, self.marks, None, self.until)
-        runtime_of(game).add(game, effect)
+        effect = runtime_of(game).add(game, effect)
+        if self.until == "next-turn":  # this turn's `start_of_turn` may be still to come
+            game.table.notes += (effect.ref,)
 
 
 @step("discard-all")

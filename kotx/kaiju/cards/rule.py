@@ -221,7 +221,8 @@ class CardRule(Rule):
         zone = "play" if self.zone == "token" else self.zone
         for name, options, function in self.hook_methods():
             if options.zone == zone:
-                yield Listener(name, function, options.order, None if options.anyone else self.seat)
+                anyone = options.anyone or zone == "market"  # where a card has no holder
+                yield Listener(name, function, options.order, None if anyone else self.seat)
         for number, ability in enumerate(self.card.effects):
             if ability.lasts and zone == ("effect" if ability.until else "play"):
                 yield from self._modifiers(ability)
@@ -231,9 +232,13 @@ class CardRule(Rule):
             yield from self._listen(WINDOWS[self.card.play], self._offer_play, 0)
         if until := self._as_placed.until:
             seat = self.seat if until == "next-turn" else None
-            yield Listener(_EXPIRY[until], lambda *_: [self.discard()], Stage.FIRST, seat)
+            yield Listener(_EXPIRY[until], self._expire, Stage.FIRST, seat)
         if self.key != self._as_placed.key:
             yield Listener("after_losses", lambda *_: [EndCopies()], Stage.LAST)
+
+    def _expire(self, table: Table, event: Any) -> Effects:
+        begun_this_turn = self._as_placed.until == "next-turn" and self.ref in table.notes
+        return () if begun_this_turn else [self.discard()]
 
     def _listen(
         self, occasion: Occasion, function: Callable[[Table, Any], Any], order: int
