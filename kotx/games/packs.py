@@ -118,7 +118,8 @@ class _ContentReader(Reader):
             self.words = {"monster": [*content.monsters]}
         for key, kind in (("beauty", BeautyCard), ("power_up", PowerUp)):
             if (table := self.read(raw.get(key), kind | None, key)) is not None:
-                self._claim("", f"[{key}]", table, key)
+                if not bundled:  # a user's takes the place of a bundled one
+                    self._claim("", f"[{key}]", table, key)
                 for content in self.contents.values():
                     setattr(content, key, table)
         for game, content in self.contents.items():
@@ -130,8 +131,6 @@ class _ContentReader(Reader):
     def _check_whole(self, raw: Mapping[str, Any]) -> None:
         contents = self.contents.values()
         cards = [card for c in contents for m in c.decks_in_packs for card in c.evolutions[m]]
-        if cards and "power_up" not in raw and not any(c.power_up for c in contents):
-            self.fault("power_up", "this table is missing, and the evolutions need it")
         hunts = any(card.behaviour == "hunt-for-beauty" for card in cards)
         if hunts and "beauty" not in raw and not any(c.beauty for c in contents):
             self.fault("beauty", "this table is missing, and hunt-for-beauty needs it")
@@ -146,7 +145,8 @@ class _ContentReader(Reader):
         content.sweep_cost = keys.get("sweep_cost", content.sweep_cost)
         if tower := keys.get("tower"):
             self._note(f"{place}.tower", tower.faults())
-            self._claim(game, "the tower", tower, f"{place}.tower")
+            if not bundled:
+                self._claim(game, "the tower", tower, f"{place}.tower")
             content.tower = tower
             content.brought_by.setdefault(self.source, []).append("tower")
         tokens = (

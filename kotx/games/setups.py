@@ -14,7 +14,7 @@ from kotx.core.plugins import Plugin
 from kotx.core.rules import Rules
 from kotx.core.table import MAX_SEATS, Player, parse_seat
 from kotx.core.words import slug
-from kotx.evolutions import STAND_IN, Beauty, EvolutionDeck, Evolutions, deck_of_monster
+from kotx.evolutions import STAND_IN, Beauty, EvolutionDeck, Evolutions, PowerUp, deck_of_monster
 from kotx.formats.files import parse_json
 from kotx.formats.reading import Id, Name, Reader
 from kotx.games.discovery import Behaviours, Outside, only_plugins
@@ -167,8 +167,8 @@ def plugins_for(
         from kotx.cards import Cards
 
         sources.append(Cards(content.cards, content.market, content.sweep_cost, behaviours))
-    if setup.evolutions is not False and content.power_up:
-        sources.append(Evolutions(content.power_up, _decks(setup, content, players), setup.draft))
+    if power_up := _power_up(setup, content):
+        sources.append(Evolutions(power_up, _decks(setup, content, players), setup.draft))
     elif setup.draft:
         raise BadInput("draft: the evolutions are switched off")
     plugins = [*_tower(setup, content), *_beauty(setup, content, players), *sources]
@@ -176,6 +176,13 @@ def plugins_for(
         seats = range(len(players))
         plugins.append(CardsInPlay(content.city, seats, sources, content.tokens, behaviours))
     return [*plugins, *only_plugins(outside)]
+
+
+def _power_up(setup: Setup, content: Content) -> PowerUp | None:
+    """Return the rule for drawing evolutions: the pack's, or the usual one if decks need it."""
+    if setup.evolutions and not content.power_up:
+        content = load_content(setup.game, cards=False)
+    return None if setup.evolutions is False else content.power_up
 
 
 def _decks(setup: Setup, content: Content, players: Sequence[Player]) -> list[EvolutionDeck]:

@@ -188,3 +188,35 @@ def test_a_card_listens_to_the_hooks_of_a_plugin_with_its_own_verb(tmp_path):
     turn(game, "howl")
     me, rival = turn(game, "howl")
     assert (me["energy"], me["stars"], rival["energy"], rival["stars"]) == (5, 7, 1, 2)
+
+
+STUMP = {"name": "Stump", "face": "2", "count": 3, "levels": [{"name": "top"}], "basis": "adapted"}
+
+
+def test_an_expansions_tower_replaces_the_bundled_one_but_not_another_expansions():
+    stump, log = ({"tokyo": {"tower": STUMP | {"name": name}}} for name in ("Stump", "Log"))
+    game = kotx.new_game("tokyo", ["rob", "mantis"], expansions=[stump])
+    assert game.view(0).plugins["tower"].tower.name == "Stump"
+    with pytest.raises(kotx.BadInput, match="the tower is in both"):
+        kotx.new_game("tokyo", ["rob", "mantis"], expansions=[stump, log])
+
+
+def test_a_pack_with_only_a_tower_leaves_the_other_monsters_their_evolutions():
+    pack = {"tokyo": {"tower": STUMP}}
+    game = kotx.new_game("tokyo", ["gigazaur", "alienoid"], pack=pack, position={})
+    assert "detachable-tail" in game.position()["seats"]["gigazaur"]["evolution_deck"]
+    assert game.view(0).plugins["evolutions"].hearts == 3
+    assert "evolutions" not in Pack("tokyo", ["king-kong", None], pack=pack).view(0)
+
+
+class Billboard(CardRule):
+    @hook(zone="market")
+    def start_of_turn(self, table, event):
+        yield GainStars(event.seat, 1)
+
+
+def test_a_card_on_sale_hears_about_every_monster(tmp_path):
+    file = write(tmp_path / "a.toml", tokyo={"cards": [card("Ad", behaviour="billboard", cost=9)]})
+    table = {"market": ["ad"], "deck": [], "active": 1}
+    game = duel(file, {"place": "city"}, table=table, plugins=[Billboard])
+    assert turn(game)[1]["stars"] == 1

@@ -261,7 +261,7 @@ def test_every_fault_is_listed_with_its_place_and_what_was_meant(pack):
         (("version = 1", "version = 2"), "newer version of kotx"),
         (("[tokyo.tower]", "[tokio.tower]"), "did you mean 'tokyo'"),
         (("[tokyo.tower]", "[tokyo.tower"), "not valid TOML"),
-        (("[power_up]", "[tokyo.power_up]"), "the evolutions need it"),
+        (("[power_up]", "[tokyo.power_up]"), "unknown key 'power_up'"),
         (("evolutions.king-kong]]", "evolutions.king-kung]]"), "did you mean 'king-kong'"),
         (("count = 4", "count = 21"), "count: expected a whole number from 1 to 20"),
         (("count = 4", "count = 4\nCount = 5"), "given twice"),
