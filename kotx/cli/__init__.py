@@ -38,7 +38,8 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
+    # Without `color`, Typer would delete control codes from piped text before they are escaped.
+    context_settings={"help_option_names": ["-h", "--help"], "color": True},
 )
 for command in (
     play_command.play,
@@ -78,7 +79,7 @@ def main(args: Sequence[str] | None = None) -> None:
     try:
         app(args, prog_name="kotx")
     except kotx.KotxError as error:
-        typer.echo(error, err=True)
+        typer.echo(error, err=True, color=True)
         sys.exit(BAD_INPUT)
     except Exception:  # Python would colour the traceback, and the colours would be escaped
         sys.exit(traceback.format_exc().rstrip())

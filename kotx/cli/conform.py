@@ -158,7 +158,7 @@ def conform(
         echo("Interrupted: these are the results so far.", err=True)
         raise stop
     if not run.judged:
-        raise BadInput("no case passed or failed, so nothing is certified")
+        raise BadInput("the engine answered no case, so nothing is certified")
     if failures:
         write_text(failures, results.known_failures_text(run))
     if not run.ok:

@@ -102,12 +102,12 @@ class Run:
 
     @property
     def judged(self) -> bool:
-        """True if any case passed or failed."""
+        """True if the engine answered any case, rightly or wrongly."""
         return any(result.verdict not in _UNJUDGED for result in self.results)
 
     @property
     def ok(self) -> bool:
-        """True if some case passed or failed, and no verdict fails the run."""
+        """True if the engine answered some case, and no verdict fails the run."""
         return self.judged and not any(result.verdict in FAILS_RUN for result in self.results)
 
     def __repr__(self) -> str:

@@ -174,7 +174,12 @@ class Rng:
         if not self.supplied or self.supplied[0].verb != chance.verb:
             raise Unanswered(chance)
         answer = self.supplied[0]
-        chance.check(answer)
+        try:
+            chance.check(answer)
+        except IllegalAction as error:
+            if self.manual:
+                raise
+            raise IllegalAction(f"the next entry of `dice` does not fit: {error}") from None
         self.supplied = self.supplied[1:]
         self.counter += 1  # a replayed game then goes on with the same luck as the original
         if self.log is not None:

@@ -145,7 +145,7 @@ def _signature_faults(name: str, function: Any, hooks: Mapping[str, Kind]) -> It
     code = getattr(getattr(function, "__wrapped__", function), "__code__", None)
     for hook_name in options.on or (name,):
         if hook_name not in hooks:
-            yield describe_unknown("hook", hook_name, hooks)
+            yield f"in this game, {describe_unknown('hook', hook_name, hooks)}"
         elif code and code.co_argcount != len(arguments := _ARGUMENTS[hooks[hook_name]]):
             yield f"this hook takes ({', '.join(arguments)})"
 

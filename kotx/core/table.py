@@ -36,6 +36,8 @@ def parse_seat(seat: object, players: Sequence[Player], option: str) -> int:
             return names.index(seat)
         if slug(seat) in ids:
             return ids.index(slug(seat))
+        if seat in map(str, range(len(players))):  # a key in JSON is always text
+            return int(seat)
     elif hasattr(seat, "__index__") and not isinstance(seat, bool):
         if 0 <= (number := seat.__index__()) < len(players):
             return int(number)

@@ -50,6 +50,8 @@ def read_table(host: HostTable, description: Description) -> tuple[list[Monster]
             place = given.get("place") or _some_place(city, given, taken)
             if place not in city.inside and place not in city.outside:
                 place = _tidy_place(city, place, health)
+            if "inside" in given and health > 0 and given.get("place"):
+                _check_agree(given["inside"], place in city.inside)
         except (AttributeError, KeyError, TypeError):
             raise _fault(host, seat, _what_is_wrong(given)) from None
         except ValueError as error:
@@ -92,6 +94,11 @@ def _some_place(city: City, given: Mapping[str, Any], taken: list[str]) -> str:
     if not inside:
         return city.outside[0]
     return city.inside[1] if city.inside[0] in taken else city.inside[0]
+
+
+def _check_agree(inside: object, by_place: bool) -> None:
+    if inside is not None and inside != by_place:
+        raise ValueError("'inside' and 'place' disagree; give one of them")
 
 
 def _tidy_place(city: City, place: object, health: int) -> str:

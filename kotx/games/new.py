@@ -143,7 +143,7 @@ def new_game(
         Rng.seeded(seed).key,
         position,  # type: ignore[arg-type]
         None if first is None else parse_seat(first, rules.players, "first"),
-        _throws(dice, rules.words().get("face")) if dice else (),
+        _throws(dice, rules.words()) if dice else (),
         "manual" if is_manual(chance) else "seeded",
         bool(stepwise),
     )
@@ -265,14 +265,17 @@ def _checked(**fields: object) -> Setup:
     return setup
 
 
-def _throws(dice: Sequence[str | Sequence[str]], faces: Sequence[str] | None) -> tuple[str, ...]:
+def _throws(
+    dice: Sequence[str | Sequence[str]], words: Mapping[str, Sequence[str]]
+) -> tuple[str, ...]:
     listed = isinstance(dice, Sequence) and not isinstance(dice, str)
     if not listed or not all(isinstance(throw, Sequence) for throw in dice):
         raise BadInput(f"dice: expected a list of throws such as ['1 2 smash'], not {quote(dice)}")
     throws = [throw if isinstance(throw, str) else " ".join(map(str, throw)) for throw in dice]
-    given = dict.fromkeys(face for throw in throws for face in action(f"roll {throw}").args)
-    if faces:
-        raise_if_errors(
-            f"dice: {describe_unknown('face', face, faces)}" for face in given if face not in faces
-        )
+    if "sector" in words:
+        kind, given = "sector", [" ".join(action(f"spin {spin}").args) for spin in throws]
+    else:
+        kind, given = "face", [face for throw in throws for face in action(f"roll {throw}").args]
+    unknown = (word for word in dict.fromkeys(given) if word not in words[kind])
+    raise_if_errors(f"dice: {describe_unknown(kind, word, words[kind])}" for word in unknown)
     return tuple(throws)

@@ -1,6 +1,7 @@
 """The JSON Schema of all that `to_dict` gives, generated from the same classes."""
 
 import inspect
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
@@ -10,6 +11,7 @@ import attrs
 from kotx.cards import Cards, CardsView
 from kotx.core.chance import Pick, Throw
 from kotx.core.converting import added_keys, is_sparse, sent_fields
+from kotx.core.errors import quote, raise_if_errors
 from kotx.core.events import Event
 from kotx.core.hooks import Moment
 from kotx.core.steps import STEPS, Step
@@ -48,6 +50,8 @@ def json_schema(packages: Sequence[str] = ()) -> Schema:
     Its `$defs` has `View`, `Event`, `Effect`, `Request`, `Chance` and `Catalogue`. To add the
     events and effects of other plugins, import them and name their `packages`.
     """
+    missing = (name for name in packages if name not in sys.modules)
+    raise_if_errors(f"packages: import {quote(name)} first" for name in missing)
     len(Behaviours())  # imports the cards, some of which have steps of their own
     steps = [STEPS[tag] for tag in sorted(STEPS)]
     steps = [cls for cls in steps if cls.__module__.partition(".")[0] in ("kotx", *packages)]

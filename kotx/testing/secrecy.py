@@ -96,22 +96,25 @@ def _vary_draws(reference: ReferenceGame, game: Game[Any]) -> None:
             one, other = reference.rng.sample(chance.cards, 2)
             seeded = game.clone()
             seeded.rng.manual = False
-            _check_divergence(
-                reference, _after(seeded, f"draw {one}"), _after(seeded, f"draw {other}")
-            )
+            games = (_after(seeded, f"draw {card}") for card in (one, other))
+            _check_divergence(reference, *games, drawn=True)
             game.apply(f"draw {one}")
 
 
-def _check_divergence(reference: ReferenceGame, one: Game[Any], other: Game[Any]) -> None:
+def _check_divergence(
+    reference: ReferenceGame, one: Game[Any], other: Game[Any], *, drawn: bool = False
+) -> None:
     """Check for leaks in two games that differ by one draw or choice that some seats cannot see."""
     if not _same_point(one, other):
         return
     states = [snapshot(reference.plugin.state(game.table)) for game in (one, other)]
     views, others = reference.views(one.table), reference.views(other.table)
     blind = [seat for seat, view in enumerate(views) if view == others[seat]]
-    if states[0] == states[1] or len(blind) in (0, len(views)):
+    if states[0] == states[1] or not blind:
         return
     seat, leak = blind[0], _differing_event(one, other)
+    if len(blind) == len(views) and (leak or not drawn):
+        return  # it shows nobody a choice or a public draw, which need not be a secret
     if not leak and type(reference.plugin).redeal is Plugin.redeal:
         seen = f"its view hides something from seat {seat}, but it has no `redeal`"
         raise ContractViolation("secrecy", f"{seen}, so clone(seen_by={seat}) gives that away")

@@ -231,3 +231,9 @@ def test_the_save_of_a_recorded_game_can_be_replayed(run):
     game = kotx.new_game("tokyo", ["king-kong", "rob"], evolutions=False, first=1, record=True)
     kotx.save(game, "save.json")
     assert "Rob goes first." in run("replay save.json").out
+
+
+def test_a_colour_code_in_a_name_is_shown_and_not_dropped(run):
+    assert run("check 'a\x1b[2Jb'").err.startswith(r"a\x1b[2Jb: ")
+    Path("c\x1b[2Jd").write_text('monsters = ["Moth"]')
+    assert run("check 'c\x1b[2Jd'").out.startswith(r"c\x1b[2Jd: ")

@@ -110,8 +110,8 @@ def test_restarts_are_capped(conform):
         (fake("reply = {}", "True"), "the key 'games' is missing"),
         (fake("reply['part'] = []", "True"), "did you mean 'parts'?"),
         (fake("reply['protocol'] = 2", "True"), "hello.protocol"),
-        (fake("reply['games'] = ['race']", "not seq"), "no case passed or failed"),
-        (fake("sys.exit(1)", "seq"), "no case passed or failed"),
+        (fake("reply['games'] = ['race']", "not seq"), "answered no case"),
+        (fake("sys.exit(1)", "seq"), "answered no case"),
     ],
     ids=lambda value: value[-30:],
 )

@@ -109,3 +109,8 @@ def test_neighbouring_seeds_give_unrelated_dice_and_cards():
 
 def test_games_without_a_seed_differ():
     assert play(duel(seed=None)) != play(duel(seed=None))
+
+
+def test_a_supplied_spin_that_is_not_on_the_spinner_is_refused_at_once():
+    with pytest.raises(kotx.BadInput, match="dice: unknown sector '9 9'"):
+        kotx.new_game("race", ["ann", "bob"], first=0, dice=["3 2", "9 9"])

@@ -710,3 +710,16 @@ def test_players_names_reach_events_seats_positions_and_saves(game):
     pack = Pack.loads(Pack(game, players, beauty=True, position=position).dumps())
     assert pack.start_of_turn(hosts, "ann-lee")[0].seat == 0
     assert "Ann Lee" in str(pack.events[0])
+
+
+def test_a_table_may_be_keyed_by_seat_numbers_as_json_writes_them():
+    pack = Pack("tokyo", ["king-kong", None], position={"seats": {"1": {"levels": ["bottom"]}}})
+    table = {"0": {"health": 10, "inside": False}, "1": {"health": 5, "inside": True}}
+    assert pack.start_of_turn(table, 1) == [Heal(1, 1, "Tokyo Tower")]
+
+
+def test_a_place_that_contradicts_inside_is_refused():
+    pack = Pack("tokyo", ["king-kong", None], evolutions=False)
+    table = [{"health": 10, "place": "city", "inside": False}, {"health": 10, "inside": False}]
+    with pytest.raises(kotx.BadInput, match="'inside' and 'place' disagree"):
+        pack.start_of_turn(table, 0)

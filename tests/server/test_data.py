@@ -135,3 +135,8 @@ def test_what_an_outside_plugin_shows_becomes_plain_too():
     assert duel(plugins=[Odd]).view(0).to_dict()["plugins"]["odd"] == {
         "by_seat": {"0": {"pair": {"left": 1, "right": ["a", "b"]}}, "1": ["red", "range(0, 2)"]}
     }
+
+
+def test_the_schema_refuses_a_package_that_has_not_been_imported():
+    with pytest.raises(kotx.BadInput, match="import 'absent' first"):
+        kotx.json_schema(["absent"])

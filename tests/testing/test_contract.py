@@ -308,6 +308,10 @@ class DrawsInSecretWithNoRedeal(Omens):
     redeal = Plugin.redeal
 
 
+class HidesADrawFromAll(DrawsInSecretWithNoRedeal):
+    view = Plugin.view
+
+
 class ChoosesInSecretWithNoRedeal(DrawsInSecretWithNoRedeal):
     def draw(self, seat):
         return Choose(call(self.options, seat))
@@ -345,6 +349,7 @@ FAULTY = {
     TellsKongsHand: r"secrecy: an event depends on what seat [1-5] cannot see: .*King Kong holds",
     TellsADraw: r"secrecy: an event reveals what `redeal` hides from seat \d: .* draws",
     DrawsInSecretWithNoRedeal: "secrecy: its view hides something .* no `redeal`",
+    HidesADrawFromAll: "secrecy: its view hides something .* no `redeal`",
     ChoosesInSecretWithNoRedeal: "secrecy: its view hides something .* no `redeal`",
     Crashes: "play: ZeroDivisionError",
 }
