@@ -518,7 +518,7 @@ def test_check_lists_every_fault(run):
         ("simulate tokyo --games many", "--games"),
         ("simulate tokyo --bots human", "unknown bot"),
         ("simulate tokyo --pack missing.toml", "missing.toml: cannot be read"),
-        ("play race --bots human,brawler", "brawler cannot play race; use racer or random"),
+        ("play race --bots human,brawler", "brawler cannot play race; use one of racer, random"),
         ("play --resume game.json --bots racer", "racer cannot play tokyo"),
         ("play race --players ann", "2 to 4 players, not 1"),
         ("play race --board missing.toml", "missing.toml: cannot be read"),
