@@ -149,6 +149,8 @@ class _Purchase(Step):
     def run(self, game: Game[Table]) -> None:
         taking = self.taking
         seat, card, name = taking.seat, taking.card, _market(game)[0].cards[taking.card].name
+        if not game.table.monsters[seat].alive or game.table.funds(seat) < taking.price:
+            return  # a rival's card acted at `before_purchase`
         game.events.append(CardBought(seat, card, name, taking.seller))
         game.push(Pay(seat, taking.price, name), OnPurchase(seat, card), taking)
 

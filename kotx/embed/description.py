@@ -56,7 +56,7 @@ def read_table(host: HostTable, description: Description) -> tuple[list[Monster]
             raise _fault(host, seat, _what_is_wrong(given)) from None
         except ValueError as error:
             raise _fault(host, seat, str(error)) from None
-        if health > most:
+        if health > most and health > host.value("max_health", seat, HEALTH):
             raise _fault(host, seat, f"health {health} is above {most}; give its max_health")
         if stars < 0 or energy < 0:
             stars, energy = max(stars, 0), max(energy, 0)

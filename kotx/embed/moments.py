@@ -57,8 +57,10 @@ def _cards(rules: HostRules) -> Iterator[tuple[Card, set[str]]]:
     for seat, cards in enumerate(evolutions.cards if evolutions else ()):
         runtime = evolutions.runtime
         for card in cards.values():
-            tokens = [runtime.tokens[ability.token] for ability in card.effects if ability.token]
-            keys = (evolutions.keys_for(seat)[card.id], *tokens)
+            keys = [evolutions.keys_for(seat)[card.id]]
+            for key in keys:  # it grows, since a token may give another
+                given = (runtime.tokens[a.token] for a in runtime.catalogue[key].effects if a.token)
+                keys += [token for token in given if token not in keys]
             card_rules = (rules.rule(runtime.name_of(Held(key, seat, seat))) for key in keys)
             yield card, {need for rule in card_rules for need in rule.needs()}
 

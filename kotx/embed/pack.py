@@ -171,7 +171,10 @@ class Pack(PackState):
 
     def end_of_turn(self, table: Description) -> Answer:
         """End the turn, before victory is checked. No card of the bundled pack needs this call."""
-        return self._on_turn(hooks.EndOfTurn, table)
+        steps, host = self._read_table("end_of_turn", table, _IN_A_TURN), self._game.table
+        if hooks.TurnEnding.hook in host.listeners:
+            steps.append(hooks.TurnEnding(host.active))
+        return self._run(steps, hooks.EndOfTurn(host.active))
 
     def max_health(self, table: Description, seat: Seat, health: int = HEALTH) -> int:
         """Return a monster's maximum health, given the usual one."""

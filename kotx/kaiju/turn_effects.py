@@ -1,6 +1,7 @@
 """Effects that need kotx's own turn: its dice, payments, losses and order of play."""
 
 from kotx.core.chance import Dice, without
+from kotx.core.errors import PluginError
 from kotx.core.game import Game
 from kotx.core.steps import step
 from kotx.kaiju.effects import Effect
@@ -90,9 +91,9 @@ class ChangeDice(Effect):
 
     def apply(self, game: Game[Table], monster: Monster) -> None:
         table = game.table
-        table.dice = _swapped(table.dice, self.old, self.new)
+        table.dice = _swapped(game, table.dice, self.old, self.new)
         if table.unresolved:
-            table.unresolved = _swapped(table.unresolved, self.old, self.new)
+            table.unresolved = _swapped(game, table.unresolved, self.old, self.new)
         game.events.append(DiceChanged(self.seat, table.dice, self.why))
 
     def dice_used(self) -> Dice:
@@ -108,14 +109,16 @@ class SpendDice(Effect):
     why: str = ""
 
     def apply(self, game: Game[Table], monster: Monster) -> None:
-        game.table.unresolved = _swapped(game.table.unresolved, self.faces, ())
+        game.table.unresolved = _swapped(game, game.table.unresolved, self.faces, ())
 
     def dice_used(self) -> Dice:
         return self.faces
 
 
-def _swapped(dice: Dice, old: Dice, new: Dice) -> Dice:
+def _swapped(game: Game[Table], dice: Dice, old: Dice, new: Dice) -> Dice:
     for face in old:
+        if face not in dice:
+            raise PluginError(f"{game.last_caller} used a die showing {face!r}, but none is left")
         dice = without(dice, face)
     return tuple(sorted((*dice, *new)))
 

@@ -9,6 +9,7 @@ import kotx
 from kotx.embed import Pack
 from kotx.kaiju import (
     CardRule,
+    ChangeDice,
     GainEnergy,
     GainStars,
     Offer,
@@ -220,3 +221,43 @@ def test_a_card_on_sale_hears_about_every_monster(tmp_path):
     table = {"market": ["ad"], "deck": [], "active": 1}
     game = duel(file, {"place": "city"}, table=table, plugins=[Billboard])
     assert turn(game)[1]["stars"] == 1
+
+
+def hosted(evolution, place, tokens=()):
+    """Return a pack in which Rob has one evolution, in his `hand` or among his `evolutions`."""
+    file = {"tokyo": {"tokens": [*tokens], "evolutions": {"rob": [evolution]}}}
+    position = {"seats": [{place: ["mine"]}, {}]}
+    return Pack("tokyo", ["rob", None], expansions=[file], position=position, tower=False)
+
+
+def test_a_host_is_offered_a_card_after_a_loss_as_the_turn_ends():
+    pack = hosted(card("Mine", {"heal": 1}, kind="temporary", play="after-loss"), "hand")
+    table = [{"health": 8, "inside": True}, {"health": 10, "inside": False}]
+    pack.start_of_turn(table, 1)
+    pack.on_damage(table, 0, 2, source=1, attack=True)
+    assert pack.end_of_turn(table)[-1].options == ("pass", "play mine")
+
+
+def test_a_host_may_describe_health_that_a_card_allows():
+    pack = hosted(card("Mine", {"when": "always", "max_health": 2}), "evolutions")
+    table = [{"health": 12, "inside": True}, {"health": 10, "inside": False}]
+    assert pack.max_health(table, 0) == 12
+
+
+def test_a_host_is_told_of_a_token_that_a_token_gives():
+    egg = token("Egg", {"when": "end-of-turn", "token": "chick"})
+    chick = token("Chick", {"when": "start-of-turn", "extra_turn": True})
+    with pytest.raises(kotx.BadInput, match="no call for extra_turn"):
+        hosted(card("Mine", {"token": "egg"}), "hand", [egg, chick])
+
+
+def test_changing_a_die_that_is_not_there_names_the_plugin():
+    class Early(Plugin):
+        name = "early"
+
+        @hook
+        def start_of_turn(self, table, event):
+            yield ChangeDice(event.seat, ("1",), ("2",))
+
+    with pytest.raises(kotx.PluginError, match=r"early.start_of_turn used a die showing '1'"):
+        kotx.new_game("tokyo", ["rob", "mantis"], plugins=[Early], position={})

@@ -348,3 +348,35 @@ def test_an_effect_begun_before_the_turn_lasts_until_the_next(make):
 def test_abilities_that_could_not_all_work_are_refused(make, effects, cause):
     with pytest.raises(kotx.BadInput, match=cause):
         make.holding(*effects)
+
+
+def test_an_effect_ends_even_if_the_next_turn_is_given_up(make):
+    shield = {"when": "end-of-turn", "immune": True, "until": "next-turn"}
+    game = make.holding(shield, {"when": "before-turn", "end_turn": True, "once": True})
+    assert turn(game)[0]["lingering"] == ["gadget"]
+    turn(game)
+    assert not turn(game, "use gadget")[0].get("lingering")
+
+
+def test_a_position_keeps_every_victim_of_a_lasting_effect(make):
+    file = make.write([{"when": "wounding", "to": "them", "dice": -1, "until": "next-turn"}], {})
+    options = {"expansions": [file], "stepwise": True, "players": ["rob", "mantis", "kong"]}
+    seats = [CITY | {make.sort: ["gadget"]}, {}, {}]
+    turn(game := kotx.new_game("tokyo", position={"seats": seats}, dice=[SMASH], **options))
+    again = kotx.new_game("tokyo", position=game.position(), **options)
+    assert [monster.dice for monster in again.view(0).monsters] == [6, 5, 5]
+    assert again.position() == game.position()
+
+
+@pytest.mark.parametrize("harm", [{"energy": -9}, {"damage": 10}])
+def test_a_purchase_lapses_if_the_buyer_can_no_longer_make_it(make, harm):
+    file = make.write([{"when": "rivals-purchase", "to": "them", "once": True, **harm}], {})
+    table = {"active": 1, "market": ["skyscraper"], "deck": []}
+    game = duel(file, CITY | {make.sort: ["gadget"]}, {"energy": 6}, table=table)
+    assert turn(game, "buy skyscraper", "use gadget")[1]["stars"] == 0
+    assert game.position()["market"] == ["skyscraper"]
+
+
+def test_an_ability_aimed_at_nobody_is_not_offered(make):
+    revenge = {"when": "before-loss", "to": "them", "damage": 1, "cost": 1}
+    assert not reach(make.holding(revenge, me={"energy": 1, "tokens": {"poison": 1}}), "use gadget")

@@ -168,7 +168,7 @@ class Linger(Effect):
     def apply(self, game: Game[Table], monster: Monster) -> None:
         effect = Held(self.card, self.seat, self.seat, 0, "effect", 0, self.marks, None, self.until)
         effect = runtime_of(game).add(game, effect)
-        if self.until == "next-turn":  # this turn's `start_of_turn` may be still to come
+        if self.until == "next-turn":  # so that it outlasts the rest of this turn
             game.table.notes += (effect.ref,)
 
 

@@ -1,7 +1,7 @@
 """The cards, tokens and lasting effects in a position."""
 
 from collections.abc import Iterator, Sequence
-from itertools import count
+from itertools import count, pairwise
 from typing import TYPE_CHECKING, Annotated, Any
 
 from kotx.core.components import Keys, Position
@@ -52,8 +52,12 @@ def read(runtime: "CardsInPlay", table: Table, position: Position) -> tuple[Held
     for seat, keys in enumerate(position.seats):
         for key in ("copying", "counters", "marks", "lent"):
             for card, value in keys.get(key, {}).items():
-                aimed = [h for h in cards if key == "marks" and _is_aimed(runtime, h)]
-                held = find_held(aimed, seat, card) or find_held(cards, seat, card)
+                own = (held for held in cards if (held.owner, held.id) == (seat, card))
+                if key == "marks" and (aimed := [h for h in own if _is_aimed(runtime, h)]):
+                    for effect, marks in zip(aimed, _shares(value, len(aimed)), strict=True):
+                        cards[cards.index(effect)] = replace(effect, marks=marks)
+                    continue
+                held = find_held(cards, seat, card)
                 if held and (new := _with_detail(runtime, table, cards, held, key, value)):
                     cards[cards.index(held)] = new
                 else:
@@ -69,6 +73,12 @@ def _is_aimed(runtime: "CardsInPlay", held: Held) -> bool:
     """Return True for a lasting effect with marks of its own, such as whom it affects."""
     aimed = any(a.until and a.to == "them" for a in runtime.catalogue[held.key].effects)
     return held.zone == "effect" and (aimed or runtime.behaviour_of(held.key).listens_in("effect"))
+
+
+def _shares(marks: tuple[str, ...], parts: int) -> list[tuple[str, ...]]:
+    """Split marks evenly, in order, among a card's lasting effects."""
+    ends = [-(-len(marks) * part // parts) for part in range(parts + 1)]
+    return [marks[start:end] for start, end in pairwise(ends)]
 
 
 def _listed(
@@ -124,7 +134,7 @@ def describe(runtime: "CardsInPlay", table: Table, seat: int) -> Keys:
             for held in cards
             if held.counters or (held.zone == "play" and runtime.catalogue[held.key].counters)
         },
-        "marks": {held.id: [*held.marks] for held in cards if held.marks},
+        "marks": {held.id: _marks(held, cards) for held in cards if held.marks},
         "copying": {held.id: held.copying for held in cards if held.copying},
         "lingering": [held.id for held in cards if held.zone == "effect"],
     }
@@ -136,3 +146,9 @@ def describe(runtime: "CardsInPlay", table: Table, seat: int) -> Keys:
     return {
         name: [h.id for h in in_play if deck_of(h.key) == name] for name in runtime.sources
     } | details
+
+
+def _marks(held: Held, cards: Sequence[Held]) -> list[str]:
+    """Return a card's marks, or for a lasting effect those of all the card's effects."""
+    effects = (other for other in cards if (other.id, other.zone) == (held.id, "effect"))
+    return [mark for each in (effects if held.zone == "effect" else [held]) for mark in each.marks]

@@ -29,7 +29,8 @@ from kotx.kaiju.stages import Stage
 from kotx.kaiju.table import OUTSIDE, City, Monster, Table
 from kotx.kaiju.turn_effects import ChangeDice, EndTurnNow, Pay
 
-_EXPIRY = {"end-of-turn": "after_turn", "next-turn": "start_of_turn"}
+_EXPIRY = {"end-of-turn": ("after_turn",), "next-turn": ("start_of_turn", "after_turn")}
+"""A turn that is given up has no `start_of_turn`."""
 _BEYOND_HOSTS = ("cost", "change_die", "extra_roll", "extra_turn", "end_turn")
 
 
@@ -232,7 +233,7 @@ class CardRule(Rule):
             yield from self._listen(WINDOWS[self.card.play], self._offer_play, 0)
         if until := self._as_placed.until:
             seat = self.seat if until == "next-turn" else None
-            yield Listener(_EXPIRY[until], self._expire, Stage.FIRST, seat)
+            yield from (Listener(name, self._expire, Stage.FIRST, seat) for name in _EXPIRY[until])
         if self.key != self._as_placed.key:
             yield Listener("after_losses", lambda *_: [EndCopies()], Stage.LAST)
 
@@ -312,6 +313,8 @@ class CardRule(Rule):
 
     def _offers(self, table: Table, ability: Ability, them: Sequence[int]) -> list[Offer]:
         if ability.cost and not self.can_pay(table, ability.cost):
+            return []
+        if ability.to == "them" and not them:
             return []
         if self._is_pointless(table, ability) or not (done := self._effects(table, ability, them)):
             return []
