@@ -55,5 +55,6 @@ nav:
       - measurements/speed.md
       - measurements/bots.md
       - measurements/study.md
+      - measurements/race.md
       - measurements/soak.md
       - measurements/mutation-testing.md
