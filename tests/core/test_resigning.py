@@ -142,3 +142,18 @@ def play_with_resignations(setup, seed):
 @given(setups(record=True), seeds)
 def test_any_game_goes_on_soundly_without_those_who_leave(setup, seed):
     play_with_resignations(setup, seed)
+
+
+def test_a_rescue_waits_while_a_resignation_closes_the_second_track():
+    kong = {"place": "queens", "health": 1, "hand": ["son-of-kong-kiko"]}
+    seats = [{"place": "lower"}, kong, {"place": "lower", "second_track": True}]
+    position = {"seats": [*seats, {"place": "bronx"}, {"place": "brooklyn"}]}
+    players = ["rob", "king-kong", "mantis", "kong", "drakonis"]
+    options = {"evolutions": ["king-kong"], "cards": False, "dice": ["attack " * 6]}
+    game = kotx.new_game("new-york", players, position=position, **options)
+    while game.view(1).moment != "at-zero":
+        game.apply(game.legal_actions()[0])
+    game.resign("drakonis")
+    check(game)
+    game.apply("move bronx")
+    assert game.legal_actions() == ("pass", "play son-of-kong-kiko")

@@ -158,8 +158,9 @@ def arrange_monsters(draw, setup, position):
 
 
 def check_monsters(game, seats):
-    rescuing = not game.over and not game.chance and game.view(game.decider).moment == "at-zero"
-    rescuing = rescuing or is_interrupted(game)
+    moment = None if game.over or game.chance else game.view(game.decider).moment
+    closing_a_track = moment == "leave" and game.table.resigned
+    rescuing = moment == "at-zero" or closing_a_track or is_interrupted(game)
     for monster in game.view(0).monsters:
         assert monster.stars >= 0
         assert monster.energy >= 0
