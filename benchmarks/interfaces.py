@@ -37,7 +37,8 @@ print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).
 
 
 def first_game():
-    return float(subprocess.check_output([sys.executable, "-c", FIRST_GAME]))
+    """Time it away from the checkout, whose own source would hide an installed build."""
+    return float(subprocess.check_output([sys.executable, "-c", FIRST_GAME], cwd=EXAMPLES))
 
 
 def command(words):

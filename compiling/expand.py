@@ -17,6 +17,8 @@ from kotx.core import native as _native
 """
 CALLED_BY_USERS = {
     "Game": ("view", "apply", "resign", "undo", "clone"),
+    "MonsterBot": ("choose",),
+    "Racer": ("choose",),
     "Solution": ("value", "keeps", "keep"),
 }
 """These check their own arguments, so that a wrong type gets kotx's error and not mypyc's."""
