@@ -135,3 +135,9 @@ def test_the_stored_files_hold_every_step_of_their_format(folder):
     tags = json.loads((folder / "steps.json").read_text())
     never_waits = ["rolling"]  # its offers join those of the step `roll`
     assert [tag for tag in tags if f'"step":"{tag}"' not in text] == never_waits
+
+
+def test_a_format_1_game_whose_pack_had_no_evolutions_still_has_none():
+    game = kotx.load(STORED / "1" / "tower-only-pack.save.json")
+    assert "evolutions" not in game.view(0).plugins
+    assert [(m.health, m.stars) for m in game.view(0).monsters] == [(3, 15), (10, 0)]
