@@ -11,7 +11,7 @@ from kotx.cli.user_code import PluginOption, import_plugins
 from kotx.core.words import join_words, pluralize, slug
 from kotx.formats.files import parse_toml, read_text
 from kotx.games.discovery import find_plugins
-from kotx.games.packs import CITIES, File, load_content
+from kotx.games.packs import CITIES, Content, File, load_content
 from kotx.games.roster import roster
 from kotx.race import Board, read_board
 
@@ -61,19 +61,26 @@ def _board(board: Board) -> str:
     return f"a valid race board with {join_words(pluralize(len(v), k) for k, v in sizes.items())}"
 
 
-def _pack(file: File, outside: Any) -> str:
-    """Describe a file that is valid in place of King Kong's pack, or else on top of it."""
-    valid, errors = {}, []
+def _load_pack(file: File, outside: Any) -> tuple[str, list[Content]]:
+    """Load a file as a pack if it has a tower, and otherwise as an expansion if it can be one."""
+    loaded, errors = None, []
     for kind, files in {"pack": (file, ()), "expansion": (None, (file,))}.items():
         try:
-            valid[kind] = [load_content(game, *files, outside) for game in CITIES]
+            games = [load_content(game, *files, outside) for game in CITIES]
         except kotx.BadInput as error:
             errors.append(error)
-    if not valid:
+            continue
+        loaded = kind, games
+        if any(content.tower for content in games):
+            break
+    if loaded is None:
         raise min(errors, key=lambda error: len(error.faults))
-    has_tower = any(content.tower for content in valid.get("pack", ()))
-    kind = "pack" if has_tower or "expansion" not in valid else "expansion"
-    games = valid[kind]
+    return loaded
+
+
+def _pack(file: File, outside: Any) -> str:
+    """Describe a file that is valid in place of King Kong's pack, or else on top of it."""
+    kind, games = _load_pack(file, outside)
     new = ["monster" for _ in games[0].monsters.keys() - roster()]
     new += (thing for content in games for thing in content.brought_by.get(file[0], ()))
     parts = [pluralize(count, thing) for thing in _THINGS if (count := new.count(thing))]
