@@ -16,7 +16,7 @@ _OF_A_GAME = (
     *("apply", "resign", "undo", "clone", "view", "position", "legal_actions"),
     *("players", "turn", "decider", "chance", "over", "winners", "outcome", "story"),
 )
-_OVER = "True once the game has ended."  # it is a plain attribute, and so has no docstring
+_OVER = "True once the game has ended."  # an attribute's docstring is gone at run time
 _NOT_JSON = ("policy",)
 
 

@@ -329,10 +329,14 @@ def test_the_racer_beats_the_random_bot(seat):
 
 @pytest.mark.parametrize(
     ("bot", "game", "better"),
-    [("brawler", "race", "racer"), ("racer", "tokyo", "brawler"), ("Racer", "new-york", "brawler")],
+    [
+        ("brawler", "race", "racer"),
+        ("racer", "tokyo", "strong, brawler"),
+        ("Racer", "new-york", "strong, brawler"),
+    ],
 )
 def test_a_bot_that_cannot_play_a_game_is_refused(bot, game, better):
-    with pytest.raises(kotx.BadInput, match=f"cannot play {game}; use one of .*{better}, random"):
+    with pytest.raises(kotx.BadInput, match=f"cannot play {game}; use one of {better}, random$"):
         simulate(game, ["rob", "kong"], bot)
 
 

@@ -21,7 +21,8 @@ def test_it_says_why_it_gives_up_a_star_for_smashes():
     action, reason = explain(view)
     assert action == "reroll 1 1 1 2"
     assert f"against {TurnSolver(view).payoff(view.dice):.1%} for `stop`" in reason
-    assert "more smash faces, which outweighs" in reason
+    assert "more smash faces, which outweighs 0." in reason
+    assert reason.endswith(" fewer stars.")
 
 
 @pytest.mark.parametrize("kept", [(), ("smash",), ("1", "2", "3", "energy", "heart", "smash")])
