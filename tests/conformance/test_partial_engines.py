@@ -105,7 +105,8 @@ def test_a_run_says_what_was_never_tested_and_what_would_unlock_most():
 
 
 @needs_node
-def test_an_adapter_written_for_the_first_release_still_works(conform):
-    adapter = Path(__file__).parents[1] / "stored" / "1" / "starter.js"
+@pytest.mark.parametrize("folder", ["1", "2"])
+def test_an_adapter_written_for_an_earlier_release_still_works(conform, folder):
+    adapter = Path(__file__).parents[1] / "stored" / folder / "starter.js"
     run = conform("--engine", shlex.join(["node", str(adapter)]), "--id", "to*", "--strict")
     assert run.status == 0

@@ -133,8 +133,8 @@ def test_an_embedded_state_takes_the_answer_to_its_open_request(then):
 def test_the_stored_files_hold_every_step_of_their_format(folder):
     text = "".join(path.read_text("utf-8") for path in folder.glob("*.jsonl"))
     tags = json.loads((folder / "steps.json").read_text())
-    never_waits = ["rolling"]  # its offers join those of the step `roll`
-    assert [tag for tag in tags if f'"step":"{tag}"' not in text] == never_waits
+    never_wait = {"rolling", "card-asks"}  # one joins the step `roll`, and one is only in views
+    assert {tag for tag in tags if f'"step":"{tag}"' not in text} == never_wait & {*tags}
 
 
 def test_a_format_1_game_whose_pack_had_no_evolutions_still_has_none():
