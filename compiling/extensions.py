@@ -32,8 +32,7 @@ STAGE = Path("build", "expanded")
 def extensions():
     """Write the expanded source to the build folder, and return its extension modules."""
     shutil.rmtree(STAGE, ignore_errors=True)
-    shutil.copytree("kotx", STAGE / "kotx", ignore=shutil.ignore_patterns("__pycache__", "data"))
-    shutil.copytree("data", STAGE / "kotx" / "data")
+    shutil.copytree("kotx", STAGE / "kotx", ignore=shutil.ignore_patterns("__pycache__"))
     patterns = (pattern.replace("**", "**/*") + ".py" for pattern in COMPILED.split())
     paths = [path for pattern in patterns for path in sorted((STAGE / "kotx").glob(pattern))]
     paths = [path for path in paths if path.stem != "__init__"]

@@ -185,7 +185,6 @@ def main() -> None:
     with TemporaryDirectory() as folder:
         package = Path(folder, "kotx")
         shutil.copytree(CHECKOUT / "kotx", package)
-        shutil.copytree(CHECKOUT / "data", package / "data")
         compileall.compile_dir(package, quiet=1, force=True)
         sys.dont_write_bytecode = True
         sys.path[:0] = [folder, str(CHECKOUT / "tests" / "support")]

@@ -4,7 +4,6 @@ import json
 import shutil
 import subprocess
 import sys
-from importlib.resources import files
 from pathlib import Path
 
 import attrs
@@ -90,7 +89,6 @@ def test_kotx_replay_tells_the_recorded_game_after_a_card_has_changed(tmp_path):
     game.apply("buy corner-store")
     kotx.save(game.record, tmp_path / "game.json")
     shutil.copytree(Path(kotx.__file__).parent, tmp_path / "kotx", dirs_exist_ok=True)
-    shutil.copytree(str(files("kotx.data")), tmp_path / "kotx/data", dirs_exist_ok=True)
     deck = tmp_path / "kotx/data/tokyo_cards.toml"
     deck.write_text(deck.read_text().replace("[{ stars = 1 }]", "[{ stars = 2 }]"))
     command = [sys.executable, "-m", "kotx", "replay", "game.json"]

@@ -58,7 +58,7 @@ def test_the_commands_in_a_guide_run_in_order(page, tmp_path):
     commands = [command for command, _, _ in shown]
     assert commands, "a command starts with '$ '"
     require_tools("\n".join(commands))
-    for folder in ("examples", "data"):
+    for folder in ("examples", "kotx/data"):
         ignore = shutil.ignore_patterns("node_modules", "__pycache__")
         shutil.copytree(ROOT / folder, tmp_path / folder, ignore=ignore)
 

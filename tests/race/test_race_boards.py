@@ -17,7 +17,7 @@ import kotx
 from kotx.race import bundled_board
 
 ROOT = Path(__file__).parents[2]
-BUNDLED = (ROOT / "data" / "race_board.toml").read_text("utf-8")
+BUNDLED = (ROOT / "kotx" / "data" / "race_board.toml").read_text("utf-8")
 NAMES = ["ann", "bob", "cy", "dee"]
 BACK, STAY = {"name": "Back", "go_to": "start"}, {"name": "Stay"}
 

@@ -362,7 +362,7 @@ def test_the_order_of_a_seats_own_deck_and_a_buried_tile_of_a_known_kind_are_cau
 @pytest.mark.slow
 @needs_npm
 def test_pyodide_plays_the_same_games_from_the_real_wheel_with_no_python(tmp_path):
-    for folder in ("kotx", "data", "compiling", "examples/javascript"):
+    for folder in ("kotx", "compiling", "examples/javascript"):
         shutil.copytree(ROOT / folder, tmp_path / folder, ignore=NOT_SOURCES)
     for file in ("pyproject.toml", "setup.py", "README.md", "LICENSE"):
         shutil.copy(ROOT / file, tmp_path)
