@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from kotx.core import native
 from kotx.core.errors import PluginError
-from kotx.core.hooks import as_list
+from kotx.core.hooks import Kind, as_list
 from kotx.core.steps import Decision, Step, step
 
 if TYPE_CHECKING:
@@ -53,13 +53,17 @@ class Call(Step):
     args: Arguments
 
     def answer(self, game: "Game[Any]", *outcome: object) -> list[Any]:
-        """Call the function, with any dice or card last, and return its effects or offers."""
+        """Call the function, with any dice or card last, and return its effects."""
+        return self.answer_as("trigger", game, outcome)
+
+    def answer_as(self, kind: Kind, game: "Game[Any]", outcome: tuple[object, ...]) -> list[Any]:
+        """Call the function, which answers as a listener to this kind of hook does."""
         game.last_caller = self
-        function = game.rules.function(self.rule, self.function)
+        function = game.rules.function(self.rule, self.function, kind)
         return as_list(function(game.table, *self.args, *outcome) or (), self)
 
     def run(self, game: "Game[Any]") -> None:
-        game.push_all(self.answer(game))
+        game.push_all(self.answer_as("trigger", game, ()))
 
     def lapses(self, game: "Game[Any]", seat: int) -> bool:
         return bool(game.rules.rule(self.rule).works_for(seat))
@@ -100,7 +104,8 @@ class Choose(Step):
     secret: bool = False
 
     def run(self, game: "Game[Any]") -> Decision | None:
-        offers = [o for o in self.offers.answer(game) if o.seat not in game.table.resigned]
+        made = self.offers.answer_as("moment", game, ())
+        offers = [offer for offer in made if offer.seat not in game.table.resigned]
         if not offers:
             return None
         offers.sort(key=lambda offer: offer.action.verb not in game.rules.passive_verbs)

@@ -273,7 +273,8 @@ class Game(Generic[T_co, V_co]):
         rules: Rules[Any] = self.rules
         rules.redeal(self.table, self.rng)
         for name, plugin in rules.plugins.items():
-            rules.store(self.table, name, plugin.redeal(self.table, seat, self.rng))
+            redeal = rules.checked(plugin, plugin.redeal, "redeal", "state")
+            rules.store(self.table, name, redeal(self.table, seat, self.rng))
         self.events = self.events + self.run()  # the same seat is asked, with its new hand
 
     def _seat(self, seat: object) -> int:
@@ -308,24 +309,18 @@ class Game(Generic[T_co, V_co]):
 
     def run(self) -> list[Event]:
         """Work through the agenda until a step pauses."""
-        agenda: list[Any] = self.agenda
+        agenda = self.agenda
         events = self.events = []
         self.pending = _RUNNING
         try:
             for _ in range(_MAX_STEPS):
-                popped: Any = agenda.pop()  # a plugin may have returned anything
-                step: Step = popped
+                step = agenda.pop()
                 if (pause := step.run(self)) is not None:
                     break
             else:
                 raise self._runaway()
         except Unanswered as waiting:
             pause = waiting.chance
-        except (AttributeError, TypeError):
-            if isinstance(popped, Step):
-                raise
-            cause = f"returned {quote(popped)}; expected an effect, such as Heal(...)"
-            raise PluginError(f"{self.last_caller} {cause}") from None
         agenda.append(step)
         self.pending = pause
         players = self.table.players

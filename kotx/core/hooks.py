@@ -129,15 +129,12 @@ class Moment(Step):
 
     def offers(self, table: BaseTable) -> list[Offer]:
         """Collect the offers of every listener."""
-        offers = []
+        offers: list[Offer] = []
         for listener in table.listeners.get(self.hook, _NOBODY):
             if listener.seat is not None and listener.seat != getattr(self, "seat", listener.seat):
                 continue
             if answer := listener.call(table, self):
-                for offer in as_list(answer, listener):
-                    if not isinstance(offer, Offer):
-                        raise PluginError(f"{listener} returned {quote(offer)}; expected an Offer")
-                    offers.append(offer)
+                offers += as_list(answer, listener)
         return offers
 
     def run(self, game: "Game[Any]") -> Decision | None:

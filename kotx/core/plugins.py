@@ -77,6 +77,12 @@ class Rule(Component):
     ignores_face_order: ClassVar[bool] = False
     """True if the rule never depends on the order of New York's faces, so nobody need be asked."""
 
+    @property
+    def is_outside(self) -> bool:
+        """True if the rule's code is not kotx's own, so that its answers are checked."""
+        cls: type = type(self)
+        return not cls.__module__.startswith("kotx.")
+
     def listeners(self) -> Iterator[Listener]:
         """Yield a listener for each `@hook` method. Override this to build listeners in code."""
         for name, options, function in self.hook_methods():

@@ -39,6 +39,7 @@ class Rules(Component, Generic[T]):
     """The plugins and card behaviours that the caller brought."""
     trusted = True
     """False if a user's code or data may fail in play. Each action then keeps a way back."""
+    checker: ClassVar[Callable[..., Callable[..., Any]]]
 
     def __init__(
         self, players: tuple[Player, ...], plugins: Sequence[Plugin[Any]], setup: Any
@@ -55,7 +56,7 @@ class Rules(Component, Generic[T]):
         self.turns: list[Step] = []
         """The step that starts each seat's turn."""
         self._rules: dict[str, Rule] = dict(self.plugins)
-        self._listeners = {name: rule.register(self.hooks) for name, rule in self._rules.items()}
+        self._listeners = {name: self._register(rule) for name, rule in self._rules.items()}
         self.function = cache(self._function)
 
     def __repr__(self) -> str:
@@ -109,7 +110,8 @@ class Rules(Component, Generic[T]):
 
     def all_setup_steps(self, table: T, position: Position) -> list[Step]:
         """Return the `setup_steps` of the game and of every plugin."""
-        return [step for part in self.components for step in part.setup_steps(table, position)]
+        parts = (self.checked(p, p.setup_steps, "setup_steps") for p in self.plugins.values())
+        return [step for steps in (self.setup_steps, *parts) for step in steps(table, position)]
 
     def all_words(self) -> dict[str, Sequence[str]]:
         """Return the `words` of the game and of every plugin."""
@@ -120,7 +122,8 @@ class Rules(Component, Generic[T]):
         table = self.build_table(position)
         table.active = position.active
         self.attach(table, {})
-        self.attach(table, {name: p.start(table, position) for name, p in self.plugins.items()})
+        starts = {n: self.checked(p, p.start, "start", "state") for n, p in self.plugins.items()}
+        self.attach(table, {name: start(table, position) for name, start in starts.items()})
         return table
 
     def attach(self, table: T, states: dict[str, Any]) -> None:
@@ -164,8 +167,20 @@ class Rules(Component, Generic[T]):
             if before != after:
                 table.listeners = self._update_listeners(table.listeners, before, after)
 
-    def _function(self, rule: str, name: str) -> Callable[..., Any]:
-        return self.rule(rule).resume_at(name)
+    def checked(self, rule: Rule, function: Any, name: str, kind: str = "trigger") -> Any:
+        """Return a rule's function. If the rule is from outside kotx, its answers are checked."""
+        return Rules.checker(self, function, rule.name, name, kind) if rule.is_outside else function
+
+    def _register(self, rule: Rule) -> tuple[Listener, ...]:
+        listeners = rule.register(self.hooks)
+        for one in listeners:
+            one.call = self.checked(rule, one.call, one.hook, self.hooks.get(one.hook, "trigger"))
+        return listeners
+
+    def _function(self, rule: str, name: str, kind: Kind) -> Callable[..., Any]:
+        owner = self.rule(rule)
+        function: Callable[..., Any] = self.checked(owner, owner.resume_at(name), name, kind)
+        return function
 
     def rule(self, name: str) -> Rule:
         """Return the plugin or rule of this name, which is made on first use."""
@@ -175,7 +190,7 @@ class Rules(Component, Generic[T]):
                 raise PluginError(describe_unknown("plugin", plugin, self.plugins))
             rule = self.plugins[plugin].rule(name)
             # Of two threads that get here at once, both go on with the first one's listeners.
-            self._listeners.setdefault(name, rule.register(self.hooks))
+            self._listeners.setdefault(name, self._register(rule))
             self._rules[name] = rule
         return self._rules[name]
 

@@ -112,10 +112,7 @@ class Decision(Pause):
     def effects(self) -> dict[Action, tuple[Step, ...]]:
         """Return copies of the visible steps of each action that has any."""
         if self.visible is None:
-            shown = (
-                (a, [s for s in steps if getattr(s, "visible", False)])
-                for a, steps in self.options.items()
-            )
+            shown = ((a, [s for s in steps if s.visible]) for a, steps in self.options.items())
             self.visible = {action: steps for action, steps in shown if steps}
         return {action: tuple(map(shallow_copy, steps)) for action, steps in self.visible.items()}
 

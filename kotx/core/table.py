@@ -7,7 +7,7 @@ from typing import Any, Self, TypeVar, cast
 
 import attrs
 
-from kotx.core.errors import BadInput, PluginError, describe_unknown, quote
+from kotx.core.errors import BadInput, describe_unknown, quote
 from kotx.core.words import slug
 
 V = TypeVar("V")
@@ -94,8 +94,6 @@ class BaseTable:
             for listener in self.listeners[hook]:
                 if listener.seat is None or listener.seat == seat:
                     value = listener.call(self, subject, value)
-                    if value is None:
-                        raise PluginError(f"{listener} returned None; expected the value")
                     if was_tuple and type(value) is not tuple:
                         value = cast(V, tuple(cast(Any, value)))
         return value

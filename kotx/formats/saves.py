@@ -25,7 +25,7 @@ from kotx.core.game import Game
 from kotx.core.rules import Rules, T
 from kotx.core.steps import STEPS, Step
 from kotx.core.words import slug
-from kotx.formats.files import check_version, parse_json
+from kotx.formats.files import check_version, parse_any_json, parse_json
 from kotx.formats.reading import Reader, new_converter
 
 if TYPE_CHECKING:
@@ -55,6 +55,15 @@ class _SaveReader(Reader):
 def plain(record: object) -> Any:
     """Return a record as JSON data. Fields at their default are left out."""
     return _converter().unstructure(record)
+
+
+def round_trip(value: object, kind: Any, written_as: Any) -> Any:
+    """Return a value as a save would load it into a field of this type, or raise an error."""
+    reader = _SaveReader()
+    text = _encode(_converter().unstructure(value, written_as))
+    loaded = reader.read(parse_any_json(text, ""), kind, "")
+    raise_if_errors(reader.faults[:1])
+    return loaded
 
 
 def write(kind: str, **fields: object) -> str:

@@ -15,6 +15,7 @@ from kotx.core.rules import Rules
 from kotx.formats import records, saves
 from kotx.formats.files import FilePath, read_text, write_text
 from kotx.formats.reading import Reader
+from kotx.games import answers
 from kotx.games.discovery import Outside, PluginLike, find_plugins, only_plugins
 from kotx.games.setups import Setup, rules_for
 from kotx.migrations import upgrade
@@ -154,3 +155,4 @@ def _pickled(game: Game[Any]) -> tuple[Any, ...]:
 
 Game.pickler = _pickled
 Game.replayer = records.replay
+Rules.checker = answers.checked
