@@ -10,7 +10,7 @@ from typing import Any
 from kotx.conformance.programs import Program
 from kotx.conformance.protocol import HELLO, Crash, Message, Timeout
 from kotx.core.errors import BadInput, quote
-from kotx.formats.files import parse_json
+from kotx.formats.files import parse_json, with_ints
 
 TIMEOUT = 5.0
 MAX_TIMEOUT = 3600
@@ -41,7 +41,7 @@ class CallableEngine(Engine):
 
     def ask(self, message: Message) -> Message:
         try:
-            line = json.dumps(self.function(json.loads(json.dumps(message))))
+            line = json.dumps(with_ints(self.function(json.loads(json.dumps(message)))))
         except (Exception, SystemExit):
             raise Crash(traceback.format_exc()[-MAX_STDERR:]) from None
         return _parse(line)

@@ -14,6 +14,7 @@ from kotx.core.actions import Action, action
 from kotx.core.chance import Dice
 from kotx.core.errors import KotxError
 from kotx.core.words import pluralize
+from kotx.formats.files import with_ints
 from kotx.new_york import NEW_YORK
 
 _DEFAULTS = ("stop", "stay", "pass", *(f"resolve {face}" for face in NEW_YORK.faces))
@@ -206,7 +207,7 @@ class Adapter:
     def __call__(self, message: Message) -> Message:
         """Return the reply to a protocol message."""
         if message["type"] == "hello":
-            return {"protocol": PROTOCOL, **self.capabilities}
+            return {"protocol": PROTOCOL, **with_ints(self.capabilities)}
         try:
             return {"seq": message["seq"], "turns": [*self._turns(message["case"])]}
         except Unsupported as lack:
@@ -235,6 +236,7 @@ class Adapter:
                 yield {"stuck": str(error), "attempts": script.attempts()}
                 return
             reply = {**played, "attempts": script.attempts(), "leftovers": script.leftovers()}
-            yield json.loads(json.dumps(reply))  # a copy, since the engine goes on with its state
+            # A copy, since the engine goes on with its state.
+            yield json.loads(json.dumps(with_ints(reply)))
             if played.get("winners") is not None:
                 return

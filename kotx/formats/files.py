@@ -4,9 +4,10 @@ import json
 import os
 import re
 import tomllib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
+from numbers import Integral
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -19,6 +20,7 @@ MAX_DEPTH = 250
 """Lists and tables within one another. Python's own recursion goes some four times as deep."""
 FILES_ALLOWED = ContextVar("files allowed", default=True)
 """False while a server answers a message, so that no path in one is ever opened."""
+_LARGEST_EXACT_FLOAT = 2**53 - 1  # a larger one may have been rounded on its way here
 _TOO_DEEP = f"nested too deeply: the limit is {MAX_DEPTH} levels"
 _ENDLESS_KEY = rf"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+){{{MAX_DEPTH + 1}}}"""
 
@@ -110,6 +112,8 @@ def replacing(path: FilePath, *, rehearsal: bool = False) -> Iterator[BinaryIO]:
     try:
         if target.exists() and not target.is_file():
             raise BadInput("cannot be written: it is not an ordinary file", source=str(path))
+        if target.exists() and _is_write_protected(target):
+            raise BadInput("cannot be written: it is write-protected", source=str(path))
         with draft.open("xb") as file:
             if target.exists():
                 draft.chmod(target.stat().st_mode)
@@ -123,6 +127,25 @@ def replacing(path: FilePath, *, rehearsal: bool = False) -> Iterator[BinaryIO]:
     finally:
         if os.path.exists(draft):
             draft.unlink()
+
+
+def _is_write_protected(file: Path) -> bool:
+    """A swap needs no right to the file itself, and root has every right, so ask its mode too."""
+    return not file.stat().st_mode & 0o222 or not os.access(file, os.W_OK)
+
+
+def as_int(value: Any) -> Any:
+    """Return a whole number, such as 1.0 or one of NumPy's, as an int, and all else as it is."""
+    if isinstance(value, float):
+        return int(value) if value.is_integer() and abs(value) <= _LARGEST_EXACT_FLOAT else value
+    return int(value) if isinstance(value, Integral) and not isinstance(value, bool) else value
+
+
+def with_ints(data: Any) -> Any:
+    """Return a copy of some dicts and lists, with `as_int` applied to every value."""
+    if isinstance(data, Mapping):
+        return {key: with_ints(item) for key, item in data.items()}
+    return [*map(with_ints, data)] if isinstance(data, list | tuple) else as_int(data)
 
 
 def parse_toml(text: str, source: str) -> dict[str, Any]:
@@ -139,7 +162,10 @@ def parse_json(text: str, source: str) -> dict[str, Any]:
 
 
 def parse_any_json(text: str, source: str) -> Any:
-    """Parse JSON text, or raise BadInput that names the source."""
+    """Parse JSON text, or raise BadInput that names the source.
+
+    JSON has one kind of number, so 1.0 is read as 1.
+    """
     return _parse(_json, "JSON", text, source)
 
 
@@ -149,8 +175,11 @@ def _toml(text: str) -> Any:
     return _shallow(tomllib.loads(text))
 
 
+_decode = json.JSONDecoder(parse_float=lambda number: as_int(float(number))).decode
+
+
 def _json(text: str) -> Any:
-    document = json.loads(text)
+    document = _decode(text)
     return _shallow(document) if text.count("[") + text.count("{") > MAX_DEPTH else document
 
 

@@ -25,7 +25,7 @@ from kotx.core.game import Game
 from kotx.core.rules import Rules, T
 from kotx.core.steps import STEPS, Step
 from kotx.core.words import slug
-from kotx.formats.files import check_version, parse_any_json, parse_json
+from kotx.formats.files import check_version, parse_any_json, parse_json, with_ints
 from kotx.formats.reading import Reader, new_converter
 
 if TYPE_CHECKING:
@@ -79,6 +79,10 @@ def read(text: str, kinds: tuple[str, ...], source: str) -> tuple[str, dict[str,
         expected = " or ".join(f"'kotx-{kind}'" for kind in kinds)
         raise BadInput(f"format: this is not a file of the format {expected}", source=source)
     check_version(fields.get("version"), VERSION, source)
+    if ".0" in text:  # up to 0.2.0, the checksum was of a plugin's 1.0 as it was written
+        as_written = _checked_text(json.loads(text.removeprefix("\ufeff")))
+        if fields.get("checksum") == zlib.crc32(as_written.encode()):
+            fields["checksum"] = checksum(fields)
     return kind, fields
 
 
@@ -142,8 +146,15 @@ def _read_game(rules: Rules[T], fields: Mapping[str, Any], source: str, check: b
 
 def checksum(fields: Mapping[str, Any]) -> int:
     """Return the checksum of the fields that describe the game."""
-    parts = [fields[key] for key in ("setup", "start", "moves", "story", "state") if key in fields]
-    return zlib.crc32(_canonical(parts).encode())
+    text = _checked_text(fields)
+    if ".0" in text:  # a JSON library may write 1.0 back as 1
+        text = _checked_text(with_ints(fields))
+    return zlib.crc32(text.encode())
+
+
+def _checked_text(fields: Mapping[str, Any]) -> str:
+    keys = ("setup", "start", "moves", "story", "state")
+    return _canonical([fields[key] for key in keys if key in fields])
 
 
 @cache

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 import attrs
+import numpy as np
 import pytest
 import tomli_w
 from engines import Twin, play_on_kotx
@@ -337,3 +338,33 @@ def test_an_adapter_reports_what_its_engine_raises(error, verdict):
     result = result_of(Adapter(play, games=["tokyo"]), case(""))
     assert result.verdict == verdict
     assert "not today" in result.reason
+
+
+def test_an_engine_may_write_whole_numbers_with_a_point():
+    twin = Twin(max_seats=6)
+
+    def engine(message):
+        return json.loads(json.dumps(twin(message)), parse_int=float)
+
+    assert result_of(engine, case("", UNHURT)).verdict == Verdict.PASS
+    wrong = result_of(engine, case("", "expect.b.health = 9"))
+    assert wrong.reason.endswith("b.health should be 9, but is 10")
+
+
+def test_a_fraction_is_no_sequence_number():
+    twin = Twin()
+
+    def engine(message):
+        return twin(message) | ({"seq": 2.5} if "seq" in message else {})
+
+    assert "seq: expected a whole number, not 2.5" in result_of(engine, case("")).reason
+
+
+def test_an_adapter_may_report_numpys_integers():
+    def play(case, script):
+        for turn in play_on_kotx(case, script):
+            turn["state"]["seats"]["b"]["health"] = np.int64(10)
+            yield turn
+
+    engine = Adapter(play, games=["tokyo"], max_seats=np.int8(4))
+    assert result_of(engine, case("", UNHURT)).verdict == Verdict.PASS

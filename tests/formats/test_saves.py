@@ -182,3 +182,12 @@ def test_a_save_of_an_impossible_table_is_refused_with_or_without_a_record(recor
     game.table.monsters[1].health = 11
     with pytest.raises(kotx.BadInput, match="11 is above the maximum of 10"):
         kotx.loads(kotx.dumps(game))
+
+
+def test_a_write_protected_file_is_kept(game, tmp_path):
+    (path := tmp_path / "game.json").write_text("mine")
+    path.chmod(0o444)
+    with pytest.raises(kotx.BadInput, match=r"game\.json: cannot be written: .* write-protected"):
+        kotx.save(game, path)
+    assert path.read_text() == "mine"
+    assert [*tmp_path.iterdir()] == [path]
