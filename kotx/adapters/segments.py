@@ -64,7 +64,7 @@ def grid(name: str, rows: Axis, columns: Axis, get: Read) -> Segment:
 def segments(rules: Rules[Any]) -> Iterator[Segment]:
     """Yield the segments of an observation for these rules, in order."""
     seats = range(len(rules.players))
-    words = {kind: ids for part in rules.components for kind, ids in part.words().items()}
+    words = rules.own_words()
     moments = (*rules.moments, OTHER)
     yield one_hot("seat", [*map(str, seats)], lambda v: str(v.seat))
     yield number("turn", lambda v: v.turn)

@@ -1,7 +1,7 @@
 """Reading and selecting cases. An error in a case file is bad input, never a failed case."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from functools import cache
 from importlib.resources import files
@@ -125,15 +125,19 @@ def _check_unique_ids(cases: Iterable[Case]) -> tuple[Case, ...]:
 def read_case(raw: object, source: str, plugins: Sequence[PluginLike] = ()) -> Case:
     """Read one `[[case]]` table, or raise BadInput."""
     first = Reader(game=GAMES, part=[*PARTS])
-    head = first.keys(raw, _HEAD | _TABLE_KEYS, "")
+    # Any other key is the table's. Which those may be is known only once the plugins are.
+    others = (slug(str(key)).replace("-", "_") for key in (raw if isinstance(raw, Mapping) else ()))
+    head = first.keys(raw, dict.fromkeys(others, Any) | _HEAD, "")
+    table = {key: value for key, value in head.items() if key not in _HEAD}
     options = first.keys(head.get("options", {}), _OPTIONS, "options")
     raise_if_errors(first.faults)
-    raise_if_errors(f"the key {key!r} is missing" for key in _REQUIRED if key not in head)
+    if missing := [f"the key {key!r} is missing" for key in _REQUIRED if key not in head]:
+        raise_if_errors([*_unknown_keys(table, ()), *missing])
     setup, outside = _read_setup(head, options, source, plugins)
     rules = rules_for(setup, outside)
     reader = _CaseReader(rules)
+    raise_if_errors(_unknown_keys(table, reader.table_keys))
     turns = [reader.turn(turn, f"turn[#{n}]") for n, turn in enumerate(head.get("turn", ()), 1)]
-    table = {key: head[key] for key in _TABLE_KEYS if key in head}
     if "setup" in head:
         turns.insert(0, reader.turn(head["setup"], "setup"))
         if table or "given" in head:
@@ -165,6 +169,12 @@ def read_case(raw: object, source: str, plugins: Sequence[PluginLike] = ()) -> C
         outside=outside,
         source=source,
     )
+
+
+def _unknown_keys(given: Iterable[str], table_keys: Iterable[str]) -> Iterator[str]:
+    keys = dict.fromkeys((*_HEAD, *_TABLE_KEYS, *table_keys))
+    unknown = (key for key in given if key not in keys and slug(key) not in keys)
+    return (describe_unknown("key", key, keys) for key in unknown)
 
 
 def _read_setup(
@@ -202,7 +212,10 @@ class _CaseReader(PositionReader):
     def __init__(self, rules: Rules[Any]) -> None:
         super().__init__(rules)
         self.moments = rules.moments
+        self.move_to = "space" if isinstance(rules, Race) else "borough"
         self.verbs = (*rules.verbs, *NewYork.new_verbs, *Race.new_verbs)
+        added = (verb for plugin in rules.plugins.values() for verb in plugin.new_verbs)
+        self.verbs_of_any_words = ("use", "choose", *added)
         self.unused_parts = [part for name, part in PARTS.items() if name not in rules.plugins]
 
     def unknown_key(self, key: str, keys: Iterable[str]) -> str:
@@ -227,9 +240,11 @@ class _CaseReader(PositionReader):
 
     def _table(self, raw: object, place: str) -> dict[str, Any]:
         """Read the table's keys, as the plain data that an engine is sent and reports."""
-        keys = self.keys(raw, self.table_keys, place)
+        keys: dict[str, Any] = attrs.asdict(State({}, self.keys(raw, self.table_keys, place)))[
+            TABLE
+        ]
         if owed := keys.get("extra_turns"):
-            keys["extra_turns"] = [attrs.asdict(extra) for extra in owed if extra]
+            keys["extra_turns"] = [*filter(None, owed)]
         return keys
 
     def turn(self, raw: object, place: str) -> Turn:
@@ -278,8 +293,8 @@ class _CaseReader(PositionReader):
     def _check_arguments(self, chosen: Action) -> None:
         kind = _ARGUMENT_KINDS.get(chosen.verb)
         if chosen.verb == "move":
-            kind = "space" if "space" in self.words else "borough"
-        if chosen.verb in ("use", "choose") or (
+            kind = self.move_to
+        if chosen.verb in self.verbs_of_any_words or (
             chosen.verb in ("buy", "destroy") and chosen.args[1:]
         ):
             anything = [word for words in self.words.values() for word in words]

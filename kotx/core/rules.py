@@ -115,7 +115,16 @@ class Rules(Component, Generic[T]):
 
     def all_words(self) -> dict[str, Sequence[str]]:
         """Return the `words` of the game and of every plugin."""
-        return {kind: ids for part in self.components for kind, ids in part.words().items()}
+        words: dict[str, Sequence[str]] = {}
+        for part in self.components:
+            for kind, ids in part.words().items():
+                words[kind] = [*dict.fromkeys([*words[kind], *ids])] if kind in words else ids
+        return words
+
+    def own_words(self) -> dict[str, Sequence[str]]:
+        """Return the `words` of the game and of the bundled plugins alone."""
+        bundled = (part for part in self.components if part not in self.outside)
+        return {kind: ids for part in bundled for kind, ids in part.words().items()}
 
     def table_at(self, position: Position) -> T:
         """Return the table of a position, with every plugin's state."""

@@ -1,8 +1,9 @@
 """Reading a position: a table between two turns, in the plain keys that case files use."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from kotx.core.components import Position
+from kotx.core.components import Component, Position
 from kotx.core.errors import BadInput, raise_if_errors
 from kotx.core.rules import Rules
 from kotx.core.table import parse_seat
@@ -16,9 +17,18 @@ class PositionReader(Reader):
         parts = rules.components
         self.players = rules.players
         self.ids = [player.id for player in rules.players]
-        super().__init__(seat=self.ids, **rules.all_words())
+        super().__init__(**rules.all_words() | {"seat": self.ids})
+        self._own_words = rules.own_words() | {"seat": self.ids}
+        added = [part for part in rules.outside if isinstance(part, Component)]
+        self._added_types = [
+            t for p in added for t in (*p.seat_keys.values(), *p.table_keys.values())
+        ]
         self.seat_keys = {key: kind for part in parts for key, kind in part.seat_keys.items()}
         self.table_keys = {key: kind for part in parts for key, kind in part.table_keys.items()}
+
+    def words_for(self, kind: Any) -> Mapping[str, Sequence[str]]:
+        """A plugin's words are valid in its own keys, but the game could not play them."""
+        return self.words if kind in self._added_types else self._own_words
 
     def position(self, raw: object) -> Position:
         """Read a whole position, or raise BadInput."""

@@ -11,6 +11,7 @@ import attrs
 
 from kotx.core.errors import MAX_FAULTS, describe_unknown, quote
 from kotx.core.words import slug
+from kotx.formats.files import as_int
 
 if TYPE_CHECKING:
     from cattrs import Converter
@@ -37,9 +38,10 @@ def between(least: int, most: int) -> Callable[[object], int]:
     """Return a validator for `Annotated` that accepts a whole number from `least` to `most`."""
 
     def read(raw: object) -> int:
-        if type(raw) is not int or not least <= raw <= most:
+        number = raw if type(raw) is int else as_int(raw)
+        if type(number) is not int or not least <= number <= most:
             raise ValueError(f"expected a whole number from {least} to {most}, not {quote(raw)}")
-        return raw
+        return number
 
     return read
 
@@ -88,11 +90,15 @@ class Reader:
         """Return the cattrs converter that it reads with."""
         return converter()
 
+    def words_for(self, kind: Any) -> Mapping[str, Sequence[str]]:
+        """Return the ids that a value of this type may use."""
+        return self.words
+
     def read(self, raw: object, kind: Any, place: str) -> Any:
         """Return the value as this type, or note its faults and return None."""
         if self.full:
             return None
-        token = _words.set(self.words)
+        token = _words.set(self.words_for(kind))
         try:
             return self.converter().structure(raw, kind)
         except (ExceptionGroup, ValueError, RecursionError) as error:
@@ -145,7 +151,7 @@ def _text(raw: object) -> str:
 
 
 def _whole(raw: object) -> int:
-    number: int = _exactly(int, raw)
+    number: int = raw if type(raw) is int else _exactly(int, as_int(raw))
     if number.bit_length() > 64:
         raise ValueError(f"a number has at most 64 bits, not {number.bit_length()}")
     return number
@@ -161,6 +167,7 @@ class _Unknown(ValueError):
 def _one_of(kind: str, raw: object, choices: Sequence[str]) -> str:
     if isinstance(raw, str) and raw in choices:
         return str(raw)
+    raw = as_int(raw)
     if type(raw) not in (str, int) or (word := slug(str(raw))) not in choices:
         raise _Unknown(kind, raw, choices)
     return word
