@@ -52,15 +52,15 @@ INTERNAL = {  # members that kotx's own modules share, and users have no call fo
         "seat_keys decks start_of_game after_resolve on_elimination start"
         " draw take keepable keep play give rule_of might_hold"
     ),
-    "Game": "rules plugin_views restore run push push_all ask finish",
+    "Game": "rules check_whole plugin_views restore run push push_all ask finish",
     "Listener": "rule key",
     "Moment": "offers ask",
     "Outcome": "actions",
     "Pause": "options",
-    "Record": "note attach",
+    "Record": "replayer rewinder run mark go_back attach",
     "Result": "evidence comparison",
     "Rng": "key counter manual supplied log copy",
-    "Rule": "hook_methods register asker works_for resume_at",
+    "Rule": "is_outside hook_methods register asker works_for resume_at",
     "Script": "start",
     "Simulation": "setup plugins start",
     "Table": "begin_turn",

@@ -96,7 +96,8 @@ class Pick(Chance):
 
     def check(self, answer: Action) -> None:
         if answer.verb != self.verb or " ".join(answer.args) not in self.cards:
-            raise IllegalAction(describe_unknown(self.verb, str(answer), map(str, self.actions)))
+            # What is left in a deck would show what is in a hand.
+            raise IllegalAction(f"this {self.verb} ({self.why}) cannot be {quote(str(answer))}")
 
 
 class Unanswered(Exception):

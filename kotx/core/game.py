@@ -29,6 +29,10 @@ T_co = TypeVar("T_co", bound=BaseTable, covariant=True, default=Any)
 V_co = TypeVar("V_co", bound=View, covariant=True, default=Any)
 _MAX_STEPS = 20_000  # steps between two pauses; a busy turn takes about a hundred
 _RUNNING = Pause()
+_BROKEN = (
+    "Ctrl-C or an error stopped this game in the middle of an action, so it cannot go on; "
+    "go back to a clone or a save, or begin with record=True, which takes such an action back"
+)
 
 
 class Game(Generic[T_co, V_co]):
@@ -40,7 +44,6 @@ class Game(Generic[T_co, V_co]):
     )
     rules: Any  # each game's steps know their own kind of Rules
     pickler: ClassVar[Callable[[Any], tuple[Any, ...]]]
-    replayer: ClassVar[Callable[[Any, Record, str], "Game[Any]"]]
 
     def __init__(
         self, rules: Rules[Any], table: T_co, agenda: list[Step], rng: Rng, stepwise: bool = False
@@ -76,22 +79,26 @@ class Game(Generic[T_co, V_co]):
         """The seat that must decide, CHANCE for a throw or draw, or None once the game is over."""
         if isinstance(self.pending, Decision):
             return self.pending.seat
+        self.check_whole()
         return CHANCE if isinstance(self.pending, Chance) else None
 
     @property
     def chance(self) -> Chance | None:
         """The throw or draw that a game with `chance="manual"` is waiting for."""
+        self.check_whole()
         return self.pending if isinstance(self.pending, Chance) else None
 
     @property
     def outcome(self) -> Outcome | None:
         """The winners and the reason, once the game is over."""
+        self.check_whole()
         return self.pending if isinstance(self.pending, Outcome) else None
 
     @property
     def winners(self) -> list[int]:
         """The seats that won. Empty while the game goes on, and when nobody won."""
-        return list(self.pending.winners) if isinstance(self.pending, Outcome) else []
+        outcome = self.outcome
+        return list(outcome.winners) if outcome else []
 
     @property
     def story(self) -> list[Event]:
@@ -100,11 +107,21 @@ class Game(Generic[T_co, V_co]):
 
     @property
     def broken(self) -> bool:
-        """True if Ctrl-C, or a bug in kotx, stopped the game in mid-step. It cannot go on."""
+        """True if Ctrl-C, or a bug in kotx, stopped an unrecorded game in the middle of an action.
+
+        Reading, playing or saving the game then raises KotxError.
+        """
         return self.pending is _RUNNING
+
+    def check_whole(self) -> None:
+        """Raise KotxError if the game is `broken`."""
+        if self.pending is _RUNNING:
+            raise KotxError(_BROKEN)
 
     def legal_actions(self) -> tuple[Action, ...]:
         """Return the decider's legal actions. A passive one, such as `stop`, comes first."""
+        if self.pending is _RUNNING:  # written out, as this is in every turn loop
+            raise KotxError(_BROKEN)
         return self.pending.actions
 
     def view(self, seat: int | str | None) -> V_co:
@@ -132,6 +149,7 @@ class Game(Generic[T_co, V_co]):
 
     def position(self) -> dict[str, Any]:
         """Return the whole table, secrets included, as a `position` for `new_game`."""
+        self.check_whole()
         position: dict[str, Any] = self.rules.describe(self.table)
         return position
 
@@ -150,6 +168,7 @@ class Game(Generic[T_co, V_co]):
             except (KeyError, TypeError):
                 pass
             else:
+                self.pending = _RUNNING
                 self.agenda.pop()
                 for step in reversed(steps):
                     self.agenda.append(step)
@@ -157,8 +176,8 @@ class Game(Generic[T_co, V_co]):
         chosen, pending = self.parse_action(action), self.pending
         if isinstance(pending, Decision):
             move = f"{self.players[pending.seat].id}: {chosen}"
-            return self._run_or_undo(pending.options[chosen], move)
-        return self._run_or_undo(self.agenda[-1:], answer=chosen)
+            return self._move(pending.options[chosen], move)
+        return self._move(self.agenda[-1:], answer=chosen)
 
     def resign(self, seat: int | str) -> list[Event]:
         """Take a player out of the game, play on to the next pause, and return the events.
@@ -172,7 +191,7 @@ class Game(Generic[T_co, V_co]):
         if not self.table.in_game(seat):
             raise IllegalAction(f"{self.players[seat].name} is already out of the game")
         move = f"{self.players[seat].id}: {RESIGN}"
-        return self._run_or_undo((Resign(seat), self.agenda[-1]), move)
+        return self._move((Resign(seat), self.agenda[-1]), move)
 
     def parse_action(self, text: object) -> Action:
         """Return the legal action that some text means, or raise IllegalAction."""
@@ -192,61 +211,62 @@ class Game(Generic[T_co, V_co]):
         for legal in pending.actions:  # "play Monkey Leap"
             if slug(legal) == slug(meant):
                 return legal
-        some = ", ".join(pending.actions[:8]) + (", ..." if len(pending.actions) > 8 else "")
+        # The legal actions can show a hand, and this may be the answer to another seat.
         name = self.players[pending.seat].name
-        raise IllegalAction(f"{quote(text)} is not legal now; {name} may: {some}")
+        raise IllegalAction(f"{quote(text)} is not legal now: it is not among {name}'s actions")
 
     def _check_not_ended(self, move: str) -> None:
-        if self.over or self.broken:
-            state = "is over" if self.over else "was stopped by an error"
-            raise IllegalAction(f"{quote(str(move))} is not legal: the game {state}")
+        self.check_whole()
+        if self.over:
+            raise IllegalAction(f"{quote(str(move))} is not legal: the game is over")
 
-    def _run_or_undo(
+    def _move(
         self, steps: Sequence[Step], move: str = "", answer: Action | None = None
     ) -> list[Event]:
-        """Run these steps in place of the paused one, with a seat's move or an answer to chance.
+        """Run these steps in place of the paused one, with a seat's move or an answer to chance."""
 
-        Keep the record, and undo everything if a plugin fails or supplied dice do not fit.
-        """
-        before, log = self.clone(), self.rng.log
-        logged = len(log or ())
-        self.agenda[-1:] = steps[::-1]
-        if answer:
-            self.rng.supplied = (answer, *self.rng.supplied)
-        elif log is not None:
-            log.append(move)
+        def play() -> None:
+            self.pending = _RUNNING
+            self.agenda[-1:] = steps[::-1]
+            if answer:
+                self.rng.supplied = (answer, *self.rng.supplied)
+            if self.record:
+                self.record.run(self, move)
+            else:
+                self.run()
+
+        self._all_or_nothing(play)
+        return self.events
+
+    def _all_or_nothing(self, change: Callable[[], None]) -> None:
+        """Make a change. After any error, Ctrl-C included, the game and record are as they were."""
+        before, record = self.clone(), self.record
+        before.record = record
+        mark = record.mark() if record else None
         try:
-            events = self.run()
+            change()
         except BaseException:
+            if record and mark:
+                record.go_back(mark)
             self.restore(before)
-            if log is not None:
-                del log[logged:]
-                self.rng.log = log
             raise
-        if self.record:
-            self.record.note(self)
-        return events
 
     def undo(self, seat: int | str | None = None) -> None:
-        """Take back the last decision, or with `seat` everything since that seat's last decision.
+        """Take back the last decision, or with `seat` everything since that seat's last choice.
 
-        The same dice and cards will come again, so players may now know them in advance. Raise
-        KotxError if the game has no record, and IllegalAction if there is no such decision.
+        A decision with only one action, such as a forced pass, is no choice. The same dice and
+        cards will come again, so players may now know them in advance. Raise KotxError if the game
+        has no record, and IllegalAction if there is nothing to take back.
         """
         record = self._require_record("can undo")
-        players = self.players if seat is None else [self.players[self._seat(seat)]]
-        prefixes = tuple(f"{player.id}: " for player in players)
-        decisions = [n for n, move in enumerate(record.moves) if move.startswith(prefixes)]
-        if not decisions:
-            raise IllegalAction("there is no decision to take back")
-        shorter = Record(record.setup, record.start, record.moves[: decisions[-1]])
-        earlier = Game.replayer(self.rules, shorter, "undo")
-        self.restore(earlier)
-        self.record, self.events = earlier.record, []
+        earlier = Record.rewinder(self.rules, record, None if seat is None else self._seat(seat))
+        earlier.events = []
+        self._all_or_nothing(lambda: self.restore(earlier))
 
     def restore(self, earlier: "Game[Any]") -> None:
         """Go back to a clone that was taken earlier."""
-        for name in ("table", "agenda", "rng", "pending", "events", "over"):
+        self.pending = _RUNNING  # a second Ctrl-C must not leave half of each
+        for name in ("table", "agenda", "rng", "events", "over", "record", "pending"):
             setattr(self, name, getattr(earlier, name))
 
     def clone(
@@ -268,7 +288,7 @@ class Game(Generic[T_co, V_co]):
         return twin
 
     def _redeal(self, seat: int) -> None:
-        if isinstance(self.pending, Pick) and self.pending.verb == "draw":
+        if isinstance(chance := self.chance, Pick) and chance.verb == "draw":
             raise KotxError("cards cannot be dealt anew in the middle of a draw: answer it first")
         rules: Rules[Any] = self.rules
         rules.redeal(self.table, self.rng)
@@ -297,12 +317,12 @@ class Game(Generic[T_co, V_co]):
     def __repr__(self) -> str:
         if isinstance(self.pending, Decision):
             state = f"{self.players[self.pending.seat].name} to decide ({self.pending.moment})"
-        elif self.over:
+        elif isinstance(self.pending, Outcome):
             state = (
                 f"won by {join_words([self.players[s].name for s in self.winners] or ['nobody'])}"
             )
         else:
-            state = "waiting for chance" if self.chance else "stopped by an error"
+            state = "stopped in the middle of an action" if self.broken else "waiting for chance"
         return f"<{self.rules.title}, turn {self.turn}: {state}>"
 
     # For steps.
@@ -322,10 +342,10 @@ class Game(Generic[T_co, V_co]):
         except Unanswered as waiting:
             pause = waiting.chance
         agenda.append(step)
-        self.pending = pause
         players = self.table.players
         for event in events:
             event.players = players
+        self.pending = pause
         return events
 
     def _runaway(self) -> PluginError:

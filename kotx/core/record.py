@@ -1,8 +1,11 @@
 """A game's history: how it began, and every action and chance outcome since."""
 
-from typing import TYPE_CHECKING, Any, Literal
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 import attrs
+
+from kotx.core.errors import KotxError
 
 if TYPE_CHECKING:
     from kotx.core.game import Game
@@ -39,17 +42,40 @@ class Record:
     """Every event so far."""
     end: Any = attrs.field(default=None, init=False, eq=False)
     """The game after the last move."""
-    departure: str | None = attrs.field(default=None, init=False, eq=False)
-    """For a loaded record that the current rules play differently: at which move, and how."""
 
-    def note(self, game: "Game[Any]") -> None:
-        """Add the latest events of a game, and keep the game as it now stands."""
-        self.story += game.events
+    replayer: ClassVar[Callable[[Any, "Record", str], "Game[Any]"]]
+    rewinder: ClassVar[Callable[[Any, "Record", int | None], "Game[Any]"]]
+
+    @property
+    def departure(self) -> str | None:
+        """At which move, and why, `replay` refuses the record, or None. This replays the game."""
+        try:
+            if self.end:
+                Record.replayer(self.end.rules, self, "")
+        except KotxError as error:
+            return str(error)
+        return None
+
+    def run(self, game: "Game[Any]", move: str = "") -> None:
+        """Run a game to its next pause, and add any seat's move and all that followed."""
+        moves = game.rng.log = [move] if move else []
+        events = game.run()
         self.end = game.clone()
+        self.moves += moves
+        self.story += events
+
+    def mark(self) -> tuple[int, int, Any]:
+        """Return the place that the record has reached, for `go_back`."""
+        return len(self.moves), len(self.story), self.end
+
+    def go_back(self, mark: tuple[int, int, Any]) -> None:
+        """Drop whatever was added since a mark."""
+        moves, events, self.end = mark
+        del self.moves[moves:], self.story[events:]
 
     def attach(self, game: "Game[Any]") -> "Game[Any]":
         """Have a game that stands after the last move go on with this record, and return it."""
-        game.record, game.rng.log, game.events = self, self.moves, self.story.copy()
+        game.record, game.events = self, self.story.copy()
         self.end = game.clone()
         return game
 

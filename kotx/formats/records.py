@@ -1,15 +1,16 @@
 """Playing a record again, and telling where the replay departs from it."""
 
 from collections.abc import Callable
+from itertools import islice
 from typing import Any
 
 import attrs
 
 from kotx.core.actions import RESIGN, action
-from kotx.core.chance import CHANCE
-from kotx.core.errors import BadInput, IllegalAction
+from kotx.core.chance import CHANCE, Pick, Rng, Throw
+from kotx.core.errors import BadInput, IllegalAction, quote
 from kotx.core.game import Game
-from kotx.core.record import Record
+from kotx.core.record import Record, Start
 from kotx.core.rules import Rules
 from kotx.core.words import slug
 from kotx.formats.starting import begin
@@ -20,11 +21,13 @@ def replay(
     record: Record,
     source: str,
     catch_up: Callable[[Game[Any]], None] = lambda game: None,
+    check_seed: bool = False,
 ) -> Game[Any]:
     """Return the game after the recorded moves, still recording, with all its events in `events`.
 
     Raises BadInput at the first move that is illegal or has another result than the record says.
-    `catch_up` answers, before each move, the questions that the record knows nothing of.
+    `catch_up` answers, before each move, the questions that the record knows nothing of. Throws and
+    draws are taken as they are written, unless `check_seed` is set.
     """
     start = record.start
     game = begin(rules, attrs.evolve(start, dice=(), chance="manual"), record=True)
@@ -34,6 +37,8 @@ def replay(
         try:
             if move is not None:
                 place = f"moves[#{number}]"
+                if check_seed and game.chance and start.chance == "seeded":
+                    _check_chance(game, start, move)
                 _apply(game, move)
             catch_up(game)
         except IllegalAction as error:
@@ -47,15 +52,66 @@ def replay(
         if checked != (told := len(record.story)):
             then, now = [*record.story[checked:], None][0], [*replayed.story[told:], None][0]
             raise _departure(place, then, now, source)
-        if (record.end.position(), record.end.decider) != (game.position(), game.decider):
+        if _standing(record.end) != _standing(game):
             cause = "the replay departs from the record, and ends at another position"
             raise BadInput(f"{place}: {cause}", source=source)
-    throws = sum(move.startswith(f"{rules.throw_verb} ") for move in replayed.moves)
-    game.rng.manual = start.chance == "manual"
-    game.rng.supplied = tuple(action(f"{rules.throw_verb} {t}") for t in start.dice[throws:])
-    replayed.start = start
-    replayed.story += game.run()  # with the generator, if the record stops before a throw
+    game.rng, replayed.start = _generator(game, start), start
+    replayed.run(game)  # with the generator, if the record stops before a throw
     return replayed.attach(game)
+
+
+def verify(rules: Rules[Any], record: Record, source: str) -> Game[Any]:
+    """Replay a record, and also refuse a throw or draw that its seed does not give."""
+    return replay(rules, record, source, check_seed=True)
+
+
+def rewind(rules: Rules[Any], record: Record, seat: int | None) -> Game[Any]:
+    """Return the game before the last decision, or before a seat's last choice."""
+    players = rules.players if seat is None else [rules.players[seat]]
+    prefixes = tuple(f"{player.id}: " for player in players)
+    forced: set[int] = set()
+
+    def note_if_forced(game: Game[Any]) -> None:
+        if seat is not None and game.record and len(game.pending.options) == 1:
+            forced.add(len(game.record.moves))
+
+    # The first replay tells which moves were forced, so there are at most two.
+    for number, move in reversed([*enumerate(record.moves)]):
+        resigned = move.endswith(f": {RESIGN}")
+        if move.startswith(prefixes) and (resigned or number not in forced):
+            shorter = Record(record.setup, record.start, record.moves[:number])
+            shorter.story = record.story
+            earlier = replay(rules, shorter, "undo", note_if_forced)
+            if resigned or number not in forced:
+                return earlier
+    raise IllegalAction("there is no decision to take back")
+
+
+def _standing(game: Game[Any]) -> object:
+    return game.rules.describe(game.table), game.decider, game.outcome
+
+
+def _generator(game: Game[Any], start: Start) -> Rng:
+    """Return the generator that the recorded game had where its replay now stands."""
+    assert game.record
+    verb, dice = game.rules.throw_verb, start.dice
+    throws = (move for move in game.record.moves if move.startswith(f"{verb} "))
+    used = len([*islice(throws, len(dice))])
+    supplied = tuple(action(f"{verb} {throw}") for throw in dice[used:])
+    return Rng(start.key, game.rng.counter, start.chance == "manual", supplied)
+
+
+def _check_chance(game: Game[Any], start: Start, move: str) -> None:
+    if who := move.rpartition(":")[0]:  # nobody can resign before a seeded throw
+        raise IllegalAction(f"it is for chance to move, not {who}")
+    rng, chance = _generator(game, start), game.chance
+    rng.log = []
+    if isinstance(chance, Throw):
+        rng.throw(chance.faces, chance.count, chance.seat, chance.why)
+    elif isinstance(chance, Pick):
+        rng.draw(chance.cards, chance.seat, chance.why, chance.verb)
+    if action(move) != action(given := rng.log[0]):
+        raise IllegalAction(f"the record has {quote(move)} where its seed gives {quote(given)}")
 
 
 def _apply(game: Game[Any], move: str) -> None:

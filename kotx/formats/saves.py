@@ -88,8 +88,7 @@ def read(text: str, kinds: tuple[str, ...], source: str) -> tuple[str, dict[str,
 
 def to_fields(game: Game[Any], setup: object, **history: object) -> dict[str, Any]:
     """Return a game's plain set-up, any history and all that changes in it, with a checksum."""
-    if game.broken:
-        raise KotxError("a game that was stopped by an error cannot be saved")
+    game.check_whole()
     states = {name: plain(state) for name, state in game.table.states.items()}
     state = plain(_Paused(game.table, {}, tuple(game.agenda), game.rng, game.stepwise))
     state["plugins"] = states

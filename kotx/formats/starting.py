@@ -37,8 +37,7 @@ def begin(rules: Rules[T], start: Start, record: bool = False) -> Game[T]:
     game = Game(rules, table, agenda, rng, start.stepwise)
     if record:
         game.record = Record(rules.setup, start)
-        rng.log = game.record.moves
-    game.run()
-    if game.record:
-        game.record.note(game)
+        game.record.run(game)
+    else:
+        game.run()
     return game

@@ -66,11 +66,12 @@ def load(path: FilePath, *, plugins: Iterable[PluginLike] = ()) -> Game[Any]:
 def replay(record: Record, *, plugins: Iterable[PluginLike] = ()) -> Game[Any]:
     """Replay a record under the current rules, and return the game with every event in `events`.
 
-    Raise BadInput, naming the move, if the replay differs from the record.
+    Raise BadInput, naming the move, if the replay differs from the record, or if a throw or draw
+    is not the one that the record's seed gives.
     """
     if not isinstance(record, Record):
         raise BadInput(f"expected the record of a game begun with record=True: {quote(record)}")
-    return records.replay(_rules(record.setup, plugins), record, "record")
+    return records.verify(_rules(record.setup, plugins), record, "record")
 
 
 def _load(text: str, plugins: Iterable[PluginLike], source: str) -> Game[Any]:
@@ -116,10 +117,9 @@ def _open_record(rules: Rules[Any], fields: dict[str, Any], source: str) -> Game
         record.end = saves.from_fields(rules, fields, source, check=False)
     try:
         return records.replay(rules, record, source)
-    except KotxError as error:
+    except KotxError:
         if record.end is None:
             raise
-        record.departure = str(error).removeprefix(f"{source}: ")
         return record.attach(record.end)
 
 
@@ -154,5 +154,6 @@ def _pickled(game: Game[Any]) -> tuple[Any, ...]:
 
 
 Game.pickler = _pickled
-Game.replayer = records.replay
+Record.replayer = records.verify
+Record.rewinder = records.rewind
 Rules.checker = answers.checked

@@ -67,8 +67,8 @@ def test_an_action_that_is_not_legal_changes_nothing(action, record):
     assert play(game) == play(twin)
 
 
-def test_a_refusal_says_what_would_do():
-    with pytest.raises(kotx.IllegalAction, match="King Kong may: stop, reroll"):
+def test_a_refusal_says_who_decides_or_which_verb_was_meant():
+    with pytest.raises(kotx.IllegalAction, match="not among King Kong's actions"):
         duel().apply("yield")
     with pytest.raises(kotx.MalformedAction, match="did you mean 'reroll'"):
         duel().apply("rerol 1")

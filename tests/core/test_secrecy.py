@@ -48,12 +48,29 @@ def lookalikes(draw):
     return observer, games
 
 
+def refusal(game, action):
+    with pytest.raises(kotx.IllegalAction) as refused:
+        game.apply(action)
+    return str(refused.value)
+
+
+def test_a_refusal_names_no_card_of_a_hand_or_of_a_deck():
+    game = duel({"hand": ["jet-club"]}, dice=[NOTHING])
+    while "play jet-club" not in game.legal_actions():
+        game.apply(game.legal_actions()[0])
+    assert "jet" not in refusal(game, "play nothing")
+    game = kotx.new_game("tokyo", ["king-kong", "rob"], first=0, cards=False, chance="manual")
+    assert "jet-club" in game.chance.cards
+    for action in ("pass", "draw jet-clb"):
+        assert not any(card in refusal(game, action) for card in game.chance.cards)
+
+
 def experience(game, observer, seed):
     """All that a seat meets while the others play no card: deciders, events, views, and clones."""
     rng, met = random.Random(seed), [*game.events]
     while not game.over:
         actions = game.legal_actions()
-        met += [game.decider, game.view(observer)]
+        met += [game.decider, game.view(observer), refusal(game, "keep nothing")]
         if game.decider == observer or "pass" in actions:
             met.append(kotx.dumps(game.clone(seed, seen_by=observer)))
         secret = game.decider != observer and actions[0].verb in ("pass", "keep")

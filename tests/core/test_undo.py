@@ -2,7 +2,7 @@
 
 import pytest
 from hypothesis import given
-from playing import play, random_actions, seeds, setups
+from playing import NOTHING, duel, play, random_actions, seeds, setups
 
 import kotx
 
@@ -32,6 +32,42 @@ def test_a_seat_goes_back_past_the_decisions_of_others():
     game.apply(game.legal_actions()[0])
     game.undo(0)
     assert kotx.dumps(game) == before
+
+
+@given(setups(record=True), seeds)
+def test_a_seat_goes_back_to_its_last_choice(setup, seed):
+    game, choices = kotx.new_game(**setup), []
+    for action in random_actions(game, seed, most=15):
+        if game.decider == 0 and len(game.legal_actions()) > 1:
+            choices.append(kotx.dumps(game))
+        game.apply(action)
+    for save in reversed(choices):
+        game.undo(0)
+        assert kotx.dumps(game) == save
+    with pytest.raises(kotx.IllegalAction, match="no decision to take back"):
+        game.undo(0)
+
+
+@pytest.fixture
+def at_a_forced_pass():
+    game = duel({"hand": ["monkey-leap"]}, dice=[NOTHING], cards=False, record=True)
+    game.apply("pass")
+    game.apply("stop")
+    assert (game.decider, game.legal_actions()) == (0, ("pass",))
+    return game
+
+
+def test_a_forced_pass_is_no_choice(at_a_forced_pass):
+    at_a_forced_pass.apply("pass")
+    at_a_forced_pass.undo(0)
+    assert "stop" in at_a_forced_pass.legal_actions()
+    assert at_a_forced_pass.record.moves[-1] == f"roll {NOTHING}"
+
+
+def test_resigning_in_place_of_a_forced_pass_is_a_choice(at_a_forced_pass):
+    at_a_forced_pass.resign(0)
+    at_a_forced_pass.undo(0)
+    assert at_a_forced_pass.legal_actions() == ("pass",)
 
 
 def test_the_same_choice_again_meets_the_same_luck_and_is_recorded_once():

@@ -264,7 +264,7 @@ def test_the_host_supplies_the_draws():
     assert len(first.cards) == 8
     (second,) = pack.answer(KIKO)
     assert set(second.cards) == set(first.cards) - {KIKO}
-    refused(pack, lambda: pack.answer(KIKO), "unknown draw")
+    refused(pack, lambda: pack.answer(KIKO), "this draw .* cannot be")
     assert plain(pack.answer("jet-club")) == [[f"keep {KIKO}", "keep jet-club"]]
     assert pack.view(ANN)["evolutions"].drawn == ()
     assert pack.answer("keep jet-club") == []

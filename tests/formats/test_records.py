@@ -8,10 +8,11 @@ from pathlib import Path
 
 import attrs
 import pytest
-from playing import NOTHING, play
+from hypothesis import given
+from playing import NOTHING, play, seeds, setups
 
 import kotx
-from kotx.kaiju import GainStars, Plugin, hook
+from kotx.kaiju import GainStars, Offer, Plugin, hook
 
 
 @attrs.frozen
@@ -74,6 +75,54 @@ def test_a_replay_that_departs_names_the_move():
         kotx.BadInput, match=r"moves\[#2\]: .*1 star from a tip.*2 stars from a tip"
     ):
         kotx.replay(game.record, plugins=[Tip(2)])
+
+
+def test_a_save_tells_of_a_departure_too(game):
+    assert kotx.loads(kotx.dumps(game), plugins=[Tip(1)]).record.departure is None
+    assert "2 stars from a tip" in kotx.loads(kotx.dumps(game), plugins=[Tip(2)]).record.departure
+
+
+def test_it_opens_whole_after_a_seat_has_come_to_be_asked(game):
+    class Asks(Tip):
+        @hook
+        def before_roll(self, table, moment):
+            yield Offer(1 - table.active, "pass")
+
+    later = kotx.loads(kotx.dumps(game.record), plugins=[Asks(1)])
+    assert (later.position(), later.record.moves) == (game.position(), game.record.moves)
+    assert later.record.departure == "moves[#1]: it is for kong to move, not chance"
+
+
+def test_undo_does_not_rewrite_the_past_under_a_new_rule(game):
+    later = kotx.loads(kotx.dumps(game.record), plugins=[Tip(2)])
+    with pytest.raises(kotx.BadInput, match="2 stars from a tip"):
+        later.undo()
+    assert later.position() == game.position()
+
+
+@given(setups(record=True), seeds)
+def test_what_was_really_played_has_no_departure(setup, seed):
+    game = kotx.new_game(**setup)
+    play(game, seed, most=15)
+    assert game.record.departure is None
+
+
+@pytest.mark.parametrize(
+    ("name", "verb"), [("tokyo", "roll"), ("new-york", "draw"), ("race", "spin")]
+)
+def test_replay_refuses_chance_that_the_seed_did_not_give(name, verb):
+    options = {"players": ["rob", "kong"], "seed": 1, "evolutions": False, "record": True}
+    honest = kotx.new_game(name, **options).record
+    cheat = kotx.new_game(name, **options, chance="manual")
+    number = next(n for n, move in enumerate(honest.moves) if move.startswith(verb))
+    for move in honest.moves[:number]:
+        cheat.apply(move)
+    cheat.apply(next(other for other in cheat.legal_actions() if other != honest.moves[number]))
+    assert cheat.record.departure is None  # it says that its dice were thrown by hand
+    forged = kotx.loads(kotx.dumps(kotx.Record(honest.setup, honest.start, cheat.record.moves)))
+    with pytest.raises(kotx.BadInput, match=rf"moves\[#{number + 1}\]: .* where its seed gives"):
+        kotx.replay(forged.record)
+    assert "where its seed gives" in forged.record.departure
 
 
 def test_one_that_is_cut_short_by_hand_opens_at_that_move(game):

@@ -4,6 +4,7 @@ Never write them again: migrate. Each `held` file notes what its save and record
 """
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -117,6 +118,17 @@ def test_a_record_ends_as_it_did_whatever_ruling_has_changed(then):
         assert (opened.turn, len(opened.events)) == (then["turn"], len(game.events))
     play(game)
     assert game.over
+
+
+@pytest.mark.slow
+@each("records")
+def test_a_record_has_a_departure_exactly_when_replay_refuses_it(then):
+    record = kotx.loads(json.dumps(then["record"])).record
+    if departure := record.departure:
+        with pytest.raises(kotx.BadInput, match=re.escape(departure)):
+            kotx.replay(record)
+    else:
+        assert scores(kotx.replay(record)) == then["scores"]
 
 
 @each("embedded")
