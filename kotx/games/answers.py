@@ -6,6 +6,7 @@ This module is not compiled, so that both builds give the same errors.
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from math import isfinite
+from numbers import Integral
 from types import NoneType, UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints
 
@@ -21,7 +22,7 @@ from kotx.formats import saves
 from kotx.kaiju import ExtraTurn, Revive
 
 _NAMES = {int: "a whole number", str: "text", bool: "True or False"}
-_SEAT_FIELDS = ("seat", "source", "to", "seller")
+_SEAT_FIELDS = ("seat", "source", "to", "seller", "holder", "taken_from", "seized_from")
 _FACE_FIELDS = ("faces", "old", "new", "dice")
 _LIMITS: dict[tuple[type, str], range] = {
     (ExtraTurn, "fewer_dice"): range(100),
@@ -163,11 +164,13 @@ class _Checker:
                 raise _Misfit(describe_unknown("face", face, known))
 
     def fit(self, value: Any, kind: Any) -> Any:
+        if kind is int and isinstance(value, Integral):
+            value = int(value)
         if kind in (int, str, bool):
             if not isinstance(value, kind):
                 raise _Misfit(f"expected {_NAMES[kind]}")
             if kind is int and value.bit_length() < 64:
-                return int(value)
+                return value
             if kind is bool or (kind is str and value.isascii()):
                 return value
         origin, parts = get_origin(kind), get_args(kind)

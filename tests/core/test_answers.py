@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 import attrs
+import numpy as np
 import pytest
 from playing import NOTHING, duel, seat
 
@@ -28,6 +29,7 @@ from kotx.kaiju import (
     hook,
     resumable,
 )
+from kotx.towers import LevelClaimed
 
 
 @attrs.frozen
@@ -85,6 +87,7 @@ def check_refused(plugin, message):
         (lambda me: AddFaces(0, ("smsh",)), "AddFaces with faces=('smsh',); unknown face 'smsh'"),
         (lambda me: Said(2, "waves"), "Said with seat=2; seats are numbered 0 to 1"),
         (lambda me: Damage(0, 1, -1), "Damage with source=-1; seats are numbered 0 to 1"),
+        (lambda me: LevelClaimed(0, "top", "", 7), "LevelClaimed with seized_from=7; seats are"),
         (lambda me: ExtraTurn(0, fewer_dice=-1), "ExtraTurn with fewer_dice=-1; it is below 0"),
         (lambda me: Linger(0, "cards:wings", "soon"), "Linger with until='soon'; a save could"),
         (lambda me: Roll(0, 1, "later"), "Roll with then='later'; expected a Call"),
@@ -160,6 +163,11 @@ def test_a_behaviour_is_checked_too():
 
     with pytest.raises(kotx.PluginError, match=r"camouflage.* returned Heal with amount=0\.5"):
         duel({"cards": ["camouflage"]}, plugins=[Camouflage])
+
+
+def test_a_numpy_integer_counts_as_a_whole_number():
+    plugin = rule("start_of_turn", lambda me: [GainStars(np.int8(0), np.int64(2))])
+    assert seat(kotx.loads(kotx.dumps(duel(plugins=[plugin])), plugins=[plugin]), 0)["stars"] == 2
 
 
 def test_a_list_counts_as_a_tuple_and_true_as_one():
