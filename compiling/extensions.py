@@ -9,6 +9,7 @@ from itertools import chain
 from pathlib import Path
 
 from mypyc.build import mypycify
+from mypyc.primitives.registry import binary_ops
 from setuptools.command.build_ext import build_ext
 
 from compiling.expand import expand
@@ -43,6 +44,7 @@ def extensions():
     # The source passes `mypy --strict`. These two checks object only to what `expand` writes.
     options = ["--config-file=", "--ignore-missing-imports", "--follow-imports=silent"]
     options += ["--disable-error-code=misc", "--disable-error-code=arg-type"]
+    _leave_products_to_python()
     level = os.environ.get("KOTX_OPTIMISE", "2")
     modules = mypycify(
         [*options, *map(str, paths)],
@@ -56,6 +58,14 @@ def extensions():
         if sys.platform != "win32":
             module.extra_compile_args = [f"-O{level}", *GCC_OPTIONS]
     return modules
+
+
+def _leave_products_to_python():
+    """mypyc's own `int * int` aborts the process if Ctrl-C comes during a large product."""
+    for sign in ("*", "*="):
+        binary_ops[sign] = [
+            op for op in binary_ops[sign] if op.c_function_name != "CPyTagged_Multiply"
+        ]
 
 
 class BuildOnEveryCore(build_ext):

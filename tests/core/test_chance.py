@@ -114,3 +114,20 @@ def test_games_without_a_seed_differ():
 def test_a_supplied_spin_that_is_not_on_the_spinner_is_refused_at_once():
     with pytest.raises(kotx.BadInput, match="dice: unknown sector '9 9'"):
         kotx.new_game("race", ["ann", "bob"], first=0, dice=["3 2", "9 9"])
+
+
+def test_the_generator_is_wyrand():
+    luck = Rng(0)  # the numbers are from wyrand in C
+    expected = [1233057930238600590, 14892235431655409005, 7060326114132480676]
+    assert [luck.below(2**64) for _ in expected] == expected
+
+
+def test_a_seed_keeps_its_dice():
+    """These are what kotx 0.2.0 gives."""
+    keys = [Rng.seeded(seed).key for seed in (1, -1, 2**70 + 5)]
+    assert keys == [602079067499316, 2044787911414019, 4362895155931396]
+    luck = Rng.seeded(1)
+    throws = ["".join(luck.throw(tuple("123456"), count, 0, "a test")) for count in (6, 13, 20)]
+    assert throws == ["411553", "1566156345561", "65335656161256565656"]
+    assert luck.shuffled(range(8)) == [6, 2, 4, 3, 1, 7, 5, 0]
+    assert luck.draw(tuple("abcdefg"), 0, "a test") == "g"
