@@ -2,28 +2,42 @@
 
 mypyc leaves a decorated class as slow as Python's own. So each record loses its decorator and gets
 its methods written out, and `kotx.core.native.restore` then gives it back what attrs would have.
+A feature of attrs that is not written out here fails the build.
 """
 
 import ast
+import inspect
 from collections.abc import Mapping
-from typing import TypeVar, get_origin
+from typing import TypeVar
 
 import attrs
 
 HEADER = """
 import typing as _t
+import attrs as _attrs
 from mypy_extensions import mypyc_attr as _mypyc_attr
 from kotx.core import native as _native
+_NOT_GIVEN: _t.Final[_t.Any] = _attrs.NOTHING
 """
 CALLED_BY_USERS = {
     "Game": ("view", "apply", "resign", "undo", "clone"),
     "MonsterBot": ("choose",),
+    "Offer": ("__init__",),
     "Racer": ("choose",),
     "Solution": ("value", "keeps", "keep"),
 }
-"""These check their own arguments, so that a wrong type gets kotx's error and not mypyc's."""
+"""kotx checks the arguments of these, so that a wrong type gets kotx's error and not mypyc's."""
 EXTENDED_BY_USERS = {"Step", "Component", "MonsterBot", "Racer"}
+RETURNED_BY_USERS = {"Step", "Sale"}
+"""These hold any value, which kotx checks. Hooks' records are steps too, but keep their types."""
 NOT_NATIVE = (BaseException, Mapping, str)
+SUPPORTED = {
+    "step": set(),
+    "attrs.define": {"weakref_slot", "eq", "kw_only"},
+    "attrs.frozen": {"weakref_slot", "eq", "kw_only"},
+    "attrs.field": {"default", "factory", "converter", "init", "repr", "eq", "hash", "metadata"},
+}
+"""What may make a record or a field, and with which options."""
 
 CACHED_FUNCTION = """
 {name}_cache: _t.Final[dict[_t.Any, _t.Any]] = {{}}
@@ -42,6 +56,12 @@ def {name}(self) -> {kind}:
     if self._cached_{name} is None:
         self._cached_{name} = self._compute_{name}()
     return self._cached_{name}
+"""
+EQUALITY = """
+def __eq__(self, other: object) -> _t.Any:
+    if isinstance(other, {name}) and type(other) is type(self):
+        return {same}
+    return NotImplemented
 """
 
 
@@ -120,6 +140,8 @@ def _expand_class(node, cls):
     bases = {base.__name__ for base in cls.__mro__}
     kinds = {_target(x): ast.unparse(x.annotation) for x in node.body if hasattr(x, "annotation")}
     restored = {"doc": cls.__doc__}
+    if unsupported := ", ".join(_unsupported(node, cls)):
+        raise NotImplementedError(f"{cls.__module__}.{node.name}: cannot compile {unsupported}")
     node.body = [line for line in node.body if _target(line) != "__slots__"]
     if issubclass(cls, tuple):
         restored["types"] = kinds
@@ -129,12 +151,73 @@ def _expand_class(node, cls):
         extended = bases & EXTENDED_BY_USERS or cls.__name__ == "Plain"
         extensible = _expression("_mypyc_attr(allow_interpreted_subclasses=True)")
         node.decorator_list = [extensible] if extended else []
+        unchecked = bases & RETURNED_BY_USERS and not bases & {"Trigger", "Moment"}
         if "__attrs_attrs__" in vars(cls):
-            restored |= _expand_record(node, cls, kinds)
+            restored |= _expand_record(node, cls, kinds, unchecked)
             restored["tag"] = cls.tag if "Step" in bases else None
+        if unchecked:
+            _hold_any_value(node)
         node.body = [new for line in node.body for new in _expand_member(line, cls)]
     arguments = ", ".join(f"{key}={value!r}" for key, value in restored.items())
     return _parse(f"_native.restore({node.name}, globals(), {arguments})")
+
+
+def _unsupported(node, cls):
+    """Yield each thing that a class asks for, and that the compiled class would not do."""
+    values = (getattr(line, "value", None) for line in node.body)
+    calls = [value for value in values if value and ast.unparse(value).startswith("attrs.")]
+    for call in (*node.decorator_list, *calls):
+        name = ast.unparse(getattr(call, "func", call))
+        if name not in SUPPORTED:
+            yield name
+        options = (option.arg for option in getattr(call, "keywords", ()))
+        yield from (option for option in options if option not in SUPPORTED.get(name, ()))
+    if not attrs.has(cls):
+        return
+    yield from (name for name in vars(cls) if name.startswith("__attrs_") and "init" in name)
+    methods = {line.name for line in node.body if isinstance(line, ast.FunctionDef)}
+    yield from methods & {"__init__", "__eq__", "__hash__", "__repr__", "__reduce__"}
+    for field in attrs.fields(cls):
+        features = {
+            "validator": field.validator,
+            "alias": field.alias != field.name,
+            "comparison key": field.eq_key,
+            "repr function": callable(field.repr),
+            "default made from self": getattr(field.default, "takes_self", False),
+            "converter": field.converter and not (_is_frozen(cls) and callable(field.converter)),
+        }
+        yield from (f"the {name} of {field.name}" for name, used in features.items() if used)
+
+
+def _is_frozen(cls):
+    return cls.__setattr__.__name__ == "_frozen_setattrs"
+
+
+def _hold_any_value(node):
+    """Let a step hold what a plugin gives it, so that the game refuses a wrong type, and not mypyc.
+
+    Its own methods, which run after that check, still read each field as the declared type.
+    """
+    kinds = {}
+    for line in node.body:
+        is_field = isinstance(line, ast.AnnAssign) and not line.value
+        if is_field and "ClassVar" not in (kind := ast.unparse(line.annotation)):
+            kinds[_target(line)], line.annotation = kind, _expression("_t.Any")
+    for line in node.body:
+        if isinstance(line, ast.FunctionDef) and not line.name.startswith("__"):
+            _CastFields(kinds).visit(line)
+
+
+class _CastFields(ast.NodeTransformer):
+    def __init__(self, kinds):
+        # mypy cannot narrow a cast, so a union stays as it is.
+        self.kinds = {name: kind for name, kind in kinds.items() if "|" not in kind}
+
+    def visit_Attribute(self, node):
+        is_read = isinstance(node.ctx, ast.Load) and getattr(node.value, "id", None) == "self"
+        if is_read and node.attr in self.kinds:
+            return _expression(f"_t.cast({self.kinds[node.attr]!r}, self.{node.attr})")
+        return self.generic_visit(node)
 
 
 def _expand_member(line, cls):
@@ -151,43 +234,50 @@ def _expand_member(line, cls):
 
 def _stays_on_the_class(name, cls):
     """mypyc moves a value to the instances unless it is a ClassVar, even if its base's is one."""
-    bases = [base for base in cls.__mro__[1:] if name in vars(base).get("__annotations__", ())]
     return any(
-        "ClassVar" in str(base.__annotations__[name]) or base.__name__ == "Component"
-        for base in bases
+        "ClassVar" in str(kinds[name]) or base.__name__ == "Component"
+        for base in cls.__mro__[1:]
+        if name in (kinds := inspect.get_annotations(base))
     )
 
 
-def _expand_record(node, cls, kinds):
+def _expand_record(node, cls, kinds, unchecked):
     """Replace a record's fields with an `__init__`, and return what `restore` needs of them."""
     own = [field.name for field in attrs.fields(cls) if not field.inherited]
     declaration = "\n".join(ast.unparse(line) for line in node.body if _target(line) in own)
-    frozen = cls.__setattr__ is not object.__setattr__ and cls.__hash__ is not None
+    frozen = _is_frozen(cls)
     node.body = [line for line in node.body if _target(line) not in own]
     node.body += [] if frozen else _parse("\n".join(f"{name}: {kinds[name]}" for name in own))
-    node.body += _parse(_init(cls, kinds if frozen else {}))
+    final = dict.fromkeys(kinds, "_t.Any") if unchecked else kinds
+    node.body += _parse(_init(cls, final if frozen else {}, unchecked))
     node.body += _parse(_comparisons(cls, frozen)) if "__eq__" in vars(cls) else []
-    return {"fields": declaration, "kw_only": any(field.kw_only for field in attrs.fields(cls))}
+    return {
+        "types": kinds,
+        "fields": declaration,
+        "positional": cls.__match_args__,
+        "kw_only": any(field.kw_only for field in attrs.fields(cls)),
+        "frozen": frozen,
+    }
 
 
-def _init(cls, final):
+def _init(cls, final, unchecked):
     """Return the source of a record's `__init__`. `final` has a frozen one's field types."""
     parameters, lines = ["self"], []
     for field in attrs.fields(cls):
         name, required = field.name, field.default is attrs.NOTHING
         constant = isinstance(field.default, int | str | None) or field.default == ()
-        value = name if field.init else repr(field.default)
+        default = repr(field.default) if constant else "_NOT_GIVEN"
+        value = name if field.init else default
+        worked_out = f"_native.field_value(self, {name!r}, {value})"
         if field.converter:
-            value = f"_native.field_value(self, {name!r}, {name})"
+            value = worked_out
         elif not (constant or required):
-            value = f"_native.field_value(self, {name!r}, None) if {name} is None else {name}"
-        elif get_origin(field.type) is tuple and hasattr(cls, "lapses"):
-            value = f"tuple({name})"  # a plugin may give a step a list
+            value = f"{worked_out} if {value} is _NOT_GIVEN else {value}"
         if field.init:
-            kind = field.type.__name__ if field.type in (int, bool, str) else "_t.Any"
-            default = "" if required else f" = {field.default if constant else None!r}"
+            is_typed = field.type in (int, bool, str) and (constant or required) and not unchecked
+            kind = field.type.__name__ if is_typed else "_t.Any"
             parameters += ["*"] * (field.kw_only and "*" not in parameters)
-            parameters.append(f"{name}: {kind}{default}")
+            parameters.append(f"{name}: {kind}{'' if required else f' = {default}'}")
         if field.init or not required:
             lines.append(f"self.{name}{f': _t.Final[{final[name]}]' if final else ''} = {value}")
     return f"def __init__({', '.join(parameters)}) -> None: {'; '.join(lines) or 'pass'}"
@@ -196,10 +286,9 @@ def _init(cls, final):
 def _comparisons(cls, frozen):
     """Return the source of a record's `__eq__`, and of a frozen one's `__hash__`."""
     fields = [field for field in attrs.fields(cls) if field.eq]
-    same = [f"isinstance(other, {cls.__name__})", "type(other) is type(self)"]
-    same += [f"self.{field.name} == other.{field.name}" for field in fields]
+    same = " and ".join(f"self.{field.name} == other.{field.name}" for field in fields) or "True"
     hashed = "".join(f"self.{field.name}, " for field in fields if field.hash is not False)
-    source = f"def __eq__(self, other: object) -> bool: return {' and '.join(same)}"
+    source = EQUALITY.format(name=cls.__name__, same=same)
     return source + f"\ndef __hash__(self) -> int: return hash(({hashed}))" * frozen
 
 

@@ -37,17 +37,6 @@ class PluginError(KotxError):
     """A plugin misused the hook system, for example by listening to an unknown hook."""
 
 
-class WrongField(TypeError):
-    """A compiled record cannot hold a value. The arguments are its class, the field and the value.
-
-    If an outside rule built the record, this becomes the PluginError that plain Python gives.
-    """
-
-    def __str__(self) -> str:
-        cls, field, value = self.args
-        return f"{cls.__name__} cannot have {field}={quote(value)}"
-
-
 def raise_if_errors(faults: Iterable[str], source: str = "") -> None:
     """Raise BadInput with these faults, if there are any."""
     if found := tuple(islice(faults, MAX_FAULTS)):

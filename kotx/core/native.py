@@ -47,16 +47,24 @@ def restore(
     doc: str,
     types: dict[str, str] | None = None,
     fields: str | None = None,
+    positional: tuple[str, ...] = (),
     kw_only: bool = False,
+    frozen: bool = False,
     tag: str | None = None,
 ) -> None:
-    """Give a compiled class what mypyc drops: its docstring, its types, and attrs' metadata."""
+    """Give a compiled class what mypyc drops: its docstring, its types, and what attrs adds."""
     cls.__doc__ = doc
     if types:
-        cls.__annotations__ = {name: eval(kind, names) for name, kind in types.items()}
+        is_tuple = fields is None  # cattrs reads a named tuple's types, and cannot take text
+        cls.__annotations__ = {n: eval(t, names) for n, t in types.items()} if is_tuple else types
     if fields is not None:
         cls.__attrs_attrs__ = _DECLARATIONS[cls] = _Fields(cls, names, fields, kw_only)
+        cls.__match_args__ = positional  # type: ignore[misc]
         cls.__reduce__ = _reduce
+        if sys.version_info >= (3, 13):
+            cls.__replace__ = attrs.evolve
+    if frozen:
+        cls.__setattr__ = cls.__delattr__ = _refuse_change
     if tag:
         sys.modules["kotx.core.steps"].register(cls, tag)
     elif fields is not None:
@@ -97,11 +105,15 @@ class _Fields:
 
 
 def field_value(record: object, name: str, given: object) -> Any:
-    """Return a field's value where its default, for None, or its converter is not a constant."""
+    """Return a field's value where its default or its converter is not a constant."""
     field: Any = attrs.fields_dict(type(record))[name]  # type: ignore[arg-type]
-    if given is None:
+    if given is attrs.NOTHING:
         given = field.default.factory() if hasattr(field.default, "factory") else field.default
     return field.converter(given) if field.converter else given
+
+
+def _refuse_change(*_: object) -> None:
+    raise attrs.exceptions.FrozenInstanceError
 
 
 def _repr(record: Any) -> str:

@@ -14,7 +14,7 @@ import attrs
 
 from kotx.core.actions import RESIGN, action
 from kotx.core.effects import Arguments, Store
-from kotx.core.errors import PluginError, WrongField, describe_unknown, quote
+from kotx.core.errors import PluginError, describe_unknown, quote
 from kotx.core.hooks import Offer, as_list
 from kotx.core.rules import Rules
 from kotx.core.steps import STEPS, Step
@@ -57,9 +57,6 @@ def checked(
                 return checker.value(answer, name, arguments[-1])
             fit = checker.offer if kind == "moment" else checker.effect
             return [*map(fit, as_list(answer or (), source))]
-        except WrongField as error:
-            checker.field(*error.args)
-            raise
         except _Misfit as misfit:
             raise _Fault(f"{quote(answer)}; {misfit}") from None
 

@@ -11,7 +11,6 @@ from playing import NOTHING, duel, seat
 import kotx
 from kotx.cards import Sale
 from kotx.core.effects import Store
-from kotx.core.errors import WrongField
 from kotx.kaiju import (
     AddFaces,
     CardRule,
@@ -114,6 +113,7 @@ def test_an_effect_must_fit_its_fields(effect, message):
         (lambda: Offer(0, "use luck", Heal(0, 0.5)), "Heal with amount=0.5; expected a whole"),
         (lambda: Offer(0, "use luck", [Heal(0, 1)]), "[Heal(seat=0, amount=1, why='')]; expected"),
         (lambda: Offer(2, "use luck"), "Offer with seat=2; seats are numbered 0 to 1"),
+        (lambda: Offer(0.5, "use luck"), "Offer with seat=0.5; expected a whole number"),
         (lambda: Offer(0, "resign"), "an offer to 'resign'"),
         (lambda: Heal(0, 1), "Heal(seat=0, amount=1, why=''); expected an Offer"),
     ],
@@ -176,11 +176,3 @@ def test_a_list_counts_as_a_tuple_and_true_as_one():
     game.apply("stop")
     assert seat(kotx.loads(kotx.dumps(game), plugins=[plugin]), 0)["stars"] == 1 + 1 + 1
     assert "King Kong gains 1 star." in map(str, game.story)
-
-
-def test_a_compiled_record_that_refuses_a_value_gives_the_same_error():
-    def build(me):
-        raise WrongField(GainStars, "amount", 2.5)
-
-    message = "mine.start_of_turn returned GainStars with amount=2.5; expected a whole number"
-    check_refused(rule("start_of_turn", build), message)

@@ -238,10 +238,6 @@ class StoresAnotherType(Jackpot):
     def end_of_turn(self, table, event):
         yield self.store(Pot(self.state(table).energy + 0.5))
 
-    @hook
-    def after_resolve(self, table, event):
-        return ()  # the compiled build would refuse to pay half an energy
-
 
 class PassesAList(Plugin):
     """A list comes back from a save as a tuple."""
