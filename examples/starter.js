@@ -103,7 +103,10 @@ class Stuck extends Error {}
 /** One turn's dice and choices, handed out as the rules ask for them. */
 class Script {
   constructor({ dice, throws, choices, attempts }) {
-    Object.assign(this, { dice: dice.length ? [dice] : [], throws, choices, attempts });
+    this.dice = dice.length ? [dice] : [];
+    this.throws = throws;
+    this.choices = choices;
+    this.attempts = attempts;
   }
 
   firstRoll = (count) => this.next(this.dice, count);

@@ -38,7 +38,7 @@ export class Engine {
   winners = null;
 
   /** Each monster needs a `name`, and may bring its own health, stars, energy and place. */
-  constructor(monsters, players, say = () => {}) {
+  constructor(monsters, players, say = (_line) => {}) {
     const start = { health: MAX_HEALTH, stars: 0, energy: 0, place: "outside", eliminated: false };
     this.monsters = monsters.map((monster, seat) => ({ ...start, ...monster, seat }));
     this.players = players;

@@ -33,6 +33,7 @@ class Table {
     const catalogue = await this.call("catalogue");
     // A real table would write to sockets where this one keeps lists. The null seat is a spectator.
     const seats = [...catalogue.players.keys(), null];
+    /** @type {Map<number | null, object[]>} */
     this.messages = new Map(seats.map((seat) => [seat, [{ catalogue }]]));
     await this.update(await this.call("events"));
   }
