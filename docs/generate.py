@@ -57,7 +57,7 @@ INTERNAL = {  # members that kotx's own modules share, and users have no call fo
     "Moment": "offers ask",
     "Outcome": "actions",
     "Pause": "options",
-    "Record": "replayer rewinder run mark go_back attach",
+    "Record": "opened replayer rewinder run mark go_back attach",
     "Result": "evidence comparison",
     "Rng": "key counter manual supplied log copy",
     "Rule": "is_outside hook_methods register asker works_for resume_at",

@@ -10,6 +10,9 @@ from kotx.core.errors import KotxError
 if TYPE_CHECKING:
     from kotx.core.game import Game
 
+Mark = tuple[int, int, Any]
+"""A place in a record: the number of moves, the number of events, and the game there."""
+
 
 @attrs.frozen
 class Start:
@@ -42,6 +45,8 @@ class Record:
     """Every event so far."""
     end: Any = attrs.field(default=None, init=False, eq=False)
     """The game after the last move."""
+    opened: Mark | None = attrs.field(default=None, init=False, eq=False)
+    """Where the record stood when it was loaded. Every later move followed today's rules."""
 
     replayer: ClassVar[Callable[[Any, "Record", str], "Game[Any]"]]
     rewinder: ClassVar[Callable[[Any, "Record", int | None], "Game[Any]"]]
@@ -64,11 +69,11 @@ class Record:
         self.moves += moves
         self.story += events
 
-    def mark(self) -> tuple[int, int, Any]:
+    def mark(self) -> Mark:
         """Return the place that the record has reached, for `go_back`."""
         return len(self.moves), len(self.story), self.end
 
-    def go_back(self, mark: tuple[int, int, Any]) -> None:
+    def go_back(self, mark: Mark) -> None:
         """Drop whatever was added since a mark."""
         moves, events, self.end = mark
         del self.moves[moves:], self.story[events:]
@@ -77,6 +82,7 @@ class Record:
         """Have a game that stands after the last move go on with this record, and return it."""
         game.record, game.events = self, self.story.copy()
         self.end = game.clone()
+        self.opened = self.mark()
         return game
 
     def __repr__(self) -> str:

@@ -75,16 +75,33 @@ def rewind(rules: Rules[Any], record: Record, seat: int | None) -> Game[Any]:
         if seat is not None and game.record and len(game.pending.options) == 1:
             forced.add(len(game.record.moves))
 
-    # The first replay tells which moves were forced, so there are at most two.
+    # One replay tells which of the earlier moves were forced.
     for number, move in reversed([*enumerate(record.moves)]):
         resigned = move.endswith(f": {RESIGN}")
         if move.startswith(prefixes) and (resigned or number not in forced):
-            shorter = Record(record.setup, record.start, record.moves[:number])
-            shorter.story = record.story
-            earlier = replay(rules, shorter, "undo", note_if_forced)
+            earlier = _game_after(number, rules, record, note_if_forced)
             if resigned or number not in forced:
                 return earlier
     raise IllegalAction("there is no decision to take back")
+
+
+def _game_after(
+    count: int, rules: Rules[Any], record: Record, watch: Callable[[Game[Any]], None]
+) -> Game[Any]:
+    """Replay a record's first moves, but not those that it was loaded with, if that can be helped.
+
+    Today's rules may refuse those.
+    """
+    shorter = Record(record.setup, record.start, record.moves[:count])
+    shorter.story = record.story.copy()
+    if record.opened is None or count < record.opened[0]:
+        return replay(rules, shorter, "undo", watch)
+    shorter.go_back(record.opened)
+    watch(game := shorter.attach(shorter.end.clone()))
+    while len(shorter.moves) < count:
+        _apply(game, record.moves[len(shorter.moves)])
+        watch(game)
+    return game
 
 
 def _standing(game: Game[Any]) -> object:

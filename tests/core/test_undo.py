@@ -34,13 +34,16 @@ def test_a_seat_goes_back_past_the_decisions_of_others():
     assert kotx.dumps(game) == before
 
 
+@pytest.mark.slow
 @given(setups(record=True), seeds)
 def test_a_seat_goes_back_to_its_last_choice(setup, seed):
     game, choices = kotx.new_game(**setup), []
-    for action in random_actions(game, seed, most=15):
-        if game.decider == 0 and len(game.legal_actions()) > 1:
-            choices.append(kotx.dumps(game))
-        game.apply(action)
+    for _ in range(2):  # so that some choices come before a loading, and some after
+        game = kotx.loads(kotx.dumps(game))
+        for action in random_actions(game, seed, most=8):
+            if game.decider == 0 and len(game.legal_actions()) > 1:
+                choices.append(kotx.dumps(game))
+            game.apply(action)
     for save in reversed(choices):
         game.undo(0)
         assert kotx.dumps(game) == save

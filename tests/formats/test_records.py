@@ -9,7 +9,7 @@ from pathlib import Path
 import attrs
 import pytest
 from hypothesis import given
-from playing import NOTHING, play, seeds, setups
+from playing import NOTHING, play, random_actions, seeds, setups
 
 import kotx
 from kotx.kaiju import GainStars, Offer, Plugin, hook
@@ -98,6 +98,17 @@ def test_undo_does_not_rewrite_the_past_under_a_new_rule(game):
     with pytest.raises(kotx.BadInput, match="2 stars from a tip"):
         later.undo()
     assert later.position() == game.position()
+
+
+def test_moves_made_since_loading_can_be_undone_whatever_rule_has_changed(game):
+    later, saves = kotx.loads(kotx.dumps(game.record), plugins=[Tip(2)]), []
+    for action in random_actions(later, most=5):
+        saves.append(kotx.dumps(later))
+        later.apply(action)
+    assert len(saves) == 5
+    for save in reversed(saves):
+        later.undo()
+        assert kotx.dumps(later) == save
 
 
 @given(setups(record=True), seeds)
