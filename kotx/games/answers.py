@@ -58,15 +58,11 @@ def checked(
             fit = checker.offer if kind == "moment" else checker.effect
             return [*map(fit, as_list(answer or (), source))]
         except _Misfit as misfit:
-            raise _Fault(f"{quote(answer)}; {misfit}") from None
-
-    def named(*arguments: Any) -> Any:
-        try:
-            return check(*arguments)
+            raise PluginError(f"{source} returned {quote(answer)}; {misfit}") from None
         except _Fault as fault:
             raise PluginError(f"{source} returned {fault}") from None
 
-    return named
+    return check
 
 
 @attrs.frozen
