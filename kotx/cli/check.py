@@ -66,7 +66,7 @@ def _load_pack(file: File, outside: Any) -> tuple[str, list[Content]]:
     loaded, errors = None, []
     for kind, files in {"pack": (file, ()), "expansion": (None, (file,))}.items():
         try:
-            games = [load_content(game, *files, outside) for game in CITIES]
+            games = [load_content(game, *files, outside, strict=True) for game in CITIES]
         except kotx.BadInput as error:
             errors.append(error)
             continue

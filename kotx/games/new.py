@@ -174,7 +174,8 @@ def make_setup(
         names = [getattr(plugin, "name", "") for plugin in only_plugins(outside)]
         outside += find_plugins([name for name in brought if name not in names])
         own = None if pack is None else _read_pack(pack, "pack")
-        load_content(next(iter(CITIES)), own, files, outside)  # so that a fault names the file
+        # Read here first, so that a fault names the file.
+        load_content(next(iter(CITIES)), own, files, outside, strict=True)
         options["pack"] = own and own[1]
         options["expansions"] = tuple((os.path.basename(name), text) for name, text in files)
     if outside:

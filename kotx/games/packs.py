@@ -11,6 +11,7 @@ from kotx.core.words import slug
 from kotx.evolutions import STAND_IN, BeautyCard, PowerUp
 from kotx.formats.files import bundled_text, check_version, parse_toml
 from kotx.formats.reading import Name, Reader, between, known, label
+from kotx.games.dead_cards import dead_parts
 from kotx.games.discovery import Behaviours, Outside
 from kotx.games.roster import roster
 from kotx.kaiju import Card, CardRule, City, Count
@@ -36,7 +37,6 @@ _KINDS = {
     "evolution": {"keep": "permanent", "discard": "temporary"},
     "card": {"permanent": "keep", "temporary": "discard"},
 }
-_ONLY_NEW_YORK = ("destroy", "superstar")
 
 
 @attrs.define
@@ -67,13 +67,17 @@ def load_content(
     outside: tuple[Outside, ...] = (),
     cards: bool = True,
     evolutions: bool = True,
+    *,
+    strict: bool = False,
 ) -> Content:
     """Return a game's power deck, Power Up!, the pack and each expansion, or raise BadInput.
 
     A user's file is checked for both games. Without any, what is switched off is not read.
+    `strict` also refuses card data that can never act. It is for a new game's files, since a
+    stored game must open with the text that it carries.
     """
     users = pack is not None or bool(expansions)
-    reader = _ContentReader([*CITIES] if users else [game], Behaviours(outside))
+    reader = _ContentReader([*CITIES] if users else [game], Behaviours(outside), strict)
     if cards or users:
         reader.read_power_decks()
     if evolutions or users:
@@ -85,11 +89,13 @@ def load_content(
 
 
 class _ContentReader(Reader):
-    def __init__(self, games: Sequence[str], behaviours: Behaviours) -> None:
+    def __init__(self, games: Sequence[str], behaviours: Behaviours, strict: bool) -> None:
         super().__init__()
         self.contents = {game: Content(CITIES[game]) for game in games}
         self.behaviours = behaviours
+        self.strict = strict
         self.source = ""
+        self.bundled = True
         self.expansion = False
         self.borrowing = False  # the stand-in deck repeats other decks' ids
         self.origins: dict[tuple[str, str], tuple[str, object]] = {}
@@ -98,13 +104,13 @@ class _ContentReader(Reader):
     def read_power_decks(self) -> None:
         for game, content in self.contents.items():
             self.source = f"{game.replace('-', '_')}_cards.toml"
-            self._read_game(content, parse_toml(bundled_text(self.source), self.source), "", True)
+            self._read_game(content, parse_toml(bundled_text(self.source), self.source), "")
             raise_if_errors(self.faults, self.source)
 
     def read_file(
         self, source: str, text: str, *, bundled: bool = False, expansion: bool = False
     ) -> None:
-        self.source, self.expansion = source, expansion
+        self.source, self.bundled, self.expansion = source, bundled, expansion
         kinds = dict.fromkeys(("version", "monsters", "beauty", "power_up", *CITIES), Any)
         raw = self.keys(parse_toml(text, source), kinds, "")
         check_version(raw.get("version", VERSION), VERSION, source)
@@ -123,7 +129,7 @@ class _ContentReader(Reader):
                 for content in self.contents.values():
                     setattr(content, key, table)
         for game, content in self.contents.items():
-            self._read_game(content, raw.get(game, {}), game, bundled)
+            self._read_game(content, raw.get(game, {}), game)
         if not bundled:
             self._check_whole(raw)
         raise_if_errors(self.faults, source)
@@ -137,8 +143,8 @@ class _ContentReader(Reader):
         if not raw.keys() - {"version"} and not self.faults:
             self.fault("", "the pack is empty: it has no tower, card or monster")
 
-    def _read_game(self, content: Content, raw: object, place: str, bundled: bool) -> None:
-        game = content.city.game
+    def _read_game(self, content: Content, raw: object, place: str) -> None:
+        game, bundled = content.city.game, self.bundled
         self.words = {"monster": [*content.monsters, STAND_IN], **content.city.words()}
         keys = self.keys(raw, _GAME_KEYS, place)
         content.market = keys.get("market", content.market)
@@ -219,7 +225,10 @@ class _ContentReader(Reader):
             if card.worth is None and card.behaviour and behaviour
             else card.worth,
         )
-        self._note(place, card.faults())
+        faults = [*card.faults()]
+        if self.strict and not self.bundled and not faults:
+            faults += dead_parts(card, city)
+        self._note(place, faults)
         if behaviour:
             self._note(place, behaviour.card_faults(card))
         else:
@@ -227,8 +236,6 @@ class _ContentReader(Reader):
             self.fault(
                 f"{place}.behaviour", f"{cause} (to add one, install it or pass it in plugins)"
             )
-        for when in (a.when for a in card.effects if a.when in _ONLY_NEW_YORK and not city.tiles):
-            self.fault(place, f'when = "{when}" never happens in {city.game}')
         return card
 
     def _claim(self, game: str, what: str, thing: object, place: str) -> None:

@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from designing import card, write
 from rich.color import ColorSystem
 from test_cli import (
     BOARD,
@@ -237,3 +238,11 @@ def test_a_colour_code_in_a_name_is_shown_and_not_dropped(run):
     assert run("check 'a\x1b[2Jb'").err.startswith(r"a\x1b[2Jb: ")
     Path("c\x1b[2Jd").write_text('monsters = ["Moth"]')
     assert run("check 'c\x1b[2Jd'").out.startswith(r"c\x1b[2Jd: ")
+
+
+def test_check_refuses_an_ability_that_can_never_act(run, tmp_path):
+    early = card("Early", {"when": "start-of-turn", "given": "entered", "stars": 1})
+    write(tmp_path / "mine.toml", tokyo={"cards": [early]})
+    done = run("check mine.toml")
+    assert done.status
+    assert """mine.toml: tokyo.cards['Early'].effects[#1]: given = "entered" is never""" in done.err

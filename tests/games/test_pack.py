@@ -373,4 +373,4 @@ def test_a_card_that_waits_for_what_its_game_lacks_is_refused():
         basis = "adapted"
     """
     with pytest.raises(kotx.BadInput, match='"destroy" never happens in tokyo'):
-        kotx.games.packs.load_content("tokyo", ("mine.toml", text))
+        kotx.games.packs.load_content("tokyo", ("mine.toml", text), strict=True)

@@ -148,6 +148,32 @@ def test_a_die_is_changed(make, faces, words):
     assert turn(game, f"use gadget {words}")[0]["energy"] == 1
 
 
+def test_a_card_that_acts_once_changes_a_die(make):
+    game = make.offered({"change_die": ["energy"]}, kind="discard", play="after-roll")
+    if make.sort == "cards":
+        turn(game, make.get)
+        turn(game)
+    play = "use gadget" if make.sort == "cards" else make.get
+    assert turn(game, play, "use gadget 1")[0]["energy"] == 1
+
+
+def test_an_added_face_is_rolled_but_is_not_a_die(make):
+    abilities = [
+        {"when": "roll", "add": ["1"]},
+        {"when": "roll", "per": "1", "energy": 1},
+        {"when": "roll", "rolled": {"1": 3}, "alike": 3, "heal": 1},
+    ]
+    me = turn(make.holding(*abilities, me={"health": 5}))[0]  # two dice show a 1
+    assert (me["energy"], me["health"]) == (2, 6)
+
+
+def test_a_lasting_effect_survives_the_last_counter_and_a_discard(make):
+    shield = {"when": "own-turn", "spend": True, "discard": True, "immune": True}
+    game = make.holding(shield | {"until": "next-turn"}, counters=1, dice=[NOTHING, SMASH])
+    turn(game, "use gadget")
+    assert turn(game)[0]["health"] == 10
+
+
 def test_an_extra_roll_can_cost_the_card(make):
     game = make.holding({"when": "rolling", "extra_roll": True, "discard": True})
     take(game, "use gadget")
@@ -270,7 +296,7 @@ def every_word(attack, centre):
     cards += [
         card("D1", {"prevent": 3}, kind="discard", play="before-loss"),
         card("D2", {"revive": 3}, kind="discard", play="at-zero", copies=2),
-        card("D3", {"dice": 1, "until": "next-turn"}, kind="discard", only_given=centre),
+        card("D3", {"prevent": 1, "until": "next-turn"}, kind="discard", only_given=centre),
         card("D4", {"to": "everyone", "token": "charm"}, kind="discard", cheaper_given=[centre]),
     ]
     spend = {"when": "any-time", "spend": True}

@@ -49,7 +49,8 @@ class HandScorer:
             table = Table(monsters=[Monster(0, place=self.place)], dice=hand)
             table.city = self.city
             for ability in self.abilities:
-                table.dice += ability.add * ability.times(table, 0) if ability.add else ()
+                added = ability.add * ability.times(table, 0) if ability.add else ()
+                table.dice, table.added = table.dice + added, table.added + added
             hand = table.dice = self._without_blanks(table.dice)
             for ability in self.abilities:
                 if not (times := ability.times(table, 0)):

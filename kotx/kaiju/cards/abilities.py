@@ -56,7 +56,6 @@ _HOLDER_ONLY = (
     "max_health",
     "end_turn",
 )
-_AFTER_FIRST_ROLL = ("rolling", "after-roll", "roll", "resolving", "after-enter", "end-of-turn")
 _ONLY_AT = {
     "add": ("roll", "after-roll"),
     "change_die": ("after-roll",),
@@ -132,7 +131,8 @@ class Ability:
     @property
     def optional(self) -> bool:
         """True if the holder chooses whether to use the ability, with `use CARD`."""
-        return self.may or self.spend or self.cost > 0 or self.when in WINDOWS
+        chooses = self.may or bool(self.change_die)
+        return chooses or self.spend or self.cost > 0 or self.when in WINDOWS
 
     def effect_names(self) -> list[str]:
         """Return the names of the effects that it has."""
@@ -160,9 +160,6 @@ class Ability:
                 yield f"{name} has more than {MAX_DICE} faces"
         if self.until and (when == "always" or MODIFIERS.keys().isdisjoint(names)):
             yield 'until needs a lasting effect, such as dice, and cannot have when = "always"'
-        changes_own_roll = self.to == "self" and (self.dice or self.rolls or self.one_roll)
-        if self.until and changes_own_roll and when in _AFTER_FIRST_ROLL:
-            yield "dice and rolls are counted at the first roll, so this would come too late"
         if when == "always" and (self.optional or self.once):
             yield 'may, cost, spend and once cannot have when = "always"'
         if self.when in WINDOWS and not (self.cost or self.spend or self.once or self.discard):
@@ -193,7 +190,7 @@ class Ability:
                 return 0
         if self.alike and max(map(dice.count, dice), default=0) < self.alike:
             return 0
-        return dice.count(self.per) if self.per else 1
+        return table.rolled_dice().count(self.per) if self.per else 1
 
     def matches(self, event: Any) -> bool:
         """Return True if the event is as large, and of the tile, that it asks for."""

@@ -316,7 +316,9 @@ class CardRule(Rule):
             return []
         if ability.to == "them" and not them:
             return []
-        if self._is_pointless(table, ability) or not (done := self._effects(table, ability, them)):
+        done = self._effects(table, ability, them)
+        only_a_die = ability.change_die and not ability.once and self._times(table, ability)
+        if self._is_pointless(table, ability) or not (done or only_a_die):
             return []
         name, faces = ability.name or "", ability.change_die
         if not faces:
@@ -355,7 +357,8 @@ class CardRule(Rule):
             done.append(
                 Win(seat, "evolution" if deck_of(self.key) == "evolutions" else "card", why)
             )
-        if ability.discard:
+        # A card goes with its last counter, and its lasting effect may then take its `ref`.
+        if ability.discard and not (ability.spend and self.held(table).counters == 1):
             done.append(self.discard())
         if ability.end_turn:
             done.append(EndTurnNow(seat, why))
