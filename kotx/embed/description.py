@@ -27,6 +27,8 @@ _ALSO_KNOWN_AS = {
     | {MANHATTAN: NEW_YORK.inside[0], OUTSIDE: NEW_YORK.outside[0]}
 }
 """The pack asks only who is in Manhattan, so any zone or outer borough can stand for another."""
+_KEYS = frozenset(("health", "max_health", "stars", "energy", "place", "inside", "eliminated"))
+_LIKENESS = 0.81  # `energi` is like `energy`, but `stats` and `start` are not like `stars`
 
 
 def read_table(host: HostTable, description: Description) -> tuple[list[Monster], tuple[int, ...]]:
@@ -38,20 +40,23 @@ def read_table(host: HostTable, description: Description) -> tuple[list[Monster]
         raise BadInput(f"{cause}, or pass a dict by seat", source="table")
     monsters, maxima = [], []
     taken: list[str] = []
-    city = host.city
+    city, known = host.city, host.monsters
+    inside, outside = city.inside, city.outside
     for seat, given in enumerate(description):
         try:
             if given is None or given.get("eliminated"):
-                monsters.append(Monster(seat, 0, host.monsters[seat].stars, alive=False))
+                monsters.append(Monster(seat, 0, known[seat].stars, alive=False))
                 maxima.append(HEALTH)
                 continue
+            if not _KEYS.issuperset(given):
+                _check_spelling(*given)
             health, most = index(given["health"]), index(given.get("max_health", HEALTH))
             stars, energy = index(given.get("stars", 0)), index(given.get("energy", 0))
             place = given.get("place") or _some_place(city, given, taken)
-            if place not in city.inside and place not in city.outside:
+            if place not in outside and place not in inside:
                 place = _tidy_place(city, place, health)
             if "inside" in given and health > 0 and given.get("place"):
-                _check_agree(given["inside"], place in city.inside)
+                _check_agree(given["inside"], place in inside)
         except (AttributeError, KeyError, TypeError):
             raise _fault(host, seat, _what_is_wrong(given)) from None
         except ValueError as error:
@@ -60,9 +65,9 @@ def read_table(host: HostTable, description: Description) -> tuple[list[Monster]
             raise _fault(host, seat, f"health {health} is above {most}; give its max_health")
         if stars < 0 or energy < 0:
             stars, energy = max(stars, 0), max(energy, 0)
-        if host.monsters[seat].alive:
+        if known[seat].alive:
             monsters.append(Monster(seat, health if health > 0 else 0, stars, energy, place))
-            if health > 0 and place in city.inside:
+            if health > 0 and place in inside:
                 taken.append(place)
         elif health > 0:
             cause = "it was eliminated, but has health again; rescue it before you report the blow"
@@ -85,6 +90,20 @@ def _in_seat_order(host: HostTable, description: Any) -> Sequence[Described]:
         cause = f"expected a list with a dict for each monster, not {quote(description)}"
         raise BadInput(cause, source="table")
     return description
+
+
+@lru_cache(maxsize=256)  # a host has the same keys in every call
+def _check_spelling(*keys: object) -> None:
+    """Raise ValueError if a host's own key resembles one of ours that is missing."""
+    from difflib import SequenceMatcher
+
+    for key in (key for key in keys if isinstance(key, str) and key not in _KEYS):
+        for missing in sorted(_KEYS.difference(keys)):
+            typed, meant = (slug(word[:80]).replace("-", "") for word in (key, missing))
+            alike = SequenceMatcher(None, typed, meant).ratio() >= _LIKENESS
+            if alike or sorted(typed) == sorted(meant):
+                cure = f"If the key is your own, give {missing!r} as well"
+                raise ValueError(f"unknown key {quote(key)}; did you mean {missing!r}? {cure}")
 
 
 def _some_place(city: City, given: Mapping[str, Any], taken: list[str]) -> str:

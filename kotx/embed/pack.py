@@ -11,6 +11,7 @@ from kotx.core.steps import Step
 from kotx.embed.description import Description, read_dice, read_table
 from kotx.embed.host import IDLE, AwaitDamage, HostTable, MarkPlace, Phase
 from kotx.embed.moments import OutOfOrder, may_be_rescued, needs_opening
+from kotx.embed.requests import describe_request
 from kotx.embed.state import Answer, PackState
 from kotx.kaiju import hooks
 from kotx.kaiju.damage import Settle
@@ -226,9 +227,9 @@ class Pack(PackState):
         if game.over:  # a host may play out the turn in which it was won
             return
         if game.pending is not IDLE:
-            if game.broken:
+            if (request := self.request) is None:
                 raise KotxError("an error stopped the pack half-way; go back to a host or save")
-            raise OutOfOrder(f"{call} cannot come yet: answer {self.request} first")
+            raise OutOfOrder(f"{call} cannot come yet: answer {describe_request(request)} first")
         if type(awaited := game.agenda[-1]) is AwaitDamage and call not in _IN_A_BLOW:
             report = f"report the Damage to seat {awaited.seat} with on_damage and attack=False"
             raise OutOfOrder(f"{call} cannot come yet: {report}, even if it lost 0")

@@ -61,10 +61,15 @@ def request_at(pause: Pause) -> Request | None:
     return Draw(pause.seat, pause.cards) if isinstance(pause, Pick) else None
 
 
+def describe_request(request: Request) -> str:
+    """Name a request in a message. Its options and cards are left out, since they show a hand."""
+    return f"the {type(request).__name__} request for seat {request.seat}"
+
+
 def as_action(request: Request, answer: object) -> str:
     """Return a host's answer to a request as the text of an action."""
     if isinstance(request, Roll) and isinstance(answer, Iterable) and not isinstance(answer, str):
         answer = " ".join(map(str, answer))
     if not isinstance(answer, str):
-        raise MalformedAction(f"{quote(answer)} is no answer to {request}")
+        raise MalformedAction(f"{quote(answer)} is no answer to {describe_request(request)}")
     return answer if isinstance(request, Choose) else f"{request.tag} {answer}"

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
 from typing import TYPE_CHECKING, Any, Literal, Self
 
-from attrs import asdict
+from attrs import asdict, evolve
 
 from kotx.core.chance import Rng
 from kotx.core.errors import BadInput, quote, raise_if_errors
@@ -15,12 +15,12 @@ from kotx.core.words import slug
 from kotx.embed.host import HostTable, PackView, Return
 from kotx.embed.hosting import HostSetup, host_rules, with_pack_decks
 from kotx.embed.moments import MOMENTS, OutOfOrder
-from kotx.embed.requests import Policy, Request, as_action, request_at
+from kotx.embed.requests import Policy, Request, as_action, describe_request, request_at
 from kotx.formats import saves
 from kotx.formats.positions import PositionReader
 from kotx.formats.reading import Reader
 from kotx.games.discovery import PluginLike
-from kotx.games.new import Players, Source, is_manual, make_setup
+from kotx.games.new import Players, Source, is_manual, make_setup, with_beauty_given
 from kotx.games.storage import outside_plugins
 from kotx.kaiju import IN_PLAY
 from kotx.kaiju.effects import Effect
@@ -83,6 +83,9 @@ class PackState:
             _ids(leave_out, "leave_out"),
         )
         rules = host_rules(setup, outside)
+        if setup.game.beauty is True:
+            setup = evolve(setup, game=with_beauty_given(setup.game, rules, position))
+            rules = host_rules(setup, outside)
         table: Any
         if position is None:
             table = rules.initial_table.copy()
@@ -183,7 +186,8 @@ class PackState:
         return _unpickle, arguments, {"policy": self.policy}
 
     def __repr__(self) -> str:
-        rules, waiting = self._game.rules, f", waiting for {self.request}" if self.request else ""
+        rules, request = self._game.rules, self.request
+        waiting = f", waiting on {describe_request(request)}" if request else ""
         parts = ", ".join(name for name in rules.plugins if name != IN_PLAY)
         return f"<Pack for {rules.city.game} with {parts or 'nothing'}{waiting}>"
 

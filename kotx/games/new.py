@@ -7,14 +7,19 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Concatenate, Literal, ParamSpec, Protocol, cast, overload
 
+import attrs
+
 from kotx.core.actions import action
 from kotx.core.chance import Rng
 from kotx.core.errors import BadInput, describe_unknown, quote, raise_if_errors
 from kotx.core.game import Game
 from kotx.core.record import Start
+from kotx.core.rules import Rules
 from kotx.core.table import parse_seat
 from kotx.core.words import slug
-from kotx.formats.files import FilePath, is_file, parse_toml, read_text
+from kotx.evolutions import Beauty
+from kotx.formats.files import FilePath, is_file, parse_toml, read_text, with_ints
+from kotx.formats.positions import PositionReader
 from kotx.formats.reading import Reader
 from kotx.formats.starting import begin
 from kotx.games.discovery import (
@@ -105,7 +110,8 @@ def new_game(
             monsters alone.
         draft: deal all the evolutions out anew, and have each seat pick its deck.
         cards: play with the market of power cards.
-        beauty: the seat that holds Beauty from the start, or True to let `position` say.
+        beauty: the seat that holds Beauty from the start. True gives her to King Kong, unless
+            `position` says who holds her.
         tower_face: claim the tower with this face and not the pack's.
         two_player_variant: Tokyo pays energy in place of stars.
         pack: a pack file of your own in place of King Kong's, or its contents as a dict.
@@ -137,6 +143,10 @@ def new_game(
         two_player_variant=two_player_variant,
     )
     rules = rules_for(setup, outside)
+    if setup.beauty is True:
+        rules = rules_for(with_beauty_given(setup, rules, position), outside)
+    if setup.game == RACE and isinstance(setup.evolutions, tuple):
+        raise BadInput("evolutions: the race has no such option")
     if first is not None and position is not None:
         raise BadInput("first: a position says who starts, with its key 'active'")
     start = Start(
@@ -148,6 +158,22 @@ def new_game(
         bool(stepwise),
     )
     return begin(rules, start, record)
+
+
+def with_beauty_given(setup: Setup, rules: Rules[Any], position: Mapping[str, Any] | None) -> Setup:
+    """Turn `beauty=True` into King Kong's seat, unless the position settles who holds her."""
+    given = rules.default_position if position is None else PositionReader(rules).position(position)
+    said = [keys.get("beauty") for keys in given.seats]
+    if True in said or None not in said:
+        return setup
+    kong = cast(Beauty, rules.plugins[Beauty.name]).card.monster
+    cause = "is not in the game"
+    for seat, player in enumerate(rules.players):
+        if player.monster == kong and not given.seats[seat].get("eliminated"):
+            if said[seat] is None:
+                return attrs.evolve(setup, beauty=seat)
+            cause = "does not hold her in the position"
+    raise BadInput(f"beauty: True gives her to {kong}, who {cause}")
 
 
 def is_manual(chance: str) -> bool:
@@ -232,7 +258,7 @@ def _read_pack(given: Source, option: str) -> File:
     import tomli_w
 
     try:
-        return option, tomli_w.dumps(given)
+        return option, tomli_w.dumps(with_ints(given))
     except (TypeError, ValueError, RecursionError) as error:
         raise BadInput(f"not what a TOML file can hold: {error}", source=option) from None
 
@@ -251,7 +277,7 @@ def _board_file(text: str, source: str) -> str:
 
 def _checked_board(raw: Mapping[str, Any], source: str) -> str:
     try:
-        text = json.dumps(dict(raw), default=str)
+        text = json.dumps(with_ints(raw), default=str)
     except (TypeError, ValueError, RecursionError) as error:
         raise BadInput(f"not plain data: {error}", source=source) from None
     board_of(text, source)

@@ -15,7 +15,7 @@ from kotx.core.rules import Rules
 from kotx.core.table import MAX_SEATS, Player, parse_seat
 from kotx.core.words import slug
 from kotx.evolutions import STAND_IN, Beauty, EvolutionDeck, Evolutions, PowerUp, deck_of_monster
-from kotx.formats.files import parse_json
+from kotx.formats.files import as_int, parse_json
 from kotx.formats.reading import Id, Name, Reader
 from kotx.games.discovery import Behaviours, Outside, only_plugins
 from kotx.games.packs import Content, File, load_content
@@ -33,10 +33,6 @@ RACE = "race"
 GAMES = ("tokyo", "new-york", RACE)
 SEATS = range(2, MAX_SEATS + 1)
 RACE_SEATS = range(2, 5)
-
-
-def _as_given(raw: object) -> object:
-    return raw
 
 
 def _switch_or_ids(raw: object) -> bool | tuple[str, ...]:
@@ -58,8 +54,11 @@ class Setup:
     """True for every monster, or the ids of those that have a deck."""
     draft: bool = False
     cards: bool = True
-    beauty: Annotated[bool | int | str, _as_given] = attrs.field(default=False, eq=repr)
-    """Compared as written, since Python takes the seats 0 and 1 for False and True."""
+    beauty: Annotated[bool | int | str, as_int] = attrs.field(default=False, eq=repr)
+    """The seat that starts with Beauty, or True if that is left to the position.
+
+    Compared as written, since Python takes the seats 0 and 1 for False and True.
+    """
     tower_face: Annotated[str, str] | None = None
     two_player_variant: bool = False
     pack: str | None = None

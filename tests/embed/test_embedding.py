@@ -577,7 +577,7 @@ def test_each_call_out_of_order_says_what_to_do():
     refused(pack, lambda: pack.answer("pass"), "no request")
     too_soon_or_late(["start_of_turn", *ROLLING, "buy"], "call start_of_game")
     (request,) = pack.start_of_game(table())
-    too_soon_or_late(MOMENTS[1:], "answer Choose")
+    too_soon_or_late(MOMENTS[1:], "answer the Choose request")
     pack.answer(request.options[0])
     too_soon_or_late(["start_of_game"], "comes once")
     too_soon_or_late([*ROLLING, "after_resolve", "before_enter", "buy"], "call start_of_turn")
@@ -723,3 +723,43 @@ def test_a_place_that_contradicts_inside_is_refused():
     table = [{"health": 10, "place": "city", "inside": False}, {"health": 10, "inside": False}]
     with pytest.raises(kotx.BadInput, match="'inside' and 'place' disagree"):
         pack.start_of_turn(table, 0)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("Stars", "stars"),
+        ("star", "stars"),
+        ("maxHealth", "max_health"),
+        ("max-health", "max_health"),
+        ("enregy", "energy"),
+        ("Eliminated", "eliminated"),
+        ("isEliminated", "eliminated"),
+    ],
+)
+def test_a_key_that_resembles_a_missing_one_is_refused(typed, meant):
+    kong, other = table()
+    with pytest.raises(kotx.BadInput, match=f"unknown key '{typed}'; did you mean '{meant}'"):
+        mid_turn({}, {}).dice_count([kong | {typed: 1}, other])
+    assert (
+        mid_turn({}, {}).dice_count([kong | {typed: 1, meant: 10 * (meant[0] == "m")}, other]) == 6
+    )
+
+
+def test_a_hosts_own_keys_are_ignored():
+    own = dict.fromkeys(("name", "id", "stats", "start", "status", "player", "enemy", "cards", 7))
+    assert mid_turn({}, {}).dice_count([monster | own for monster in table()]) == 6
+
+
+def test_nothing_that_a_host_may_log_shows_a_hand():
+    pack = Pack("tokyo", ["king-kong", None], seed=1)
+    request = pack.start_of_game(table())[-1]
+    with pytest.raises(OutOfOrder) as early:
+        pack.start_of_turn(table(), KONG)
+    with pytest.raises(kotx.MalformedAction) as malformed:
+        pack.answer(7)
+    cards = [option.removeprefix("keep ") for option in request.options]
+    assert len(cards) == 2
+    for text in (str(early.value), str(malformed.value), repr(pack)):
+        assert "the Choose request for seat 0" in text
+        assert not any(card in text for card in cards)
