@@ -1,23 +1,19 @@
 """The game loop that both adapters share."""
 
 from numbers import Integral
-from typing import Any
+from typing import Any, cast
 
 import attrs
 
 from kotx.adapters.features import Features, Vector, features_of
-from kotx.adapters.vocabulary import (
-    ActionPrefix,
-    Numbers,
-    Vocabulary,
-    default_players,
-    vocabulary_of,
-)
+from kotx.adapters.vocabulary import ActionPrefix, Vocabulary, vocabulary_of
+from kotx.bots.spelling import Numbers, default_players
 from kotx.core.actions import Action
 from kotx.core.chance import CHANCE
 from kotx.core.errors import BadInput, IllegalAction, describe_unknown, quote
 from kotx.core.game import Game
 from kotx.core.words import slug
+from kotx.formats.files import as_int
 from kotx.games.new import Players
 from kotx.games.setups import GAMES, seats_in
 
@@ -30,13 +26,13 @@ _NO_PREFIX = ActionPrefix()
 
 def resolve_players(game: str, players: Players | int) -> Players:
     """Return the players for `new_game`, expanding a number into that many default players."""
-    if not isinstance(players, int):
-        return players
+    if not isinstance(count := as_int(players), int):
+        return cast(Players, players)
     if (name := slug(str(game))) not in GAMES:
         raise BadInput(describe_unknown("game", game, GAMES))
-    if players not in (seats := seats_in(name)):
+    if count not in (seats := seats_in(name)):
         raise BadInput(f"players: {name} is for {seats[0]} to {seats[-1]}, not {players}")
-    return default_players(name, players)
+    return default_players(name, count)
 
 
 @attrs.define
@@ -56,6 +52,7 @@ class Episode:
     @classmethod
     def begin(cls, game: Game[Any], max_turns: int) -> "Episode":
         """Start an episode from a game. Raise BadInput if `max_turns` is out of range."""
+        max_turns = as_int(max_turns)
         if type(max_turns) is not int or not 1 <= max_turns <= _MAX_TURNS:
             raise BadInput(f"max_turns: expected 1 to {_MAX_TURNS:,}, not {quote(max_turns)}")
         episode = cls(game, max_turns, _STEPS_PER_TURN * (max_turns + _SET_UP_TURNS))

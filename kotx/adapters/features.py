@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kotx.adapters.segments import Axis, Segment, segments
-from kotx.adapters.vocabulary import SEAT_WORDS, vocabulary_of
+from kotx.adapters.vocabulary import vocabulary_of
+from kotx.bots.spelling import SEAT_WORDS
 from kotx.core.rules import Rules
 from kotx.core.view import View
 

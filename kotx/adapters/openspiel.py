@@ -11,7 +11,7 @@ import attrs
 
 from kotx.adapters import requires_extra
 from kotx.core.chance import CHANCE, Pick, Throw
-from kotx.core.errors import BadInput, IllegalAction, quote
+from kotx.core.errors import BadInput, IllegalAction, PluginError, quote
 from kotx.core.view import View
 from kotx.core.words import slug
 from kotx.games.new import new_game
@@ -106,6 +106,9 @@ class StateData:
 
 @lru_cache(maxsize=256)
 def _odds(vocabulary: Vocabulary, words: tuple[str, ...]) -> Mapping[int, float]:
+    if missing := [word for word in words if word not in vocabulary.numbers]:
+        advice = "the plugin that draws it must list it in its words()"
+        raise PluginError(f"the outcome {missing[0]!r} has no number: {advice}")
     copies = Counter([vocabulary.numbers[word] for word in words])
     return {number: copies[number] / len(words) for number in sorted(copies)}
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from kotx.core.components import Component, Position
+from kotx.core.components import Position
 from kotx.core.errors import BadInput, raise_if_errors
 from kotx.core.rules import Rules
 from kotx.core.table import parse_seat
@@ -19,7 +19,7 @@ class PositionReader(Reader):
         self.ids = [player.id for player in rules.players]
         super().__init__(**rules.all_words() | {"seat": self.ids})
         self._own_words = rules.own_words() | {"seat": self.ids}
-        added = [part for part in rules.outside if isinstance(part, Component)]
+        added = [plugin for plugin in rules.plugins.values() if plugin.is_outside]
         self._added_types = [
             t for p in added for t in (*p.seat_keys.values(), *p.table_keys.values())
         ]

@@ -8,12 +8,13 @@ from typing import Any
 from kotx.core.chance import check_seed
 from kotx.core.errors import BadInput, describe_unknown, quote, raise_if_errors
 from kotx.core.plugins import Plugin
+from kotx.formats.files import as_int
 from kotx.games.discovery import PluginLike, find_plugins
 from kotx.games.new import Players, is_manual, new_game
 from kotx.games.packs import CITIES
 from kotx.games.roster import usual_monsters
 from kotx.games.setups import SEATS
-from kotx.testing.reference import ReferenceGame, check_determinism, check_saving
+from kotx.testing.reference import ReferenceGame, check_determinism, check_saving, check_spelling
 from kotx.testing.secrecy import check_secrecy
 
 __all__ = ["check_plugin"]
@@ -38,6 +39,7 @@ def check_plugin(
         seed: the seed of the first game. The others count up from it.
         options: for `new_game`. Its `plugins` play beside the one that is checked.
     """
+    games, players = as_int(games), as_int(players)
     if type(games) is not int or games < 1:
         raise BadInput(f"games: expected a whole number from 1 up, not {quote(games)}")
     seed = check_seed(seed)
@@ -67,6 +69,8 @@ def _check(reference: ReferenceGame, options: Mapping[str, Any]) -> None:
         check_saving(reference)
     with reference.testing("secrecy"):
         check_secrecy(reference)
+    with reference.testing("spelling"):
+        check_spelling(reference)
 
 
 def _game_names(game: str | Sequence[str] | None) -> Sequence[str]:

@@ -15,6 +15,8 @@ from kotx.formats.saves import plain
 
 USUAL_CAUSES = {
     "play": "a bug in the plugin's own code, which the traceback shows",
+    "spelling": "a word that is missing from the plugin's words(), which PettingZoo and OpenSpiel"
+    " number actions by",
     "the read-only table": "an assignment in place of an effect such as GainEnergy or self.store",
     "determinism": "the use of `random` in place of Roll and Draw, or state kept on the plugin"
     " object or in a global in place of self.store",

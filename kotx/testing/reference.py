@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from random import Random
 from typing import Any
 
+from kotx.bots.spelling import Spelling
+from kotx.core.actions import action
 from kotx.core.errors import BadInput, PluginError
 from kotx.core.game import Game
 from kotx.core.plugins import Plugin
@@ -153,3 +155,21 @@ def check_saving(reference: ReferenceGame) -> None:
             return
         reference.advance(game)
         reference.compare(game, "saving", "after loading, the game diverged in its")
+
+
+def check_spelling(reference: ReferenceGame) -> None:
+    """Number each legal action and each draw, as PettingZoo and OpenSpiel do."""
+    game, spelling = begin(reference.rules, reference.start, record=True), Spelling(reference.rules)
+    assert game.record
+    seen = 0
+    while True:
+        moves, seen = game.record.moves[seen:], len(game.record.moves)
+        draws = (action(move) for move in moves if move.startswith("draw "))
+        try:
+            for each in (*draws, *game.legal_actions()):
+                spelling.encode(each, 0)
+        except PluginError as error:
+            raise ContractViolation("spelling", str(error).partition(": ")[0]) from None
+        if reference.move_number == len(reference.moves):
+            return
+        reference.advance(game)

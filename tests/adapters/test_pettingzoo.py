@@ -14,7 +14,7 @@ from pettingzoo.test import api_test, render_test, seed_test
 import kotx
 from kotx.adapters.episode import Episode
 from kotx.adapters.pettingzoo import env
-from kotx.kaiju import Offer
+from kotx.kaiju import Offer, Plugin
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning:pettingzoo")  # of dict observations
 PLAIN = {"evolutions": False, "cards": False}
@@ -441,3 +441,28 @@ def test_an_agent_cannot_move_for_a_bot_that_failed():
 def test_bad_bots_are_refused(bots, message):
     with pytest.raises(kotx.BadInput, match=message):
         env("tokyo", ["king-kong", "rob"], bots=bots)
+
+
+def test_a_monster_with_jets_can_be_thumped_out_in_a_stepwise_game():
+    seats = [{"evolutions": ["chest-thumping"]}, {"place": "city", "cards": ["jets"]}]
+    position = {"seats": seats}
+    table = env("tokyo", ["the-king", "rob"], position=position, dice=ROLL, stepwise=True)
+    while "leave" not in table.game.legal_actions():
+        words = allowed(table)
+        say(table, next((word for word in ("stop", "use") if word in words), words[-1]))
+    assert allowed(table) == ["move"]
+    say(table, "move")
+    assert table.game.table.monsters[1].health == 10
+
+
+def test_a_plugins_words_leave_the_observed_table_alone():
+    class Moon(Plugin):
+        name = "moon"
+
+        def words(self):
+            return {"place": ["moon"], "face": ["moon"]}
+
+    plain, added = env("tokyo", seed=1), env("tokyo", seed=1, plugins=[Moon])
+    assert added.words == (*plain.words, "moon")
+    for part in ("place", "dice"):
+        assert np.array_equal(seen(plain, "player_0")[part], seen(added, "player_0")[part])

@@ -9,6 +9,7 @@ import kotx
 from kotx.conformance import check, read_cases
 from kotx.formats.reading import known
 from kotx.kaiju import Offer, Plugin, hook
+from kotx.testing import check_plugin
 
 
 @attrs.frozen
@@ -85,3 +86,8 @@ def test_a_case_gives_and_expects_its_table_keys():
         run(CASE.replace("\norbit", "\norbt"))
     with pytest.raises(kotx.BadInput, match="unknown key 'orbit'"):
         read_cases(CASE)
+
+
+def test_check_plugin_reads_a_position_in_the_games_words():
+    position = {"seats": {"rob": {"place": "city", "levels": ["bottom"]}}, "over": "moon"}
+    check_plugin(Rocket, "tokyo", ["king-kong", "rob"], games=1, position=position, cards=False)

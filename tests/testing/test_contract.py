@@ -22,6 +22,9 @@ class Omens(Plugin[tuple[str, ...]]):
 
     name = "omens"
 
+    def words(self):
+        return {"omen": OMENS}
+
     def start(self, table, position):
         return ("",) * len(table.players)
 
@@ -317,6 +320,18 @@ class ChoosesInSecretWithNoRedeal(DrawsInSecretWithNoRedeal):
         return [Offer(seat, f"choose {omen}", call(self.take, seat, omen)) for omen in OMENS]
 
 
+class OffersAnUnlistedWord(Plugin):
+    name = "faulty"
+
+    @hook
+    def before_roll(self, table, moment):
+        yield Offer(table.active, "use wand")
+
+
+class DrawsAnUnlistedWord(Omens):
+    words = Plugin.words
+
+
 class Crashes(Plugin):
     name = "faulty"
 
@@ -347,6 +362,8 @@ FAULTY = {
     DrawsInSecretWithNoRedeal: "secrecy: its view hides something .* no `redeal`",
     HidesADrawFromAll: "secrecy: its view hides something .* no `redeal`",
     ChoosesInSecretWithNoRedeal: "secrecy: its view hides something .* no `redeal`",
+    OffersAnUnlistedWord: r"spelling: 'wand' in the action 'use wand' has no number.*words\(\)",
+    DrawsAnUnlistedWord: r"spelling: '\w+' in the action 'draw \w+' has no number",
     Crashes: "play: ZeroDivisionError",
 }
 
