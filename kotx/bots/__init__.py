@@ -9,6 +9,7 @@ from kotx.bots.brawler import Brawler
 from kotx.bots.racer import Racer
 from kotx.core.errors import BadInput, describe_unknown, quote
 from kotx.core.words import slug
+from kotx.formats.files import as_int
 from kotx.games.setups import RACE
 
 __all__ = [
@@ -54,7 +55,7 @@ def make_bot(name: BotLike, seed: int | None = None, game: str | None = None) ->
     from a seed to a bot. Raise BadInput if the bot is unknown, or cannot play `game`.
     """
     if callable(name):
-        return _own_bot(name, getrandbits(53) if seed is None else seed)
+        return _own_bot(name, getrandbits(53) if seed is None else as_int(seed))
     if (make := BOTS.get(slug(str(name)))) is None:
         raise BadInput(describe_unknown("bot", name, BOTS))
     if game is not None:
@@ -96,4 +97,4 @@ def for_each_seat(names: str | Sequence[str], seats: int) -> list[str]:
 
 def derived_seed(*parts: int) -> int:
     """Return a seed that depends only on these numbers. Other numbers give unrelated seeds."""
-    return Random("/".join(map(str, parts))).getrandbits(53)
+    return Random("/".join(str(as_int(part)) for part in parts)).getrandbits(53)

@@ -8,6 +8,7 @@ from typing_extensions import TypeVar
 from kotx.core.actions import Action
 from kotx.core.errors import BadInput
 from kotx.core.view import View
+from kotx.formats.files import as_int
 
 V_contra = TypeVar("V_contra", bound=View, contravariant=True, default=Any)
 
@@ -32,7 +33,8 @@ class RandomBot:
 
     def __init__(self, seed: int | None = None) -> None:
         """Create the bot. The same seed gives the same choices."""
-        self._seed, self._random = seed, Random(seed)
+        self._seed = as_int(seed)
+        self._random = Random(self._seed)
 
     def choose(self, view: View) -> Action:
         """Return one of the view's actions. If there is only one, draw no random number."""

@@ -9,16 +9,26 @@ from typing import Annotated, Any, Self
 
 import attrs
 
-from kotx.bots import Bot, BotLike, RandomBot, derived_seed, for_each_seat, make_bot, usual_bot
+from kotx.bots import (
+    BOTS,
+    Bot,
+    BotLike,
+    RandomBot,
+    derived_seed,
+    for_each_seat,
+    make_bot,
+    usual_bot,
+)
 from kotx.core.chance import Rng, check_seed
 from kotx.core.errors import BadInput, KotxError, raise_if_errors
 from kotx.core.game import Game
 from kotx.core.record import Start
+from kotx.core.words import slug
 from kotx.formats.reading import Reader, between
 from kotx.formats.starting import begin
 from kotx.games.new import Players, new_game
 from kotx.games.setups import Setup, rules_for
-from kotx.simulation.summary import Summary
+from kotx.simulation.summary import Summary, conditions_of
 from kotx.simulation.workers import map_tasks
 
 MAX_GAMES = 10**12
@@ -103,15 +113,15 @@ class Simulation:
     ) -> Summary:
         """Play games 0 to `games - 1` and summarise them. The arguments are those of `simulate`."""
         reader = Reader()
-        reader.read(games, _Games, "games")
-        reader.read(chunk, _Games, "chunk")
-        reader.read(jobs, _Jobs | None, "jobs")
+        games = reader.read(games, _Games, "games")
+        chunk = reader.read(chunk, _Games, "chunk")
+        jobs = reader.read(jobs, _Jobs | None, "jobs")
         raise_if_errors(reader.faults)
         if executor is None and jobs not in (None, 1):
             self._check_picklable()
         starts = range(0, games, chunk)
         chunks = (range(first, min(first + chunk, games)) for first in starts)
-        summary = self._empty_summary()
+        summary = attrs.evolve(self._empty_summary(), conditions=self._conditions())
         jobs = jobs and min(jobs, len(starts))
         try:
             with closing(map_tasks(self._summarise, chunks, jobs, executor)) as parts:
@@ -141,6 +151,16 @@ class Simulation:
     def _empty_summary(self) -> Summary:
         return Summary(0, (0,) * len(self.bots))
 
+    def _conditions(self) -> dict[str, Any]:
+        """Who starts is left out, so that runs in which each seat starts can be added."""
+        position = self.start.position and {**self.start.position, "active": None}
+        return {
+            **conditions_of(rules_for(self.setup, self.plugins)),
+            "bots": tuple(map(_bot_name, self.bots)),
+            "position": position,
+            "dice": self.start.dice,
+        }
+
     def _check_picklable(self) -> None:
         try:
             pickle.dumps(self)
@@ -151,6 +171,14 @@ class Simulation:
 
 _Games = Annotated[int, between(1, MAX_GAMES)]
 _Jobs = Annotated[int, between(1, MAX_JOBS)]
+
+
+def _bot_name(bot: BotLike) -> str:
+    if isinstance(bot, str):
+        return slug(bot)
+    if bundled := [name for name, make in BOTS.items() if make is bot]:
+        return bundled[0]
+    return f"{bot.__module__}:{bot.__qualname__}" if hasattr(bot, "__qualname__") else repr(bot)
 
 
 def play_out(game: Game[Any], bots: Sequence[Bot]) -> Game[Any]:

@@ -1,6 +1,8 @@
 """The results of simulated games, as integer totals that can be added in any order."""
 
 from collections import Counter
+from collections.abc import Mapping
+from functools import lru_cache
 from math import sqrt
 from operator import add
 from typing import Any, Self
@@ -9,6 +11,9 @@ import attrs
 
 from kotx.core.errors import BadInput
 from kotx.core.game import Game
+from kotx.core.rules import Rules
+from kotx.core.table import parse_seat
+from kotx.core.words import join_words
 from kotx.evolutions import BeautyMoved
 from kotx.towers import LevelClaimed
 
@@ -17,7 +22,7 @@ _Z_95 = 1.959963984540054
 
 @attrs.frozen
 class Summary:
-    """The totals for some games. Summaries with the same number of seats can be added with `+`."""
+    """The totals for some games. `+` adds those of the same game, seats, bots and options."""
 
     games: int
     wins: tuple[int, ...]
@@ -34,6 +39,8 @@ class Summary:
     """How often a level of the tower was claimed or seized."""
     beauty_moves: int = 0
     """How often a monster took Beauty."""
+    conditions: Mapping[str, Any] = attrs.field(factory=dict, eq=False, repr=False)
+    """What the games had in common, such as `game` and `bots`, as far as it is known."""
 
     @classmethod
     def of(cls, game: Game[Any]) -> Self:
@@ -41,7 +48,7 @@ class Summary:
         winners = game.winners
         wins = tuple(int(seat in winners) for seat in range(len(game.players)))
         if game.outcome is None:
-            return cls(1, wins, truncated=1)
+            return cls(1, wins, truncated=1, conditions=conditions_of(game.rules))
         noted = [event for event in game.events if type(event) in (LevelClaimed, BeautyMoved)]
         return cls(
             games=1,
@@ -51,12 +58,16 @@ class Summary:
             turns=game.turn,
             claims=sum(isinstance(event, LevelClaimed) for event in noted),
             beauty_moves=sum(isinstance(e, BeautyMoved) and e.seat is not None for e in noted),
+            conditions=conditions_of(game.rules),
         )
 
     def __add__(self, other: "Summary") -> "Summary":
         if len(self.wins) != len(other.wins):
             seats = f"{len(self.wins)} seats and one of {len(other.wins)}"
             raise BadInput(f"a summary of {seats} cannot be added")
+        conditions = {**self.conditions, **other.conditions}
+        if differ := [name for name, own in self.conditions.items() if own != conditions[name]]:
+            raise BadInput(f"summaries that differ in {join_words(differ)} cannot be added")
         reasons = Counter(self.reasons) + Counter(other.reasons)
         return Summary(
             games=self.games + other.games,
@@ -67,6 +78,7 @@ class Summary:
             turns=self.turns + other.turns,
             claims=self.claims + other.claims,
             beauty_moves=self.beauty_moves + other.beauty_moves,
+            conditions=conditions,
         )
 
     @property
@@ -97,11 +109,21 @@ class Summary:
     def plain(self) -> dict[str, Any]:
         """Return the totals, rates and means as a dict for JSON."""
         derived = ("win_rates", "intervals", "mean_turns", "mean_claims", "mean_beauty_moves")
-        return attrs.asdict(self) | {name: getattr(self, name) for name in derived}
+        totals = attrs.asdict(self, filter=attrs.filters.exclude("conditions"))
+        return totals | {name: getattr(self, name) for name in derived}
 
     def _mean(self, total: int) -> float | None:
         ended = self.games - self.truncated
         return total / ended if ended else None
+
+
+@lru_cache(maxsize=16)
+def conditions_of(rules: Rules[Any]) -> Mapping[str, Any]:
+    """Return a game's options by name, with each seat in one spelling."""
+    options = attrs.asdict(rules.setup, recurse=False) | {"seats": rules.players}
+    if not isinstance(holder := options["beauty"], bool):
+        options["beauty"] = rules.players[parse_seat(holder, rules.players, "beauty")]
+    return options
 
 
 def wilson(successes: int, trials: int) -> tuple[float, float]:

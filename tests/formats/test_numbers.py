@@ -4,12 +4,16 @@ import json
 import zlib
 
 import attrs
+import numpy as np
 import pytest
 from playing import duel, play
 
 import kotx
+from kotx.bots import RandomBot, make_bot
 from kotx.embed import Pack
 from kotx.kaiju import Plugin
+from kotx.odds import at_least
+from kotx.simulation import play_game
 
 PLAYERS = ["king-kong", "rob"]
 
@@ -61,3 +65,40 @@ def test_an_older_checksum_of_a_plugins_floats_still_holds():
     parts = json.dumps([save["setup"], save["state"]], separators=(",", ":"), sort_keys=True)
     older = json.dumps(save | {"checksum": zlib.crc32(parts.encode())})
     assert kotx.dumps(kotx.loads(older, plugins=[Bookie])) == text
+
+
+def choices(bot):
+    game = kotx.new_game("tokyo", PLAYERS, seed=1, evolutions=False)
+    return [bot.choose(game.view(game.decider)) for _ in range(9)]
+
+
+def hosted(n):
+    pack = Pack("tokyo", PLAYERS, beauty=n(0), evolutions=False, seed=n(1), tower_face=n(2))
+    table = [{"health": n(9), "stars": n(1), "inside": False}] * 2
+    pack.start_of_game(table)
+    pack.start_of_turn(table, n(0))
+    return pack.dice_count(table, n(6)), pack.copy(n(4)).dumps()
+
+
+def started(n):
+    position = {"active": n(1), "seats": {n(1): {"stars": n(3), "tokens": {"poison": n(1)}}}}
+    game = kotx.new_game("tokyo", PLAYERS, seed=n(1), beauty=n(0), position=position, record=True)
+    return kotx.dumps(game), kotx.dumps(game.clone(n(2), seen_by=n(0)))
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda n: choices(RandomBot(n(5))),
+        lambda n: choices(make_bot("random", n(5))),
+        lambda n: choices(make_bot(lambda seed: RandomBot(json.dumps(seed)), n(5))),
+        lambda n: kotx.simulate("tokyo", PLAYERS, "random", n(2), n(1), jobs=n(1), chunk=n(1)),
+        lambda n: kotx.dumps(play_game("tokyo", PLAYERS, "random", n(1), n(2))),
+        lambda n: at_least(n(4), n(6), n(3), face=n(1)),
+        lambda n: kotx.new_game("tokyo", PLAYERS, first=n(1), dice=[[n(1)] * 6], seed=1).position(),
+        hosted,
+        started,
+    ],
+)
+def test_numpys_integers_do_what_pythons_do(use):
+    assert use(np.int64) == use(int)

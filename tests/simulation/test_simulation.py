@@ -227,3 +227,24 @@ def test_each_end_of_an_interval_is_where_the_result_is_just_significant(wins, g
 def test_summaries_of_different_seatings_do_not_add_up():
     with pytest.raises(kotx.BadInput, match="2 seats and one of 3"):
         Summary(1, (1, 0)) + Summary(1, (0, 0, 1))
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"game": "race", "monsters": ["ann", "bob"]}, "game"),
+        ({"monsters": PAIR[::-1]}, "seats"),
+        ({"bots": "brawler"}, "bots"),
+        ({"tower": False}, "tower"),
+    ],
+)
+def test_summaries_of_different_games_cannot_be_added(change, cause):
+    usual = {"game": "tokyo", "monsters": PAIR, "bots": "random", "games": 1}
+    with pytest.raises(kotx.BadInput, match=f"differ in {cause}"):
+        simulate(**usual) + simulate(**usual | change)
+
+
+def test_summaries_that_differ_in_seed_first_seat_or_spelling_can_be_added():
+    one = simulate("tokyo", PAIR, "random", 1, seed=1, first=0, beauty=True)
+    other = simulate("Tokyo", ["King Kong", "gigazaur"], RandomBot, 2, first=1, beauty="king-kong")
+    assert (one + other).games == 3
