@@ -4,6 +4,7 @@ import gc
 import json
 import subprocess
 import sys
+import threading
 import tracemalloc
 from pathlib import Path
 
@@ -241,3 +242,38 @@ def test_kotx_serve_answers_each_line_and_goes_on_after_bad_ones():
 def test_named_players_keep_their_order_as_pairs(call):
     served = call("game.new", game="tokyo", players=[["2", "king-kong"], ["1", None]])
     assert [player["name"] for player in call("game.players", **served)] == ["2", "1"]
+
+
+def test_whole_numbers_may_have_a_point(call):
+    served = call("game.new", **DUEL | {"seed": 1.0, "first": 1.0, "beauty": 0.0})
+    assert call("game.save", id=float(served["id"])) == kotx.dumps(
+        kotx.new_game(**DUEL, first=1, beauty=0)
+    )
+    assert call("game.view", id=1.0, seat=1.0)["seat"] == 1
+    assert call("game.choose", id=1.0, bot="random", seed=3.0) in call("game.legal_actions", id=1)
+    pack = call(
+        "pack.new", game="tokyo", players=["king-kong", None], beauty=True, evolutions=False
+    )
+    table = [{"health": 5.0, "inside": True}, {"health": 1e1, "inside": False}]
+    call("pack.start_of_game", **pack, table=table)
+    call("pack.start_of_turn", **pack, table=table, seat=0.0)
+    assert call("pack.dice_count", **pack, table=table, dice=6.0) == 7
+
+
+@pytest.mark.parametrize("number", [2.5, 2.0**53])
+def test_a_fraction_or_a_rounded_number_is_refused(call, number):
+    assert "seed" in call.reply("game.new", **DUEL | {"seed": number})["error"]["message"]
+
+
+def test_a_client_may_write_all_its_requests_before_it_reads():
+    count, command = 5000, [sys.executable, "-m", "kotx", "serve"]  # far more than two pipes hold
+    lines = (
+        json.dumps({"jsonrpc": "2.0", "id": n, "method": 1, "x": "x" * 99}) for n in range(count)
+    )
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+        (deadline := threading.Timer(60, server.kill)).start()
+        server.stdin.write("\n".join(lines).encode())
+        server.stdin.close()
+        replies = [json.loads(line)["id"] for line in server.stdout]
+        deadline.cancel()
+    assert (replies, server.returncode) == ([*range(count)], 0)
