@@ -7,7 +7,7 @@ from typer import Argument, echo
 
 import kotx
 from kotx.cli.adaptations import adaptation_warnings
-from kotx.cli.user_code import PluginOption, import_plugins
+from kotx.cli.user_code import PluginOption, import_plugins, load_with_plugins
 from kotx.core.words import join_words, pluralize, slug
 from kotx.formats.files import parse_toml, read_text
 from kotx.games.discovery import find_plugins
@@ -32,13 +32,15 @@ def check(
     text, source = read_text(file), str(file)
     warnings = []
     if text.lstrip().startswith("{"):  # which TOML never does
-        game = kotx.load(file, plugins=plugins)
+        game = load_with_plugins(file, plugin)
         summary, warnings = _game(game), adaptation_warnings(game)
     elif "case" in map(slug, raw := parse_toml(text, source)):
         summary = (
             f"a valid case file with {pluralize(len(read_cases(text, source, plugins)), 'case')}"
         )
     elif not _BOARD_KEYS.isdisjoint(map(slug, raw)):
+        if plugins:
+            raise kotx.BadInput("--plugin: a board uses none", source=source)
         summary = _board(read_board(raw, source))
     else:
         summary = _pack((source, text), find_plugins(plugins))

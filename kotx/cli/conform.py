@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from attrs import evolve
-from typer import Argument, Exit, Option, echo
+from typer import Argument, Context, Exit, Option, echo
 
+from kotx.cli.options import refuse_options
 from kotx.cli.signals import stop_on_signals
 from kotx.cli.user_code import PluginOption, import_plugins
 from kotx.core.errors import BadInput
@@ -30,6 +31,7 @@ def _option(name: str, metavar: str, about: str, **limits: Any) -> Any:
 
 @stop_on_signals()
 def conform(
+    context: Context,
     files: Annotated[
         list[Path] | None, Argument(help="Case files. With none, the bundled cases.")
     ] = None,
@@ -109,6 +111,15 @@ def conform(
         raise BadInput("--random deals its own cases: it takes no files, ids, rules or failures")
     if (export or schema) and (engine is not None or known or failures or junit or json):
         raise BadInput("--export and --schema run nothing: they take no engine and write no report")
+    if engine is None:
+        refuse_options(context, ("timeout", "restarts"), "it needs --engine")
+    if not random:
+        refuse_options(context, ("seed", "folder"), "it needs --random")
+    if export or schema:
+        refuse_options(context, ("strict", "every_failure"), "--export and --schema run nothing")
+    if schema and not export:
+        chosen = ("files", "games", "parts", "ids", "clauses")
+        refuse_options(context, chosen, "the schema is the same for all cases; add --export")
     check_outputs([failures, junit, json, export, schema], inputs=[*(files or ()), known])
 
     selection = select(games or (), parts or (), ids or (), clauses or ())
@@ -148,6 +159,7 @@ def conform(
         how += ["--strict"] if strict or random else []
         how += [] if timeout is None else ["--timeout", f"{timeout:g}"]
         how += [word for rule in waive or () for word in ("--waive", rule)]
+        how += [word for name in plugin or () for word in ("--plugin", name)]
         return _join(["kotx", "conform", *which, *how])
 
     echo(reports.as_text(run, rerun, every_failure=every_failure))

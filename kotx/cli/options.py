@@ -1,16 +1,16 @@
 """The options that set a game up, which `play` and `simulate` share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import wraps
 from inspect import Parameter, signature
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from kotx.cli.user_code import PluginOption, import_plugins, is_import_path
-from kotx.core.errors import BadInput, describe_unknown, quote
+from kotx.core.errors import BadInput, describe_unknown, quote, raise_if_errors
 from kotx.core.words import slug
 from kotx.games.new import Players
 from kotx.games.roster import player_ids, roster, usual_monsters
@@ -124,14 +124,32 @@ def split_commas(text: str) -> list[str]:
     return [word.strip() for word in text.split(",") if word.strip()]
 
 
+def was_typed(context: Context, name: str) -> bool:
+    """Return True if a parameter is on the command line, even with its default value."""
+    source = context.get_parameter_source(name)
+    return source is not None and source.name == "COMMANDLINE"
+
+
+def refuse_options(context: Context, names: Iterable[str], cause: str) -> None:
+    """Raise BadInput if any of these parameters was typed, since it would have no effect."""
+    flags = {parameter.name: parameter.opts[0] for parameter in context.command.params}
+    raise_if_errors(f"{flags[name]}: {cause}" for name in names if was_typed(context, name))
+
+
 def with_game_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Expose the fields of GameOptions to Typer in place of a command's first parameter."""
+    """Expose the fields of GameOptions to Typer in place of a command's first parameter.
+
+    The command's second is Typer's `context`.
+    """
     shared = signature(GameOptions).parameters
     _, *own = signature(command).parameters.values()
 
     @wraps(command)
     def run(**given: Any) -> None:
         options = GameOptions(**{name: given.pop(name) for name in shared})
+        if slug(options.game) == RACE:
+            parts = (part for part in ("tower", "evolutions", "cards") if getattr(options, part))
+            refuse_options(given["context"], parts, "the race has no such option")
         command(options, **given)
 
     parameters = [p.replace(kind=Parameter.KEYWORD_ONLY) for p in (*own, *shared.values())]

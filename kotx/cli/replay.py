@@ -7,7 +7,7 @@ from typer import Argument
 
 import kotx
 from kotx.cli.adaptations import adaptation_warnings
-from kotx.cli.user_code import PluginOption, import_plugins
+from kotx.cli.user_code import PluginOption, load_with_plugins
 
 
 def replay(
@@ -17,7 +17,7 @@ def replay(
     """Narrate a recorded game."""
     from kotx.cli.screen import print_events, print_line
 
-    game = kotx.load(file, plugins=import_plugins(plugin))
+    game = load_with_plugins(file, plugin)
     if game.record is None:
         cause = "this is a save, which holds no history; `kotx play --record FILE` writes a record"
         raise kotx.BadInput(cause, source=str(file))

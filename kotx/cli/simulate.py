@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Exit, Option, echo
+from typer import Context, Exit, Option, echo
 
 import kotx
 from kotx.bots import BOTS, for_each_seat, usual_bot
@@ -30,6 +30,7 @@ WORKER_DIED = 1
 @stop_on_signals()
 def simulate(
     options: GameOptions,
+    context: Context,
     games: Annotated[int, Option(metavar="N", help="How many games to play.")] = 1000,
     bots: Annotated[
         str | None,

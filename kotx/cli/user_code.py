@@ -4,12 +4,16 @@ import os
 import sys
 from collections.abc import Iterable
 from importlib import import_module
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Option
 
+import kotx
 from kotx.bots import BotLike
 from kotx.core.errors import BadInput, describe_unknown, quote
+from kotx.core.game import Game
+from kotx.games.discovery import find_plugins, only_plugins
 
 PluginOption = Annotated[
     list[str] | None,
@@ -25,6 +29,16 @@ def is_import_path(name: str) -> bool:
 def import_plugins(names: Iterable[str] | None) -> list[Any]:
     """Replace each `module:Class` with its class, and keep the names of installed plugins."""
     return [_import("--plugin", name) if is_import_path(name) else name for name in names or ()]
+
+
+def load_with_plugins(path: Path, names: Iterable[str] | None) -> Game[Any]:
+    """Load a game, and refuse a --plugin that it was not played with."""
+    plugins = find_plugins(import_plugins(names))
+    game = kotx.load(path, plugins=plugins)
+    for plugin in only_plugins(plugins):
+        if (name := getattr(plugin, "name", "")) not in game.rules.plugins:
+            raise BadInput(f"--plugin: this game was begun without {quote(name)}", source=str(path))
+    return game
 
 
 def import_bot(name: str) -> BotLike:

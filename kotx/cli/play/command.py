@@ -2,10 +2,11 @@
 
 import shlex
 from collections.abc import Sequence
+from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Option, echo
+from typer import Context, Option, echo
 
 import kotx
 from kotx import BadInput, Game
@@ -14,11 +15,13 @@ from kotx.cli.adaptations import adaptation_warnings
 from kotx.cli.options import (
     GameOptions,
     normalise_bot_name,
+    refuse_options,
     split_commas,
+    was_typed,
     with_game_options,
 )
 from kotx.cli.play.saving import Autosave, read_played_by
-from kotx.cli.user_code import import_bot, import_plugins, is_import_path
+from kotx.cli.user_code import import_bot, is_import_path, load_with_plugins
 from kotx.core.errors import describe_unknown, raise_if_errors
 from kotx.core.words import slug
 from kotx.formats.files import same_file
@@ -31,6 +34,7 @@ PLAYERS = (HUMAN, *BOTS)
 @with_game_options
 def play(
     options: GameOptions,
+    context: Context,
     bots: Annotated[
         str | None,
         Option(
@@ -57,7 +61,7 @@ def play(
     unknown = (name for name in named if name not in PLAYERS and not is_import_path(name))
     raise_if_errors(describe_unknown("bot", name, PLAYERS) for name in unknown)
     if resume:
-        game = _load_to_resume(resume, options, recording=bool(record))
+        game = _load_to_resume(resume, options, context, recording=bool(record))
     else:
         monsters, game_arguments = options.players(len(named)), options.game_arguments()
         game = kotx.new_game(
@@ -65,6 +69,8 @@ def play(
         )
     seats, kind = len(game.players), game.rules.setup.game
     names = for_each_seat(named or [HUMAN, *[best_bot(kind)] * (seats - 1)], seats)
+    if resume and not any(name == "random" or is_import_path(name) for name in names):
+        refuse_options(context, ["seed"], "the file fixes the dice, and no bot here takes a seed")
     seated_bots = {n: _bot(name, kind, seed, n) for n, name in enumerate(names) if name != HUMAN}
 
     autosave = Autosave(game, names, resume)
@@ -117,11 +123,14 @@ def _bot(name: str, game: str, seed: int | None, seat: int) -> Bot:
     return make_bot(import_bot(name), None if seed is None else derived_seed(seed, seat), game)
 
 
-def _load_to_resume(path: Path, options: GameOptions, recording: bool) -> Game[Any]:
-    if options != GameOptions(game=options.game, plugin=options.plugin):
+def _load_to_resume(
+    path: Path, options: GameOptions, context: Context, recording: bool
+) -> Game[Any]:
+    typed = {field.name for field in fields(options) if was_typed(context, field.name)}
+    if typed - {"game", "plugin"}:
         raise BadInput("--resume: the file sets the players and the rules, so leave those out")
-    game = kotx.load(path, plugins=import_plugins(options.plugin))
-    if slug(options.game) not in (game.rules.setup.game, GameOptions.game):
+    game = load_with_plugins(path, options.plugin)
+    if "game" in typed and slug(options.game) != game.rules.setup.game:
         raise BadInput(f"this is a game of {game.rules.setup.game}", source=str(path))
     if game.over:
         raise BadInput("this game is over", source=str(path))
