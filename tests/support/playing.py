@@ -327,6 +327,8 @@ def choose_beauty(draw, setup):
 
 def arrange_beauty(draw, setup, position):
     seats, setup["beauty"] = position["seats"], True
+    for keys in seats:
+        keys["beauty"] = False
     hunted = any(HUNT in keys.get("evolutions", ()) for keys in seats)
     if living(seats[n] for n in kongs(setup["players"])) and (hunted or draw(st.booleans())):
         draw(st.sampled_from(living(seats)))["beauty"] = True
