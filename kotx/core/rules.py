@@ -123,7 +123,7 @@ class Rules(Component, Generic[T]):
 
     def own_words(self) -> dict[str, Sequence[str]]:
         """Return the `words` of the game and of the bundled plugins alone."""
-        bundled = (self, *(plugin for plugin in self.plugins.values() if not plugin.is_outside))
+        bundled = [self, *(plugin for plugin in self.plugins.values() if not plugin.is_outside)]
         return {kind: ids for part in bundled for kind, ids in part.words().items()}
 
     def table_at(self, position: Position) -> T:
