@@ -12,7 +12,7 @@ from kotx.cards.effects import BuyCard, MoveFromDeck, Sweep, TakeFree
 from kotx.cards.tokyo.dice import RerollDie
 from kotx.core.actions import Action
 from kotx.evolutions import Evolutions
-from kotx.evolutions.power_up import PlayEvolution
+from kotx.evolutions.hand import PlayEvolution
 from kotx.games.discovery import Behaviours
 from kotx.kaiju import Ability, Card, Dice, Held, Step, less
 from kotx.kaiju.cards.abilities import MODIFIERS

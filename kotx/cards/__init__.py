@@ -3,14 +3,12 @@
 from kotx.cards.effects import (
     BuyCard,
     CancelPurchase,
-    CardBought,
-    CardGained,
-    CardRevealed,
     MoveFromDeck,
     Peek,
     Sweep,
     TakeFree,
 )
+from kotx.cards.events import CardBought, CardGained, CardRevealed
 from kotx.cards.market import Cards, price
 from kotx.cards.rule import MarketRule
 from kotx.cards.state import CardsView, Holdings, Sale, market_of

@@ -1,14 +1,23 @@
-"""Buying, sweeping, refilling and looking at the deck, as steps, and their events."""
+"""Buying, sweeping, refilling and looking at the deck, as steps."""
 
 from typing import Any, Literal
 
+from kotx.cards.events import (
+    CardBought,
+    CardGained,
+    CardPutUnder,
+    CardRevealed,
+    CardTurnedOver,
+    DeckShuffled,
+    MarketSwept,
+    Peeked,
+)
 from kotx.cards.state import NAME, Market, Source
 from kotx.kaiju import (
     BeforePurchase,
     Call,
     Deck,
     Effect,
-    Event,
     GainEnergy,
     Game,
     Monster,
@@ -30,6 +39,16 @@ from kotx.kaiju import (
 def _market(game: Game[Any]) -> tuple[Any, Market]:
     """Return the plugin and its state. `check_plugin` wraps the plugin, so it has no one type."""
     return game.rules.plugins[NAME], game.table.states[NAME]
+
+
+def _restocked(game: Game[Table]) -> tuple[Any, Market]:
+    """KOT-25: return `_market`, once the discards have become a new deck if the deck is empty."""
+    plugin, state = _market(game)
+    if state.discards and not state.deck.next:
+        state = Market(Deck(pool=state.discards), state.market, (), state.peeked, state.bought)
+        plugin.update(game, state)
+        game.events.append(DeckShuffled())
+    return plugin, state
 
 
 @step("cards.buy")
@@ -79,7 +98,8 @@ class TakeFree(Effect):
     why: str = ""
 
     def apply(self, game: Game[Table], monster: Monster) -> None:
-        game.events.append(CardGained(self.seat, self.card, _market(game)[0].cards[self.card].name))
+        name = _market(game)[0].cards[self.card].name
+        game.events.append(CardGained(self.seat, self.card, name, self.seller, self.source))
         game.push(_TakeCard(self.seat, self.card, self.source, self.seller))
 
 
@@ -95,6 +115,7 @@ class MoveFromDeck(Step):
         state = state.without(self.card, "deck")
         if self.to == "bottom":
             state.deck = replace(state.deck, bottom=(*state.deck.bottom, self.card))
+            game.events.append(CardPutUnder())
         else:
             state.discards += (self.card,)
             game.events.append(CardTurnedOver(self.card, plugin.cards[self.card].name))
@@ -151,7 +172,7 @@ class _Purchase(Step):
         seat, card, name = taking.seat, taking.card, _market(game)[0].cards[taking.card].name
         if not game.table.monsters[seat].alive or game.table.funds(seat) < taking.price:
             return  # a rival's card acted at `before_purchase`
-        game.events.append(CardBought(seat, card, name, taking.seller))
+        game.events.append(CardBought(seat, card, name, taking.seller, taking.source))
         game.push(Pay(seat, taking.price, name), OnPurchase(seat, card), taking)
 
     def lapses(self, game: Game[Table], seat: int) -> bool:
@@ -194,8 +215,7 @@ class Refill(Step):
     count: int
 
     def run(self, game: Game[Table]) -> None:
-        plugin, state = _market(game)
-        state = state.reshuffled()
+        plugin, state = _restocked(game)
         if candidates := state.deck.next:
             card = game.rng.draw(candidates, game.table.active, "a power card")
             plugin.update(game, state.without(card, "deck", (card,)))
@@ -231,74 +251,17 @@ class Peek(Step):
     count: int = 0
 
     def run(self, game: Game[Table]) -> None:
-        plugin, state = _market(game)
         seat = game.table.active if self.seat is None else self.seat
         if not (wanted := self.count or game.table.value("peeks", seat, 0)):
             return
-        state = state.reshuffled()
+        plugin, state = _restocked(game)
         deck = state.deck
         if len(deck.top) < wanted and (rest := Deck((), deck.pool, deck.bottom)).next:
             card = game.rng.draw(rest.next, seat, "a look at the deck")
             deck = replace(rest.after_drawing(card), top=(*deck.top, card))
             game.agenda.append(self)
         peeked = [*state.peeked]
-        peeked[seat] = max(peeked[seat], min(wanted, len(deck.top)))
+        if (count := min(wanted, len(deck.top))) > peeked[seat]:
+            peeked[seat] = count
+            game.events.append(Peeked(seat, count))
         plugin.update(game, replace(state, deck=deck, peeked=tuple(peeked)))
-
-
-@step("event.card-revealed")
-class CardRevealed(Event):
-    """A card was turned up in the market."""
-
-    card: str
-    name: str
-
-    def __str__(self) -> str:
-        return f"The market turns up {self.name}."
-
-
-@step("event.card-turned-over")
-class CardTurnedOver(Event):
-    """A card went from the deck to the discards."""
-
-    card: str
-    name: str
-
-    def __str__(self) -> str:
-        return f"The deck turns up {self.name}, which is discarded."
-
-
-@step("event.card-bought")
-class CardBought(Event):
-    """A monster bought a card, from another monster if there is a `seller`."""
-
-    seat: int
-    card: str
-    name: str
-    seller: int | None
-
-    def __str__(self) -> str:
-        seller = "" if self.seller is None else f" from {self.who(self.seller)}"
-        return f"{self.who(self.seat)} buys {self.name}{seller}."
-
-
-@step("event.card-gained")
-class CardGained(Event):
-    """A monster got a card without buying it."""
-
-    seat: int
-    card: str
-    name: str
-
-    def __str__(self) -> str:
-        return f"{self.who(self.seat)} gets {self.name} for nothing."
-
-
-@step("event.market-swept")
-class MarketSwept(Event):
-    """A monster swept the market, discarding its cards."""
-
-    seat: int
-
-    def __str__(self) -> str:
-        return f"{self.who(self.seat)} sweeps the market."

@@ -209,7 +209,7 @@ class Cards(CardSource[Market]):
                 yield f"{player.id}.peeked: give those cards in `deck`"
 
     def describe_seat(self, table: Table, seat: int) -> Mapping[str, Any]:
-        return {"peeked": self.state(table).peeked[seat] if table.monsters[seat].alive else 0}
+        return {"peeked": self.state(table).peeked[seat]}
 
     def describe_table(self, table: Table) -> Mapping[str, Any]:
         state = self.state(table)

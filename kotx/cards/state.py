@@ -35,12 +35,6 @@ class Market:
             return self.market
         return self.discards if source == "discards" else self.deck.cards
 
-    def reshuffled(self) -> "Market":
-        """KOT-25: return it with the discards as a new deck, if the deck is empty."""
-        if self.deck.next:
-            return self
-        return Market(Deck(pool=self.discards), self.market, (), self.peeked, self.bought)
-
     def without(self, card: str, source: Source, market: Ids = ()) -> "Market":
         """Return it with a card taken from one place, and any others added to the market."""
         deck, row, discards, peeked = self.deck, self.market, self.discards, self.peeked

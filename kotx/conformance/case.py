@@ -8,7 +8,7 @@ import attrs
 
 from kotx.core.actions import Action
 from kotx.core.chance import Dice
-from kotx.core.components import Keys
+from kotx.core.components import MID_TURN, Keys
 from kotx.formats.reading import Basis
 from kotx.games.setups import Setup
 
@@ -40,8 +40,8 @@ class State:
 
     @classmethod
     def from_position(cls, position: dict[str, Any]) -> Self:
-        """Convert a position from `Game.position()`, leaving out the active seat."""
-        table = {key: value for key, value in position.items() if key not in ("seats", "active")}
+        """Convert a position from `Game.position()`, leaving out whose turn it is, and when."""
+        table = {key: position[key] for key in position if key not in ("seats", "active", MID_TURN)}
         return cls(position["seats"], table)
 
     def to_position(self, active: str | None) -> dict[str, Any]:

@@ -44,6 +44,8 @@ _NAMES = ("kong", "b", "c", "d", "e", "f")
 _PART_PROBABILITY = 0.7
 _BOOKKEEPING = ("peeked", "extra_turns", "interrupted", "marks", "lingering")
 """Engines keep these in their own ways, so they are compared only if `keys` names them."""
+_SEEN_BY_ALL = ("evolution_shown", "evolution_spent")
+"""These decide only who is asked to pass, which no script shows, so no engine is sent them."""
 _FIRST_ENERGY = (0, 0, 6, 15)  # or few cards would ever be bought
 _EXTRA_SIDES = (0, 0, 2, 6)  # more sides with one face, since fair dice seldom show four alike
 
@@ -147,10 +149,14 @@ def deal(engine: Capabilities, selection: Selection, rng: Random) -> Deal:
         after = game.clone()
         turn = _random_turn(after, engine, compared, rng)
         if engine.enter == "always" or not _entered_without_smash(game, after):
-            positions.append(State.from_position(game.position()))
+            positions.append(_state(game))
             turns.append(turn)
             game = after
     return Deal(header, positions, turns)
+
+
+def _state(game: Game[Any]) -> State:
+    return State.from_position(game.position()).filter(lambda key: key not in _SEEN_BY_ALL)
 
 
 def _case(name: str, keys: Raw) -> Case:
@@ -222,7 +228,7 @@ def _random_turn(
     turn |= _play_randomly(game, engine, rng)
     if game.over:
         turn["winners"] = [ids[seat] for seat in game.winners]
-    state = State.from_position(game.position()).filter(compared)
+    state = _state(game).filter(compared)
     return turn | {"expect": {**state.seats, "table": state.table or None}}
 
 

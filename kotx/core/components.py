@@ -9,6 +9,8 @@ from kotx.core.steps import Step
 
 Keys = Mapping[str, Any]
 """A mapping from the keys of a position to their values, or to their types."""
+MID_TURN = "mid_turn"
+"""The key that marks a position as taken at some pause other than the one between two turns."""
 
 
 @attrs.frozen

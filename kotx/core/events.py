@@ -17,6 +17,8 @@ class Event(Step):
     players: tuple[Player, ...]
     """The game's players, which are set when the game reports the event."""
     also_in_dict: ClassVar[dict[str, str]] = {"type": "tag", "text": "sentence"}
+    minor: ClassVar[bool] = False
+    """True for bookkeeping, such as a counter put on a card, which a summary can leave out."""
 
     @property
     def sentence(self) -> str:

@@ -7,6 +7,7 @@ from typing_extensions import TypeVar
 
 from kotx.core.actions import RESIGN, Action, action
 from kotx.core.chance import CHANCE, Chance, Pick, Rng, Unanswered
+from kotx.core.components import MID_TURN
 from kotx.core.effects import Call
 from kotx.core.errors import (
     IllegalAction,
@@ -148,9 +149,15 @@ class Game(Generic[T_co, V_co]):
         return views
 
     def position(self) -> dict[str, Any]:
-        """Return the whole table, secrets included, as a `position` for `new_game`."""
+        """Return the whole table, secrets included, as plain keys.
+
+        At the `begin` pause it is a `position` for `new_game`. At any other it has `mid_turn`.
+        """
         self.check_whole()
         position: dict[str, Any] = self.rules.describe(self.table)
+        pending = self.pending
+        if not (isinstance(pending, Decision) and pending.moment == "begin"):
+            position[MID_TURN] = True
         return position
 
     # Playing it.

@@ -83,6 +83,10 @@ class Rules(Component, Generic[T]):
         """Go on to the next turn, since the active seat resigned before its own began."""
         game.push(NextTurn(game.table.playing(game.table.active)[0]))
 
+    def standing(self, table: T) -> tuple[int, ...]:
+        """Return the seats that are in the game, and need no rescue to stay in it."""
+        return table.playing(0)
+
     def remove(self, game: "Game[T]", seat: int) -> None:
         """Take the pieces of a seat that has resigned off the table."""
         raise NotImplementedError
@@ -130,6 +134,7 @@ class Rules(Component, Generic[T]):
         """Return the table of a position, with every plugin's state."""
         table = self.build_table(position)
         table.active = position.active
+        table.resigned = tuple(n for n, keys in enumerate(position.seats) if keys.get("resigned"))
         self.attach(table, {})
         starts = {n: self.checked(p, p.start, "start", "state") for n, p in self.plugins.items()}
         self.attach(table, {name: start(table, position) for name, start in starts.items()})
@@ -160,6 +165,8 @@ class Rules(Component, Generic[T]):
             position.update(part.describe_table(table))
             for seat, keys in enumerate(seats.values()):
                 keys.update(part.describe_seat(table, seat))
+        for seat in table.resigned:
+            seats[self.players[seat].id]["resigned"] = True
         return position
 
     # Plugins and the rules that they bring.

@@ -55,19 +55,38 @@ class Resign(Step):
     seat: int
 
     def run(self, game: "Game[Any]") -> None:
+        last = self.seat if game.rules.standing(game.table) == (self.seat,) else None
+        for waiting in game.agenda:
+            if last is None and isinstance(waiting, _WinIfAlone):
+                last = waiting.last_standing
         game.table.resigned += (self.seat,)
         game.events.append(Resigned(self.seat))
         game.agenda[:] = [step for step in game.agenda if not step.lapses(game, self.seat)]
-        game.agenda.append(_WinIfAlone())
+        game.agenda.append(_WinIfAlone(last))
         game.rules.remove(game, self.seat)
 
 
 @step("win-if-alone")
 class _WinIfAlone(Step):
+    """R-16: judge a resignation, once what happened before it has been settled."""
+
+    last_standing: int | None = None
+    """The seat that resigned, if no rival was standing by then."""
+
     def run(self, game: "Game[Any]") -> None:
-        if len(left := game.table.playing(0)) < 2:
-            how = "as the last one left" if left else "nobody is left"
-            game.finish(left, "resignation", how)
+        left = game.table.playing(0)
+        unsettled = not left or left != game.rules.standing(game.table)
+        if unsettled and len(game.agenda) > 1:  # the turn may yet bring a rescue, or a win
+            game.agenda.insert(-1, self)
+        elif len(left) == 1:
+            game.finish(left, "resignation", "as the last one left")
+        elif not left and self.last_standing is not None:
+            game.finish([self.last_standing], "last-standing", "as the last monster standing")
+        elif not left:
+            game.finish([], "resignation", "nobody is left")
+
+    def lapses(self, game: "Game[Any]", seat: int) -> bool:
+        return True  # the later resignation is judged in its place
 
 
 @step("over")

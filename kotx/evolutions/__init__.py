@@ -2,12 +2,12 @@
 
 from kotx.evolutions.beauty import Beauty, BeautyCard, BeautyMoved, BeautyView
 from kotx.evolutions.decks import STAND_IN, EvolutionDeck, deck_of_monster
+from kotx.evolutions.events import EvolutionPlayed
+from kotx.evolutions.hand import PlayEvolution
 from kotx.evolutions.piles import EvolutionsView
 from kotx.evolutions.power_up import (
     DiscardHand,
-    EvolutionPlayed,
     Evolutions,
-    PlayEvolution,
     PowerUp,
 )
 

@@ -3,15 +3,22 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
-from typing import Annotated, Any, ClassVar
+from typing import Annotated
 
 import attrs
 
 from kotx.evolutions.decks import EvolutionDeck, pooled
 from kotx.evolutions.draft import Deal
+from kotx.evolutions.events import (
+    EvolutionDrawn,
+    EvolutionPlayed,
+    EvolutionReturned,
+    EvolutionsShuffled,
+    HandDiscarded,
+)
+from kotx.evolutions.hand import OWN_MOMENT, Hand, OwnMoment, missed_listeners
 from kotx.evolutions.piles import NAME, EvolutionsView, Piles, State, redeal, with_piles
 from kotx.kaiju import (
-    WINDOWS,
     AfterResolve,
     Basis,
     CardRule,
@@ -20,23 +27,16 @@ from kotx.kaiju import (
     Deck,
     DiceCount,
     Draw,
-    Effect,
     Effects,
-    Event,
     Game,
     Held,
-    InHost,
     Keys,
-    Listener,
-    Monster,
     Offer,
     Offers,
     OnElimination,
     Pay,
     Position,
     Rng,
-    Rule,
-    Said,
     StartOfGame,
     Step,
     Table,
@@ -47,8 +47,6 @@ from kotx.kaiju import (
     hook,
     known,
     less,
-    mark_adapted,
-    pluralize,
     replace,
     resumable,
     step,
@@ -67,48 +65,6 @@ class PowerUp:
     basis: Basis
 
 
-@step("event.evolution-drawn")
-class EvolutionDrawn(Event):
-    """A monster drew `drawn` evolutions and kept one. Only its own view says which."""
-
-    seat: int
-    drawn: int
-
-    def __str__(self) -> str:
-        kept = "it" if self.drawn == 1 else "one"
-        return f"{self.who(self.seat)} draws {pluralize(self.drawn, 'evolution')} and keeps {kept}."
-
-
-@step("event.evolution-played")
-class EvolutionPlayed(Event):
-    """A monster played an evolution from its hand."""
-
-    seat: int
-    card: str
-    name: str
-    basis: Basis
-
-    def __str__(self) -> str:
-        return f"{self.who(self.seat)} plays {mark_adapted(self.name, self.basis)}."
-
-
-@step("evolutions.play")
-class PlayEvolution(Effect):
-    """Have a monster play an evolution from its hand, for `price` energy."""
-
-    in_host: ClassVar[InHost] = "applied"
-    seat: int
-    card: str
-    price: int = 0
-    why: str = ""
-
-    def apply(self, game: Game[Table], monster: Monster) -> None:
-        game.rules.plugins[NAME].play(game, self.seat, self.card, self.price)
-
-    def price_to(self, seat: int) -> int:
-        return self.price if seat == self.seat else 0
-
-
 @step("evolutions.discard-hand")
 class DiscardHand(Step):
     """Discard a monster's hand of evolutions, without revealing the secret ones."""
@@ -118,51 +74,11 @@ class DiscardHand(Step):
     def run(self, game: Game[Table]) -> None:
         plugin = game.rules.plugins[NAME]
         piles = plugin.state(game.table)[self.seat]
+        if piles.hand:
+            game.events.append(HandDiscarded(self.seat, len(piles.hand)))
         discards, spent = piles.discards + piles.hand, piles.spent + piles.shown
         piles = replace(piles, hand=(), shown=(), discards=discards, spent=spent)
         plugin.update(game, with_piles(game.table, self.seat, piles))
-
-
-class Hand(Rule):
-    """Offers a monster's cards for one window. It is asked if it might hold any (R-14)."""
-
-    ignores_face_order = True
-
-    def __init__(self, plugin: "Evolutions", seat: int, window: str) -> None:
-        self.name = f"{NAME}/{seat}/{window}"
-        self.plugin = plugin
-        self.seat = seat
-        self.window = WINDOWS[window]
-        cards = plugin.cards[seat].values()
-        self.rules = {c.id: plugin.rule_of(seat, c.id) for c in cards if c.play == window}
-        self.only_pass = (Offer(seat, "pass"),)
-        self.offer_of = cache(self._new_offer)
-
-    def listeners(self) -> Iterator[Listener]:
-        seat = None if self.window.applies else self.seat
-        return (Listener(name, self._offers, 0, seat) for name in self.window.hooks)
-
-    def _offers(self, table: Table, moment: Any) -> Offers:
-        if self.window.applies and not self.window.applies(table, moment, self.seat):
-            return ()
-        state = self.plugin.state(table)
-        prices = [(card, self._price(table, moment, card)) for card in state[self.seat].hand]
-        if offers := [self.offer_of(card, price) for card, price in prices if price is not None]:
-            return offers
-        for card in self.plugin.might_hold(state, self.seat):
-            if self._price(table, moment, card) is not None:
-                return self.only_pass
-        return ()
-
-    def _price(self, table: Table, moment: Any, card: str) -> int | None:
-        """Return what it costs to play a card now, or None if it cannot be played."""
-        if (rule := self.rules.get(card)) is None or not rule.can_play(table, moment):
-            return None
-        price = rule.card.price_for(table, self.seat)
-        return price if not price or rule.can_pay(table, price) else None
-
-    def _new_offer(self, card: str, price: int) -> Offer:
-        return Offer(self.seat, f"play {card}", PlayEvolution(self.seat, card, price))
 
 
 class Evolutions(CardSource[State]):
@@ -173,6 +89,7 @@ class Evolutions(CardSource[State]):
     seat_keys: Keys = {  # noqa: RUF012
         **dict.fromkeys(("hand", "evolution_deck", "evolution_discards"), _Listed),
         "evolution_deck_shuffled": bool,
+        **dict.fromkeys(("evolution_shown", "evolution_spent"), _Listed),
     }
 
     def __init__(self, rules: PowerUp, decks: Sequence[EvolutionDeck], draft: bool) -> None:
@@ -189,6 +106,7 @@ class Evolutions(CardSource[State]):
         self.keys = [{card.id: key for key, card in deck.cards} for deck in decks]
         self.catalogue = {key: card for deck in decks for key, card in deck.cards}
         self._hand_rules = lru_cache(maxsize=4096)(self._name_hand_rules)
+        self._has_own_moment = cache(self._find_own_moment)
 
     # Drawing.
 
@@ -221,6 +139,8 @@ class Evolutions(CardSource[State]):
             left = less(piles.discards, pool)
             piles = replace(piles, deck=Deck(pool=pool), discards=left, spent=left)
             yield self.store(with_piles(table, seat, piles))
+            if pool:
+                yield EvolutionsShuffled(seat, len(pool))
         if len(piles.drawn) < self.rules.draw and piles.deck.next:
             yield Draw(seat, piles.deck.next, call(self.take, seat), "an evolution")
         else:
@@ -262,7 +182,8 @@ class Evolutions(CardSource[State]):
         )
         self.update(game, with_piles(game.table, seat, piles))
         game.events.append(EvolutionPlayed(seat, card_id, card.name, card.basis))
-        effects = self.runtime.bring_into_play(game, seat, self.keys[seat][card_id])
+        # Numbered by seat, so that two monsters' copies act in an order that a position keeps.
+        effects = self.runtime.bring_into_play(game, seat, self.keys[seat][card_id], seat)
         game.push(*([Pay(seat, price, card.name)] if price else []), *effects)
 
     @hook
@@ -279,7 +200,8 @@ class Evolutions(CardSource[State]):
         """Put a card from a monster's discards or deck into its hand, for all to see."""
         piles, card = self.state(game.table)[seat], self.catalogue[key]
         gone, deck = [card.id], piles.deck
-        if card.id in piles.discards:
+        source = "discards" if card.id in piles.discards else "deck"
+        if source == "discards":
             piles = replace(
                 piles, discards=less(piles.discards, gone), spent=less(piles.spent, gone)
             )
@@ -289,7 +211,7 @@ class Evolutions(CardSource[State]):
             return
         piles = replace(piles, hand=(*piles.hand, card.id), shown=(*piles.shown, card.id))
         self.update(game, with_piles(game.table, seat, piles))
-        game.events.append(Said(seat, f"takes {card.name} into its hand"))
+        game.events.append(EvolutionReturned(seat, card.id, card.name, source))
 
     def put_back(self, game: Game[Table], held: Held) -> None:
         piles = self.state(game.table)[held.owner]
@@ -318,7 +240,12 @@ class Evolutions(CardSource[State]):
         return names
 
     def _name_hand_rules(self, seat: int, cards: tuple[str, ...]) -> list[str]:
-        return sorted({f"{NAME}/{seat}/{self.cards[seat][card].play}" for card in cards})
+        windows = {str(self.cards[seat][card].play) for card in cards}
+        windows |= {f"{OWN_MOMENT}:{card}" for card in cards if self._has_own_moment(seat, card)}
+        return sorted(f"{NAME}/{seat}/{window}" for window in windows)
+
+    def _find_own_moment(self, seat: int, card: str) -> bool:
+        return bool(missed_listeners(self.rule_of(seat, card)))
 
     def same_rules(self, old: State, new: State) -> bool:
         for seat in self.seats:  # who is asked rests only on what is public
@@ -331,7 +258,7 @@ class Evolutions(CardSource[State]):
 
     def rule(self, name: str) -> Hand:
         _, seat, window = name.split("/")
-        return Hand(self, int(seat), window)
+        return (OwnMoment if window.startswith(OWN_MOMENT) else Hand)(self, int(seat), window)
 
     def needs(self) -> Iterator[str]:
         return super().needs() if self.seats else iter(())
@@ -381,6 +308,8 @@ class Evolutions(CardSource[State]):
             deck=Deck(pool=deck) if given.get("evolution_deck_shuffled") else Deck(top=deck),
             hand=given.get("hand", ()),
             discards=given.get("evolution_discards", ()),
+            shown=given.get("evolution_shown", ()),
+            spent=given.get("evolution_spent", ()),
             in_play=given.get(NAME, ()),
         )
 
@@ -398,12 +327,17 @@ class Evolutions(CardSource[State]):
                     yield f"{player.id}: {card} is in two places"
                 else:
                     yield f"{player.id}: {card} is not an evolution of {player.monster or 'it'}"
+            for card in less(piles.shown, piles.hand):
+                yield f"{player.id}.evolution_shown: {card} is not in `hand`"
+            for card in less(piles.spent, piles.discards):
+                yield f"{player.id}.evolution_spent: {card} is not in `evolution_discards`"
             if piles.hand and not table.may_hold(seat):
                 yield f"{player.id}: an eliminated monster has no evolutions"
 
     def describe_seat(self, table: Table, seat: int) -> Keys:
         piles = self.state(table)[seat]
-        return {
+        seen = {"evolution_shown": piles.shown, "evolution_spent": piles.spent}
+        return {key: [*cards] for key, cards in seen.items() if cards} | {
             "hand": [*piles.hand],
             "evolution_deck": [*piles.drawn, *piles.deck.cards],
             "evolution_deck_shuffled": bool(piles.deck.pool),

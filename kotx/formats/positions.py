@@ -3,11 +3,18 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from kotx.core.components import Position
+from kotx.core.components import MID_TURN, Position
 from kotx.core.errors import BadInput, raise_if_errors
 from kotx.core.rules import Rules
 from kotx.core.table import parse_seat
 from kotx.formats.reading import Reader, converter
+
+_NOT_BETWEEN_TURNS = (
+    "this position was not taken between two turns, so a game cannot go on from it. To keep a game"
+    " at any pause, use kotx.dumps or game.clone. For a position that goes on exactly, take it at"
+    " the `begin` pause of a game with stepwise=True. To play the active seat's turn again from"
+    " this table, income included, delete this key"
+)
 
 
 class PositionReader(Reader):
@@ -32,7 +39,9 @@ class PositionReader(Reader):
 
     def position(self, raw: object) -> Position:
         """Read a whole position, or raise BadInput."""
-        keys = self.keys(raw, {"active": Any, "seats": Any, **self.table_keys}, "")
+        keys = self.keys(raw, {"active": Any, "seats": Any, MID_TURN: bool, **self.table_keys}, "")
+        if keys.pop(MID_TURN, False):
+            self.fault(MID_TURN, _NOT_BETWEEN_TURNS)
         active = self.seat(keys.pop("active", 0), "active")
         seats = self.seats(keys.pop("seats", {}), "seats")
         raise_if_errors(self.faults, "position")

@@ -32,6 +32,7 @@ def replay(
     start = record.start
     game = begin(rules, attrs.evolve(start, dice=(), chance="manual"), record=True)
     replayed, checked, place = game.record, 0, "start"
+    untold = record.story[::-1]
     assert replayed
     for number, move in enumerate([None, *record.moves]):
         try:
@@ -43,15 +44,15 @@ def replay(
             catch_up(game)
         except IllegalAction as error:
             raise BadInput(f"{place}: {error}", source=source) from None
-        length = len(replayed.story)
-        for then, now in zip(record.story[checked:length], replayed.story[checked:], strict=False):
-            if str(then) != str(now):
-                raise _departure(place, then, now, source)
-        checked = length
+        for now in replayed.story[checked:]:
+            if untold and str(untold[-1]) == str(now):
+                untold.pop()
+            elif (untold or record.end) and not now.minor:  # a story may leave those out
+                raise _departure(place, untold[-1] if untold else None, now, source)
+        checked = len(replayed.story)
     if record.end:
-        if checked != (told := len(record.story)):
-            then, now = [*record.story[checked:], None][0], [*replayed.story[told:], None][0]
-            raise _departure(place, then, now, source)
+        if untold:
+            raise _departure(place, untold[-1], None, source)
         if _standing(record.end) != _standing(game):
             cause = "the replay departs from the record, and ends at another position"
             raise BadInput(f"{place}: {cause}", source=source)

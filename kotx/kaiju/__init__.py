@@ -22,8 +22,6 @@ from kotx.kaiju.cards.card import Card
 from kotx.kaiju.cards.effects import (
     AddCounters,
     CardAsks,
-    CardDiscarded,
-    CardUsed,
     CopyCard,
     DiscardCard,
     GiveCard,
@@ -31,8 +29,8 @@ from kotx.kaiju.cards.effects import (
     Linger,
     MarkCard,
     PassCard,
-    TokensChanged,
 )
+from kotx.kaiju.cards.events import CardDiscarded, CardUsed, TokensChanged
 from kotx.kaiju.cards.held import IN_PLAY, Held, cards_in_play, count_tokens, deck_of, find_held
 from kotx.kaiju.cards.occasions import WINDOWS
 from kotx.kaiju.cards.rule import CardRule

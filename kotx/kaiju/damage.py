@@ -3,6 +3,7 @@
 Victims defend, their losses land together, the fallen are rescued or eliminated, and rules react.
 """
 
+from kotx.core.chance import less
 from kotx.core.game import Game
 from kotx.core.steps import Step, step
 from kotx.kaiju.events import Damaged, Eliminated
@@ -70,15 +71,29 @@ def hurt(game: Game[Table], losses: list[Loss]) -> None:
 @step("brace")
 class _Defend(Step):
     def run(self, game: Game[Table]) -> None:
-        listeners = game.table.listeners
+        table = game.table
+        listeners, losses = table.listeners, table.incoming[-1]
+        if later := _second_losses(losses):
+            losses = less(losses, later)
+            table.incoming = (*table.incoming[:-1], later, losses)
+            game.agenda.append(self)
         game.agenda.append(_LandLosses())
-        for loss in reversed(game.table.incoming[-1]):
+        for loss in reversed(losses):
             if BeforeLoss.hook in listeners:
                 game.agenda.append(BeforeLoss(loss.seat, loss.amount, loss.source, loss.attack))
             if OnThreat.hook in listeners:
                 game.agenda.append(OnThreat(loss.seat))
             if Attacked.hook in listeners and loss.attack and loss.amount:
                 game.agenda.append(Attacked(loss.seat, loss.amount, loss.source, True))
+
+
+def _second_losses(losses: tuple[Loss, ...]) -> tuple[Loss, ...]:
+    """R-17: a monster takes separate losses one after the other, and may defend against each."""
+    later: tuple[Loss, ...] = ()
+    for index in range(1, len(losses)):
+        if losses[index].seat == losses[index - 1].seat:
+            later += (losses[index],)
+    return later
 
 
 @step("land")
@@ -140,11 +155,19 @@ class Settle(Step):
         game.push_all([*eliminations, *reactions, AfterLosses(self.losses)])
 
 
+def unfinished_losses(game: Game[Table]) -> list[Loss]:
+    """Return the losses that have yet to land, or to which rules have yet to react."""
+    landed = [step.losses for step in game.agenda if isinstance(step, Settle | AfterLosses)]
+    return [loss for losses in (*game.table.incoming, *landed) for loss in losses]
+
+
 def take_off_the_table(table: Table, monster: Monster) -> None:
     """Put a monster out of the game. Only its stars stay, for the record."""
     table.left += (monster.seat,) * table.inside(monster.seat)
     monster.alive, monster.place = False, OUTSIDE
     monster.health = monster.energy = monster.skips = 0
+    if monster.seat == table.active:
+        table.rolls_left = 0
 
 
 def _reopen_turn_ending(game: Game[Table]) -> None:
@@ -157,7 +180,7 @@ def _reopen_turn_ending(game: Game[Table]) -> None:
 
 @step("shrink")
 class AfterElimination(Step):
-    """Let the city adjust to fewer monsters."""
+    """Close Tokyo Bay, or Manhattan's second track, if four or fewer monsters are left."""
 
     def run(self, game: Game[Table]) -> None:
         game.rules.after_elimination(game)

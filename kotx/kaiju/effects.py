@@ -9,7 +9,7 @@ from kotx.core.game import Game
 from kotx.core.steps import Step, step
 from kotx.kaiju import gains
 from kotx.kaiju.damage import hurt
-from kotx.kaiju.events import FacesAdded, Revived, Rolled
+from kotx.kaiju.events import FacesAdded, Revived, Rolled, TurnLost
 from kotx.kaiju.table import MAX_DICE, MAX_FACES, MAX_TURNS_OWED, Loss, Monster, Table
 
 if TYPE_CHECKING:
@@ -192,7 +192,9 @@ class SkipTurn(HostEffect):
     why: str = ""
 
     def apply(self, game: Game[Table], monster: Monster) -> None:
-        monster.skips = min(monster.skips + 1, MAX_TURNS_OWED)
+        if monster.skips < MAX_TURNS_OWED:
+            monster.skips += 1
+            game.events.append(TurnLost(self.seat, self.why))
 
 
 @step("win")

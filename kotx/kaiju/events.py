@@ -1,5 +1,7 @@
 """What happens in a monster game, as sentences."""
 
+from typing import ClassVar
+
 from kotx.core.chance import Dice
 from kotx.core.events import Event
 from kotx.core.steps import step
@@ -107,6 +109,18 @@ class Damaged(Event):
         return f"{self.who(self.seat)} {loss} and has {self.health} left."
 
 
+@step("event.health-trimmed")
+class HealthTrimmed(Event):
+    """A monster's health fell by `amount` to its new maximum, `health`. This is not damage."""
+
+    seat: int
+    amount: int
+    health: int
+
+    def __str__(self) -> str:
+        return f"{self.who(self.seat)} drops to its maximum of {self.health} health."
+
+
 @step("event.revived")
 class Revived(Event):
     """A monster came back from 0 health."""
@@ -121,7 +135,7 @@ class Revived(Event):
 
 @step("event.eliminated")
 class Eliminated(Event):
-    """A monster is out of the game."""
+    """A monster is out of the game. It keeps its stars, and loses all else that it had."""
 
     seat: int
 
@@ -142,11 +156,24 @@ class Moved(Event):
         return f"{self.who(self.seat)} {self.how}."
 
 
+@step("event.turn-lost")
+class TurnLost(Event):
+    """A monster will miss one more turn."""
+
+    minor: ClassVar[bool] = True
+    seat: int
+    why: str
+
+    def __str__(self) -> str:
+        return f"{self.who(self.seat)} will miss a turn{_from(self.why)}"
+
+
 @step("event.turn-skipped")
 class TurnSkipped(Event):
-    """A monster missed its turn, or the rest of it."""
+    """A monster missed its turn, or the rest of it if the turn had `begun`."""
 
     seat: int
+    begun: bool = False
 
     def __str__(self) -> str:
         return f"{self.who(self.seat)} misses a turn."

@@ -1,7 +1,7 @@
 """Gaining and losing stars and energy, and healing. Nothing goes below zero."""
 
 from kotx.core.game import Game
-from kotx.kaiju.events import EnergyChanged, Healed, StarsChanged
+from kotx.kaiju.events import EnergyChanged, Healed, HealthTrimmed, StarsChanged
 from kotx.kaiju.hooks import Gain, OnEnergy
 from kotx.kaiju.table import Cause, Monster, Table
 
@@ -41,3 +41,10 @@ def heal(game: Game[Table], monster: Monster, amount: int, why: str) -> None:
     if amount > 0:
         monster.health += amount
         game.events.append(Healed(monster.seat, amount, why))
+
+
+def trim_health(game: Game[Table], monster: Monster) -> None:
+    """Lower a monster's health to its maximum, if it is above that."""
+    if (excess := monster.health - game.table.max_health(monster.seat)) > 0:
+        monster.health -= excess
+        game.events.append(HealthTrimmed(monster.seat, excess, monster.health))

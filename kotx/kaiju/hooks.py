@@ -4,8 +4,9 @@ from typing import Any, NamedTuple, Self
 
 from kotx.core.chance import Dice
 from kotx.core.game import Game
-from kotx.core.hooks import Moment, Trigger
+from kotx.core.hooks import Moment, Offer, Trigger
 from kotx.core.steps import step
+from kotx.core.table import BaseTable, Listener
 from kotx.kaiju.table import Cause, Loss, Table
 
 
@@ -53,6 +54,17 @@ class OnThreat(Trigger):
 
     hook = "on_threat"
     seat: int
+
+
+@step("on-late-threat")
+class _OnLateThreat(OnThreat):
+    """DMG-8: a defence that was gained at `before_loss` hears of that loss too."""
+
+    heard: tuple[str, ...]
+
+    def notify(self, game: Game[Any], listeners: tuple[Listener, ...]) -> None:
+        if game.table.threat(self.seat):
+            OnThreat.notify(self, game, tuple([n for n in listeners if n.rule not in self.heard]))
 
 
 @step("on-zero")
@@ -265,6 +277,14 @@ class BeforeLoss(SeatMoment):
             None if loss is None else type(self)(self.seat, loss.amount, self.source, self.attack)
         )
 
+    def offers(self, table: BaseTable) -> list[Offer]:
+        offers = SeatMoment.offers(self, table)
+        if not any(offer.effects for offer in offers):
+            return offers
+        heard = tuple([listener.rule for listener in table.listeners.get(OnThreat.hook, ())])
+        late = _OnLateThreat(self.seat, heard)
+        return [Offer(o.seat, o.action, *o.effects, late) if o.effects else o for o in offers]
+
 
 @step("attacked")
 class Attacked(BeforeLoss):
@@ -274,6 +294,9 @@ class Attacked(BeforeLoss):
 
     def now(self, table: Table) -> Self | None:
         return self if table.monsters[self.seat].health else None
+
+    def offers(self, table: BaseTable) -> list[Offer]:
+        return SeatMoment.offers(self, table)  # `on_threat` is still to come
 
 
 @step("at-zero")

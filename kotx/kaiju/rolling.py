@@ -57,7 +57,7 @@ class _AskReroll(Step):
             decision = Decision(seat, "roll", _list_rerolls(dice, locked))
         if Rolling.hook in listeners or "reroll_options" in listeners:
             return self._with_cards(game, decision)
-        return decision if len(decision.actions) > 1 else None
+        return _unless_forced(table, decision)
 
     def _with_cards(self, game: Game[Table], usual: Decision) -> Decision | None:
         table, seat = game.table, usual.seat
@@ -66,11 +66,25 @@ class _AskReroll(Step):
         if offers:
             options = {**options, **{o.action: (*o.effects, self) for o in offers[::-1]}}
         if options is usual.options:
-            return usual if len(options) > 1 else None
+            return _unless_forced(table, usual)
         return game.ask(seat, "roll", options)
 
 
+def _unless_forced(table: Table, decision: Decision) -> Decision | None:
+    if len(decision.actions) > 1:
+        return decision
+    table.rolls_left = 0
+    return None
+
+
+@step("stop")
+class _Stop(Step):
+    def run(self, game: Game[Table]) -> None:
+        game.table.rolls_left = 0
+
+
 _ASK = _AskReroll()
+_STOP = _Stop()
 
 
 @step("reroll")
@@ -114,7 +128,7 @@ def _list_rerolls(dice: Dice, locked: Dice) -> Options:
         for stay, go in split:
             kept += stay
             picked += go
-        options[_reroll(picked)] = (_Reroll(_shared(kept), _shared(picked)),) if picked else ()
+        options[_reroll(picked)] = (_Reroll(_shared(kept), _shared(picked)) if picked else _STOP,)
     return options
 
 

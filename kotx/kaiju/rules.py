@@ -58,6 +58,7 @@ class MonsterRules(core.Rules[T]):
         "energy": Amount,
         "place": Annotated[str, known("place")],
         "eliminated": bool,
+        "resigned": bool,
         "skips": Annotated[int, between(0, MAX_TURNS_OWED)],
     }
     own_moments: ClassVar[Sequence[str]] = (
@@ -112,6 +113,9 @@ class MonsterRules(core.Rules[T]):
         if not game.table.extra_turns:  # the usual order had already come round to this seat
             game.table.interrupted = None
         game.push(EndTurn(expired=True))
+
+    def standing(self, table: T) -> tuple[int, ...]:
+        return tuple([monster.seat for monster in table.monsters if monster.health])
 
     def remove(self, game: Game[T], seat: int) -> None:
         take_off_the_table(game.table, game.table.monsters[seat])
@@ -198,8 +202,6 @@ class MonsterRules(core.Rules[T]):
         if len(owed) > MAX_TURNS_OWED:
             yield f"extra_turns: at most {MAX_TURNS_OWED} can wait, not {len(owed)}"
         for monster, player in zip(table.monsters, self.players, strict=True):
-            if monster.health > (most := table.max_health(monster.seat)):
-                yield f"{player.id}.health: {monster.health} is above the maximum of {most}"
             left = (monster.health, monster.energy, monster.skips, monster.place)
             if not monster.alive and left != (0, 0, 0, OUTSIDE):
                 yield f"{player.id}: an eliminated monster has no health, energy, place or turn"
@@ -218,6 +220,8 @@ class MonsterRules(core.Rules[T]):
 
     def start_faults(self, table: T) -> Iterator[str]:
         for monster, player in zip(table.monsters, self.players, strict=True):
+            if monster.health > (most := table.max_health(monster.seat)):
+                yield f"{player.id}.health: {monster.health} is above the maximum of {most}"
             if monster.alive and not monster.health:
                 yield f"{player.id}.health: a monster with no health is eliminated; say so"
 
@@ -236,7 +240,7 @@ class MonsterRules(core.Rules[T]):
 
 
 def _monster(seat: int, given: Keys) -> Monster:
-    alive = not given.get("eliminated")
+    alive = not (given.get("eliminated") or given.get("resigned"))
     return Monster(
         seat,
         health=given.get("health", HEALTH if alive else 0),

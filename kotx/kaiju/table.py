@@ -114,6 +114,8 @@ class Loss:
     """`dice` if the loss comes from resolving faces, or else `effect`."""
     inside: bool = False
     """True if the monster was in the centre. This is set only once the loss has landed."""
+    side: bool = False
+    """True while it waits as a side loss: one that a card added for a monster with no other."""
 
 
 @attrs.frozen

@@ -7,6 +7,7 @@ from kotx.core.game import Game
 from kotx.core.steps import Step, step
 from kotx.core.turns import NextTurn
 from kotx.kaiju.events import TurnSkipped
+from kotx.kaiju.gains import trim_health
 from kotx.kaiju.hooks import AfterTurn
 from kotx.kaiju.table import STARS_TO_WIN, Monster, Table
 
@@ -26,6 +27,9 @@ class BeginTurn(Step):
         if table.extra_turns or table.interrupted is not None:
             _take_extra_turn(table)
         game.events.append(TurnStarted(seat, table.turn))
+        if "max_health" in table.listeners:  # a plugin may have lowered it
+            for monster in table.monsters:
+                trim_health(game, monster)
         rules: MonsterRules[Any] = game.rules
         game.agenda.extend(rules.agendas[seat])
         if table.monsters[seat].place in table.city.inside:

@@ -4,8 +4,10 @@ from kotx.core.chance import Dice, without
 from kotx.core.errors import PluginError
 from kotx.core.game import Game
 from kotx.core.steps import step
+from kotx.core.table import replace
 from kotx.kaiju.effects import Effect
 from kotx.kaiju.events import DiceChanged, EnergyChanged, ExtraTurnEarned, Paid, TurnSkipped
+from kotx.kaiju.gains import trim_health
 from kotx.kaiju.hooks import OnDebt
 from kotx.kaiju.table import MAX_TURNS_OWED, Extra, Loss, Monster, Table
 from kotx.kaiju.turn import EndTurn
@@ -53,14 +55,15 @@ class Trim(Effect):
     why: str = ""
 
     def apply(self, game: Game[Table], monster: Monster) -> None:
-        monster.health = min(monster.health, game.table.max_health(self.seat))
+        trim_health(game, monster)
 
 
 @step("change-loss")
 class ChangeLoss(Effect):
     """Add to the loss that a monster is about to take. A negative amount prevents some of it.
 
-    A monster that was to lose nothing loses `amount` along with the others, but not to an attack.
+    A monster that was to lose nothing takes a side loss, which is not an attack. Side losses with
+    the same `why` are one loss, and others are separate (R-17).
     """
 
     seat: int
@@ -72,12 +75,17 @@ class ChangeLoss(Effect):
 
     def apply(self, game: Game[Table], monster: Monster) -> None:
         table = game.table
-        losses = {loss.seat: loss for loss in table.incoming[-1]}
-        old = losses.get(self.seat) or Loss(self.seat, 0, table.active, False, self.why)
-        amount = max(0, old.amount + self.amount)
-        losses[self.seat] = Loss(self.seat, amount, old.source, old.attack, old.why, old.cause)
+        losses = [*table.incoming[-1]]
+        own = [loss for loss in losses if loss.seat == self.seat]
+        joined = [loss for loss in own if not loss.side or loss.why == self.why or self.amount < 0]
+        if joined:
+            amount = max(0, joined[0].amount + self.amount)
+            losses[losses.index(joined[0])] = replace(joined[0], amount=amount)
+        elif self.amount > 0:
+            losses.append(Loss(self.seat, self.amount, table.active, False, self.why, side=True))
         order = table.clockwise(table.active + 1)
-        table.incoming = (*table.incoming[:-1], tuple(losses[s] for s in order if s in losses))
+        losses = [loss for seat in order for loss in losses if loss.seat == seat]
+        table.incoming = (*table.incoming[:-1], tuple(losses))
 
 
 @step("change-dice")
@@ -184,5 +192,5 @@ class EndTurnNow(Effect):
         return table.active == self.seat and not table.incoming
 
     def apply(self, game: Game[Table], monster: Monster) -> None:
-        game.events.append(TurnSkipped(self.seat))
+        game.events.append(TurnSkipped(self.seat, begun=True))
         game.agenda[:] = [EndTurn()]

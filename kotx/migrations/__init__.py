@@ -9,7 +9,7 @@ from kotx.migrations import steps  # noqa: F401 - a later save may hold these st
 
 def upgrade(fields: dict[str, Any], source: str) -> dict[str, Any]:
     """Return the fields of a save, record or embedded state in today's layout."""
-    if fields["version"] == saves.VERSION:
+    if fields["version"] > 1:  # format 3 only added steps and fields to format 2
         return fields
     from kotx.migrations.version_1 import upgrade_fields
 

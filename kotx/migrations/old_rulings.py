@@ -60,6 +60,8 @@ def _old_card(key: str, card: Card) -> Card:
         return attrs.evolve(card, effects=(attrs.evolve(card.effects[0], when="attack"),))
     if key == "cards:friend-of-children":
         return attrs.evolve(card, behaviour="friend-of-children")
+    if key == "cards:burrowing":
+        return attrs.evolve(card, behaviour="burrowing")
     return card
 
 
@@ -87,7 +89,7 @@ class ActiveFirst(NewCards):
 
 
 class _CardsInPlay(CardsInPlay):
-    def in_a_blow(self, table: Table, lost: Sequence[Held]) -> bool:
+    def lost_by_falling(self, table: Table, lost: Sequence[Held]) -> bool:
         """A copy went blank at once."""
         return False
 
@@ -99,6 +101,12 @@ class _FriendOfChildren(CardRule):
     def on_purchase(self, table: Table, event: OnPurchase) -> Effects:
         if event.card == self.held(table).id and event.seat != self.seat:
             yield TakeEnergy(self.seat, 1, self.why)
+
+
+class _Burrowing(CardRule):
+    def multiple(self, table: Table) -> int:
+        """It and its copy caused a loss each."""
+        return 1
 
 
 class _FreezeTime(CardRule):
@@ -144,6 +152,7 @@ class _Subway(travel.Subway):
 
 
 _BEHAVIOURS: dict[str, type[CardRule]] = {
+    "burrowing": _Burrowing,
     "friend-of-children": _FriendOfChildren,
     "freeze-time": _FreezeTime,
     "fireball": _Fireball,

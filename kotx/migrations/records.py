@@ -36,7 +36,7 @@ class _OldQuestions:
 
     def catch_up(self, game: Game[Any]) -> None:
         while isinstance(asked := game.pending, Decision):
-            if asked.actions == (PASS,) and asked.about is not None:
+            if asked.moment == "before-turn" or (asked.actions == (PASS,) and asked.about):
                 game.apply(PASS)
             elif asked.moment == "resolve" and not game.stepwise and (face := self._face(game)):
                 game.apply(f"resolve {face}")

@@ -169,4 +169,4 @@ class MoveUnit(Step):
         table = game.table
         left, joined = without(table.units[self.origin], self.unit), table.units[self.borough]
         table.units = {**table.units, self.origin: left, self.borough: (*joined, self.unit)}
-        game.events.append(UnitMoved(self.unit, self.borough))
+        game.events.append(UnitMoved(self.unit, self.borough, self.origin))

@@ -51,10 +51,11 @@ class TitleTaken(Event):
 
 @step("event.unit-moved")
 class UnitMoved(Event):
-    """A unit went to another borough."""
+    """A unit went from `origin` to another borough."""
 
     unit: str
     borough: str
+    origin: str = ""
 
     def __str__(self) -> str:
         return f"{_a(self.unit).capitalize()} is driven to {NAMES[self.borough]}."

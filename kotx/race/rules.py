@@ -79,7 +79,6 @@ class Race(Rules[RaceTable]):
         top, bottom = position.table.get("danger", ()), position.table.get("returned", ())
         pool = tuple((Counter(self.board.deck) - Counter(top + bottom)).elements())
         return RaceTable(
-            resigned=tuple(n for n, given in enumerate(position.seats) if given.get("resigned")),
             markers=[given.get("space", START) for given in position.seats],
             skips=tuple(given.get("skips", 0) for given in position.seats),
             kong=position.table.get("kong", TUNNEL),
@@ -91,8 +90,7 @@ class Race(Rules[RaceTable]):
         super().attach(table, states)
 
     def describe_seat(self, table: RaceTable, seat: int) -> Keys:
-        keys = {"space": table.markers[seat], "skips": table.skips[seat]}
-        return keys if table.in_game(seat) else keys | {"resigned": True}
+        return {"space": table.markers[seat], "skips": table.skips[seat]}
 
     def describe_table(self, table: RaceTable) -> Keys:
         return {"kong": table.kong, "danger": [*table.deck.top], "returned": [*table.deck.bottom]}

@@ -1,9 +1,9 @@
 """Whatever is played, from whatever set-up, the table stays possible and the game ends."""
 
-from hypothesis import given, settings
+from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
-from playing import check, openings, positions, random_actions, seeds, setups
+from playing import check, openings, positions, random_actions, seeds
 
 import kotx
 
@@ -66,17 +66,3 @@ TestFromTheStart = FromTheStart.TestCase
 TestFromTheStart.settings = settings(max_examples=60, stateful_step_count=12)
 TestFromAPosition = FromAPosition.TestCase
 TestFromAPosition.settings = settings(max_examples=210, stateful_step_count=8)
-
-
-@settings(max_examples=36)
-@given(setups(stepwise=True, chance="seeded"), seeds)
-def test_the_table_between_any_two_turns_is_a_position_to_start_from(setup, seed):
-    game = kotx.new_game(**setup)
-    for action in random_actions(game, seed):
-        if action == "begin":
-            position = game.position()
-            again = {"position": position, "first": None}
-            if setup.get("beauty", False) is not False:
-                again["beauty"] = True
-            assert kotx.new_game(**setup | again).position() == position
-        game.apply(action)

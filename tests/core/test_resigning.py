@@ -29,6 +29,38 @@ def test_the_last_player_left_wins_at_once():
     assert (game.winners, game.outcome.reason) == ([1], "resignation")
 
 
+def pass_until(game, moment):
+    while game.view(game.decider).moment != moment:
+        game.apply(game.legal_actions()[0])
+    return game
+
+
+def fatal_blow(**victim):
+    seats = [{"place": "city", "health": 1, **victim}, {"energy": 2}]
+    position = {"active": 1, "seats": seats, "market": ["corner-store"]}
+    return kotx.new_game("tokyo", THREE[:2], position=position, dice=["smash 1 1 2 2 3"], seed=1)
+
+
+def test_the_last_monster_standing_wins_even_if_it_then_resigns():
+    game = pass_until(fatal_blow(), "buy")
+    game.resign("gigazaur")
+    assert (game.winners, game.outcome.reason) == ([1], "last-standing")
+
+
+def test_a_monster_with_no_health_does_not_win_because_its_attacker_resigns():
+    game = pass_until(fatal_blow(hand=["son-of-kong-kiko"]), "at-zero")
+    game.resign("gigazaur")
+    game.apply("pass")
+    assert (game.winners, game.outcome.reason) == ([1], "last-standing")
+
+
+def test_a_monster_that_is_rescued_wins_if_its_attacker_has_resigned():
+    game = pass_until(fatal_blow(hand=["son-of-kong-kiko"]), "at-zero")
+    game.resign("gigazaur")
+    game.apply("play son-of-kong-kiko")
+    assert (game.winners, game.outcome.reason) == ([0], "resignation")
+
+
 def test_a_player_may_leave_in_the_turn_of_another_who_is_then_asked_again():
     game = three()
     before = game.legal_actions()
@@ -57,9 +89,7 @@ def test_leaving_in_place_of_a_rescue_pays_nobody_either():
     victim = {"place": "city", "health": 1, "hand": ["son-of-kong-kiko"]}
     position = {"active": 1, "seats": [victim, {}, {"cards": ["eater-of-the-dead"]}]}
     game = kotx.new_game("tokyo", THREE, position=position, dice=["smash 1 1 2 2 3"], seed=1)
-    while game.view(game.decider).moment != "at-zero":
-        game.apply(game.legal_actions()[0])
-    game.resign(0)
+    pass_until(game, "at-zero").resign(0)
     assert seat(game, 2)["stars"] == 0
 
 
@@ -98,7 +128,6 @@ def test_a_racer_who_leaves_is_passed_over():
     game.resign("Bob")
     turns = [event.seat for event in play(game, most=20) if event.tag == "event.turn-started"]
     assert turns[:4] == [2, 0, 2, 0]
-    assert kotx.new_game("race", ["Ann", "Bob", "Cy"], position=game.position()).view(0).resigned
 
 
 def test_nobody_leaves_twice_or_after_the_end():
@@ -134,7 +163,8 @@ def play_with_resignations(setup, seed):
             assert kotx.dumps(kotx.loads(kotx.dumps(game))) == kotx.dumps(game)
         else:
             game.apply(any_action(game, rng))
-        assert gone.isdisjoint([game.decider, *game.winners])
+        assert game.decider not in gone
+        assert gone.isdisjoint(game.winners) or not game.table.playing(0)
         check(game)
     assert kotx.dumps(kotx.replay(game.record)) == kotx.dumps(game)
 

@@ -189,8 +189,10 @@ def test_a_position_in_mid_turn_keeps_king_kong_on_the_hunt():
 
 
 def test_a_position_of_our_own_engine_serves():
-    game = kotx.new_game("tokyo", ["king-kong", None], seed=3, beauty=ANN, cards=False)
-    while game.turn < 4:
+    game = kotx.new_game(
+        "tokyo", ["king-kong", None], seed=3, beauty=ANN, cards=False, stepwise=True
+    )
+    while game.turn < 4 or "begin" not in game.legal_actions():
         game.apply(game.legal_actions()[0])
     pack = Pack("tokyo", ["king-kong", None], position=game.position())
     for key in ("hand", "levels", "beauty"):

@@ -106,7 +106,7 @@ def test_every_fault_is_listed():
 
 
 def test_a_shuffled_deck_is_still_shuffled_in_a_game_begun_from_its_position():
-    position = duel({"place": "city"}).position()
+    position = duel({"place": "city"}, stepwise=True).position()
     offers = set()
     for seed in range(10):
         game = duel(position=position, seed=seed, dice=["heart heart heart 1 2 3"])

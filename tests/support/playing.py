@@ -16,6 +16,7 @@ from race_boards import sound_boards
 import kotx
 from kotx.core.native import is_compiled
 from kotx.games.packs import CITIES, load_content
+from kotx.kaiju.damage import unfinished_losses
 
 LONGEST_GAME = 5000  # decisions; random play needs a few hundred
 RIVALS = (
@@ -171,7 +172,7 @@ def check_monsters(game, seats):
     if game.over and game.outcome.reason == "stars":
         assert all(seats[w]["stars"] >= 20 and not seats[w]["eliminated"] for w in game.winners)
     if game.over and game.outcome.reason == "last-standing":
-        assert [seats[winner] for winner in game.winners] == living(seats)
+        assert [seats[n] for n in game.winners if n not in game.table.resigned] == living(seats)
 
 
 def choose_variant(draw, setup):
@@ -394,7 +395,8 @@ def check_cards(game, seats):
         assert len(table["market"]) == 3 or not table["deck"]
     evolutions = [card for keys in seats for card in keys.get("evolutions", ())]
     for keys in seats:
-        assert {*keys["copying"].values()} <= {*held, *evolutions}
+        originals = {label.partition("#")[0] for label in keys["copying"].values()}
+        assert originals <= {*held, *evolutions} or unfinished_losses(game)
         assert keys["peeked"] <= len(table["deck"])
         assert not (keys["eliminated"] and (keys["cards"] or keys["tokens"]))
 

@@ -46,4 +46,6 @@ def finish_turn(game):
 def scores(game):
     """The keys of each seat that have a value, but for the evolutions that it does not hold."""
     seats = game.position()["seats"].values()
+    for keys in seats:  # positions did not yet say these of an eliminated monster
+        keys.update({"resigned": False, "peeked": 0} if keys.get("eliminated") else {})
     return [{k: v for k, v in keys.items() if v and "evolution_" not in k} for keys in seats]

@@ -1,7 +1,6 @@
 """Cards about moving between boroughs."""
 
 from kotx.kaiju import (
-    WINDOWS,
     BeforeRoll,
     CardRule,
     Choose,
@@ -56,7 +55,7 @@ class Subway(CardRule):
     def played(self, table: Table) -> Effects:
         return self.linger(), ExtraTurn(self.seat, self.why, note=self.card.id)
 
-    @hook(zone="effect", on=WINDOWS["own-turn"].hooks)
+    @hook(zone="effect", on=("before_roll", "after_roll", "buy"))
     def offer_moves(self, table: NewYorkTable, moment: SeatMoment) -> Offers:
         if self.card.id in table.notes:
             if move := extra_move(table):

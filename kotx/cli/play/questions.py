@@ -10,7 +10,7 @@ from kotx.cli.screen import label_grid, wrap_items
 from kotx.core.actions import PASS, Action
 from kotx.core.view import Option
 from kotx.evolutions import EvolutionsView
-from kotx.kaiju import BeforeLoss, InPlayView
+from kotx.kaiju import WINDOWS, BeforeLoss, InPlayView
 from kotx.kaiju.view import CityView
 from kotx.new_york.view import NewYorkView
 from kotx.race.view import RaceView
@@ -33,6 +33,8 @@ def default_action(view: CityView | RaceView) -> Action | None:
     if view.actions == (PASS,):
         return PASS
     if isinstance(view.about, BeforeLoss) and view.about.amount >= view.me.health:
+        return None
+    if str(view.moment).replace("-", "_") not in WINDOWS["any-time"].hooks:
         return None
     seen = view.plugins.of(EvolutionsView)
     hand = [seen.cards[view.my_seat][card] for card in seen.hand] if seen else []

@@ -30,6 +30,7 @@ def recap(events: Sequence[Event], reader: int | None, dice_shown: bool) -> list
 
 
 def _notable_events(events: Sequence[Event], dice_shown: bool) -> Iterator[Event]:
+    events = [event for event in events if not event.minor]
     start = next((n for n, event in enumerate(events) if isinstance(event, GoesFirst)), 0)
     for number, (event, following) in enumerate(zip_longest(events, events[1:])):
         if isinstance(event, Rolled | Spun) and number < start:

@@ -18,6 +18,7 @@ from kotx.kaiju import (
     Offers,
     OnAttack,
     Pay,
+    Remember,
     Roll,
     Stage,
     StartOfTurn,
@@ -87,7 +88,7 @@ class FunnyLookingButDangerous(CardRule):
     @hook
     def after_resolve(self, table: Table, event: AfterResolve) -> Effects:
         for seat in () if self.city.attack in event.dice else self._victims(table):
-            yield Damage(seat, self.number("damage"), self.seat, self.why)
+            yield Damage(seat, self.number("damage") * self.multiple(table), self.seat, self.why)
 
     def _victims(self, table: Table) -> list[int]:
         return table.others(self.seat) if table.dice.count("2") >= self.number("twos") else []
@@ -102,7 +103,7 @@ class ExoticArms(CardRule):
     @hook
     def before_roll(self, table: Table, moment: BeforeRoll) -> Offers:
         if not self.noted(table) and self.can_pay(table, stake := self.number("stake")):
-            yield self.offer(self.note(), Pay(self.seat, stake, self.why))
+            yield self.offer(self.note(), Remember(self.card.id), Pay(self.seat, stake, self.why))
 
     @hook
     def on_attack(self, table: Table, event: OnAttack) -> Effects:
@@ -112,8 +113,12 @@ class ExoticArms(CardRule):
 
     @hook
     def after_resolve(self, table: Table, event: AfterResolve) -> Effects:
-        if self.noted(table) and not self._won(table):
-            yield Damage(self.seat, self.number("penalty"), self.seat, self.why)
+        """R-17: the stakes on the card and on its copy cost one loss."""
+        lost = f"{self.card.id}-lost"
+        if self.noted(table) and not self._won(table) and lost not in table.notes:
+            stakes = max(1, table.notes.count(self.card.id))
+            yield Remember(lost)
+            yield Damage(self.seat, self.number("penalty") * stakes, self.seat, self.why)
 
     def _won(self, table: Table) -> bool:
         smashes = table.rolled_dice().count(self.city.attack)

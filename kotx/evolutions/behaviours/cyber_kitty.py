@@ -1,5 +1,6 @@
 """Cyber Kitty's evolutions."""
 
+from kotx.evolutions.piles import NAME
 from kotx.evolutions.power_up import DiscardHand
 from kotx.kaiju import (
     BeforeEnter,
@@ -20,6 +21,7 @@ from kotx.kaiju import (
     Table,
     call,
     cards_in_play,
+    deck_of,
     hook,
     resumable,
 )
@@ -33,8 +35,9 @@ class NineLives(CardRule):
 
     def played(self, table: Table) -> Effects:
         seat, monster = self.seat, self.monster(table)
-        own = [held for held in cards_in_play(table) if held.owner == seat and held.zone == "play"]
-        yield from (DiscardCard(seat, held.ref, self.why) for held in own)
+        for held in cards_in_play(table):  # PU-9: an evolution is face up while its effect lasts
+            if held.owner == seat and (held.zone == "play" or deck_of(held.key) == NAME):
+                yield DiscardCard(seat, held.ref, self.why)
         yield DiscardHand(seat)
         yield GainEnergy(seat, -monster.energy, self.why)
         yield GainStars(seat, self.number("stars") - monster.stars, self.why)

@@ -57,10 +57,11 @@ class BreathOfDoom(CardRule):
     def after_losses(self, table: Table, event: AfterLosses) -> Effects:
         victims = [loss.seat for loss in event.losses if loss.source == self.seat and loss.inside]
         if victims and not self.noted(table):
+            damage = self.number("damage") * self.multiple(table)
             yield self.note()
             for seat in table.others(self.seat):
                 if not table.inside(seat) and seat not in victims:
-                    yield Damage(seat, self.number("damage"), self.seat, self.why)
+                    yield Damage(seat, damage, self.seat, self.why)
 
 
 class LightningArmor(CardRule):
@@ -71,8 +72,9 @@ class LightningArmor(CardRule):
     @hook
     def after_losses(self, table: Table, event: AfterLosses) -> Effects:
         for loss in event.losses:
-            if loss.seat == self.seat and loss.source in table.others(self.seat):
-                yield Choose(call(self.options, loss.amount, loss.source))
+            hurt = loss.seat == self.seat and loss.source in table.others(self.seat)
+            if hurt and (dice := loss.amount * self.multiple(table)):
+                yield Choose(call(self.options, dice, loss.source))
 
     @resumable
     def options(self, table: Table, dice: int, source: int) -> Offers:

@@ -11,6 +11,7 @@ from kotx.kaiju import (
     ChangeDice,
     Choose,
     CopyCard,
+    DiscardCard,
     Draw,
     Effects,
     EndOfTurn,
@@ -173,10 +174,16 @@ class IcyReflection(CardRule):
     def options(self, table: Table) -> Offers:
         """Offer each evolution that it could copy."""
         for held in self._originals(table):
-            yield self.offer(CopyCard(self.seat, self.ref, held.ref), words=held.id)
+            yield self.offer(CopyCard(self.seat, self.ref, held.id), words=held.id)
 
     def original_lost(self, table: Table) -> Effects:
+        """PU-9: go with the original, and end what this card had begun as its copy."""
         yield self.discard()
+        own = [held for held in cards_in_play(table) if held.holder == self.seat]
+        face_up = {held.acts_as for held in own if held.zone == "play"}
+        for held in own:
+            if self.catalogue[held.key].kind == "permanent" and held.key not in face_up:
+                yield DiscardCard(self.seat, held.ref, self.why)
 
     def _originals(self, table: Table) -> list[Held]:
         in_play = (held for held in cards_in_play(table) if held.zone == "play")

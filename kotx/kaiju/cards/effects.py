@@ -1,17 +1,23 @@
-"""The effects that give, take, discard and mark cards and tokens, and their events."""
+"""The effects that give, take, discard and mark cards and tokens."""
 
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from kotx.core.errors import PluginError
-from kotx.core.events import Event
 from kotx.core.game import Game
 from kotx.core.steps import Step, step
 from kotx.core.table import replace
-from kotx.core.words import pluralize
-from kotx.kaiju.cards.held import IN_PLAY, Held, Until, cards_in_play, find_held
-from kotx.kaiju.damage import Settle
+from kotx.kaiju.cards.events import CardDiscarded, CardPassed, TokensChanged
+from kotx.kaiju.cards.held import (
+    END_OF_BLOW,
+    IN_PLAY,
+    Held,
+    Until,
+    cards_in_play,
+    deck_of,
+    find_held,
+)
+from kotx.kaiju.damage import unfinished_losses
 from kotx.kaiju.effects import Effect, InHost
-from kotx.kaiju.hooks import AfterLosses
 from kotx.kaiju.table import Monster, Table
 
 if TYPE_CHECKING:
@@ -68,11 +74,16 @@ class DiscardCard(CardEffect):
     why: str = ""
 
     def apply_to(self, game: Game[Table], runtime: "CardsInPlay", held: Held) -> None:
-        if held.zone == "play":
-            game.events.append(
-                CardDiscarded(held.holder, held.id, runtime.catalogue[held.key].name)
-            )
+        _report_discard(game, held)
         runtime.discard(game, [held])
+
+
+def _report_discard(game: Game[Table], held: Held) -> None:
+    if held.zone == "play":
+        name, deck = runtime_of(game).catalogue[held.key].name, deck_of(held.key)
+        game.events.append(CardDiscarded(held.holder, held.id, name, deck, held.owner))
+    elif held.zone == "token":
+        game.events.append(TokensChanged(held.holder, held.id, -held.counters))
 
 
 @step("pass-card")
@@ -182,16 +193,21 @@ class DiscardAll(Step):
         lost = [
             held for held in cards_in_play(game.table) if self.seat in (held.holder, held.owner)
         ]
+        for held in lost:
+            if held.owner != self.seat:  # `Eliminated` speaks for its own
+                _report_discard(game, held)
         runtime_of(game).discard(game, lost)
 
 
 @step("end-copies")
-class EndCopies(Step):
-    """R-10: once a blow is over, the copies of the cards that it took go blank."""
+class EndBlow(Step):
+    """R-10: once a blow is over, the cards that were lost in it, and their copies, stop acting."""
 
     def run(self, game: Game[Table]) -> None:
-        if not any(isinstance(step, Settle | AfterLosses) for step in game.agenda):
-            runtime_of(game).end_copies(game)
+        if not unfinished_losses(game):
+            runtime = runtime_of(game)
+            runtime.discard(game, [h for h in cards_in_play(game.table) if h.until == END_OF_BLOW])
+            runtime.end_copies(game)
 
 
 @step("card-asks")
@@ -200,52 +216,3 @@ class CardAsks(Step):
 
     holder: int
     key: str
-
-
-@step("event.card-used")
-class CardUsed(Event):
-    """A monster used one of its cards."""
-
-    seat: int
-    card: str
-    name: str
-
-    def __str__(self) -> str:
-        return f"{self.who(self.seat)} uses {self.name}."
-
-
-@step("event.card-discarded")
-class CardDiscarded(Event):
-    """A card left play."""
-
-    seat: int
-    card: str
-    name: str
-
-    def __str__(self) -> str:
-        return f"{self.who(self.seat)} discards {self.name}."
-
-
-@step("event.card-passed")
-class CardPassed(Event):
-    """A card in play was handed to `seat`."""
-
-    seat: int
-    card: str
-    name: str
-
-    def __str__(self) -> str:
-        return f"{self.who(self.seat)} now holds {self.name}."
-
-
-@step("event.tokens-changed")
-class TokensChanged(Event):
-    """A monster got tokens, or gave some up if `amount` is negative."""
-
-    seat: int
-    token: str
-    amount: int
-
-    def __str__(self) -> str:
-        tokens = pluralize(abs(self.amount), f"{self.token} token")
-        return f"{self.who(self.seat)} {'gets' if self.amount > 0 else 'gives up'} {tokens}."

@@ -11,6 +11,8 @@ IN_PLAY = "cards-in-play"
 """The name of the plugin that keeps the cards, tokens and lasting effects in play."""
 Zone = Literal["play", "token", "effect", "market"]
 Until = Literal["end-of-turn", "next-turn"]
+Expiry = Literal["end-of-turn", "next-turn", "end-of-blow"]
+END_OF_BLOW: Expiry = "end-of-blow"
 
 
 @attrs.frozen
@@ -35,8 +37,11 @@ class Held:
     """The words that the card's rule has noted on it, such as the boroughs visited."""
     original: str | None = None
     """The `ref` of the card that this one is copying, if any."""
-    until: Until | None = None
-    """When a lasting effect expires: at the end of this turn, or as its holder's next starts."""
+    until: Expiry | None = None
+    """When a lasting effect expires: at the end of this turn, or as its holder's next starts.
+
+    A card that is lost while its holder's attack is on its way lasts to the `end-of-blow` (R-10).
+    """
 
     @property
     def id(self) -> str:
@@ -91,3 +96,9 @@ def count_tokens(table: Table, seat: int, token: str) -> int:
     """Return how many tokens of a kind a monster has."""
     key = f"tokens:{token}"
     return sum(h.counters for h in cards_in_play(table) if h.holder == seat and h.key == key)
+
+
+def originals(cards: Sequence[Held], copy: Held, card: str) -> list[Held]:
+    """Return the other cards in play with this id or `ref`, clockwise from a copy's holder."""
+    found = [h for h in cards if h.zone == "play" and card in (h.id, h.ref) and h != copy]
+    return sorted(found, key=lambda h: (h.holder < copy.holder, h.holder, h.owner, h.number))

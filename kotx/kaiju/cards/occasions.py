@@ -63,7 +63,7 @@ TRIGGERS = {
 }
 WINDOWS = {
     "any-time": Occasion(_ANY_TIME),
-    "own-turn": Occasion(("before_roll", "after_roll", "buy")),
+    "own-turn": Occasion(_ANY_TIME, lambda t, e, me: e.seat == me == t.active),
     "before-turn": Occasion(("before_turn",)),
     "before-roll": Occasion(("before_roll",)),
     "rolling": Occasion(("rolling",)),

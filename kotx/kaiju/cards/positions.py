@@ -5,24 +5,44 @@ from itertools import count, pairwise
 from typing import TYPE_CHECKING, Annotated, Any
 
 from kotx.core.components import Keys, Position
-from kotx.core.errors import raise_if_errors
+from kotx.core.errors import quote, raise_if_errors
 from kotx.core.table import replace
-from kotx.formats.reading import Id, known
+from kotx.formats.reading import Id, between, known
 from kotx.kaiju.cards.abilities import Count
-from kotx.kaiju.cards.held import Held, deck_of, find_held
+from kotx.kaiju.cards.held import Held, deck_of, id_of, originals
 from kotx.kaiju.table import Table
 
 if TYPE_CHECKING:
     from kotx.kaiju.cards.runtime import CardsInPlay, CardSource
 
 _Card = Annotated[str, known("card or evolution")]
+
+
+def _one_of_several(raw: object) -> str:
+    """Read a card's id, with `#2` after it for the second card with that id, and so on."""
+    card, numbered, number = raw.partition("#") if isinstance(raw, str) else (raw, "", "")
+    if numbered and not (number.strip().isdecimal() and int(number)):
+        raise ValueError(f"expected a card's number after '#', counted from 1, not {quote(raw)}")
+    return _label(known("card or evolution")(card), int(number or 1) - 1)
+
+
+def _label(card: str, index: int) -> str:
+    return f"{card}#{index + 1}" if index else card
+
+
+def _pick(cards: Sequence[Held], label: str) -> Held | None:
+    index = int(label.partition("#")[2] or 1) - 1
+    return cards[index] if index < len(cards) else None
+
+
+_Label = Annotated[str, _one_of_several]
 CARD_DETAILS = {
     "tokens": dict[Annotated[str, known("token")], Count],
-    "counters": dict[_Card, Count],
-    "marks": dict[_Card, tuple[Id, ...]],
-    "copying": dict[_Card, _Card],
+    "counters": dict[_Label, Annotated[int, between(0, 9999)]],
+    "marks": dict[_Label, tuple[Id, ...]],
+    "copying": dict[_Label, _Label],
     "lingering": tuple[_Card, ...],
-    "lent": dict[_Card, Annotated[str, known("seat")]],
+    "lent": dict[_Label, Annotated[str, known("seat")]],
 }
 
 
@@ -49,24 +69,32 @@ def read(runtime: "CardsInPlay", table: Table, position: Position) -> tuple[Held
     for seat, keys in enumerate(position.seats):
         for listed in _listed(runtime, seat, keys, errors, table.players[seat].id):
             cards.append(numbered(cards, listed))
-    for seat, keys in enumerate(position.seats):
-        for key in ("copying", "counters", "marks", "lent"):
-            for card, value in keys.get(key, {}).items():
-                own = (held for held in cards if (held.owner, held.id) == (seat, card))
-                if key == "marks" and (aimed := [h for h in own if _is_aimed(runtime, h)]):
-                    for effect, marks in zip(aimed, _shares(value, len(aimed)), strict=True):
-                        cards[cards.index(effect)] = replace(effect, marks=marks)
-                    continue
-                held = find_held(cards, seat, card)
+    for key in ("lent", "copying", "counters", "marks"):
+        for seat, keys in enumerate(position.seats):
+            given = keys.get(key, {})
+            if key == "marks":
+                given = _shared(runtime, cards, seat, given)
+            for label, value in given.items():
+                held = _pick(_alike(runtime, cards, seat, label, key), label)
                 if held and (new := _with_detail(runtime, table, cards, held, key, value)):
                     cards[cards.index(held)] = new
                 else:
-                    cause = f"{card} cannot act as {value}, or nobody has that card"
+                    cause = f"{label} cannot act as {value}, or nobody has that card"
                     errors.append(
-                        f"{table.players[seat].id}.{key}: {cause if held else f'it has no {card}'}"
+                        f"{table.players[seat].id}.{key}: {cause if held else f'it has no {label}'}"
                     )
     raise_if_errors(errors, "position")
     return tuple(cards)
+
+
+def _alike(
+    runtime: "CardsInPlay", cards: Sequence[Held], seat: int, label: str, key: str
+) -> list[Held]:
+    """Return a seat's cards and lasting effects with one id, in the order that `#` counts them."""
+    own = [held for held in cards if (held.owner, held.id) == (seat, label.partition("#")[0])]
+    own = [held for held in own if held.zone != "token"] or own
+    own.sort(key=lambda h: (key != "marks" or not _is_aimed(runtime, h), h.zone != "play"))
+    return own
 
 
 def _is_aimed(runtime: "CardsInPlay", held: Held) -> bool:
@@ -75,21 +103,29 @@ def _is_aimed(runtime: "CardsInPlay", held: Held) -> bool:
     return held.zone == "effect" and (aimed or runtime.behaviour_of(held.key).listens_in("effect"))
 
 
-def _shares(marks: tuple[str, ...], parts: int) -> list[tuple[str, ...]]:
-    """Split marks evenly, in order, among a card's lasting effects."""
-    ends = [-(-len(marks) * part // parts) for part in range(parts + 1)]
-    return [marks[start:end] for start, end in pairwise(ends)]
+def _shared(runtime: "CardsInPlay", cards: Sequence[Held], seat: int, marks: Keys) -> Keys:
+    """Return marks by label. A card's lasting effects share a lone list evenly, in order."""
+    shared = {**marks}
+    for card, words in marks.items():
+        parts = sum(_is_aimed(runtime, h) for h in cards if (h.owner, h.id) == (seat, card))
+        if parts > 1 and not any(label.startswith(f"{card}#") for label in marks):
+            ends = pairwise(-(-len(words) * part // parts) for part in range(parts + 1))
+            shared |= {_label(card, n): words[start:end] for n, (start, end) in enumerate(ends)}
+    return shared
 
 
 def _listed(
     runtime: "CardsInPlay", seat: int, keys: Keys, errors: list[str], who: str
 ) -> Iterator[Held]:
-    any_key = dict(runtime.tokens)
+    any_key = {id_of(key): key for key in runtime.catalogue}  # a copy's effect is of any deck
     for source in runtime.sources.values():
         any_key |= (own := source.keys_for(seat))
         for card in keys.get(source.name, ()):
             if card in own:  # or else its source reports it
-                yield Held(own[card], seat, seat, counters=runtime.catalogue[own[card]].counters)
+                number = seat if source.name == "evolutions" else 0
+                yield Held(
+                    own[card], seat, seat, number, "play", runtime.catalogue[own[card]].counters
+                )
     for token, amount in keys.get("tokens", {}).items():
         if amount:
             yield Held(runtime.tokens[token], seat, seat, 0, "token", amount)
@@ -106,8 +142,9 @@ def _with_detail(
     runtime: "CardsInPlay", table: Table, cards: list[Held], held: Held, key: str, value: Any
 ) -> Held | None:
     if key == "copying":
+        original = _pick(originals(cards, held, value.partition("#")[0]), value)
         can_copy = runtime.behaviour_of(held.key).can_copy
-        return runtime.copy_of(tuple(cards), held, value) if can_copy else None
+        return runtime.copy_of(tuple(cards), held, original.ref) if original and can_copy else None
     if key == "lent":
         return replace(held, holder=[player.id for player in table.players].index(value))
     return replace(held, **{key: value})
@@ -125,22 +162,33 @@ def faults(runtime: "CardsInPlay", table: Table) -> Iterator[str]:
 
 def describe(runtime: "CardsInPlay", table: Table, seat: int) -> Keys:
     """Return a seat's keys. Without power cards or tokens, empty details are left out."""
-    own = [held for held in runtime.state(table) if held.owner == seat]
+    everything = runtime.state(table)
+    own = [held for held in everything if held.owner == seat]
+    for kind in {(h.key, h.zone) for h in own if h.number}:  # copies act in the order of `number`
+        ordered = iter(sorted((h for h in own if (h.key, h.zone) == kind), key=lambda h: h.number))
+        own = [next(ordered) if (h.key, h.zone) == kind else h for h in own]
     cards = [held for held in own if held.zone != "token"]
+
+    def labelled(key: str) -> dict[str, Held]:
+        if len(by_id := {held.id: held for held in cards}) == len(cards):
+            return by_id
+        return {_label(h.id, _alike(runtime, cards, seat, h.id, key).index(h)): h for h in cards}
+
+    labels = labelled("counters").items()
     details = {
         "tokens": {h.id: h.counters for h in sorted(own, key=lambda h: h.key) if h.zone == "token"},
         "counters": {
-            held.id: held.counters
-            for held in cards
-            if held.counters or (held.zone == "play" and runtime.catalogue[held.key].counters)
+            label: held.counters
+            for label, held in labels
+            if held.counters or (held.zone == "play" and runtime.catalogue[held.acts_as].counters)
         },
-        "marks": {held.id: _marks(held, cards) for held in cards if held.marks},
-        "copying": {held.id: held.copying for held in cards if held.copying},
+        "marks": _marks(runtime, seat, labelled("marks")),
+        "copying": {label: _original(everything, held) for label, held in labels if held.original},
         "lingering": [held.id for held in cards if held.zone == "effect"],
     }
     if "cards" not in runtime.sources and not runtime.tokens:
         details = {key: value for key, value in details.items() if value}
-    if lent := {held.id: table.players[held.holder].id for held in cards if held.holder != seat}:
+    if lent := {label: table.players[h.holder].id for label, h in labels if h.holder != seat}:
         details["lent"] = lent
     in_play = [held for held in cards if held.zone != "effect"]
     return {
@@ -148,7 +196,18 @@ def describe(runtime: "CardsInPlay", table: Table, seat: int) -> Keys:
     } | details
 
 
-def _marks(held: Held, cards: Sequence[Held]) -> list[str]:
-    """Return a card's marks, or for a lasting effect those of all the card's effects."""
-    effects = (other for other in cards if (other.id, other.zone) == (held.id, "effect"))
-    return [mark for each in (effects if held.zone == "effect" else [held]) for mark in each.marks]
+def _original(cards: Sequence[Held], copy: Held) -> str:
+    card = id_of(copy.acts_as)
+    refs = [held.ref for held in originals(cards, copy, card)]
+    return _label(card, refs.index(copy.original) if copy.original in refs else 0)
+
+
+def _marks(runtime: "CardsInPlay", seat: int, labels: dict[str, Held]) -> dict[str, list[str]]:
+    """Return one list for each card, if that reads back the same, and else one for each label."""
+    marks: dict[str, list[str]] = {}
+    for card in dict.fromkeys(held.id for held in labels.values() if held.marks):
+        each = {label: [*held.marks] for label, held in labels.items() if held.id == card}
+        joined = {card: [mark for words in each.values() for mark in words]}
+        read_back = _shared(runtime, [*labels.values()], seat, joined)
+        marks |= joined if all(read_back.get(n, []) == each[n] for n in each) else each
+    return marks

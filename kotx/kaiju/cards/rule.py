@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, ClassVar
 
+import attrs
+
 from kotx.core.effects import Call, Choose, Remember, call
 from kotx.core.errors import describe_unknown
 from kotx.core.hooks import Effects, Offer, Offers
@@ -15,14 +17,14 @@ from kotx.kaiju.cards.card import Card, lasting_kind
 from kotx.kaiju.cards.effects import (
     AddCounters,
     CardAsks,
-    CardUsed,
     DiscardCard,
-    EndCopies,
+    EndBlow,
     GiveTokens,
     Linger,
     MarkCard,
 )
-from kotx.kaiju.cards.held import Held, Until, cards_in_play, deck_of
+from kotx.kaiju.cards.events import CardUsed
+from kotx.kaiju.cards.held import END_OF_BLOW, Held, Until, cards_in_play, deck_of
 from kotx.kaiju.cards.occasions import OCCASIONS, TRIGGERS, WINDOWS, Occasion
 from kotx.kaiju.effects import Win
 from kotx.kaiju.stages import Stage
@@ -32,6 +34,17 @@ from kotx.kaiju.turn_effects import ChangeDice, EndTurnNow, Pay
 _EXPIRY = {"end-of-turn": ("after_turn",), "next-turn": ("start_of_turn", "after_turn")}
 """A turn that is given up has no `start_of_turn`."""
 _BEYOND_HOSTS = ("cost", "change_die", "extra_roll", "extra_turn", "end_turn")
+
+
+def acts_on_victims(ability: Ability) -> bool:
+    """Return True if an ability does something to the monsters that its holder hurts."""
+    return (
+        ability.when in ("wounding", "damaging") and ability.to == "them" and not ability.optional
+    )
+
+
+def _end_blow(table: Table, event: object) -> Effects:
+    return [EndBlow()]
 
 
 class CardRule(Rule):
@@ -115,6 +128,19 @@ class CardRule(Rule):
     def noted(self, table: Table, detail: object = "") -> bool:
         """Return True if the effect `note(detail)` has been applied in this turn."""
         return f"{self.name}:{detail}" in table.notes
+
+    def multiple(self, table: Table) -> int:
+        """Return how many times over the card deals a loss, since its copies join it (R-17).
+
+        For the first of the holder's cards that act as this one, that is how many there are. For
+        the others it is 0.
+        """
+        alike = [
+            held.ref
+            for held in (cards_in_play(table) if self.card.stacks else ())
+            if (held.acts_as, held.holder, held.zone) == (self.key, self.seat, self.zone)
+        ]
+        return len(alike) * (alike[0] == self.ref) if self.ref in alike else 1
 
     # Making effects and offers.
 
@@ -219,6 +245,17 @@ class CardRule(Rule):
             yield self.again()
 
     def listeners(self) -> Iterator[Listener]:
+        if self._as_placed.until == END_OF_BLOW:
+            return self._listeners_once_lost()
+        return self._usual_listeners()
+
+    def _listeners_once_lost(self) -> Iterator[Listener]:
+        for number, ability in enumerate(self.card.effects):
+            if acts_on_victims(ability):
+                yield from self._listen(OCCASIONS[ability.when], partial(self._act, number), 0)
+        yield Listener("after_losses", _end_blow, Stage.LAST)
+
+    def _usual_listeners(self) -> Iterator[Listener]:
         zone = "play" if self.zone == "token" else self.zone
         for name, options, function in self.hook_methods():
             if options.zone == zone:
@@ -235,7 +272,7 @@ class CardRule(Rule):
             seat = self.seat if until == "next-turn" else None
             yield from (Listener(name, self._expire, Stage.FIRST, seat) for name in _EXPIRY[until])
         if self.key != self._as_placed.key:
-            yield Listener("after_losses", lambda *_: [EndCopies()], Stage.LAST)
+            yield Listener("after_losses", _end_blow, Stage.LAST)
 
     def _expire(self, table: Table, event: Any) -> Effects:
         begun_this_turn = self._as_placed.until == "next-turn" and self.ref in table.notes
@@ -351,8 +388,9 @@ class CardRule(Rule):
         if ability.until:
             done += [self.linger(*(table.players[other].id for other in them))] * times
         source = None if self.zone == "token" else seat
+        at_once = self._with_copies(table, ability)
         for target in ability.targets(table, seat, them):
-            done += ability.effects(table, target, times, source, why)
+            done += at_once.effects(table, target, times, source, why)
         if ability.win:
             done.append(
                 Win(seat, "evolution" if deck_of(self.key) == "evolutions" else "card", why)
@@ -363,6 +401,16 @@ class CardRule(Rule):
         if ability.end_turn:
             done.append(EndTurnNow(seat, why))
         return done
+
+    def _with_copies(self, table: Table, ability: Ability) -> Ability:
+        """R-17, CARD-3: a card and its copies cause one loss, and earn one extra turn."""
+        by_itself = ability.when == "played" or ability.optional or ability.discard
+        if by_itself or not (ability.damage or ability.extra_turn):
+            return ability
+        if (multiple := self.multiple(table)) == 1:
+            return ability
+        extra_turn = ability.extra_turn and multiple > 0
+        return attrs.evolve(ability, damage=ability.damage * multiple, extra_turn=extra_turn)
 
     def _offer_play(self, table: Table, moment: Any) -> Offers:
         if self.can_play(table, moment):

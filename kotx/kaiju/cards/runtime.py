@@ -19,9 +19,21 @@ from kotx.core.table import replace
 from kotx.kaiju.cards import positions
 from kotx.kaiju.cards.card import Card
 from kotx.kaiju.cards.effects import DiscardAll
-from kotx.kaiju.cards.held import IN_PLAY, Held, Until, Zone, deck_of, id_of
+from kotx.kaiju.cards.events import CardCopied, CardMarked, CountersChanged, LastingEffectChanged
+from kotx.kaiju.cards.held import (
+    END_OF_BLOW,
+    IN_PLAY,
+    Expiry,
+    Held,
+    Zone,
+    deck_of,
+    id_of,
+    originals,
+)
 from kotx.kaiju.cards.occasions import OCCASIONS
-from kotx.kaiju.cards.rule import CardRule
+from kotx.kaiju.cards.rule import CardRule, acts_on_victims
+from kotx.kaiju.damage import unfinished_losses
+from kotx.kaiju.gains import trim_health
 from kotx.kaiju.hooks import OnElimination
 from kotx.kaiju.stages import Stage
 from kotx.kaiju.table import City, Table
@@ -140,7 +152,7 @@ class CardsInPlay(Plugin[Cards]):
         if key not in self.catalogue:
             raise BadInput(f"this game has no card {key!r}")
         held = Held(placed, int(holder), int(owner), int(number), cast(Zone, zone))
-        held = replace(held, until=cast(Until, until) or None)
+        held = replace(held, until=cast(Expiry, until) or None)
         return self.behaviour_of(key)(name, held, key, self.catalogue, self.city)
 
     def in_force(self, state: Cards) -> Sequence[str]:
@@ -162,7 +174,7 @@ class CardsInPlay(Plugin[Cards]):
 
     @cached_property
     def _possible_hooks(self) -> set[str]:
-        hooks = {"start_of_turn"}  # at which effects expire
+        hooks = {"before_turn", "start_of_turn"}  # to play a permanent card, and to end effects
         for key, card in self.catalogue.items():
             for name, options in hook_options(self.behaviour_of(key)).items():
                 hooks.update(options.on or (name,))
@@ -189,13 +201,15 @@ class CardsInPlay(Plugin[Cards]):
         raised = "max_health" in table.listeners
         game.rules.store(table, self.name, cards)
         for monster in table.monsters if raised else ():
-            monster.health = min(monster.health, table.max_health(monster.seat))
+            trim_health(game, monster)
 
     def add(self, game: Game[Table], held: Held) -> Held:
         """Put something in play under a free number, and return it."""
         cards = self.state(game.table)
         held = positions.numbered(cards, held)
         if held.number < MAX_LASTING_EFFECTS:
+            self._report_effect(game, held, True)
+            self._report_details(game, None, held)
             self.update(game, (*cards, held))
         return held
 
@@ -203,7 +217,24 @@ class CardsInPlay(Plugin[Cards]):
         """Replace one thing in play, or with no `new` just remove it."""
         cards = self.state(game.table)
         index = cards.index(old)
+        for held in new:
+            self._report_details(game, old, held)
         self.update(game, (*cards[:index], *new, *cards[index + 1 :]))
+
+    def _report_effect(self, game: Game[Table], held: Held, lasts: bool) -> None:
+        if held.zone == "effect":
+            name = self.catalogue[held.key].name
+            game.events.append(LastingEffectChanged(held.holder, held.id, name, lasts))
+
+    def _report_details(self, game: Game[Table], old: Held | None, new: Held) -> None:
+        seat, name = new.holder, self.catalogue[new.key].name
+        if new.original != (old.original if old else None):
+            original = self.catalogue[new.acts_as].name if new.original else ""
+            game.events.append(CardCopied(seat, new.id, name, new.copying, original))
+        if new.counters != (old.counters if old else 0) and new.zone != "token":
+            game.events.append(CountersChanged(seat, new.id, name, new.counters))
+        if new.marks != (old.marks if old else ()):
+            game.events.append(CardMarked(seat, new.id, name, new.marks))
 
     def bring_into_play(
         self, game: Game[Table], seat: int, key: str, number: int = 0, marks: tuple[str, ...] = ()
@@ -219,15 +250,31 @@ class CardsInPlay(Plugin[Cards]):
         """Take things out of play, and return the cards among them to where they came from."""
         if not lost:
             return
-        self.update(game, tuple(held for held in self.state(game.table) if held not in lost))
+        cards = self.state(game.table)
+        self.update(game, tuple(held for held in cards if held not in lost))
         for held in lost:
+            self._report_effect(game, held, False)
             if held.zone not in ("token", "effect"):
                 self.source_of(held.key).put_back(game, held)
-        if not self.in_a_blow(game.table, lost):
+            if self._outlasts_blow(game, cards, held):
+                self.add(
+                    game,
+                    Held(held.acts_as, held.holder, held.holder, 0, "effect", until=END_OF_BLOW),
+                )
+        if not self.lost_by_falling(game.table, lost):
             self.end_copies(game)
 
-    def in_a_blow(self, table: Table, lost: Sequence[Held]) -> bool:
-        """Return True if a blow took these cards, so that their copies last until it is over."""
+    def _outlasts_blow(self, game: Game[Table], cards: Cards, held: Held) -> bool:
+        """R-10: a blow that is on its way keeps what its source's cards do to its victims."""
+        if held.zone != "play" or held.holder in game.table.resigned:
+            return False
+        if not any(map(acts_on_victims, self.catalogue[held.acts_as].effects)):
+            return False
+        dealing = any(loss.source == held.holder != loss.seat for loss in unfinished_losses(game))
+        return dealing and (not held.original or self._copy_counts(cards, held))
+
+    def lost_by_falling(self, table: Table, lost: Sequence[Held]) -> bool:
+        """Return True if the cards' holder has no health, so that their copies outlast the blow."""
         return any(not table.monsters[held.holder].health for held in lost)
 
     def end_copies(self, game: Game[Table]) -> None:
@@ -240,12 +287,9 @@ class CardsInPlay(Plugin[Cards]):
 
     def copy_of(self, cards: Cards, held: Held, original: str) -> Held | None:
         """Return a card as a new copy of another, given by id or ref, or None if that is gone."""
-        found = [h for h in cards if h.zone == "play" and original in (h.id, h.ref) and h != held]
-        if not found:
+        if not (found := originals(cards, held, original)):
             return None
-        nearest = min(found, key=lambda other: (other.holder < held.holder, other.holder))
-        counters = self.catalogue[nearest.key].counters
-        return replace(held, counters=counters, original=nearest.ref)
+        return replace(held, counters=self.catalogue[found[0].key].counters, original=found[0].ref)
 
     def add_tokens(self, game: Game[Table], seat: int, token: str, amount: int) -> int:
         """Add tokens, or remove them, and return how many that really was."""
