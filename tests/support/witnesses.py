@@ -14,7 +14,6 @@ import attrs
 from kotx import kaiju
 from kotx.cards.effects import BuyCard
 from kotx.cards.market import price
-from kotx.core.errors import PluginError
 from kotx.core.record import Start
 from kotx.evolutions import PowerUp
 from kotx.formats.reading import Reader
@@ -55,6 +54,7 @@ OVERLAPS += [{"immune", "prevent"}, {"immune", "damage"}]
 def effects(city):
     """Return each effect as a key and a value, with both signs where it has two."""
     values = {"token": ["spore"], "weakens": [["jet"]] if city.tiles else [], "damage": [2]}
+    values |= {"revive": [4]}
     values |= {name: [[city.attack]] for name in ("add", "change_die", "locked")}
     values |= {name: [1, -1] for name in ("stars", "energy", "dice", "rolls", "discount")}
     fields = attrs.fields_dict(Ability)
@@ -88,7 +88,7 @@ def gadget(city, kind, play=None, keys=(), **ability):
     if kind in ("temporary", "permanent"):
         play = play or "any-time"
     raw = {"name": "Gadget", "basis": "adapted", "kind": kind, "play": play, "effects": [ability]}
-    raw |= {"counters": 2 * ("spend" in ability and kind != "token"), **dict(keys)}
+    raw |= {"counters": 3 * ("spend" in ability and kind != "token"), **dict(keys)}
     reader = Reader(**city.words(), token=["spore"])
     card = reader.read(raw, Card, "")
     assert not reader.faults, reader.faults
@@ -117,6 +117,7 @@ def random_card(rng):
 TURNS = 4
 _HABITS = {"hurt_early": 0.3, "hurt_before_roll": 0.2, "hurt_late": 0.2, "pay": 0.5, "rescue": 0.7}
 _HABITS |= {"hit_all": 0.3, "leap": 0.3, "snatch": 0.3, "reroll": 0.5, "eager": 0.7, "again": 0.2}
+_HABITS |= {"skip": 0.1, "armour": 0.1}
 _MOVES = ["clear", "vacate", "in", "clear in", "clear in out", "clear in on", "clear in on on"]
 _TRINKET = Card(
     name="Trinket", basis="adapted", kind="discard", cost=2, copies=9, effects=(Ability(stars=1),)
@@ -172,9 +173,15 @@ class OtherCards(kaiju.Plugin):
     def yield_choices(self, table, seat, choices):
         return ("stay", "yield") if self.plan[table.turn].hit_all else choices
 
+    @hook
+    def loss(self, table, loss, amount):
+        hurt = any(earlier.seat == loss.seat for earlier in table.losses)
+        return 0 if hurt and self.plan[table.turn].armour else amount
+
     @hook(order=Stage.FIRST)
     def on_zero(self, table, event):
-        return [kaiju.Revive(event.seat, 2)] if self.plan[table.turn].rescue else ()
+        if self.plan[table.turn].rescue and table.notes.count("rescued") < 9:
+            yield from (kaiju.Remember("rescued"), kaiju.Revive(event.seat, 2))
 
     @hook(order=Stage.FIRST)
     def on_move(self, table, event):
@@ -187,10 +194,15 @@ class OtherCards(kaiju.Plugin):
             yield from self.once(table, 0, "use other leap", kaiju.Enter(0))
 
     @hook
+    def after_enter(self, table, moment):
+        if moves := self.moves(table, self.plan[table.turn].move_late):
+            yield from self.once(table, table.active, "use other late", *moves)
+
+    @hook
     def before_buy(self, table, event):
         turn = self.plan[table.turn]
-        yield from self.moves(table, turn.move_late)
         yield from self.hurt(table) if turn.hurt_late else ()
+        yield from [kaiju.SkipTurn(0)] * turn.skip
 
     @hook
     def new_cards(self, table, moment):
@@ -280,7 +292,7 @@ class Trial:
         card, (ability,) = self.card, self.card.effects
         me, market = {}, ["trinket"] * 3
         if card.kind == "token":
-            me = {"tokens": {"gadget": 1}}
+            me = {"tokens": {"gadget": 3 if ability.spend else 1}}
         elif card.kind in ("temporary", "permanent"):
             me = {"hand" if ability.when == "played" else "evolutions": ["gadget"]}
         elif ability.when == "played" and not card.waits:
@@ -338,12 +350,8 @@ def has_witness(city, card, name, tries):
     trial, twin = Trial(city, card), Trial(city, attrs.evolve(card, effects=(without,)))
     for seed in range(tries):
         game = scene(city, card, seed)
-        try:
-            if any(a != b for a, b in zip(trial.play(*game), twin.play(*game), strict=True)):
-                return True
-        except PluginError as error:  # such as a card that hurts its owner at each rescue
-            if "does not end" not in str(error):
-                raise
+        if any(a != b for a, b in zip(trial.play(*game), twin.play(*game), strict=True)):
+            return True
     return False
 
 
