@@ -103,7 +103,7 @@ def test_every_bundled_card_passes(game):
 @pytest.mark.parametrize(
     ("seeds", "tries_if_refused"),
     [
-        (range(16), 4),
+        (range(12), 2),
         *(pytest.param(range(n, 600, 4), 20, marks=pytest.mark.slow) for n in range(4)),
     ],
 )

@@ -297,7 +297,13 @@ def every_word(attack, centre):
         card("D1", {"prevent": 3}, kind="discard", play="before-loss"),
         card("D2", {"revive": 3}, kind="discard", play="at-zero", copies=2),
         card("D3", {"prevent": 1, "until": "next-turn"}, kind="discard", only_given=centre),
-        card("D4", {"to": "everyone", "token": "charm"}, kind="discard", cheaper_given=[centre]),
+        card(
+            "D4",
+            {"to": "everyone", "token": "charm"},
+            kind="discard",
+            cost=1,
+            cheaper_given=[centre],
+        ),
     ]
     spend = {"when": "any-time", "spend": True}
     tokens = [

@@ -222,6 +222,12 @@ class OtherCards(kaiju.Plugin):
             yield kaiju.ExtraTurn(table.active)
 
 
+class OtherCardsInNewYork(OtherCards):
+    @hook
+    def on_destroy(self, table, event):
+        return self.hurt(table) * 2 if self.plan[table.turn].hurt_late else ()
+
+
 def scene(city, card, seed):
     """Return a position and each turn's plan. They are random, but lean to what the card needs."""
     rng, (ability,) = random.Random(seed), card.effects
@@ -241,9 +247,9 @@ def scene(city, card, seed):
     position = {"seats": seats, "active": rng.choice((0, 0, count - 1, count - 1, 1))}
     faces = [city.attack] * 5 + [*city.faces]
     if city.tiles:
-        position["stacks"] = {borough: [["high-rise-2"]] for borough in BOROUGHS}
-        position["units"] = {borough: ["jet"] for borough in BOROUGHS}
-        faces += ["destruction"] * 10 * bool(needs & {"destroy", "destroyed-jet", "weakens"})
+        position["stacks"] = {borough: [["high-rise-1"]] for borough in BOROUGHS}
+        position["units"] = {borough: ["jet"] * 2 for borough in BOROUGHS}
+        faces += ["destruction"] * 10 * len(needs & {"destroy", "destroyed-jet", "weakens"})
         faces += ["celebrity"] * 10 * (ability.when == "superstar")
     moving = 0.6 if "entered" in needs else 0.15
     plan = [
@@ -258,7 +264,7 @@ def scene(city, card, seed):
             borough=rng.choice(sorted(named) or city.outside),
             heal=rng.choice((1, 1, 20)),
             source=rng.choice((0, 1, count - 1)),
-            dice=rng.choices(faces, k=2) * rng.choice((2, 3, 3)) + ["energy", city.heal],
+            dice=[*(rng.choices(faces, k=2) * 3)[: rng.choice((4, 5, 6, 6))], "energy", city.heal],
             patience=rng.choice((0, 0, 0, 1, 2, 3)),
         )
         for _ in range(TURNS + 2)
@@ -270,7 +276,8 @@ class Trial:
     """Short games with one card, which seat 0 holds or can get."""
 
     def __init__(self, city, card):
-        self.city, self.card, self.others = city, card, OtherCards()
+        self.city, self.card = city, card
+        self.others = OtherCardsInNewYork() if city.tiles else OtherCards()
         self.others.cards = {"gadget": card, "trinket": _TRINKET}
         self.rules = cache(self._rules)
 
