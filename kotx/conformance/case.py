@@ -99,6 +99,8 @@ class Turn:
     choices: tuple[Choice, ...] = ()
     never: tuple[Choice, ...] = ()
     """The choices that must not be legal at any moment of the turn."""
+    refused: tuple[Choice, ...] = ()
+    """The choices that are tried once the listed ones are used up, and must not be taken."""
     winners: tuple[str, ...] | None = None
     """The seats that must have won when the turn ends, or None if the game must go on."""
     expect: State = attrs.field(factory=lambda: State({}))
@@ -120,7 +122,9 @@ class Case:
     price_of: str | None = None
     """The card whose price is the case's one point."""
     effect_of: str | None = None
-    """The card whose plain effect is the case's one point."""
+    """The card whose effect is the case's one point."""
+    sentence: int = 1
+    """With `effect_of`, the sentence of the card's text that the case shows, counted from 1."""
     any_card: tuple[str, ...] = ()
     """The cards that any other could replace. An engine that lacks one is sent one that it has."""
     dealt: Keys | None = None

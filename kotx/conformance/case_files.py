@@ -19,7 +19,7 @@ from kotx.core.words import slug
 from kotx.evolutions import Beauty, Evolutions
 from kotx.formats.files import FilePath, check_version, parse_toml, read_text
 from kotx.formats.positions import PositionReader
-from kotx.formats.reading import Basis, Id, Name, Reader, known, label
+from kotx.formats.reading import Basis, Id, Name, Reader, between, known, label
 from kotx.games.discovery import Outside, PluginLike
 from kotx.games.new import make_setup
 from kotx.games.setups import GAMES, RACE, Setup, rules_for
@@ -41,6 +41,7 @@ _HEAD = {
     "agreed": bool,
     "price_of": Id,
     "effect_of": Id,
+    "sentence": Annotated[int, between(1, 99)],
     "any_card": tuple[Id, ...],
     "game": Annotated[str, known("game")],
     "uses": tuple[Annotated[str, known("part")], ...],
@@ -52,7 +53,7 @@ _HEAD = {
     "setup": Any,
     "turn": tuple[Any, ...],
 }
-_ABOUT_CARDS = ("agreed", "price_of", "effect_of", "any_card")
+_ABOUT_CARDS = ("agreed", "price_of", "effect_of", "sentence", "any_card")
 _OPTIONS = {
     "tower_face": Any,
     "two_player_variant": bool,
@@ -252,8 +253,11 @@ class _CaseReader(PositionReader):
         expect = {slug(name): keys for name, keys in keys.pop("expect", {}).items()}
         table = self._table(expect.pop(TABLE, {}), f"{place}.expect.{TABLE}")
         seats = {self.ids[n]: {**keys} for n, keys in self.seats(expect, f"{place}.expect").items()}
-        for key in ("choices", "never"):
+        for key in ("choices", "never", "refused"):
             keys[key] = tuple(self._choices(keys.get(key, ()), f"{place}.{key}"))
+        for choice in keys["refused"]:
+            if choice.moment is None:
+                self.fault(f"{place}.refused", f"'{choice}' needs its moment, such as @roll")
         if "dice" in keys:
             keys["dice"] = self._dice(keys["dice"], f"{place}.dice")
         keys["throws"] = tuple(self._dice(t, f"{place}.throws") for t in keys.get("throws", ()))
@@ -323,6 +327,7 @@ _TURN = {
     "draws": tuple[Id, ...],
     "choices": tuple[str, ...],
     "never": tuple[str, ...],
+    "refused": tuple[str, ...],
     "winners": tuple[_Seat, ...],
     "expect": dict[str, Any],
 }

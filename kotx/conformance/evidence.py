@@ -85,7 +85,7 @@ def _comparisons(
     ours: TracedTurn, theirs: TurnResult, keys: Sequence[str]
 ) -> Iterator[tuple[Check, bool]]:
     """Yield each thing that both report, and whether they agree on it."""
-    yield (TABLE, SCRIPT), not (theirs.stuck or theirs.leftovers or "accepted" in theirs.attempts)
+    yield (TABLE, SCRIPT), not (theirs.stuck or "accepted" in theirs.attempts)
     if ours.state is None or theirs.state is None:
         return
     yield (TABLE, ORDER), ours.by == theirs.by

@@ -27,6 +27,7 @@ def schema() -> str:
 
 
 def _export_case(case: Case) -> Message:
+    case = attrs.evolve(case, turns=tuple(attrs.evolve(turn, refused=()) for turn in case.turns))
     try:
         traced_turns = dry_run(case)
     except Unsupported as error:

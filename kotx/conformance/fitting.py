@@ -94,15 +94,17 @@ def _without_unsupported_checks(case: Case, engine: Capabilities) -> tuple[Case,
     for turn in case.turns:
         attempts = attempts_of(case, turn)
         never = tuple(a for a in attempts if engine.refuses and engine.has_moment(a.moment))
+        refused = tuple(c for c in turn.refused if engine.refuses and engine.has_moment(c.moment))
         expect = turn.expect.filter(engine.has_key)
-        turns.append(attrs.evolve(turn, never=never, expect=expect))
+        turns.append(attrs.evolve(turn, never=never, refused=refused, expect=expect))
         if expect != turn.expect:
             missing.append("energy")
-        if len(never) < len(attempts):
+        if len(never + refused) < len(attempts) + len(turn.refused):
             missing.append("an attempt's moment" if engine.refuses else "`refuses`")
     order = any(turn.by for turn in turns[case.position is not None :])
     checks = any(
-        t.never or t.winners is not None or any(t.expect.sections().values()) for t in turns
+        t.never or t.refused or t.winners is not None or any(t.expect.sections().values())
+        for t in turns
     )
     if missing and not (order or checks):
         raise _needs(missing[0])
@@ -177,6 +179,7 @@ def _swap(case: Case, old: Card, new: Card) -> Case:
             draws=tuple(translate(turn.draws, names)),
             choices=choices(turn.choices),
             never=choices(turn.never),
+            refused=choices(turn.refused),
             expect=state(turn.expect),
         )
         for turn in case.turns

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 
 import attrs
 
-from kotx.conformance.case import Choice, State
+from kotx.conformance.case import Choice, State, Turn
 from kotx.conformance.case_files import PARTS
 from kotx.core.errors import KotxError, quote
 from kotx.core.words import pluralize
@@ -101,13 +101,25 @@ class TurnResult:
     leftovers: tuple[str, ...] = ()
     stuck: str | None = None
 
-    def script_errors(self, attempts: Sequence[Choice]) -> Iterator[str]:
+    def script_errors(self, turn: Turn) -> Iterator[str]:
         """Yield the ways in which the engine failed to follow the turn's script."""
-        for attempt, answer in zip(attempts, self.attempts, strict=False):
+        for attempt, answer in zip(turn.never, self.attempts, strict=False):
             if answer == "accepted":
                 yield f"'{attempt}' must be refused, but is accepted"
         if self.stuck:
             yield f"the engine is stuck: {self.stuck}"
+
+    def leftover_errors(self, turn: Turn) -> Iterator[str]:
+        """Yield an error unless what the engine left over is the turn's `refused` choices."""
+        tried = [f"{choice.seat} {choice.action}" for choice in turn.refused]
+        if len(self.leftovers) < len(tried):
+            taken = [c for c in tried if not any(c in leftover for leftover in self.leftovers)]
+            yield f"'{(taken or tried)[0]}' must be refused, but is not among the engine's `leftovers`"
+        elif len(self.leftovers) > len(tried):
+            unused = min(self.leftovers, key=lambda leftover: any(c in leftover for c in tried))
+            why = "the engine did not offer it, or refused it"
+            why = why if self.winners is None else "the engine had already ended the game"
+            yield f"{describe_leftover(unused)}: {why}"
 
 
 @attrs.frozen(kw_only=True)

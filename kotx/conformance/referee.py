@@ -1,11 +1,11 @@
 """Playing a case's script on kotx's own engine."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import attrs
 
-from kotx.conformance.case import Case, Choice, State
+from kotx.conformance.case import Case, Choice, State, Turn
 from kotx.conformance.protocol import TurnResult, describe_leftover
 from kotx.conformance.script import OffScript, Script
 from kotx.core.actions import Action, action
@@ -42,10 +42,25 @@ class TracedTurn(TurnResult):
     draws: list[str] = attrs.field(factory=list)
     events: list[Event] = attrs.field(factory=list)
 
-    def script_errors(self, attempts: Sequence[Choice]) -> Iterator[str]:
-        """Yield the reason why kotx could not follow the script, if there is one."""
+    def script_errors(self, turn: Turn) -> Iterator[str]:
+        """Yield the ways in which kotx could not follow the script."""
         if self.stuck:
             yield self.stuck
+        yield from (f"'{c}' must be refused, but is legal" for c in turn.refused if self.allows(c))
+
+    def leftover_errors(self, turn: Turn) -> Iterator[str]:
+        """Yield nothing, since kotx is stuck if it has anything left over."""
+        return iter(())
+
+    def allows(self, choice: Choice) -> bool:
+        """Return True if a choice would be taken, were it listed after all the others."""
+        for answer in reversed(self.asked):
+            if choice.applies_to(answer.choice.seat, str(answer.choice.moment)):
+                if answer.listed and len(answer.legal) > 1:
+                    return False
+                if choice.action in answer.legal:
+                    return True
+        return False
 
 
 def start_game(case: Case, plugins: tuple[Plugin[Any], ...] = ()) -> Game[Any]:

@@ -102,7 +102,7 @@ def _encode_turn(case: Case, turn: Turn, traced: TracedTurn) -> Message:
         "throws": [[*throw] for throw in turn.throws if throw],
         "draws": traced.draws,
         "spins": [[int(number) for number in spin.split()] for spin in turn.spins],
-        "choices": [*map(_encode_choice, choices_of(traced))],
+        "choices": [*map(_encode_choice, (*choices_of(traced), *turn.refused))],
         "attempts": [*map(_encode_choice, attempts_of(case, turn))],
     }
 

@@ -10,7 +10,7 @@ import attrs
 
 from kotx.conformance.case import TABLE, Case, Turn
 from kotx.conformance.case_files import bundled_cases
-from kotx.conformance.protocol import Capabilities, TurnResult, describe_leftover
+from kotx.conformance.protocol import Capabilities, TurnResult
 from kotx.conformance.referee import TracedTurn, play
 from kotx.core.errors import BadInput, describe_unknown, quote
 from kotx.formats.files import FilePath, read_text
@@ -148,16 +148,13 @@ def _differences(turn: Turn, result: TurnResult) -> Iterator[tuple[Check, str]]:
     """Yield what is wrong, the most telling first: an early win also leaves choices unused."""
     if result.by is not None and turn.by not in (None, result.by):
         yield (TABLE, ORDER), f"it should be {turn.by} who plays, but it is {result.by}"
-    yield from (((TABLE, SCRIPT), error) for error in result.script_errors(turn.never))
+    yield from (((TABLE, SCRIPT), error) for error in result.script_errors(turn))
     if result.stuck:
         return
     if not is_same(WINNERS, turn.winners, result.winners):
         wanted, actual = _describe_ending(turn.winners), _describe_ending(result.winners)
         yield (TABLE, WINNERS), f"expected {wanted}, but found {actual}"
-    for leftover in result.leftovers:
-        why = "the engine did not offer it, or refused it"
-        why = why if result.winners is None else "the engine had already ended the game"
-        yield (TABLE, SCRIPT), f"{describe_leftover(leftover)}: {why}"
+    yield from (((TABLE, SCRIPT), error) for error in result.leftover_errors(turn))
     state = result.state.sections() if result.state else {}
     for seat, keys in turn.expect.sections().items():
         for key, value in keys.items():
