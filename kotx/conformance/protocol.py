@@ -113,8 +113,8 @@ class TurnResult:
         """Yield an error unless what the engine left over is the turn's `refused` choices."""
         tried = [f"{choice.seat} {choice.action}" for choice in turn.refused]
         if len(self.leftovers) < len(tried):
-            taken = [c for c in tried if not any(c in leftover for leftover in self.leftovers)]
-            yield f"'{(taken or tried)[0]}' must be refused, but is not among the engine's `leftovers`"
+            taken = min(tried, key=lambda c: any(c in leftover for leftover in self.leftovers))
+            yield f"'{taken}' must be refused, but is not among the engine's `leftovers`"
         elif len(self.leftovers) > len(tried):
             unused = min(self.leftovers, key=lambda leftover: any(c in leftover for c in tried))
             why = "the engine did not offer it, or refused it"
