@@ -51,8 +51,8 @@ def hook(function: Any = None, /, **options: Any) -> Any:
         on: the hooks to listen to, in place of the one that the method's name gives.
         order: listeners run lowest first, and then by the name of their rule. The default is 0.
         anyone: for a card, hear about every monster and not only the card's holder.
-        zone: for a card, where it must be to listen: `"play"` (the default), `"market"`, or
-            `"effect"` for its lasting effect.
+        zone: for a card, where it must be to listen: `"play"` (the default), `"market"`,
+            `"effect"` for its lasting effect, or `"hand"` for a permanent evolution.
     """
 
     def mark(function: Any) -> Any:

@@ -66,6 +66,8 @@ class Pack(PackState):
         host.stage = "rolling"
         if hooks.AfterTurn.hook in host.listeners:  # the last turn's effects expire
             fallen.append(hooks.AfterTurn(seat))
+        if hooks.BeforeTurn.hook in host.listeners:  # a card played now hears the turn start
+            return self._play([*fallen, hooks.BeforeTurn(seat), hooks.StartOfTurn(seat)])
         return self._run(fallen, hooks.StartOfTurn(seat))
 
     def before_roll(self, table: Description) -> Answer:

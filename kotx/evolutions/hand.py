@@ -21,6 +21,7 @@ from kotx.kaiju import (
     Rule,
     StartOfTurn,
     Table,
+    cards_in_play,
     step,
 )
 
@@ -105,15 +106,21 @@ class OwnMoment(Hand):
         return [self.window.removeprefix(f"{OWN_MOMENT}:")]
 
     def listeners(self) -> Iterator[Listener]:
-        (rule,) = self.rules.values()
-        for listener in missed_listeners(rule):
-            starts = listener.hook == StartOfTurn.hook
-            name = BeforeTurn.hook if starts else listener.hook
-            yield Listener(name, self._if_it_would_act(listener, starts), 0, listener.seat)
+        (card,) = self.rules
+        for rule in self.plugin.rules_once_played(self.seat, card):
+            for listener in missed_listeners(rule):
+                name = BeforeTurn.hook if listener.hook == StartOfTurn.hook else listener.hook
+                yield Listener(name, self._if_it_would_act(rule, listener), 0, listener.seat)
 
-    def _if_it_would_act(self, listener: Listener, starts: bool) -> Callable[[Table, Any], Offers]:
+    def _if_it_would_act(
+        self, rule: CardRule, listener: Listener
+    ) -> Callable[[Table, Any], Offers]:
+        starts, copies = listener.hook == StartOfTurn.hook, rule.card.id not in self.rules
+
         def offers(table: Table, moment: Any) -> Offers:
             if starts and moment.seat != self.seat:
+                return ()
+            if copies and all((h.key, h.zone) != (rule.key, "play") for h in cards_in_play(table)):
                 return ()
             answer = listener.call(table, StartOfTurn(self.seat) if starts else moment) or ()
             acts = any(not isinstance(effect, Remember) for effect in answer)
@@ -128,10 +135,15 @@ def missed_listeners(rule: CardRule) -> list[Listener]:
         return []
     usual = WINDOWS["any-time"].hooks
     hooks = {StartOfTurn.hook, *_moments(Moment)}
-    return [
+    in_play = [
         listener
         for listener in rule.listeners()
         if listener.hook in hooks and (listener.hook not in usual or _is_for_others(rule, listener))
+    ]
+    return in_play + [
+        Listener(name, function, 0, None if options.anyone else rule.seat)
+        for name, options, function in rule.hook_methods()
+        if options.zone == "hand"
     ]
 
 

@@ -218,9 +218,16 @@ class Evolutions(CardSource[State]):
         piles = _spend(replace(piles, in_play=without(piles.in_play, held.id)), held.id)
         self.update(game, with_piles(game.table, held.owner, piles))
 
-    def rule_of(self, seat: int, card: str) -> CardRule:
-        """Make the rule that a seat's card has once it is played."""
-        return self.runtime.rule(self.runtime.name_of(Held(self.keys[seat][card], seat, seat)))
+    def rule_of(self, seat: int, card: str, original: str | None = None) -> CardRule:
+        """Make the rule that a seat's card has once it is played, or as a copy of that key."""
+        held = Held(self.keys[seat][card], seat, seat)
+        return self.runtime.rule(self.runtime.name_of(held, original))
+
+    def rules_once_played(self, seat: int, card: str) -> list[CardRule]:
+        """Make a card's own rule, and its rule as a copy of each evolution that it might copy."""
+        own = self.rule_of(seat, card)
+        originals = [key for key in self.catalogue if own.can_copy and key != own.key]
+        return [own, *(self.rule_of(seat, card, key) for key in originals)]
 
     def might_hold(self, state: State, seat: int) -> tuple[str, ...]:
         """Return the cards that could be in a seat's hand, for all that the others know."""
@@ -245,7 +252,7 @@ class Evolutions(CardSource[State]):
         return sorted(f"{NAME}/{seat}/{window}" for window in windows)
 
     def _find_own_moment(self, seat: int, card: str) -> bool:
-        return bool(missed_listeners(self.rule_of(seat, card)))
+        return any(map(missed_listeners, self.rules_once_played(seat, card)))
 
     def same_rules(self, old: State, new: State) -> bool:
         for seat in self.seats:  # who is asked rests only on what is public

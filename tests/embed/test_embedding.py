@@ -399,6 +399,16 @@ def test_a_dict_table_may_just_drop_a_monster():
     assert (held(pack, "levels"), beauty(pack)) == ([[], [], []], KONG)
 
 
+def test_an_evolution_that_acts_as_a_turn_starts_can_be_played_in_time():
+    position = {"active": 1, "seats": [{"hand": ["defender-of-tokyo"]}, {"stars": 3}]}
+    beyond_hosts = ["detachable-tail", "saurian-adaptability", "gamma-breath", "tail-sweep"]
+    decks = {"evolutions": ["gigazaur"], "leave_out": beyond_hosts}
+    pack = Pack("tokyo", ["gigazaur", None], position=position, **decks)
+    now = [{"health": 10, "inside": True}, {"health": 10, "inside": False, "stars": 3}]
+    assert plain(pack.start_of_turn(now, 0)) == [["pass", "play defender-of-tokyo"]]
+    assert plain(pack.answer("play defender-of-tokyo")) == [GainStars(1, -1)]
+
+
 def test_a_deck_with_no_rescue_needs_no_call_before_a_removal():
     pack = mid_turn({"beauty": True}, {}, {}, active=ANN, leave_out=[KIKO])
     pack.on_damage(table(None, 10, 10), KONG, 10, source=ANN, attack=True)

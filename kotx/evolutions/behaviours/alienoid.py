@@ -1,6 +1,6 @@
 """Alienoid's evolutions."""
 
-from kotx.cards import BuyCard, MarketRule, MoveFromDeck, Sweep, TakeFree
+from kotx.cards import BuyCard, MarketRule, MoveFromDeck, Sweep, TakeFree, price
 from kotx.kaiju import (
     AfterResolve,
     BeforeRoll,
@@ -14,6 +14,7 @@ from kotx.kaiju import (
     Effects,
     GainEnergy,
     Held,
+    NewCards,
     Offer,
     Offers,
     OnAttack,
@@ -135,6 +136,15 @@ class SuperiorAlienTechnology(MarketRule):
     def buy(self, table: Table, moment: Buy) -> Offers:
         for sale in self.sales(table, self.seat):
             yield from (way for way in self.ways_to_buy(table, sale) if way.action.verb == "use")
+
+    @hook(zone="hand")
+    def new_cards(self, table: Table, moment: NewCards) -> Offers:
+        """R-6: Opportunist lets its holder buy now, so the half price would be on offer."""
+        own = (self.catalogue[h.acts_as] for h in self.keep_cards(table) if h.holder == self.seat)
+        if any(card.behaviour == "opportunist" for card in own):
+            for card in moment.still_in(self.market(table).market):
+                if (cost := price(table, self.seat, self.power_card(card))) is not None:
+                    yield from self.bargains(table, BuyCard(self.seat, card, cost), [])
 
     @hook
     def bargains(self, table: Table, purchase: BuyCard, offers: list[Offer]) -> list[Offer]:
