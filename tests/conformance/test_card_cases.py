@@ -8,6 +8,24 @@ from kotx.conformance.needs import dry_run, needs_of
 from kotx.games import setups
 from kotx.games.packs import CITIES, load_content
 
+# The sentences that no engine can be held to. The case files say why the two power cards' are here.
+NOT_REQUIRED = {
+    ("tokyo", "cards"): {("battery-monster", 1)},
+    ("new-york", "cards"): {("drink-the-hudson", 1)},
+    ("new-york", "evolutions"): {  # adapted (R-8)
+        ("8th-wonder-of-the-world", 1),
+        ("climb-manhattan", 1),
+        ("islander-sacrifice", 1),
+        ("islander-sacrifice", 2),
+        ("it-was-beauty-killed-the-beast", 1),
+        ("it-was-beauty-killed-the-beast", 2),
+        ("jet-club", 1),
+        ("king-of-skull-island", 1),
+        ("monkey-leap", 1),
+        ("son-of-kong-kiko", 1),
+    },
+}
+
 each_deck = pytest.mark.parametrize(
     ("game", "part"), [(game, part) for game in CITIES for part in ("cards", "evolutions")]
 )
@@ -43,10 +61,18 @@ def fails_with(case, card, monkeypatch, **changes):
 
 
 @each_deck
-@pytest.mark.parametrize("key", ["price_of", "effect_of"])
-def test_every_card_has_one(game, part, key):
-    shown = {card.id for _, card in cases_of(game, part, key)}
-    assert sorted(cards_of(game, part).keys() - shown) == []
+def test_every_card_has_a_case_for_its_price(game, part):
+    shown = {card.id for _, card in cases_of(game, part, "price_of")}
+    assert shown == cards_of(game, part).keys()
+
+
+@each_deck
+def test_every_sentence_has_a_case_which_is_required_unless_adapted_or_disputed(game, part):
+    cards, cases = cards_of(game, part), cases_of(game, part, "effect_of")
+    sentences = {(c.id, n) for c in cards.values() for n, _ in enumerate(c.text.split(". "), 1)}
+    assert {(card.id, case.sentence) for case, card in cases} == sentences
+    required = {(card.id, case.sentence) for case, card in cases if case.required}
+    assert sentences - required == NOT_REQUIRED.get((game, part), set())
 
 
 @each_deck
