@@ -5,6 +5,8 @@
 griffe reads signatures and docstrings from the source, so the adapters need not be imported.
 """
 
+import ast
+import inspect
 import json
 import re
 from importlib import import_module
@@ -19,7 +21,10 @@ import kotx
 import kotx.cli
 from kotx.core.hooks import Moment, StartOfGame, Trigger
 from kotx.core.steps import Step
+from kotx.evolutions.decks import STAND_IN
+from kotx.evolutions.hand import OWN_MOMENT, OwnMoment
 from kotx.games.packs import CITIES, load_content
+from kotx.kaiju import WINDOWS, CardRule, Held
 from kotx.kaiju.effects import Effect
 from kotx.kaiju.hooks import VALUE_HOOKS
 from kotx.new_york.hooks import VALUE_HOOKS as NEW_YORK_VALUES
@@ -95,26 +100,78 @@ def for_each_city(write):
 @for_each_city
 def power_cards(city):
     deck = load_content(city.game)
+    runtime = kotx.new_game(city.game, ["rob", "kong"]).rules.plugins["cards"].runtime
     yield f"\n## King of {title(city)}\n"
     yield f"{sum(card.copies for card in deck.cards)} cards.\n"
-    yield header("Card", "Cost", "Kind", "What it does", "Basis")
+    yield header("Card", "Cost", "Kind", "What it does", "Asks at", "Basis")
     for card in sorted(deck.cards, key=lambda card: card.id):
         name = card.name + (f" ({card.copies} copies)" if card.copies > 1 else "")
-        yield row(name, card.cost, card.kind.title(), card.text, card.basis)
-    yield "\n" + header("Token", "What it does", "Basis")
+        asks = asks_at(runtime, f"cards:{card.id}")
+        yield row(name, card.cost, card.kind.title(), card.text, asks, card.basis)
+    yield "\n" + header("Token", "What it does", "Asks at", "Basis")
     for token in deck.tokens:
-        yield row(token.name, token.text, token.basis)
+        yield row(token.name, token.text, asks_at(runtime, f"tokens:{token.id}"), token.basis)
 
 
 @for_each_city
 def evolutions(city):
     content = load_content(city.game)
-    for monster, deck in content.evolutions.items():
-        if monster != "king-kong":
-            name = content.monsters.get(monster) or f"The stand-in for {title(city)}"
-            yield f"\n## {name}\n"
-            yield header("Card", "Kind", "What it does", "Basis")
-            yield from (row(card.name, card.kind.title(), card.text, card.basis) for card in deck)
+    without_deck = next(name for name in content.monsters if name not in content.evolutions)
+    monsters = [without_deck if name == STAND_IN else name for name in content.evolutions]
+    for monster, (owner, deck) in zip(monsters, content.evolutions.items(), strict=True):
+        name = content.monsters.get(owner, "The stand-in")
+        in_both = all(owner in load_content(game).evolutions for game in CITIES)
+        yield f"\n## {name}{f' for {title(city)}' * in_both}\n"
+        yield header("Card", "Kind", "What it does", "Played at", "Asks at", "Basis")
+        # A card that copies can be played at the moments of any rival's card.
+        games = [kotx.new_game(city.game, [monster, rival]) for rival in {*monsters} - {monster}]
+        plugins = [game.rules.plugins["evolutions"] for game in games]
+        for card in deck:
+            asks = asks_at(plugins[0].runtime, plugins[0].keys[0][card.id])
+            played = played_at(plugins, card)
+            yield row(card.name, card.kind.title(), card.text, played, asks, card.basis)
+
+
+def played_at(plugins, card):
+    """List the moments at which the first seat can play an evolution from its hand."""
+    rules = (OwnMoment(plugin, 0, f"{OWN_MOMENT}:{card.id}") for plugin in plugins)
+    own = (listener.hook for rule in rules for listener in rule.listeners())
+    return list_moments(moments_of([*WINDOWS[card.play].hooks, *own]))
+
+
+def asks_at(runtime, key):
+    """List the moments at which a card's rule asks for a choice, once it is bought or played."""
+    zones = ["effect", "market", *["play"] * runtime.catalogue[key].stays]
+    rules = [runtime.rule(runtime.name_of(Held(key, 0, 0, zone=zone))) for zone in zones]
+    moments = moments_of(listener.hook for rule in rules for listener in rule.listeners())
+    return list_moments({*moments, *questions(rules[0])})
+
+
+def moments_of(hooks):
+    moments = {cls.hook: [cls.tag] for cls in hook_records() if issubclass(cls, Moment)}
+    moments["rolling"] = ["roll"]  # beside the rerolls
+    moments["bargains"] = ["buy", "new-cards", "choice"]  # wherever a card can be bought
+    return {moment for hook in hooks for moment in moments.get(hook, ())}
+
+
+def questions(rule):
+    """Yield the moment of each `Choose` that a card's data or its behaviour's source can make."""
+    if any(ability.optional and ability.when not in WINDOWS for ability in rule.card.effects):
+        yield "choice"
+    classes = type(rule).__mro__
+    for cls in classes[: classes.index(CardRule)]:
+        for node in ast.walk(ast.parse(inspect.getsource(cls))):
+            match node:
+                case ast.Call(func=ast.Name("Choose"), args=[_, ast.Constant(moment)]):
+                    yield moment
+                case ast.Call(func=ast.Name("Choose")):
+                    yield "choice"
+
+
+def list_moments(moments):
+    """Write moments in the order of their table in cases.md, which follows a turn."""
+    order = re.findall(r"(?m)^\| `@(.+?)`", (DOCS / "reference" / "cases.md").read_text("utf-8"))
+    return ", ".join(f"`@{moment}`" for moment in sorted(moments, key=order.index))
 
 
 def events():
