@@ -56,5 +56,6 @@ nav:
       - measurements/bots.md
       - measurements/study.md
       - measurements/race.md
+      - measurements/certifying.md
       - measurements/soak.md
       - measurements/mutation-testing.md

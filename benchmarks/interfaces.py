@@ -75,7 +75,7 @@ def rows(games):
     yield f"`kotx conform`, {cases} cases", f"{min(command('conform')[0] for _ in range(3)):.2f} s"
     engine = shlex.quote(shlex.join([sys.executable, "-m", "host.adapter"]))
     yield (
-        "The same over JSON lines, example host",
+        "The same and the scenarios, on the example host",
         f"{command(f'conform --engine {engine}')[0]:.2f} s",
     )
     for name in ("tokyo", "new-york", "race"):

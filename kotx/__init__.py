@@ -17,7 +17,7 @@ from kotx.games.storage import dumps, load, loads, replay, save
 from kotx.kaiju.view import CityView
 from kotx.tokyo.view import TokyoView
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = [
     "CHANCE",
     "Action",

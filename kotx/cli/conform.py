@@ -3,14 +3,15 @@
 import shlex
 import subprocess
 import sys
-from collections.abc import Iterable
+from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from attrs import evolve
 from typer import Argument, Context, Exit, Option, echo
 
 from kotx.cli.options import refuse_options
+from kotx.cli.progress import progress_bar
 from kotx.cli.signals import stop_on_signals
 from kotx.cli.user_code import PluginOption, import_plugins
 from kotx.core.errors import BadInput
@@ -19,10 +20,10 @@ from kotx.formats.files import check_outputs, write_text
 
 if TYPE_CHECKING:
     from kotx.conformance import Case, Run
-    from kotx.conformance.case_files import Selection
 
 CASES_FAIL = 1
 MAX_GAMES = 100_000
+MAX_SCENARIOS = 10_000_000
 
 
 def _option(name: str, metavar: str, about: str, **limits: Any) -> Any:
@@ -74,17 +75,30 @@ def conform(
     ] = None,
     junit: Annotated[Path | None, _option("--junit", "FILE", "Write a JUnit XML report.")] = None,
     json: Annotated[Path | None, _option("--json", "FILE", "Write a JSON report.")] = None,
+    log: Annotated[
+        Path | None, _option("--log", "FILE", "Write every message to and from the engine.")
+    ] = None,
+    scenarios: Annotated[
+        int | None,
+        _option(
+            "--scenarios", "N", "Generate N scenarios, or with 0 none.", min=0, max=MAX_SCENARIOS
+        ),
+    ] = None,
+    expansions: Annotated[
+        list[str] | None,
+        _option("--expansion", "FILE", "The engine's own cards, for what is generated."),
+    ] = None,
     random: Annotated[
         int | None,
         _option("--random", "N", "Deal N games in place of cases.", min=1, max=MAX_GAMES),
     ] = None,
-    seed: Annotated[int, _option("--seed", "N", "For --random; 0 by default.")] = 0,
+    seed: Annotated[int, _option("--seed", "N", "For what is generated; 0 by default.")] = 0,
     folder: Annotated[
         Path,
         _option(
             "--save-to",
             "FOLDER",
-            "An existing folder for --random's case files.",
+            "An existing folder for the generated cases that fail.",
             exists=True,
             file_okay=False,
         ),
@@ -102,64 +116,72 @@ def conform(
     from kotx.cli.reports import check_reports
     from kotx.conformance import reports, results
     from kotx.conformance.case_files import select
+    from kotx.conformance.saving import save_generated
 
-    if random and engine is None:
-        raise BadInput("--random needs --engine")
-    if waive and engine is None:
-        raise BadInput("--waive needs --engine")
-    if random and (files or ids or clauses or known or failures):
-        raise BadInput("--random deals its own cases: it takes no files, ids, rules or failures")
     if (export or schema) and (engine is not None or known or failures or junit or json):
         raise BadInput("--export and --schema run nothing: they take no engine and write no report")
     if engine is None:
-        refuse_options(context, ("timeout", "restarts"), "it needs --engine")
-    if not random:
-        refuse_options(context, ("seed", "folder"), "it needs --random")
+        needing = ("random", "waive", "timeout", "restarts", "log", "scenarios")
+        refuse_options(context, (*needing, "seed", "folder", "expansions"), "it needs --engine")
+    if random:
+        refuse_options(
+            context, ("files", "ids", "clauses", "scenarios"), "--random deals its own games"
+        )
+    elif scenarios == 0 or (scenarios is None and (files or ids or clauses)):
+        refuse_options(context, ("seed", "folder", "expansions"), "this run generates nothing")
+        scenarios = 0
     if export or schema:
         refuse_options(context, ("strict", "every_failure"), "--export and --schema run nothing")
     if schema and not export:
         chosen = ("files", "games", "parts", "ids", "clauses")
         refuse_options(context, chosen, "the schema is the same for all cases; add --export")
-    check_outputs([failures, junit, json, export, schema], inputs=[*(files or ()), known])
+    inputs = [*(files or ()), known, *map(Path, expansions or ())]
+    check_outputs([failures, junit, json, log, export, schema], inputs=inputs)
 
     selection = select(games or (), parts or (), ids or (), clauses or ())
     plugins = import_plugins(plugin)
-    if plugins and not files:
-        raise BadInput("--plugin is for your own case files; name them")
+    if plugins and not (files or expansions):
+        raise BadInput("--plugin is for your own case files or expansion; name them")
     loaded = (
         conformance.load_cases(*files, plugins=plugins) if files else conformance.bundled_cases()
     )
-    check_reports(loaded, failures=failures, junit=junit, json=json, export=export, schema=schema)
+    outputs = {"failures": failures, "junit": junit, "json": json, "log": log}
+    check_reports(loaded, **outputs, export=export, schema=schema)
     if export or schema:
         _export(selection.apply(loaded), export, schema)
         return
 
     excused = results.load_known_failures(known, loaded) if known else ()
-    limits = {k: v for k, v in {"timeout": timeout, "restarts": restarts}.items() if v is not None}
-    stop = None
+    cases, stop = () if random else selection.apply(loaded), None
+    options: dict[str, Any] = {"strict": strict or bool(random), "waive": waive or (), "seed": seed}
+    options |= {"known": excused, "selection": selection, "plugins": plugins}
+    options |= {"expansions": expansions or ()}
+    options |= {
+        k: v for k, v in {"timeout": timeout, "restarts": restarts}.items() if v is not None
+    }
     try:
-        if random and engine is not None:
-            run = _random(engine, limits, random, seed, selection, waive or ())
+        if engine is None:
+            run = conformance.certify(None, cases, known=excused)
         else:
-            cases = selection.apply(loaded)
-            run = conformance.certify(engine, cases, strict=strict, waive=waive or (), **limits)
+            run = _certify(engine, cases, scenarios, random, log, options)
     except conformance.Interrupted as error:
         run, stop = error.run, error
-    if random:
-        from kotx.conformance.random_games import save_causes
-
-        run = save_causes(run, folder)
-    run = evolve(run, results=tuple(results.apply_known_failures(r, excused) for r in run.results))
+    unsaved = None
+    try:
+        run = save_generated(run, folder)
+    except BadInput as error:  # the report matters more
+        unsaved = error
 
     def rerun(case: "Case") -> str:
-        if case.dealt and not case.source.endswith(".toml"):  # only a cause's simplest is saved
+        if case.generated and not case.source.endswith(".toml"):
             return ""
-        which = [*([case.source] if files or random else []), "--id", case.id]
+        which = [case.source] if case.generated else [*[case.source] * bool(files), "--id", case.id]
         how = [] if engine is None else ["--engine", engine]
-        how += ["--strict"] if strict or random else []
+        how += ["--strict"] if strict or case.generated else []
         how += [] if timeout is None else ["--timeout", f"{timeout:g}"]
         how += [word for rule in waive or () for word in ("--waive", rule)]
-        how += [word for name in plugin or () for word in ("--plugin", name)]
+        own = files or case.generated
+        how += [word for name in (plugin or () if own else ()) for word in ("--plugin", name)]
         return _join(["kotx", "conform", *which, *how])
 
     echo(reports.as_text(run, rerun, every_failure=every_failure))
@@ -173,6 +195,8 @@ def conform(
         raise BadInput("the engine answered no case, so nothing is certified")
     if failures:
         write_text(failures, results.known_failures_text(run))
+    if unsaved:
+        raise unsaved
     if not run.ok:
         raise Exit(CASES_FAIL)
 
@@ -191,18 +215,24 @@ def _export(cases: list["Case"], cases_path: Path | None, schema_path: Path | No
         write_text(schema_path, schema())
 
 
-def _random(
+def _certify(
     engine: str,
-    limits: dict[str, Any],
-    count: int,
-    seed: int,
-    selection: "Selection",
-    waive: Iterable[str],
+    cases: Sequence["Case"],
+    scenarios: int | None,
+    random: int | None,
+    log: Path | None,
+    options: dict[str, Any],
 ) -> "Run":
-    from kotx.conformance.causes import read_waivers
-    from kotx.conformance.random_games import random_games
-    from kotx.conformance.runner import Runner, collect
+    from kotx.conformance.certifying import trial
 
-    waived = read_waivers(waive)
-    with Runner(engine, strict=True, **limits) as runner:
-        return collect(runner.declared, random_games(runner, count, seed, selection), (), waived)
+    with (
+        log.open("w", encoding="utf-8") if log else nullcontext() as messages,
+        progress_bar() as progress,
+        trial(engine, cases, log=messages, progress=progress, **options) as run,
+    ):
+        if random:
+            run.try_random_games(random)
+        else:
+            run.try_cases(cases)
+            run.try_scenarios(scenarios)
+        return run.so_far()

@@ -18,6 +18,7 @@ _KINDS = {
     "failures": ("a list of known failures", r"\A# Cases that the engine is known to fail"),
     "junit": ("a JUnit report", r"\A(<\?xml[^>]*>\s*)?<testsuite"),
     "json": ("a JSON report", r'(?s)\A\{.*"format": ?"kotx-report"'),
+    "log": ("a log of messages", r'\A> \{"type": "hello"'),
     "export": ("an export of cases", r'(?s)\A\{.*"format": ?"kotx-cases"'),
     "schema": ("the schema of an export", r'(?s)\A\{\s*"\$schema".*kotx'),
 }

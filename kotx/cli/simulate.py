@@ -1,7 +1,6 @@
 """`kotx simulate`."""
 
 import json
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,6 +13,7 @@ from kotx.bots import BOTS, for_each_seat, usual_bot
 from kotx.cli.adaptations import adaptation_warnings
 from kotx.cli.options import GameOptions, normalise_bot_name, split_commas, with_game_options
 from kotx.cli.plot import check_plot, save_plot
+from kotx.cli.progress import progress_bar
 from kotx.cli.signals import stop_on_signals
 from kotx.cli.user_code import import_bot
 from kotx.core.words import pluralize, slug
@@ -86,24 +86,8 @@ def simulate(
 
 @contextmanager
 def _progress_bar(games: int) -> Iterator[Progress | None]:
-    if not sys.stderr.isatty():
-        yield None
-        return
-    from rich import progress
-    from rich.console import Console
-
-    columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
-    # No thread refreshes it, since workers may be forked while it shows.
-    with progress.Progress(
-        *columns,
-        console=Console(stderr=True),
-        auto_refresh=False,
-        transient=True,
-        redirect_stdout=False,
-        redirect_stderr=False,
-    ) as bar:
-        task = bar.add_task("", total=games)
-        yield lambda summary: bar.update(task, completed=summary.games, refresh=True)
+    with progress_bar() as show:
+        yield show and (lambda summary: show(summary.games, games))
 
 
 def _describe_games(summary: Summary) -> str:

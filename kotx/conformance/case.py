@@ -13,6 +13,8 @@ from kotx.formats.reading import Basis
 from kotx.games.setups import Setup
 
 TABLE = "table"
+ADAPTER = "ADAPTER"
+"""What a case cites, in place of a clause, if it checks an adapter and not its engine."""
 _MAX_DEPTH = 6
 
 
@@ -44,6 +46,13 @@ class State:
         table = {key: position[key] for key in position if key not in ("seats", "active", MID_TURN)}
         return cls(position["seats"], table)
 
+    @classmethod
+    def from_sections(cls, sections: dict[str, _Keys]) -> Self:
+        """Return the state whose `sections` these are."""
+        return cls(
+            {name: keys for name, keys in sections.items() if name != TABLE}, sections[TABLE]
+        )
+
     def to_position(self, active: str | None) -> dict[str, Any]:
         """Return the position that starts a game in this state, with `active` to play."""
         return {"active": active, "seats": self.seats, **self.table}
@@ -54,9 +63,8 @@ class State:
 
     def filter(self, keep: Callable[[str], bool]) -> "State":
         """Return a copy with only the keys for which `keep` is true."""
-        kept = {name: {k: s[k] for k in s if keep(k)} for name, s in self.sections().items()}
-        table = kept.pop(TABLE)
-        return State(kept, table)
+        sections = self.sections().items()
+        return State.from_sections({name: {k: s[k] for k in s if keep(k)} for name, s in sections})
 
 
 @attrs.frozen
@@ -127,8 +135,8 @@ class Case:
     """With `effect_of`, the sentence of the card's text that the case shows, counted from 1."""
     any_card: tuple[str, ...] = ()
     """The cards that any other could replace. An engine that lacks one is sent one that it has."""
-    dealt: Keys | None = None
-    """For a random game, which is about no one rule: its table in a case file."""
+    generated: bool = False
+    """True for a scenario or a random game, whose expected results are those of kotx's engine."""
     game: str
     uses: tuple[str, ...]
     """The parts that are switched on, such as `tower` and `cards`."""

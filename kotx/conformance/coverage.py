@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 
 from kotx.conformance.case import Case
-from kotx.conformance.case_files import PARTS
+from kotx.conformance.case_files import PARTS, bundled_cases
 from kotx.conformance.names import todays_ids
 from kotx.conformance.needs import cards_of
 from kotx.conformance.requests import options_of, other_monsters
-from kotx.conformance.results import Run, Verdict
+from kotx.conformance.results import Result, Run, Verdict
 from kotx.core.errors import describe_unknown
 from kotx.games.packs import CITIES, load_content
 
@@ -24,14 +24,17 @@ def scores(run: Run) -> dict[str, Counter[Verdict]]:
     """Return the verdicts for each part of each game that the engine has."""
     found: dict[str, Counter[Verdict]] = {}
     for result in run.results:
-        if run.capabilities is None or result.case.game in run.capabilities.games:
+        games = run.capabilities.games if run.capabilities else [result.case.game]
+        if result.case.game in games and not result.case.generated:
             found.setdefault(part_of(result.case), Counter())[result.verdict] += 1
     return dict(sorted(found.items()))
 
 
 def next_steps(run: Run) -> list[tuple[str, int]]:
-    """Return each thing that the engine lacks, with the cases that wait for it alone."""
-    return Counter(r.needs[0] for r in run.results if len(r.needs) == 1).most_common()
+    """Return each thing that the engine's games lack, with the cases that wait for it alone."""
+    games = run.capabilities.games if run.capabilities else ()
+    waiting = (r for r in run.results if len(r.needs) == 1 and r.case.game in games)
+    return Counter(result.needs[0] for result in waiting).most_common()
 
 
 def untested(run: Run) -> Iterator[str]:
@@ -46,17 +49,37 @@ def untested(run: Run) -> Iterator[str]:
         ("the evolutions of {}", engine.monsters, {m for c in cases for m in other_monsters(c)}),
     ):
         yield from (kind.format(name) for name in declared if name not in (*tested, "king-kong"))
-    declared_cards = None if engine.cards is None else todays_ids(engine.cards)
-    for key, words in (("price_of", "the price"), ("effect_of", "the effect")):
-        offered = {
-            (result.case.game, card): None
-            for result in run.results
-            if (card := getattr(result.case, key)) and _is_declared(run, result.case)
-        }
-        shown = {(case.game, getattr(case, key)) for case in cases}
-        for game, card in offered:
-            if (game, card) not in shown and (declared_cards is None or card in declared_cards):
-                yield f"{words} of {card}"
+
+
+def unchecked(run: Run) -> dict[str, list[str]]:
+    """Return, for each declared card, what no required case has shown to be right or wrong."""
+    points: dict[tuple[str, str, str], list[Result]] = {}
+    for result in run.results:
+        case = result.case
+        if (card := case.price_of or case.effect_of or "") in run.cards and _is_declared(run, case):
+            point = "the price" if case.price_of else f"sentence {case.sentence}"
+            points.setdefault((card, case.game, point), []).append(result)
+    found: dict[str, list[str]] = {}
+    for (card, game, point), results in points.items():
+        if gap := _gap(card, results):
+            where = f" in {game}" if len({g for c, g, _ in points if c == card}) > 1 else ""
+            found.setdefault(card, []).append(f"{point}{where} {gap}")
+    written = {case.price_of or case.effect_of for case in bundled_cases()}
+    for card in run.cards - written - {card for card, _, _ in points}:
+        found[card] = ["it has no written case"]
+    return dict(sorted(found.items()))
+
+
+def _gap(card: str, results: list[Result]) -> str | None:
+    if not (required := [result for result in results if result.case.required]):
+        return "is open to dispute"
+    for result in required:
+        if result.verdict in _NOT_JUDGED or (result.verdict == Verdict.PASS and result.reason):
+            partly = any(other.verdict not in _NOT_JUDGED for other in required)
+            return f"is {'checked in part' if partly else 'not checked'} ({result.reason})"
+        if result.blame and result.blame.name and card not in result.blame.cards:
+            return f"is hidden by {result.blame.name}"
+    return None
 
 
 def _is_declared(run: Run, case: Case) -> bool:
@@ -74,6 +97,7 @@ def unknown_words(run: Run) -> Iterator[str]:
         return
     contents = [load_content(game) for game in CITIES]
     cards = {c.id for x in contents for deck in (x.cards, *x.evolutions.values()) for c in deck}
+    cards |= run.cards
     cards.update(*(cards_of(r.case) for r in run.results if r.case.options or r.case.outside))
     monsters = {
         monster for result in run.results for _, monster in result.case.setup.seats if monster

@@ -11,7 +11,7 @@ from typing import Any
 import attrs
 
 from kotx.cards import Cards
-from kotx.conformance.case import Case, Choice, State
+from kotx.conformance.case import ADAPTER, Case, Choice, State
 from kotx.conformance.names import translate
 from kotx.conformance.needs import (
     Needs,
@@ -24,23 +24,13 @@ from kotx.conformance.needs import (
     unmet_needs,
 )
 from kotx.conformance.protocol import Capabilities, Unsupported
-from kotx.conformance.referee import TracedTurn
+from kotx.conformance.referee import Fitted, TracedTurn
 from kotx.conformance.requests import attempts_of
 from kotx.conformance.results import first_difference
 from kotx.core.actions import action
 from kotx.games.setups import rules_for
 from kotx.kaiju import Card
 from kotx.tokyo import TOKYO
-
-
-@attrs.frozen
-class Fitted:
-    """A case as an engine is sent it, and how kotx plays that."""
-
-    case: Case
-    turns: list[TracedTurn]
-    left_out: list[str]
-    """What the engine would need for the checks that were dropped."""
 
 
 def fit_to_engine(case: Case, engine: Capabilities) -> Fitted:
@@ -94,7 +84,8 @@ def _without_unsupported_checks(case: Case, engine: Capabilities) -> tuple[Case,
     for turn in case.turns:
         attempts = attempts_of(case, turn)
         never = tuple(a for a in attempts if engine.refuses and engine.has_moment(a.moment))
-        refused = tuple(c for c in turn.refused if engine.refuses and engine.has_moment(c.moment))
+        refuses = engine.refuses or ADAPTER in case.rules  # there, nobody is asked for the choice
+        refused = tuple(c for c in turn.refused if refuses and engine.has_moment(c.moment))
         expect = turn.expect.filter(engine.has_key)
         turns.append(attrs.evolve(turn, never=never, refused=refused, expect=expect))
         if expect != turn.expect:
@@ -118,6 +109,10 @@ def _without_unsupported_keys(case: Case, has_key: Callable[[str], bool]) -> tup
     given = {key for keys in case.position.sections().values() for key in keys if keys[key]}
     dropped = sorted(key for key in given if not has_key(key))
     position = case.position.filter(lambda key: key not in dropped)
+    for name, keys in position.sections().items():
+        for deck in {"deck", "evolution_deck"} & {*dropped} & case.position.sections()[name].keys():
+            # The engine keeps a deck of its own, so it must be told each card that is drawn.
+            keys |= {deck: case.position.sections()[name][deck], f"{deck}_shuffled": True}
     return attrs.evolve(case, position=position), dropped
 
 
@@ -127,7 +122,7 @@ def _without_unsupported_keys(case: Case, has_key: Callable[[str], bool]) -> tup
 def _filled(case: Case, engine: Capabilities) -> Iterator[Case]:
     """Yield the case with the engine's other cards in the market and deck, then in the deck."""
     market: Any = rules_for(case.setup, case.outside).plugins.get(Cards.name)
-    if market is None or case.position is None or case.dealt or not engine.has_key("market"):
+    if market is None or case.position is None or not engine.has_key("market"):
         return
     table: dict[str, Any] = case.position.table
     placed = Counter(strings_in([*case.position.sections().values()]))
@@ -140,9 +135,11 @@ def _filled(case: Case, engine: Capabilities) -> Iterator[Case]:
     first = zlib.crc32(case.id.encode()) % (len(spare) or 1)  # so that cases differ
     spare = spare[first:] + spare[:first]
     for room in dict.fromkeys((market.size - len(table["market"]), 0)) if spare else ():
-        piles = {"market": (*table["market"], *spare[:room])}
-        if engine.has_key("deck") and not table.get("deck_bottom"):
+        piles: dict[str, Any] = {"market": (*table["market"], *spare[:room])}
+        if not table.get("deck_bottom"):
             piles["deck"] = (*table["deck"], *spare[room:])
+        if not engine.has_key("deck"):
+            piles["deck_shuffled"] = True
         yield attrs.evolve(case, position=State(case.position.seats, table | piles))
 
 
@@ -157,14 +154,15 @@ def _with_another_card(
     others = [c for c in cards.values() if engine.has_card(c.id) and c.id not in named]
     others.sort(key=lambda c: (c.kind != cards[card].kind, c.cost != cards[card].cost))
     for other in others:
-        swapped = _swap(case, cards[card], other)
+        swapped = swap_card(case, cards[card], other)
         if replayed := replay_alike(swapped, None):
             return swapped, replayed
     return None
 
 
-def _swap(case: Case, old: Card, new: Card) -> Case:
-    names = {old.id: new.id}
+def swap_card(case: Case, old: Card, new: Card) -> Case:
+    """Return a case with two cards exchanged, and the old one's buyer's energy changed to suit."""
+    names = {old.id: new.id, new.id: old.id}
 
     def state(given: State) -> State:
         return State(translate(given.seats, names), translate(given.table, names))
@@ -188,5 +186,5 @@ def _swap(case: Case, old: Card, new: Card) -> Case:
     buyers = {c.seat for t in case.turns for c in t.choices if c.action.startswith(f"buy {old.id}")}
     seats: dict[str, dict[str, Any]] = position.seats if position else {}
     for keys in (seats[seat] for seat in buyers & seats.keys()):
-        keys["energy"] = keys.get("energy", 0) + new.cost - old.cost
+        keys["energy"] = max(0, keys.get("energy", 0) + new.cost - old.cost)
     return attrs.evolve(case, position=position, turns=turns)

@@ -161,6 +161,8 @@ def _read(raw: object, kind: type, place: str) -> Any:
 
 def _fill_nulls(raw: object, kind: Any) -> object:
     """Replace null with an empty list or map wherever one is required: Go writes them so."""
+    if not (raw is None or isinstance(raw, list | dict)) or get_origin(kind) is Annotated:
+        return raw
     origin, inner = get_origin(kind), get_args(kind)
     if raw is None:
         return origin() if origin in (tuple, dict) else None

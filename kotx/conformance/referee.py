@@ -1,6 +1,6 @@
 """Playing a case's script on kotx's own engine."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 import attrs
@@ -61,6 +61,20 @@ class TracedTurn(TurnResult):
                 if choice.action in answer.legal:
                     return True
         return False
+
+
+@attrs.frozen
+class Fitted:
+    """A case as an engine is sent it, and how kotx plays that."""
+
+    case: Case
+    turns: Sequence[TracedTurn]
+    left_out: Sequence[str] = ()
+    """What the engine would need for the checks that were dropped."""
+
+    def until(self, turns: int) -> "Fitted":
+        """Return only the first so many turns."""
+        return Fitted(attrs.evolve(self.case, turns=self.case.turns[:turns]), self.turns[:turns])
 
 
 def start_game(case: Case, plugins: tuple[Plugin[Any], ...] = ()) -> Game[Any]:

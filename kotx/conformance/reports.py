@@ -9,14 +9,14 @@ from xml.etree import ElementTree
 import attrs
 
 from kotx.conformance import coverage
-from kotx.conformance.case import Case, State, Turn
+from kotx.conformance.case import ADAPTER, Case, State, Turn
 from kotx.conformance.case_files import bundled_cases
 from kotx.conformance.causes import Cause, find_causes
 from kotx.conformance.referee import play, start_game
-from kotx.conformance.requests import other_monsters
+from kotx.conformance.requests import choices_of, other_monsters
 from kotx.conformance.results import ERRORS, FAILS_RUN, Comparison, Result, Run, Verdict, is_same
 from kotx.core.components import Keys
-from kotx.core.words import pluralize
+from kotx.core.words import pluralize, printable
 from kotx.race import Race
 from kotx.race.plan import SYMBOL_OF, Plan
 
@@ -34,25 +34,20 @@ _HEADINGS = {
 _REASONS_COUNTED = {Verdict.PASS: "Passed in part:", Verdict.NOT_RUN: "Not run:"}
 _ALWAYS_COUNTED = {
     Verdict.UNSUPPORTED: "unsupported",
-    Verdict.DIFFERS: "differing from our rulings",
     Verdict.CRASH: "crashed",
     Verdict.TIMEOUT: "timed out",
 }
-_COUNTED_IF_ANY = {
-    Verdict.NOT_RUN: "not run",
+_COUNTED_IF_ANY = {Verdict.UNEXPECTED: "unexpectedly passed"}
+_NOT_CLEAN = {
+    Verdict.DIFFERS: "differing from our rulings",
     Verdict.WAIVED: "waived",
     Verdict.KNOWN: "known to fail",
-    Verdict.UNEXPECTED: "unexpectedly passed",
+    Verdict.NOT_RUN: "not run",
 }
 _BASES = {"rulebook": "the rulebook", "ruling": "our ruling", "adapted": "our adaptation"}
 _MAX_SHOWN = 10  # causes in full, and lines of any other list
 _LABEL_WIDTH = 10
 _MAX_REASON_LENGTH = 2_000
-
-
-def printable(text: str) -> str:
-    """Escape the control characters in text, so that it is safe for a terminal or XML."""
-    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
 
 
 def as_text(run: Run, rerun: Rerun, *, every_failure: bool = False) -> str:
@@ -65,6 +60,9 @@ def as_text(run: Run, rerun: Rerun, *, every_failure: bool = False) -> str:
     waived = (result.case.id for result in run.results if result.verdict == Verdict.WAIVED)
     sections = {
         "The handshake names what kotx does not know:": [*coverage.unknown_words(run)],
+        "The adapter is at fault, so mend it first:": [
+            cause.words for cause in causes if cause.clause == ADAPTER
+        ],
         "Causes:": _cause_table(causes),
         **(_coverage(run) if run.engine and not _is_dealt(run) else {}),
         "Waived:": wrap(shorten(", ".join(waived), 900, placeholder=" ..."), 98),
@@ -80,12 +78,12 @@ def as_text(run: Run, rerun: Rerun, *, every_failure: bool = False) -> str:
     if run.counts[Verdict.DIFFERS]:
         blocks.append("What differs is open to dispute, and fails an engine only with --strict.")
     if causes and _is_dealt(run):
-        blocks.append("Each pass is a whole game, and each failure is one turn.")
+        blocks.append("Each pass is a whole game, and each failure is a disagreement, shrunk.")
     return printable("\n\n".join([*blocks, "\n".join(_totals(run))]))
 
 
 def _is_dealt(run: Run) -> bool:
-    return any(result.case.dealt for result in run.results)
+    return all(result.case.generated for result in run.results)
 
 
 def _columns(rows: Sequence[Sequence[object]]) -> list[str]:
@@ -96,7 +94,7 @@ def _columns(rows: Sequence[Sequence[object]]) -> list[str]:
 
 
 def _cause_table(causes: Sequence[Cause]) -> list[str]:
-    rows: list[Sequence[object]] = [("", "Clause", "Cases", "Simplest", "When")]
+    rows: list[Sequence[object]] = [("", "Cause", "Cases", "Simplest", "When")]
     for cause in causes:
         case = cause.results[0].case
         when = shorten(cause.words or case.says, 70, placeholder=" ...")
@@ -117,6 +115,9 @@ def _coverage(run: Run) -> dict[str, list[str]]:
             : _MAX_SHOWN // 2
         ],
         "Declared, but never tested:": wrap(", ".join(coverage.untested(run)), 98),
+        "What no required case checks, for each declared card:": [
+            f"{card}: {'; '.join(gaps)}" for card, gaps in coverage.unchecked(run).items()
+        ],
         "Unsupported for another reason:": _reasons(declined, Verdict.UNSUPPORTED),
     }
 
@@ -128,11 +129,15 @@ def _reasons(run: Run, verdict: Verdict) -> list[str]:
 
 def _totals(run: Run) -> Iterator[str]:
     counts = run.counts
-    others = [f"{counts[v]} {words}" for v, words in _ALWAYS_COUNTED.items() if run.engine]
+    if run.cut_short:
+        yield f"The scenarios stopped early, since {run.cut_short}."
+    others = [pluralize(run.scenarios, "generated scenario")] if run.scenarios else []
+    others += [f"{counts[v]} {words}" for v, words in _ALWAYS_COUNTED.items() if run.engine]
     others += [f"{counts[v]} {words}" for v, words in _COUNTED_IF_ANY.items() if counts[v]]
     if others:
         yield f"{run.engine or 'kotx'}: {', '.join(others)}"
-    yield f"{counts[Verdict.PASS]} passed, {_failed(counts)} failed"
+    unclean = [f"{counts[v]} {words}" for v, words in _NOT_CLEAN.items() if counts[v]]
+    yield ", ".join([f"{counts[Verdict.PASS]} passed", f"{_failed(counts)} failed", *unclean])
 
 
 def _failed(counts: Counter[Verdict]) -> int:
@@ -144,16 +149,20 @@ def explain(result: Result, rerun: str = "", cause: Cause | None = None) -> str:
 
     `rerun` is a command to show for running the case again, and `cause` is from `find_causes`.
     """
-    case = result.comparison.sent if result.comparison else result.case
+    case = result.sent.case if result.sent else result.case
     rows = [("rule", _describe_rule(case, cause))]
     if result.verdict != Verdict.UNEXPECTED:
         rows.append(("position", "\n".join(_describe_position(case))))
         if case.setup.board and isinstance(rules := start_game(case).rules, Race):
             rows.append(("board", "\n".join(_describe_board(rules.board.plan))))
         turns = case.turns if result.turn is None else case.turns[: result.turn + 1]
-        rows += [
-            (case.turn_label(n), "; ".join(_describe_script(turn))) for n, turn in enumerate(turns)
-        ]
+        for n, turn in enumerate(turns):
+            if result.sent:  # as it was sent, with each choice's moment
+                traced = result.sent.turns[n]
+                turn = attrs.evolve(
+                    turn, choices=tuple(choices_of(traced)), draws=tuple(traced.draws)
+                )
+            rows.append((case.turn_label(n), "; ".join(_describe_script(turn))))
     if result.turn is not None:
         ours = [result.comparison.ours] if result.comparison else [*play(case)][result.turn :]
         rows += [("in kotx", "\n".join(map(str, traced.events))) for traced in ours[:1]]
@@ -170,11 +179,13 @@ def explain(result: Result, rerun: str = "", cause: Cause | None = None) -> str:
 
 
 def _describe_rule(case: Case, cause: Cause | None) -> str:
-    """Return what a case shows. For a dealt game that is its cause, with the clause's basis."""
-    if case.dealt and cause:
+    """Return what a case shows. For a generated one that is its cause, with the clause's basis."""
+    if case.generated and cause:
         citing = {c.basis for c in bundled_cases() if c.rules[0] == cause.clause}
-        basis = next((words for basis, words in _BASES.items() if basis in citing), None)
-        return f"{cause}, when {cause.words} ({basis})" if basis else cause.words
+        basis = next((f" ({words})" for basis, words in _BASES.items() if basis in citing), "")
+        return f"{cause}: {cause.words}{basis}"
+    if case.generated or ADAPTER in case.rules:
+        return case.says
     agreed = ", on which the sources agree" if case.agreed else ""
     return f"{case.says} ({', '.join([*case.rules, _BASES[case.basis]])}{agreed})"
 
@@ -258,6 +269,7 @@ def _describe_script(turn: Turn) -> Iterator[str]:
         "draws": turn.draws,
         "choices": [*map(str, turn.choices)],
         "never": [*map(str, turn.never)],
+        "refused": [*map(str, turn.refused)],
     }
     yield from (f"{key} {', '.join(items)}" for key, items in rows.items() if items)
 
@@ -274,6 +286,7 @@ def as_json(run: Run, rerun: Rerun) -> str:
             "required": result.case.required,
             "source": result.case.source,
             "reason": _truncate(result.reason),
+            "blamed": result.blame.name if result.blame else None,
             "stderr": result.stderr,
             "rerun": rerun(result.case) if result.verdict in _HEADINGS else None,
         }
@@ -297,6 +310,8 @@ def as_json(run: Run, rerun: Rerun) -> str:
         "scores": coverage.scores(run),
         "next": dict(coverage.next_steps(run)),
         "untested": [*coverage.untested(run)],
+        "unchecked": coverage.unchecked(run),
+        "scenarios": run.scenarios,
         "unknown": [*coverage.unknown_words(run)],
     }
     return json.dumps({**head, **summary, "results": results}, indent=1) + "\n"

@@ -61,6 +61,7 @@ def other_monsters(case: Case) -> list[str]:
 def options_of(case: Case) -> Message:
     """Return the options that a case turns on, as they appear in a request."""
     options = {name: value for name, value in case.options.items() if value is not False}
+    options.pop("expansions", None)  # an engine declares their cards instead
     if case.setup.tower_face is not None:
         options["tower_face"] = case.setup.tower_face.strip().lower()
     if case.setup.pack is not None:

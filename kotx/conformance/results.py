@@ -4,20 +4,16 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from enum import StrEnum
-from typing import TYPE_CHECKING
 
 import attrs
 
 from kotx.conformance.case import TABLE, Case, Turn
 from kotx.conformance.case_files import bundled_cases
 from kotx.conformance.protocol import Capabilities, TurnResult
-from kotx.conformance.referee import TracedTurn, play
+from kotx.conformance.referee import Fitted, TracedTurn, play
 from kotx.core.errors import BadInput, describe_unknown, quote
 from kotx.formats.files import FilePath, read_text
 from kotx.kaiju.cards.positions import CARD_DETAILS
-
-if TYPE_CHECKING:
-    from kotx.conformance.evidence import Evidence
 
 
 class Verdict(StrEnum):
@@ -42,25 +38,54 @@ class Verdict(StrEnum):
 
 
 ERRORS = (Verdict.CRASH, Verdict.TIMEOUT)
-FAILURES = (Verdict.FAIL, Verdict.DIFFERS, *ERRORS)
+DISAGREEMENTS = (Verdict.FAIL, Verdict.DIFFERS)
+FAILURES = (*DISAGREEMENTS, *ERRORS)
 FAILS_RUN = (Verdict.FAIL, *ERRORS, Verdict.NOT_RUN, Verdict.UNEXPECTED)
 ORDERED_KEYS = ("deck", "evolution_deck", "danger", "returned")
 SCRIPT, WINNERS, ORDER = "script", "winners", "by"
 """Keys of the table that no state has: what was asked and thrown, who won, and who played."""
 Check = tuple[str, str]
 """A seat, or the table, and one of its keys."""
+GENERATED = "generated"
+"""The first word in the id of a generated case."""
 _COMMENT = re.compile(r"(^|\s)#.*")
 _UNJUDGED = (Verdict.UNSUPPORTED, *ERRORS, Verdict.NOT_RUN)
 
 
 @attrs.frozen
 class Comparison:
-    """The turn in which an engine went wrong: the case as it was sent, and both results."""
+    """The turn in which an engine went wrong: both results, and each check that failed."""
 
-    sent: Case
     ours: TracedTurn
     theirs: TurnResult
     wrong: Mapping[Check, str]
+
+
+@attrs.frozen
+class Blame:
+    """What remains of a failure once it has been shrunk."""
+
+    clause: str
+    """The clause at work, if no card remains."""
+    cards: tuple[str, ...]
+    """The cards that remain."""
+    key: str
+    """The first key that differs."""
+    words: str = attrs.field(eq=False)
+    """When the engine goes wrong, or its crash's message."""
+    alike: tuple[str, ...] = attrs.field(default=(), eq=False)
+    """The cards that fail in the same way as the only one that remains."""
+    least: "Result | None" = attrs.field(default=None, eq=False)
+    """The result of the shrunk case."""
+    confirmed: bool = attrs.field(default=False, eq=False)
+    """True if the engine also fails a written case that is about the clause."""
+    whole: bool = attrs.field(default=False, eq=False)
+    """True if the failure needs every card that its case had, and so is what the case is about."""
+
+    @property
+    def name(self) -> str:
+        """The cards or the clause, as a waiver gives them."""
+        return "+".join(self.cards) or self.clause
 
 
 @attrs.frozen(repr=False)
@@ -77,8 +102,9 @@ class Result:
     """The end of what the engine wrote to stderr during a case that went wrong."""
     needs: tuple[str, ...] = ()
     """For an unsupported case, what the engine is known to lack."""
-    evidence: "Evidence | None" = attrs.field(default=None, eq=False)
+    sent: Fitted | None = attrs.field(default=None, eq=False)
     comparison: Comparison | None = attrs.field(default=None, eq=False)
+    blame: Blame | None = attrs.field(default=None, eq=False)
 
     def __repr__(self) -> str:
         reason = f", {quote(self.reason)}" if self.reason else ""
@@ -87,13 +113,19 @@ class Result:
 
 @attrs.frozen(repr=False)
 class Run:
-    """An engine's result for each case, in order."""
+    """An engine's result for each case, in order, and then for each generated disagreement."""
 
     engine: str | None
     """The name of the engine, or None for kotx's own."""
     results: tuple[Result, ...]
     capabilities: Capabilities | None = None
     """What the engine declared in its handshake, or None for kotx's own."""
+    scenarios: int = 0
+    """How many generated scenarios the engine played."""
+    cut_short: str = ""
+    """Why the scenarios stopped early, if they did."""
+    cards: frozenset[str] = frozenset()
+    """The engine's cards that scenarios can deal."""
 
     @property
     def counts(self) -> Counter[Verdict]:
@@ -103,7 +135,7 @@ class Run:
     @property
     def judged(self) -> bool:
         """True if the engine answered any case, rightly or wrongly."""
-        return any(result.verdict not in _UNJUDGED for result in self.results)
+        return bool(self.scenarios) or any(r.verdict not in _UNJUDGED for r in self.results)
 
     @property
     def ok(self) -> bool:
@@ -196,12 +228,12 @@ def _describe_ending(winners: tuple[str, ...] | None) -> str:
 
 
 def load_known_failures(path: FilePath, cases: Iterable[Case]) -> set[str]:
-    """Read the ids in a file, in lower case. Each must name a given or bundled case."""
+    """Read the ids in a file, in lower case. Each must name a case, or a generated one."""
     ids = dict.fromkeys(case.id.casefold() for case in (*bundled_cases(), *cases))
     known = set()
     for number, line in enumerate(read_text(path).casefold().splitlines(), start=1):
         name = line.strip() if line.strip() in ids else _COMMENT.sub("", line).strip()
-        if name and name not in ids:
+        if name and name not in ids and not name.startswith(f"{GENERATED}."):
             raise BadInput(
                 f"line {number}: {describe_unknown('case', name, ids)}", source=str(path)
             )

@@ -46,3 +46,8 @@ def capitalise(text: str) -> str:
 def mark_adapted(text: str, basis: str) -> str:
     """Return the text, followed by `(our adaptation)` if `basis` is `adapted`."""
     return f"{text} (our adaptation)" if basis == "adapted" else text
+
+
+def printable(text: str) -> str:
+    """Escape the control characters in text, so that it is safe for a terminal or XML."""
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)

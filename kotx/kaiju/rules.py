@@ -202,6 +202,8 @@ class MonsterRules(core.Rules[T]):
         if len(owed) > MAX_TURNS_OWED:
             yield f"extra_turns: at most {MAX_TURNS_OWED} can wait, not {len(owed)}"
         for monster, player in zip(table.monsters, self.players, strict=True):
+            if monster.health > HEALTH:  # a plugin's lower maximum holds from the next turn on
+                yield from _above_maximum(table, monster)
             left = (monster.health, monster.energy, monster.skips, monster.place)
             if not monster.alive and left != (0, 0, 0, OUTSIDE):
                 yield f"{player.id}: an eliminated monster has no health, energy, place or turn"
@@ -220,8 +222,7 @@ class MonsterRules(core.Rules[T]):
 
     def start_faults(self, table: T) -> Iterator[str]:
         for monster, player in zip(table.monsters, self.players, strict=True):
-            if monster.health > (most := table.max_health(monster.seat)):
-                yield f"{player.id}.health: {monster.health} is above the maximum of {most}"
+            yield from _above_maximum(table, monster)
             if monster.alive and not monster.health:
                 yield f"{player.id}.health: a monster with no health is eliminated; say so"
 
@@ -237,6 +238,12 @@ class MonsterRules(core.Rules[T]):
             table.rolls_left,
             *attack_fields(table),
         )
+
+
+def _above_maximum(table: Table, monster: Monster) -> Iterator[str]:
+    if monster.health > (most := table.max_health(monster.seat)):
+        who = table.players[monster.seat].id
+        yield f"{who}.health: {monster.health} is above the maximum of {most}"
 
 
 def _monster(seat: int, given: Keys) -> Monster:

@@ -90,6 +90,7 @@ def test_ctrl_c_before_any_result_says_so_and_draws_nothing(run, monkeypatch):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+@pytest.mark.slow
 def test_on_a_terminal_a_bar_shows_and_ctrl_c_prints_the_games_so_far():
     screen, terminal = os.openpty()
     process = subprocess.Popen(

@@ -19,7 +19,7 @@ import kotx
         ("play race --tower", "--tower: the race has no such option"),
         ("simulate race --evolutions-for ann", "--evolutions-for: the race has no such option"),
         ("conform --timeout 9", "--timeout: it needs --engine"),
-        ("conform --seed 0", "--seed: it needs --random"),
+        ("conform --seed 0", "--seed: it needs --engine"),
         ("conform --export a.json --strict", "--strict: --export and --schema run nothing"),
         ("conform --schema a.json --game race", "--game: the schema is the same for all cases"),
     ],

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from kotx.conformance import bundled_cases, check
+from kotx.conformance.case import ADAPTER
 from kotx.games.packs import CITIES, load_content
 from kotx.games.setups import rules_for
 from kotx.race.board_files import bundled_board
@@ -32,7 +33,7 @@ def test_every_clause_has_a_case():
 
 
 def test_every_case_cites_clauses_and_only_known_ones():
-    assert [c.id for c in CASES if not c.rules or set(c.rules) - BASIS.keys()] == []
+    assert [c.id for c in CASES if not c.rules or set(c.rules) - {*BASIS, ADAPTER}] == []
 
 
 def test_a_case_that_claims_the_rulebook_cites_a_clause_of_it():

@@ -11,15 +11,12 @@ from xml.etree import ElementTree
 
 import jsonschema
 import pytest
-from engines import EXAMPLES, Twin, conform_fixture, host, needs_node, starter  # noqa: F401
+from engines import EXAMPLES, Twin, conform_fixture, host, needs_node, random_games, starter  # noqa: F401
 from host.adapter import engine as example_host
 
 from kotx.conformance import Verdict, bundled_cases, certify, check, load_cases
-from kotx.conformance.case_files import select
 from kotx.conformance.pytest_cases import case_tests
-from kotx.conformance.random_games import random_games
 from kotx.conformance.requests import other_monsters
-from kotx.conformance.runner import Runner
 from kotx.games.setups import GAMES
 
 CASES = bundled_cases()
@@ -70,19 +67,21 @@ def test_a_request_is_all_that_an_engine_needs_for_any_case():
 @pytest.mark.parametrize("game", GAMES)
 def test_dealt_games_pass_on_our_own_rules(game, tmp_path):
     twin = Twin()
-    results = [*random_games(Runner(twin, strict=True), 3, 0, select([game]))]
+    results = random_games(twin, 3, games=[game]).results
     assert [result.verdict for result in results] == [Verdict.PASS] * 3
     assert {case["game"] for case in twin.sent} == {game}
 
 
+@pytest.mark.slow
 def test_the_host_is_certified_as_a_callable():
-    run = certify(example_host, strict=True)
+    run = certify(example_host, strict=True, scenarios=200)
     assert run.ok
     passes = {result.case.id for result in run.results if result.verdict == Verdict.PASS}
     assert passes > tokyo_cases("tower", "beauty", "evolutions")
 
 
 @needs_node
+@pytest.mark.slow
 def test_the_starter_is_certified(conform):
     command = shlex.join(["node", str(EXAMPLES / "starter.js")])
     assert conform("--engine", command, "--strict", "--json", "report.json").status == 0
@@ -91,6 +90,7 @@ def test_the_starter_is_certified(conform):
 
 
 @BOTH
+@pytest.mark.slow
 def test_a_sound_engine_agrees_on_dealt_games(conform, tmp_path, copy):
     run = conform("--engine", copy(tmp_path), "--random", 5)
     assert (run.status, run.lines[-1]) == (0, "5 passed, 0 failed")
@@ -99,7 +99,7 @@ def test_a_sound_engine_agrees_on_dealt_games(conform, tmp_path, copy):
 @pytest.mark.slow
 @BOTH
 def test_the_bundled_cases_catch_a_planted_fault(conform, tmp_path, copy):
-    run = conform("--engine", copy(tmp_path, HEALS_IN_TOKYO[copy]), "--game", "tokyo")
+    run = conform("--engine", copy(tmp_path, HEALS_IN_TOKYO[copy]), "--scenarios", 0)
     assert run.status == 1
     (failure, *_) = (
         block for block in run.out.split("\n\n") if re.match("(?s)FAILED.*KOT-11", block)
@@ -114,11 +114,12 @@ def test_the_bundled_cases_catch_a_planted_fault(conform, tmp_path, copy):
 
 
 @BOTH
+@pytest.mark.slow
 def test_dealt_games_catch_it_and_cut_it_to_one_turn(conform, tmp_path, copy):
     run = conform("--engine", copy(tmp_path, HEALS_IN_TOKYO[copy]), "--random", 3, "--seed", 1)
     assert run.status == 1
     assert re.search(r"found +turn 1: \w+.health should be", run.out)
-    for case in load_cases(*tmp_path.glob("random-*.toml")):
+    for case in load_cases(*tmp_path.glob("generated.*.toml")):
         (turn,) = case.turns
         assert case.position.seats[turn.by]["place"] != "outside"
         assert check(case) is None
@@ -126,11 +127,12 @@ def test_dealt_games_catch_it_and_cut_it_to_one_turn(conform, tmp_path, copy):
 
 
 @needs_node
+@pytest.mark.slow
 def test_a_crash_in_a_dealt_game_is_cut_too(conform, tmp_path):
     fault = ("if (monster.health > 0) continue;", "if (monster.health > 0) continue; oops();")
     run = conform("--engine", starter(tmp_path, fault), "--random", 1, "--seed", 1)
     assert "oops is not defined" in run.out
-    (case,) = load_cases(*tmp_path.glob("random-*.toml"))
+    (case,) = load_cases(*tmp_path.glob("generated.*.toml"))
     assert len(case.turns) == 1
 
 
@@ -141,14 +143,14 @@ def test_a_disagreement_that_needs_two_turns_keeps_both(tmp_path):
             turn["by"] = "nobody"
         return reply
 
-    results = [*random_games(Runner(loses_count, strict=True), 1, 0, select())]
+    results = random_games(loses_count, 1).results
     assert {len(result.case.turns) for result in results} == {2}
 
 
 def test_the_same_seed_deals_the_same_games(tmp_path):
     def dealt(seed):
         twin = Twin(games=["tokyo"], max_seats=2)
-        [*random_games(Runner(twin), 1, seed, select())]
+        random_games(twin, 1, seed=seed)
         return twin.sent
 
     assert dealt(1) == dealt(1) != dealt(2)
@@ -172,12 +174,13 @@ def test_a_partial_engine_never_fails_on_what_it_declared(conform, tmp_path):
 
 
 @needs_node
+@pytest.mark.slow
 def test_our_rulings_fail_an_engine_only_when_strict(conform, tmp_path):
     words = ("--engine", starter(tmp_path, KEEPS_LEVELS), "--part", "tower")
     lenient, strict = conform(*words), conform(*words, "--strict")
     assert (lenient.status, strict.status) == (0, 1)
     assert re.search("(?s)differs +R-3.*DIFFERS.*levels should be", lenient.out)
-    assert lenient.lines[-1].endswith(" 0 failed")
+    assert re.search(r" 0 failed, \d+ differing from our rulings$", lenient.lines[-1])
 
 
 @needs_node
@@ -243,7 +246,10 @@ def test_the_export_has_the_answers_and_the_needs(conform):
         ("--id no-such-case", "unknown case 'no-such-case'"),
         ("--game race --part tower", "no case matches"),
         ("--random 5", "needs --engine"),
-        ("--random 5 --engine x mine.toml", "takes no files"),
+        ("--random 5 --engine x mine.toml", "deals its own games"),
+        ("--scenarios 5", "needs --engine"),
+        ("--engine x --id 'tokyo.*' --seed 1", "generates nothing"),
+        ("--engine x --log mine.toml", "is not a log of messages"),
         ("--engine ''", "the command is empty"),
         ('--engine "\'x"', "No closing quotation"),
         ("--engine x --timeout nan", "timeout: expected above 0"),
@@ -263,6 +269,7 @@ def test_bad_input_gives_a_message_and_status_2(conform, line, message):
 test_the_host_in_pytest = case_tests(example_host, CASES[:3], strict=True)
 
 
+@pytest.mark.slow
 def test_the_pytest_helper_is_collected_when_imported_tests_are_not(tmp_path):
     (tmp_path / "test_mine.py").write_text(
         "from kotx.conformance import bundled_cases, pytest_cases\n"
@@ -281,13 +288,14 @@ def test_the_pytest_helper_fails_skips_and_xfails(tmp_path):
         return {"seq": message["seq"], "turns": [{"stuck": "no idea"}]}
 
     plain = [c for c in CASES if c.id in tokyo_cases() and c.turns[0].expect.seats]
-    printed, ruled = (next(c for c in plain if c.basis == b) for b in ("rulebook", "ruling"))
+    plain = [case for case in plain if not case.id.startswith("adapter")]
+    printed, ruled = (next(c for c in plain if c.required == b) for b in (True, False))
     with pytest.raises(pytest.fail.Exception, match=r"(?s)FAILED.*the engine is stuck: no idea"):
-        case_tests(stuck)(printed)
+        case_tests(stuck, [printed])(printed)
     with pytest.raises(pytest.xfail.Exception):
-        case_tests(stuck)(ruled)
+        case_tests(stuck, [ruled])(ruled)
     with pytest.raises(pytest.skip.Exception, match="needs the game new-york"):
-        case_tests(stuck)(next(c for c in CASES if c.game == "new-york"))
+        case_tests(stuck, [other := next(c for c in CASES if c.game == "new-york")])(other)
     (tmp_path / "known").write_text(printed.id)
     with pytest.raises(pytest.xfail.Exception):
-        case_tests(stuck, known_failures=tmp_path / "known")(printed)
+        case_tests(stuck, [printed], known_failures=tmp_path / "known")(printed)

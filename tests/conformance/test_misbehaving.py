@@ -97,8 +97,8 @@ def test_restarts_are_capped(conform):
     Path("mine.toml").write_text(TEXT + CASE.format(3))
     run = conform("mine.toml", "--engine", fake("sys.exit(3)", "seq in (2, 3, 4)"), "--restarts", 1)
     assert run.status == 1
-    assert run.lines[-2].endswith("2 crashed, 0 timed out, 1 not run")
-    assert run.lines[-1] == "1 passed, 2 failed"
+    assert run.lines[-2].endswith("2 crashed, 0 timed out")
+    assert run.lines[-1] == "1 passed, 2 failed, 1 not run"
 
 
 @pytest.mark.parametrize(

@@ -1,19 +1,21 @@
 """A sound engine that has only some of the game raises no alarm, and is told what to do next."""
 
+import random
 import shlex
 from collections import Counter
 from pathlib import Path
 
 import pytest
 from bugs import Bug, host_with
-from engines import Twin, conform_fixture, needs_node  # noqa: F401
+from engines import ALL_KEYS, KeepsToItself, Twin, conform_fixture, needs_node, random_games  # noqa: F401
 from host.adapter import CAN, EVOLUTIONS, KEYS
 from host.market import CARDS
 
-from kotx.conformance import Verdict, bundled_cases, certify, coverage
-from kotx.conformance.case_files import select
-from kotx.conformance.random_games import random_games
-from kotx.conformance.runner import Runner
+from kotx.conformance import Verdict, bundled_cases, certify, coverage, explain
+from kotx.conformance.case_files import PARTS, select
+from kotx.conformance.protocol import MOMENTS
+from kotx.games.packs import load_content
+from kotx.games.roster import roster
 
 CASES = {case.id: case for case in bundled_cases()}
 TOKYO = [case for case in CASES.values() if case.game == "tokyo"]
@@ -45,8 +47,11 @@ PARTIAL = {
 def test_each_way_of_being_partial_gives_no_failure_and_no_difference(tmp_path, monkeypatch, name):
     changes, limits = PARTIAL[name]
     engine = host_with(tmp_path, monkeypatch, *changes, **limits)
-    assert certify(engine, TOKYO).counts.keys() == {Verdict.PASS, Verdict.UNSUPPORTED}
-    games = random_games(Runner(engine, strict=True), 15, 0, select())
+    assert certify(engine, TOKYO, scenarios=600).counts.keys() == {
+        Verdict.PASS,
+        Verdict.UNSUPPORTED,
+    }
+    games = random_games(engine, 15).results
     assert Counter(result.verdict for result in games) == {Verdict.PASS: 15}
 
 
@@ -61,9 +66,9 @@ def test_tokens_go_only_to_an_engine_with_a_card_that_gives_them():
     assert certify(Twin(cards=["poison-spit"]), given).counts[Verdict.PASS]
 
 
-def test_dealt_games_play_no_evolution_between_purchases():
-    twin = Twin(games=["tokyo"], max_seats=2, monsters=[])
-    [*random_games(Runner(twin), 8, 0, select(parts=["cards", "evolutions"]))]
+def test_scenarios_play_no_evolution_between_purchases():
+    twin = Twin(games=["tokyo"], max_seats=2, refuses=False, cards=["heal", "tank", "jet-club"])
+    certify(twin, [], scenarios=300, selection=select(parts=["cards", "evolutions"]))
     turns = [turn["choices"] for case in twin.sent for turn in case["turns"]]
     verbs = [{c["verb"] for c in choices if c["moment"] == "buy"} - {"pass"} for choices in turns]
     assert {"play"} in verbs
@@ -98,10 +103,47 @@ def test_a_run_says_what_was_never_tested_and_what_would_unlock_most():
     twin = Twin(**CAN | {"games": ["tokyo"], "monsters": [], "cards": ["mimic", *EVOLUTIONS]})
     cases = [CASES[name] for name in ("price.mimic", "effect.mimic", "price.wings", "effect.wings")]
     run = certify(twin, cases)
-    assert "the effect of mimic" in coverage.untested(run)
-    assert "the price of mimic" not in coverage.untested(run)
+    (gap,) = coverage.unchecked(run)["mimic"]
+    assert gap.startswith("sentence 1 is not checked (needs")
     assert coverage.next_steps(run)[0] == ("the card wings", 2)
     assert coverage.scores(run) == {"tokyo cards": {"pass": 1, "unsupported": 3}}
+
+
+def test_the_advice_keeps_to_the_games_that_the_engine_has():
+    run = certify(Twin(games=["tokyo"]), [CASES["new-york.market.sweep-costs-two"]])
+    assert coverage.next_steps(run) == []
+
+
+def random_limits(rng):
+    """One way of being partial, for an engine that plays whatever it is sent correctly."""
+    game = rng.choice(["tokyo", "new-york"])
+    content = load_content(game)
+    cards = [card.id for deck in (content.cards, *content.evolutions.values()) for card in deck]
+    optional = [key for key in ALL_KEYS if rng.random() < 0.85]
+    least = rng.choice([2, 2, 3])
+    return {
+        "games": [game],
+        "parts": [part for part in PARTS if rng.random() < 0.7],
+        "cards": rng.sample(cards, rng.randint(5, 40)),
+        "monsters": rng.sample(sorted(roster()), rng.randint(0, 4)),
+        "min_seats": least,
+        "max_seats": rng.randint(least, 6),
+        "options": [name for name in ("two_player_variant", "draft") if rng.random() < 0.5],
+        **{name: rng.random() < 0.7 for name in ("bay", "refuses", "setup")},
+        "moments": rng.choice([None, [m for m in MOMENTS if rng.random() < 0.8]]),
+        "keys": rng.choice([None, ["health", "stars", "energy", "place", *optional]]),
+    }
+
+
+@pytest.mark.parametrize(
+    "seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(1, 12))]
+)
+def test_an_engine_is_sent_only_what_it_declared_and_passes(seed):
+    limits = random_limits(random.Random(seed))
+    twin = KeepsToItself(**limits)
+    run = certify(twin, [*CASES.values()][seed::12], scenarios=150, strict=True)
+    assert [explain(r) for r in run.results if r.verdict not in ("pass", "unsupported")] == []
+    assert run.scenarios > 75
 
 
 @needs_node

@@ -8,7 +8,7 @@ import attrs
 import numpy as np
 import pytest
 import tomli_w
-from engines import Twin, play_on_kotx
+from engines import Twin, play_on_kotx, random_games
 
 from kotx.conformance import (
     Adapter,
@@ -23,9 +23,7 @@ from kotx.conformance import (
 )
 from kotx.conformance.case_files import select
 from kotx.conformance.protocol import Capabilities, Reply, TurnResult
-from kotx.conformance.random_games import random_games
 from kotx.conformance.reports import as_text
-from kotx.conformance.runner import Runner
 from kotx.conformance.script import OffScript
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "reference" / "certifying.md").read_text("utf-8")
@@ -115,7 +113,7 @@ def test_an_engine_that_offers_what_must_never_be_legal_fails():
 
 def test_a_race_carries_its_board():
     twin = Twin(games=["race"], max_seats=2)
-    [*random_games(Runner(twin), 1, 0, select())]
+    random_games(twin, 1)
     (race,) = twin.sent
     spinner = [[sector["outer"], sector["inner"]] for sector in race["board"]["spinner"]]
     assert race["turns"][0]["spins"][0] in spinner
@@ -243,14 +241,13 @@ def test_dealt_games_compare_skips_only_if_a_card_could_cause_one(tmp_path):
             yield turn
 
     for part, verdict in [("tower", Verdict.PASS), ("evolutions", Verdict.FAIL)]:
-        runner = Runner(Adapter(without_skips, games=["tokyo"], parts=[part]), strict=True)
-        result, *_ = random_games(runner, 1, 0, select(parts=[part]))
-        assert result.verdict == verdict
+        engine = Adapter(without_skips, games=["tokyo"], parts=[part])
+        assert random_games(engine, 1, parts=[part]).results[0].verdict == verdict
 
 
 def test_dealt_games_keep_within_an_engines_limits(tmp_path):
     twin = Twin(games=["tokyo"], max_seats=3, cards=["jet-club"], moments=["roll", "keep", "buy"])
-    results = random_games(Runner(twin), 4, 0, select(parts=["evolutions"]))
+    results = random_games(twin, 4, parts=["evolutions"]).results
     assert {result.verdict for result in results} == {Verdict.PASS}
     assert "jet-club" in str(twin.sent)
     assert not re.search("monkey-leap|before-roll|'yield'", str(twin.sent))
@@ -275,13 +272,13 @@ def test_an_engine_that_declares_no_monsters_is_sent_nothing_new(tmp_path):
     twin = Twin(monsters=[], options=["tower_face", "two_player_variant", "pack"])
     power_up = [case for case in bundled_cases() if case.source == "power-up.toml"]
     assert certify(twin, power_up, strict=True).ok
-    assert [*random_games(Runner(twin), 2, 0, select(parts=["evolutions"]))]
+    assert random_games(twin, 2, parts=["evolutions"]).results
     assert not re.search("monsters|draft", str(twin.sent))
 
 
 def test_dealt_games_seat_the_monsters_that_an_engine_declares(tmp_path):
     twin = Twin(games=["tokyo"], monsters=["space-penguin", "pandakai", "cthulhu"])
-    results = random_games(Runner(twin), 3, 0, select(parts=["evolutions"]))
+    results = random_games(twin, 3, parts=["evolutions"]).results
     assert {result.verdict for result in results} == {Verdict.PASS}
     seated = {monster for case in twin.sent for monster in case["monsters"].values()}
     assert seated == {"king-kong", "space-penguin", "pandakai"}

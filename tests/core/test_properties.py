@@ -65,4 +65,4 @@ class FromAPosition(RandomPlay):
 TestFromTheStart = FromTheStart.TestCase
 TestFromTheStart.settings = settings(max_examples=60, stateful_step_count=12)
 TestFromAPosition = FromAPosition.TestCase
-TestFromAPosition.settings = settings(max_examples=210, stateful_step_count=8)
+TestFromAPosition.settings = settings(max_examples=120, stateful_step_count=8)

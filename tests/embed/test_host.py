@@ -138,6 +138,7 @@ def test_a_thousand_games_agree_after_every_turn(host_type, seeds, expected):
     assert [kind for kind in expected if not seen[kind]] == []
 
 
+@pytest.mark.slow
 def test_they_agree_on_every_evolution_that_set_up_does_not_name(tmp_path):
     monsters = ["gigazaur", "alienoid", "cyber-kitty", "the-king", "space-penguin", "pandakai"]
     cards = bundled_text("evolutions.toml").split("\n[[")[1:]

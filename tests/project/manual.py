@@ -26,12 +26,13 @@ def name_of(page):
 
 
 def require_tools(code):
-    """Skip the test if the code needs an optional library, or Node, that is not installed."""
+    """Skip the test if the code needs an optional library, Node or Gson, which is not installed."""
     for library, signs in OPTIONAL.items():
         if re.search(signs, code):
             pytest.importorskip(library)
-    if re.search(r"\bnode\b", code) and not shutil.which("node") and not os.environ.get("CI"):
-        pytest.skip("Node is not installed")
+    has = {r"\bnode\b": shutil.which("node"), "gson": os.path.exists("/usr/share/java/gson.jar")}
+    if any(re.search(sign, code) and not has[sign] for sign in has) and not os.environ.get("CI"):
+        pytest.skip("Node, or Java's Gson, is not installed")
 
 
 def numbered_blocks(page, language):

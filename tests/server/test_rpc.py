@@ -204,6 +204,7 @@ def test_only_so_many_can_be_open(call, monkeypatch):
     assert call("game.new", **DUEL) != first
 
 
+@pytest.mark.slow
 def test_closed_games_leave_no_memory_behind(call):
     def memory_after(games):
         for _ in range(games):

@@ -128,6 +128,7 @@ def test_results_do_not_depend_on_processes_threads_or_chunks():
     assert {repr(summary) for summary in shared} == {repr(mixed())}
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_gives_the_same_results():
     dask = pytest.importorskip("distributed")
     cluster = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "scheduler_port": 0}

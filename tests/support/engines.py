@@ -15,11 +15,16 @@ import tomli_w
 import kotx
 from kotx.cli import main
 from kotx.conformance import Adapter
-from kotx.conformance.case_files import PARTS
+from kotx.conformance.case_files import PARTS, select
+from kotx.conformance.certifying import trial
+from kotx.conformance.needs import strings_in
 from kotx.core.chance import Throw
+from kotx.games.packs import load_content
 from kotx.games.roster import roster
 from kotx.games.setups import GAMES
+from kotx.kaiju.cards.positions import CARD_DETAILS
 from kotx.kaiju.rolling import FIRST_ROLL
+from kotx.new_york.rules import NewYork
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 needs_node = pytest.mark.skipif(
@@ -39,6 +44,13 @@ def conform_fixture(tmp_path, monkeypatch, capsys):
         return SimpleNamespace(status=stop.value.code, out=out, err=err, lines=out.splitlines())
 
     return conform
+
+
+def random_games(engine, count, games=(), parts=(), **options):
+    """The run of `--random`."""
+    with trial(engine, strict=True, selection=select(games, parts), **options) as run:
+        run.try_random_games(count)
+        return run.so_far()
 
 
 def altered(source, target, *changes):
@@ -131,3 +143,33 @@ class Twin(Adapter):
         if "case" in message:
             self.sent.append(json.loads(json.dumps(message["case"])))
         return super().__call__(json.loads(json.dumps(message)))
+
+
+ALL_KEYS = sorted(
+    {key for part in (NewYork, *PARTS.values()) for key in (*part.seat_keys, *part.table_keys)}
+    | {"cards", "evolutions", *CARD_DETAILS}
+)
+
+
+class KeepsToItself(Twin):
+    """A twin that crashes on a card, seat or moment that it lacks, and reports only its keys."""
+
+    def __call__(self, message):
+        can = self.capabilities
+        if case := message.get("case"):
+            content = load_content(case["game"])
+            every = {c.id for deck in (content.cards, *content.evolutions.values()) for c in deck}
+            named = every.intersection(strings_in([case["position"], case["turns"]]))
+            moments = {c["moment"] for turn in case["turns"] for c in turn["choices"]}
+            assert named <= {*can["cards"]}, named - {*can["cards"]}
+            assert moments <= {*(can["moments"] or moments)}
+            assert can["min_seats"] <= len(case["seats"]) <= can["max_seats"]
+            assert {*case["parts"]} <= {*can["parts"]}
+            assert {*case["options"]} <= {*can["options"]}
+        reply = super().__call__(message)
+        for turn in reply.get("turns", ()) if can["keys"] else ():
+            state = turn.get("state", {"seats": {}, "table": {}})
+            for keys in (*state["seats"].values(), state["table"]):
+                for key in [k for k in keys if k.removesuffix("_shuffled") not in can["keys"]]:
+                    del keys[key]
+        return reply

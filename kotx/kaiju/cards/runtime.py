@@ -313,6 +313,10 @@ class CardsInPlay(Plugin[Cards]):
         return InPlayView(self.state(table), self._shown, self.evolutions)
 
     def words(self) -> Mapping[str, Sequence[str]]:
+        return self._words
+
+    @cached_property
+    def _words(self) -> Mapping[str, Sequence[str]]:
         names = [a.name for card in self.catalogue.values() for a in card.effects if a.name]
         names += [word for key in self.catalogue for word in self.behaviour_of(key).action_words]
         lasting = {key for key, card in self.catalogue.items() if CardRule.until(card)}

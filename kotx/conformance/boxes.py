@@ -1,0 +1,158 @@
+"""What an engine has of each game, from which scenarios and random games are dealt."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cache
+from random import Random
+from typing import Any
+
+import attrs
+
+from kotx.conformance.case import Case, State, Turn
+from kotx.conformance.case_files import PARTS, Selection, bundled_cases
+from kotx.conformance.protocol import Capabilities
+from kotx.evolutions import STAND_IN
+from kotx.games.discovery import Behaviours, PluginLike
+from kotx.games.new import Source, make_setup
+from kotx.games.packs import CITIES
+from kotx.games.setups import RACE, content_of, seats_in
+from kotx.kaiju import Card
+from kotx.kaiju.table import MONSTERS_FOR_TWO_INSIDE
+
+KING_KONG = "king-kong"
+SEAT_NAMES = "abcdef"
+Keys = dict[str, Any]
+
+
+@attrs.frozen(eq=False)
+class Piece:
+    """A card that an engine has."""
+
+    card: Card
+    monster: str | None
+    """For an evolution, a monster whose deck has it."""
+    parts: frozenset[str]
+    """The parts that it needs."""
+
+
+def boxes_for(
+    engine: Capabilities,
+    selection: Selection,
+    expansions: Sequence[Source] = (),
+    plugins: Sequence[PluginLike] = (),
+) -> list["Box"]:
+    """Return a box for each game that the engine and the filters share."""
+    games = [game for game in engine.games if game in (selection.games or engine.games)]
+    games = [g for g in games if g == RACE or not engine.lacks_face(CITIES[g].attack)]
+    games = [g for g in games if _seat_counts(engine, g) and not (g == RACE and selection.parts)]
+    games = games if {*selection.parts} <= {*engine.parts} else []
+    return [Box(game, engine, selection.parts, expansions, plugins) for game in games]
+
+
+def _seat_counts(engine: Capabilities, game: str) -> list[int]:
+    most = engine.max_seats if engine.bay else min(engine.max_seats, MONSTERS_FOR_TWO_INSIDE - 1)
+    return [n for n in seats_in(game) if engine.min_seats <= n <= most]
+
+
+class Box:
+    """All that an engine has of one game. Every table dealt from it has the `wanted` parts."""
+
+    def __init__(
+        self,
+        game: str,
+        engine: Capabilities,
+        wanted: Collection[str],
+        expansions: Sequence[Source],
+        plugins: Sequence[PluginLike],
+    ) -> None:
+        self.game, self.engine, self.wanted = game, engine, wanted
+        self.sizes = _seat_counts(engine, game)
+        self.options: Keys = {}
+        self.pieces: list[Piece] = []
+        if game == RACE:
+            self.setup, self.outside = make_setup(game, ["a", "b"])
+            return
+        self.setup, self.outside = make_setup(
+            game, [None, None], expansions=expansions, plugins=plugins
+        )
+        self.options = {"expansions": tuple(map(str, expansions))} if expansions else {}
+        self.city, content = CITIES[game], content_of(self.setup, self.outside)
+        self.faces = [face for face in self.city.faces if not engine.lacks_face(face)]
+        self.decks = {
+            monster: self._known(
+                "evolutions",
+                content.evolutions.get(monster) or content.evolutions.get(STAND_IN, ()),
+                monster,
+            )
+            for monster in dict.fromkeys((KING_KONG, *engine.monsters))
+            if monster in content.monsters
+        }
+        self.cards = self._known("cards", content.cards, None)
+        every = (*self.cards, *(piece for deck in self.decks.values() for piece in deck))
+        self.pieces = [*{piece.card.id: piece for piece in reversed(every)}.values()][::-1]
+        self.market_size = content.market
+        behaviours = Behaviours(self.outside)
+        coded = {p.card.id: behaviours[p.card.behaviour] for p in self.pieces if p.card.behaviour}
+        self.acting_in_market = {card for card in coded if coded[card].listens_in("market")}
+        self.copiers = {card for card in coded if coded[card].can_copy}
+
+    def _known(self, part: str, cards: Iterable[Card], monster: str | None) -> list[Piece]:
+        needed = _parts_needed(self.game)
+        pieces = (Piece(card, monster, needed.get(card.id, frozenset()) | {part}) for card in cards)
+        has = self.engine
+        return [p for p in pieces if has.has_card(p.card.id) and p.parts <= {*has.parts}]
+
+    def case(
+        self,
+        monsters: Sequence[str | None],
+        uses: Collection[str],
+        position: State,
+        turns: Sequence[Turn],
+        **options: bool,
+    ) -> Case:
+        """Return a sketch of a case, with seats named from `a`."""
+        options = {name: True for name in options if options[name]}
+        switches: Keys = {part: part in uses for part in PARTS if self.game != RACE} | options
+        seats = tuple(zip(SEAT_NAMES, monsters, strict=False))
+        return Case(
+            id="generated",
+            says="The engine plays these turns as kotx does.",
+            rules=(),
+            basis="ruling",
+            generated=True,
+            game=self.game,
+            uses=tuple(part for part in PARTS if part in uses),
+            seats=tuple(SEAT_NAMES[: len(seats)]),
+            options=self.options | options,
+            position=position,
+            turns=tuple(turns),
+            setup=attrs.evolve(self.setup, seats=seats, **switches),
+            outside=self.outside,
+            source="generated",
+        )
+
+
+@cache
+def _parts_needed(game: str) -> dict[str, frozenset[str]]:
+    """Return the parts that all the cases for each card's effect use, such as `beauty`."""
+    needed: dict[str, frozenset[str]] = {}
+    for case in bundled_cases():
+        if case.game == game and case.effect_of:
+            needed[case.effect_of] = needed.get(case.effect_of, frozenset(PARTS)) & {*case.uses}
+    return needed
+
+
+def spare_cards(
+    pieces: Iterable[Piece],
+    rng: Random,
+    placed: Collection[str] = (),
+    avoids: Callable[[Collection[str]], bool] = lambda cards: False,
+) -> list[str]:
+    """Return the cards that are not placed or to be avoided, shuffled."""
+    cards = [
+        piece.card.id
+        for piece in pieces
+        for _ in range(piece.card.copies - (piece.card.id in placed))
+        if not avoids([piece.card.id])
+    ]
+    rng.shuffle(cards)
+    return cards
