@@ -155,7 +155,7 @@ def conform(
     cases, stop = () if random else selection.apply(loaded), None
     options: dict[str, Any] = {"strict": strict or bool(random), "waive": waive or (), "seed": seed}
     options |= {"known": excused, "selection": selection, "plugins": plugins}
-    options |= {"expansions": expansions or ()}
+    options |= {"expansions": expansions or (), "listing": bool(failures)}
     options |= {
         k: v for k, v in {"timeout": timeout, "restarts": restarts}.items() if v is not None
     }

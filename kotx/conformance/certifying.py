@@ -15,6 +15,7 @@ from kotx.conformance.names import CHANGED_WITH_ITS_NAME
 from kotx.conformance.random_games import whole_game
 from kotx.conformance.referee import Fitted, play
 from kotx.conformance.results import (
+    ERRORS,
     FAILS_RUN,
     FAILURES,
     Result,
@@ -108,6 +109,7 @@ def trial(
     strict: bool = False,
     waive: Iterable[str] = (),
     known: Collection[str] = (),
+    listing: bool = False,
     selection: Selection = Selection(),  # noqa: B008
     seed: int = 0,
     expansions: Sequence[Source] = (),
@@ -115,12 +117,16 @@ def trial(
     progress: Progress | None = None,
     **options: Any,
 ) -> Iterator["Trial"]:
-    """Start an engine for a run of these cases, or of others. Turn Ctrl-C into Interrupted."""
+    """Start an engine for a run of these cases, or of others. Turn Ctrl-C into Interrupted.
+
+    With `listing`, the run takes no short cut past a failure, and so finds all that a later run
+    will need to have `known`.
+    """
     with Runner(engine, **options) as runner:
         boxes = boxes_for(runner.capabilities, selection, expansions, plugins)
         cards = {piece.card.id for box in boxes for piece in box.pieces}
         waived = read_waivers(waive, cases, cards)
-        run = Trial(runner, boxes, strict, waived, known, seed, progress)
+        run = Trial(runner, boxes, strict, waived, known, listing, seed, progress)
         try:
             yield run
         except KeyboardInterrupt:
@@ -139,12 +145,14 @@ class Trial:
         strict: bool,
         waived: Collection[str],
         known: Collection[str],
+        listing: bool,
         seed: int,
         progress: Progress | None,
     ) -> None:
         self._runner, self._boxes, self._known, self._seed = runner, boxes, known, seed
         self._progress = progress or (lambda done, total: None)
-        self._tracer = Tracer(runner, excusing=bool(waived or known))
+        self._listing = listing
+        self._tracer = Tracer(runner, excusing=bool(waived or known or listing))
         changed = [runner.our_ids[card] for card in CHANGED_WITH_ITS_NAME if card in runner.our_ids]
         self._judge = Judge(strict, waived, changed)
         self.results: list[Result] = []
@@ -173,36 +181,37 @@ class Trial:
         self.results[start:] = map(self._note, self._judge.written(results))
 
     def _note(self, result: Result) -> Result:
-        result = apply_known_failures(result, self._known)
-        if result.blame and result.blame.cards and result.verdict in (*FAILS_RUN, Verdict.WAIVED):
+        crashed, result = result.verdict in ERRORS, apply_known_failures(result, self._known)
+        settled = crashed or result.verdict == Verdict.WAIVED or self._ends_the_search(result)
+        if settled and result.blame and result.blame.cards:
             self._culprits.add(frozenset(result.blame.cards))
         return result
+
+    def _ends_the_search(self, result: Result) -> bool:
+        return result.verdict in FAILS_RUN and not self._listing
 
     def try_scenarios(self, count: int | None) -> None:
         """Run so many generated scenarios, or the usual number for the engine's cards."""
         if count == 0 or not self._boxes:
             return
-        failures = [result for result in self.results if result.verdict in FAILS_RUN]
-        if any(result.blame and result.blame.clause == ADAPTER for result in failures):
+        if any(result.blame and result.blame.clause == ADAPTER for result in self.results):
             self.cut_short = "the adapter is at fault"
             return
-        scenarios, limit = (
-            Scenarios(self._boxes, self._seed, count),
-            self._tracer.shrunk + MAX_SHRUNK,
-        )
-        total, failed = len(scenarios), bool(failures)
+        scenarios = Scenarios(self._boxes, self._seed, count)
+        total, limit = len(scenarios), self._tracer.shrunk + MAX_SHRUNK
         for done, scenario in enumerate(scenarios.deal(self._avoids), start=1):
             self._progress(done, total)
-            result = scenario and self._send(scenario)
-            self._scenarios += bool(
-                result and result.verdict not in (Verdict.UNSUPPORTED, Verdict.NOT_RUN)
-            )
-            failed = failed or bool(self.results and self.results[-1].verdict in FAILS_RUN)
-            if result and result.verdict == Verdict.NOT_RUN:
+            if scenario is None:
+                continue
+            result = self._send(scenario)
+            if result.verdict == Verdict.NOT_RUN:
                 self.results.append(result)
                 self.cut_short = result.reason
-            elif failed and self._tracer.shrunk > limit:
-                self.cut_short = "too many of them fail"
+            elif result.verdict != Verdict.UNSUPPORTED:
+                self._scenarios += 1
+                tired = result.verdict in FAILURES and self._tracer.shrunk > limit
+                if tired and any(map(self._ends_the_search, self.results)):
+                    self.cut_short = "too many of them fail"
             if self.cut_short:
                 return
 

@@ -8,7 +8,7 @@ from kotx.conformance.case import Case
 from kotx.conformance.case_files import PARTS, bundled_cases
 from kotx.conformance.names import todays_ids
 from kotx.conformance.needs import cards_of
-from kotx.conformance.results import DISAGREEMENTS, GENERATED, Blame, Result, Verdict
+from kotx.conformance.results import DISAGREEMENTS, GENERATED, SCRIPT, Blame, Result, Verdict
 from kotx.conformance.simplifying import cards_at_work
 from kotx.core.errors import describe_unknown, raise_if_errors
 from kotx.core.words import slug
@@ -26,7 +26,7 @@ class Judge:
         """`changed` are the cards that the engine has from another edition, with other rules."""
         self._strict, self._waived, self._changed = strict, waived, changed
         self._names: dict[_Fault, str] = {}
-        self._written: dict[tuple[_Fault, str], set[Verdict]] = {}
+        self._written: set[tuple[_Fault, str, Verdict]] = set()
         self._wrong_alone: set[str] = set()
 
     def written(self, cases: Sequence[Sequence[Result]]) -> list[Result]:
@@ -54,15 +54,16 @@ class Judge:
         else:
             verdict = self._fails_if(case.required, blame)
         if found.whole or verdict == Verdict.FAIL:
-            self._written.setdefault((_fault(found), found.key), set()).add(verdict)
+            self._written.add((_fault(found), found.key, verdict))
         return attrs.evolve(result, verdict=verdict, blame=blame)
 
     def generated(self, result: Result) -> Result:
         """Return a generated failure as its simplest case, under a name that stays the same."""
         found = _blame(result)
-        blame, least = self._named(found), found.least
-        assert least and least.sent  # noqa: PT018
-        verdict, shown = least.verdict, self._written.get((_fault(found), found.key), set())
+        blame = self._named(found)
+        least = found.least if found.least and found.least.case.generated else result
+        assert least.sent
+        verdict, shown = least.verdict, self._shown_in_writing(found)
         if verdict in DISAGREEMENTS:
             excused = bool(shown) and Verdict.FAIL not in shown
             waived = self._is_waived(blame) or shown == {Verdict.WAIVED}
@@ -83,6 +84,18 @@ class Judge:
         )
         sent = attrs.evolve(least.sent, case=case)
         return attrs.evolve(least, case=case, verdict=verdict, sent=sent, blame=blame)
+
+    def _shown_in_writing(self, blame: Blame) -> set[Verdict]:
+        """Return the verdicts of the written cases with this fault, in the same key.
+
+        A clause that breaks the script, as by another draw, shows in no key, so then any will do.
+        """
+        any_key = blame.key == SCRIPT and not blame.cards
+        return {
+            verdict
+            for fault, key, verdict in self._written
+            if fault == _fault(blame) and (any_key or key == blame.key)
+        }
 
     def _fails_if(self, required: bool, blame: Blame) -> Verdict:
         required = required and not any(card in self._changed for card in blame.cards)

@@ -5,8 +5,8 @@ import re
 from pathlib import Path
 
 import pytest
-from bugs import Bug, host_with, in_market
-from engines import Twin, conform_fixture, needs_node, play_on_kotx, starter  # noqa: F401
+from bugs import BUGS, Bug, host_with, in_market
+from engines import Twin, altered, conform_fixture, host, needs_node, play_on_kotx, starter  # noqa: F401
 
 from kotx.conformance import (
     Adapter,
@@ -111,6 +111,15 @@ def test_a_default_run_saves_a_failure_which_can_then_be_known(conform, tmp_path
     again = conform(*words, "--known-failures", "known", "--seed", 5)
     assert again.status == 0
     assert again.lines[-1].endswith("0 failed, 1 known to fail")
+
+
+@pytest.mark.slow
+def test_a_saved_list_of_failures_excuses_the_whole_of_the_next_run(conform, tmp_path):
+    command = host(tmp_path, BUGS["no income"][1:3], BUGS["no energy in Tokyo"][1:3])
+    altered(*[tmp_path / "host" / "market.py"] * 2, BUGS["a Keep card does nothing"][1:3])
+    words = ["--engine", command, "--part", "cards", "--scenarios", 300]
+    assert conform(*words, "--save-failures", "known").status == 1
+    assert conform(*words, "--known-failures", "known").status == 0
 
 
 @needs_node
