@@ -181,7 +181,7 @@ class _Improviser:
 
     def _choose(self, decision: Decision) -> Action:
         seat, moment, legal = self.ids[decision.seat], decision.moment, decision.actions
-        default = default_action(legal)
+        default, wish = default_action(legal), None
         if len(legal) == 1:
             chosen = legal[0]
         elif not self.engine.has_moment(moment):
@@ -196,7 +196,13 @@ class _Improviser:
             )
         if any(map(self.engine.lacks_face, chosen.args)):
             raise _Unplayable
-        listed = chosen != default and len(legal) > 1
+        # A `stay` that is listed can be followed by a `yield` that must be refused.
+        insists = wish or (self.rng and moment == "yield" and self.rng.random() < 0.5)
+        listed = (
+            len(legal) > 1
+            and self.engine.has_moment(moment)
+            and (chosen != default or bool(insists))
+        )
         self.asked.append(Answer(Choice(seat, chosen, moment), legal, listed))
         return chosen
 

@@ -111,12 +111,19 @@ class Tracer:
         seat, key = check
         for blame in self._found.values():
             rows = _at_work(least, check) + _at_work(least, (seat, blame.key))
-            if blame.cards or AtWork(blame.clause, blame.words, True) not in rows:
+            row = next((r for r in rows if r[:2] == (blame.clause, blame.words)), None)
+            if row is None:
                 continue
-            if self._has_failed(blame) and (key == blame.key or SCRIPT in (key, blame.key)):
+            related = key == blame.key or SCRIPT in (key, blame.key)
+            if row.particular and related and self._has_failed(blame):
                 return blame
-            if key == blame.key and _only_lead_up(least, cards, check):
-                return blame
+            changed = _changed_by(least, cards)
+            alike = (row.particular and all(changed)) or (
+                blame,
+                _error(least, check),
+            ) in self._errors
+            if key == blame.key and alike and not any(check in checks for checks in changed):
+                return blame  # the cards only set the scene
         return None
 
     def _name_cards(self, least: Failure, left: _Ids, key: str) -> tuple[_Ids, _Ids]:
@@ -192,12 +199,11 @@ def _at_work(failure: Failure, check: Check) -> list[AtWork]:
     return rows + clauses_at_work(failure.case, turn, failure.sent.turns[-1], check)
 
 
-def _only_lead_up(failure: Failure, cards: Collection[str], check: Check) -> bool:
-    """Return True if each card acts in kotx's game, but on something other than the wrong key."""
+def _changed_by(failure: Failure, cards: Collection[str]) -> list[set[tuple[str, str | None]]]:
+    """Return the seats and keys that each card changes in kotx's game, as far as events say."""
     acted: dict[str, set[tuple[str, str | None]]] = {}
     for event in (event for turn in failure.sent.turns for event in turn.events):
         if why := getattr(event, "why", ""):
             changed = failure.case.seats[getattr(event, "seat", 0)], _KEY_OF_EVENT.get(event.tag)
             acted.setdefault(why, set()).add(changed)
-    names = (cards_of(failure.case)[card].name for card in cards)
-    return all(name in acted and check not in acted[name] for name in names)
+    return [acted.get(cards_of(failure.case)[card].name, set()) for card in cards]
