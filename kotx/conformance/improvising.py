@@ -33,6 +33,8 @@ SEEN_BY_ALL = ("evolution_shown", "evolution_spent")
 """These decide only who is asked to pass, which no script shows, so no engine hears of them."""
 _IDLE = ("1", "2", "3", "celebrity", "destruction", "ouch")
 """Two of any of these faces do nothing, at a bare table."""
+_ORDERLY_ENDINGS = ("stars", "last-standing", "no-survivor", "capture")
+"""Any other win comes at once, and no rule says how much of the turn has happened by then."""
 _EXTRA_SIDES = (0, 0, 2, 6)  # more sides with one face, since fair dice seldom show four alike
 
 
@@ -263,7 +265,9 @@ class _Improviser:
 
     def _expected(self, state: State) -> State:
         """Leave out shuffled decks, which have no order, and `skips` if nothing can cause one."""
-        setup = self.game.rules.setup
+        setup, outcome = self.game.rules.setup, self.game.outcome
+        if outcome and outcome.reason not in _ORDERLY_ENDINGS:
+            return State({})
         skipping = setup.game == RACE or setup.evolutions or setup.expansions
         kept = {}
         for name, keys in state.sections().items():

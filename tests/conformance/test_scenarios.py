@@ -17,6 +17,7 @@ from kotx.conformance import (
     find_causes,
     load_cases,
 )
+from kotx.conformance.case_files import select
 from kotx.conformance.saving import save_generated
 
 CASES = {case.id: case for case in bundled_cases()}
@@ -158,6 +159,20 @@ def test_an_engine_that_keeps_its_own_deck_is_sent_only_its_own_cards():
     assert certify(twin, [CASES["new-york.price.fury"]], scenarios=40).ok
     decks = [case["position"]["table"].get("deck", ()) for case in twin.sent]
     assert {card for deck in decks for card in deck} == {*cards}
+
+
+@pytest.mark.slow
+def test_after_a_win_at_once_only_the_winner_is_compared():
+    def stops_counting(case, script):
+        for turn in play_on_kotx(case, script):
+            for seat in turn["state"]["seats"].values():
+                seat["stars"] += "top" in seat.get("levels", ())
+            wins.append(any("top" in s.get("levels", ()) for s in turn["state"]["seats"].values()))
+            yield turn
+
+    wins, engine = [], Adapter(stops_counting, games=["tokyo"], parts=["tower"], max_seats=2)
+    assert certify(engine, [], scenarios=400, selection=select(parts=["tower"])).ok
+    assert any(wins)
 
 
 class Careless(Twin):

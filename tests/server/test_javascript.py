@@ -98,7 +98,17 @@ def test_the_engine_plays_whole_games_with_the_pack():
 
 def passes(engine, *options):
     path = os.pathsep.join(filter(None, [str(EXAMPLES), ENV.get("PYTHONPATH")]))
-    report = run("kotx", "conform", "--engine", engine, "--strict", *options, PYTHONPATH=path)
+    report = run(
+        "kotx",
+        "conform",
+        "--engine",
+        engine,
+        "--strict",
+        "--scenarios",
+        500,
+        *options,
+        PYTHONPATH=path,
+    )
     return int(re.search(r"^(\d+) passed, 0 failed", report, re.M)[1])
 
 
