@@ -17,7 +17,8 @@ from kotx.conformance import (
     find_causes,
     load_cases,
 )
-from kotx.conformance.case_files import select
+from kotx.conformance.improvising import improvise
+from kotx.conformance.protocol import Capabilities
 from kotx.conformance.saving import save_generated
 
 CASES = {case.id: case for case in bundled_cases()}
@@ -161,18 +162,10 @@ def test_an_engine_that_keeps_its_own_deck_is_sent_only_its_own_cards():
     assert {card for deck in decks for card in deck} == {*cards}
 
 
-@pytest.mark.slow
 def test_after_a_win_at_once_only_the_winner_is_compared():
-    def stops_counting(case, script):
-        for turn in play_on_kotx(case, script):
-            for seat in turn["state"]["seats"].values():
-                seat["stars"] += "top" in seat.get("levels", ())
-            wins.append(any("top" in s.get("levels", ()) for s in turn["state"]["seats"].values()))
-            yield turn
-
-    wins, engine = [], Adapter(stops_counting, games=["tokyo"], parts=["tower"], max_seats=2)
-    assert certify(engine, [], scenarios=400, selection=select(parts=["tower"])).ok
-    assert any(wins)
+    claim = next(c for c in CASES.values() if c.rules[0] == "TOW-8" and c.turns[-1].winners)
+    last = improvise(claim, Capabilities(games=("tokyo",), parts=claim.uses)).case.turns[-1]
+    assert (last.winners, last.expect.seats) == (claim.turns[-1].winners, {})
 
 
 class Careless(Twin):
