@@ -58,7 +58,8 @@ def effects(city):
     values |= {name: [[city.attack]] for name in ("add", "change_die", "locked")}
     values |= {name: [1, -1] for name in ("stars", "energy", "dice", "rolls", "discount")}
     fields = attrs.fields_dict(Ability)
-    names = Ability(**dict.fromkeys(fields.keys() - {"rolled"}, 1)).effect_names()
+    given = {name: "a" if fields[name].type is str else True for name in fields.keys() - {"rolled"}}
+    names = Ability(**given).effect_names()
     return [
         (name, value)
         for name in names
