@@ -104,8 +104,6 @@ def passes(engine, *options):
         "--engine",
         engine,
         "--strict",
-        "--scenarios",
-        500,
         *options,
         PYTHONPATH=path,
     )
@@ -117,7 +115,13 @@ ADAPTER = shlex.join(["node", str(JAVASCRIPT / "adapter.js")])
 
 @pytest.mark.slow
 def test_the_engine_passes_what_the_python_host_does_without_power_cards(tmp_path):
-    passes("python -m host.adapter", "--json", str(report := tmp_path / "report.json"))
+    passes(
+        "python -m host.adapter",
+        "--scenarios",
+        0,
+        "--json",
+        str(report := tmp_path / "report.json"),
+    )
     results = json.loads(report.read_text("utf-8"))["results"]
     passed = {result["id"] for result in results if result["verdict"] == "pass"}
     wanted = [case for case in bundled_cases() if case.id in passed and "cards" not in case.uses]

@@ -21,7 +21,7 @@ from kotx.formats.starting import begin
 from kotx.games.packs import CITIES, Content
 from kotx.games.setups import Setup, players_of, plugins_for
 from kotx.kaiju import Ability, Card, Stage, hook
-from kotx.kaiju.cards.abilities import MODIFIERS
+from kotx.kaiju.cards.abilities import _NOT_EFFECTS, MODIFIERS
 from kotx.kaiju.cards.occasions import OCCASIONS, WINDOWS
 from kotx.new_york import BOROUGHS
 from kotx.new_york.moving import MovePhase
@@ -58,8 +58,7 @@ def effects(city):
     values |= {name: [[city.attack]] for name in ("add", "change_die", "locked")}
     values |= {name: [1, -1] for name in ("stars", "energy", "dice", "rolls", "discount")}
     fields = attrs.fields_dict(Ability)
-    given = {name: "a" if fields[name].type is str else True for name in fields.keys() - {"rolled"}}
-    names = Ability(**given).effect_names()
+    names = [name for name in fields if name not in _NOT_EFFECTS]
     return [
         (name, value)
         for name in names
