@@ -22,7 +22,7 @@ _HELD = ("cards", "evolutions", "hand", *CARD_DETAILS)
 _PLAIN: dict[str, tuple[object, ...]] = {"health": (HEALTH, 5), "stars": (0, 5), "energy": (0,)}
 """The values to try for a number: its default, and then one that is far from any edge."""
 _NEEDED = ("place", "space", "eliminated", "evolution_deck", "market", "deck", "stacks", "kong")
-_SHORT_DECK = 4
+_SHORT_DECK = 7  # enough for two sweeps, so that shrinking does not make a deck run out
 Simpler = Callable[[Fitted, Capabilities], Iterator[Case]]
 
 

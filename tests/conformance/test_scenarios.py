@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from bugs import BUGS, Bug, host_with, in_market
 from engines import Twin, altered, conform_fixture, host, needs_node, play_on_kotx, starter  # noqa: F401
+from host.market import CARDS
 
 from kotx.conformance import (
     Adapter,
@@ -203,6 +204,14 @@ def test_a_limit_is_checked_by_a_choice_that_must_be_left_over(engine):
     (result,) = certify(engine(three, parts=[]), [], scenarios=100).results
     assert result.case.id == "generated.tokyo.KOT-7.script"
     assert re.search(r"choices \w reroll .* @roll.*; refused \w reroll", explain(result))
+
+
+@pytest.mark.slow
+def test_shrinking_does_not_turn_a_bug_in_sweeping_into_one_of_an_empty_deck(engine):
+    offer = 'options += ["sweep"] * (me["energy"] >= SWEEP_COST'
+    once = in_market("", offer, f'{offer} and not self.piles["discards"]')
+    host = engine(once, cards=[*CARDS])
+    assert not certify(host, [], scenarios=1500, waive=["KOT-25"]).ok
 
 
 PROMO = """
