@@ -10,6 +10,7 @@ import attrs
 from kotx.conformance.case import Case, State, Turn
 from kotx.conformance.case_files import PARTS, Selection, bundled_cases
 from kotx.conformance.protocol import Capabilities
+from kotx.conformance.results import AS_KOTX_DOES, GENERATED
 from kotx.evolutions import STAND_IN
 from kotx.games.discovery import Behaviours, PluginLike
 from kotx.games.new import Source, make_setup
@@ -114,8 +115,8 @@ class Box:
         switches: Keys = {part: part in uses for part in PARTS if self.game != RACE} | options
         seats = tuple(zip(SEAT_NAMES, monsters, strict=False))
         return Case(
-            id="generated",
-            says="The engine plays these turns as kotx does.",
+            id=GENERATED,
+            says=AS_KOTX_DOES,
             rules=(),
             basis="ruling",
             generated=True,
@@ -127,7 +128,7 @@ class Box:
             turns=tuple(turns),
             setup=attrs.evolve(self.setup, seats=seats, **switches),
             outside=self.outside,
-            source="generated",
+            source=GENERATED,
         )
 
 

@@ -92,7 +92,7 @@ def padded(dice: Sequence[str], count: int, faces: Sequence[str]) -> Dice:
 
 
 class _Improviser:
-    """Plays one turn, or the set-up, and writes down its script."""
+    """Plays one turn, and writes down its script."""
 
     def __init__(
         self,

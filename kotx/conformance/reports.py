@@ -13,7 +13,7 @@ from kotx.conformance.case import ADAPTER, Case, State, Turn
 from kotx.conformance.case_files import bundled_cases
 from kotx.conformance.causes import Cause, find_causes
 from kotx.conformance.referee import play, start_game
-from kotx.conformance.requests import choices_of, other_monsters
+from kotx.conformance.requests import other_monsters, turns_as_sent
 from kotx.conformance.results import ERRORS, FAILS_RUN, Comparison, Result, Run, Verdict, is_same
 from kotx.core.components import Keys
 from kotx.core.words import pluralize, printable
@@ -155,14 +155,11 @@ def explain(result: Result, rerun: str = "", cause: Cause | None = None) -> str:
         rows.append(("position", "\n".join(_describe_position(case))))
         if case.setup.board and isinstance(rules := start_game(case).rules, Race):
             rows.append(("board", "\n".join(_describe_board(rules.board.plan))))
-        turns = case.turns if result.turn is None else case.turns[: result.turn + 1]
-        for n, turn in enumerate(turns):
-            if result.sent:  # as it was sent, with each choice's moment
-                traced = result.sent.turns[n]
-                turn = attrs.evolve(
-                    turn, choices=tuple(choices_of(traced)), draws=tuple(traced.draws)
-                )
-            rows.append((case.turn_label(n), "; ".join(_describe_script(turn))))
+        turns = turns_as_sent(result.sent) if result.sent else case.turns
+        turns = turns if result.turn is None else turns[: result.turn + 1]
+        rows += [
+            (case.turn_label(n), "; ".join(_describe_script(turn))) for n, turn in enumerate(turns)
+        ]
     if result.turn is not None:
         ours = [result.comparison.ours] if result.comparison else [*play(case)][result.turn :]
         rows += [("in kotx", "\n".join(map(str, traced.events))) for traced in ours[:1]]

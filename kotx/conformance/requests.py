@@ -7,7 +7,7 @@ import attrs
 
 from kotx.conformance.case import Case, Choice, Turn
 from kotx.conformance.protocol import Message
-from kotx.conformance.referee import Answer, TracedTurn
+from kotx.conformance.referee import Answer, Fitted, TracedTurn
 from kotx.core.actions import Action
 from kotx.formats.files import parse_toml
 from kotx.games.setups import rules_for
@@ -95,6 +95,14 @@ def choices_to_list(asked: Sequence[Answer]) -> list[Choice]:
 def choices_of(turn: TracedTurn) -> list[Choice]:
     """Return the choices to send for a turn, omitting decisions with one legal action."""
     return choices_to_list([decision for decision in turn.asked if len(decision.legal) > 1])
+
+
+def turns_as_sent(fitted: Fitted) -> tuple[Turn, ...]:
+    """Return a case's turns as an engine gets them: with every draw, and each choice's moment."""
+    return tuple(
+        attrs.evolve(turn, choices=tuple(choices_of(traced)), draws=tuple(traced.draws))
+        for turn, traced in zip(fitted.case.turns, fitted.turns, strict=True)
+    )
 
 
 def _encode_turn(case: Case, turn: Turn, traced: TracedTurn) -> Message:

@@ -48,6 +48,8 @@ Check = tuple[str, str]
 """A seat, or the table, and one of its keys."""
 GENERATED = "generated"
 """The first word in the id of a generated case."""
+AS_KOTX_DOES = "The engine plays these turns as kotx does."
+"""What every generated case says."""
 _COMMENT = re.compile(r"(^|\s)#.*")
 _UNJUDGED = (Verdict.UNSUPPORTED, *ERRORS, Verdict.NOT_RUN)
 

@@ -9,7 +9,7 @@ import attrs
 from kotx.conformance.case import Case
 from kotx.conformance.improvising import improvise
 from kotx.conformance.referee import Fitted
-from kotx.conformance.requests import choices_of
+from kotx.conformance.requests import turns_as_sent
 from kotx.conformance.results import ORDER, SCRIPT, WINNERS, Check, Result, Verdict
 from kotx.conformance.runner import Runner
 from kotx.conformance.simplifying import WAYS, Simpler, cards_at_work
@@ -102,11 +102,7 @@ def in_full(runner: Runner, failure: Failure) -> Failure | None:
         return failure
     if failure.case.position is None:
         return None
-    turns = tuple(
-        attrs.evolve(turn, choices=tuple(choices_of(trace)), draws=tuple(trace.draws))
-        for turn, trace in zip(failure.case.turns, failure.sent.turns, strict=True)
-    )
-    sketch = attrs.evolve(failure.case, turns=turns, generated=True)
+    sketch = attrs.evolve(failure.case, turns=turns_as_sent(failure.sent), generated=True)
     return experiment(runner, sketch, None if failure.wrong else failure.symptoms)
 
 

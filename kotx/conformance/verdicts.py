@@ -8,7 +8,15 @@ from kotx.conformance.case import Case
 from kotx.conformance.case_files import PARTS, bundled_cases
 from kotx.conformance.names import todays_ids
 from kotx.conformance.needs import cards_of
-from kotx.conformance.results import DISAGREEMENTS, GENERATED, SCRIPT, Blame, Result, Verdict
+from kotx.conformance.results import (
+    AS_KOTX_DOES,
+    DISAGREEMENTS,
+    GENERATED,
+    SCRIPT,
+    Blame,
+    Result,
+    Verdict,
+)
 from kotx.conformance.simplifying import cards_at_work
 from kotx.core.errors import describe_unknown, raise_if_errors
 from kotx.core.words import slug
@@ -74,7 +82,7 @@ class Judge:
         case = attrs.evolve(
             least.sent.case,
             id=f"{GENERATED}.{least.sent.case.game}.{name}",
-            says="The engine plays these turns as kotx does.",
+            says=AS_KOTX_DOES,
             rules=(blame.clause,) if blame.clause else (),
             source=GENERATED,
             basis="ruling",
