@@ -17,14 +17,14 @@ from random import Random
 import attrs
 
 import kotx
+from kotx.assembly.packs import CITIES, load_content
+from kotx.assembly.roster import boxes
+from kotx.assembly.setups import SEATS
 from kotx.cards import CardBought
 from kotx.core.effects import Call
 from kotx.core.steps import Step
 from kotx.core.words import slug
 from kotx.evolutions import STAND_IN, EvolutionPlayed, Evolutions
-from kotx.games.packs import CITIES, load_content
-from kotx.games.roster import boxes
-from kotx.games.setups import SEATS
 from kotx.kaiju import IN_PLAY, CardRule, Choose, GainEnergy, Offer, Plugin, Remember, hook, step
 
 MAX_DECISIONS = 20_000  # a long game has about a thousand

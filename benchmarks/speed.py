@@ -10,9 +10,9 @@ import random
 import time
 
 import kotx
+from kotx.assembly.roster import usual_monsters
 from kotx.bots import make_bot
 from kotx.embed import Pack
-from kotx.games.roster import usual_monsters
 
 TOWER_ONLY = {"evolutions": False, "cards": False}
 KONG_ONLY = {"evolutions": ["king-kong"]}

@@ -11,9 +11,9 @@ import zlib
 from pathlib import Path
 
 import kotx
+from kotx.assembly.roster import roster
 from kotx.bots import make_bot
 from kotx.core.native import is_compiled
-from kotx.games.roster import roster
 
 GAMES = 300
 

@@ -19,14 +19,14 @@ import typer.main
 
 import kotx
 import kotx.cli
+from kotx.assembly.packs import CITIES, load_content
 from kotx.core.hooks import Moment, StartOfGame, Trigger
 from kotx.core.steps import Step
 from kotx.evolutions.decks import STAND_IN
 from kotx.evolutions.hand import OWN_MOMENT, OwnMoment
-from kotx.games.packs import CITIES, load_content
 from kotx.kaiju import WINDOWS, CardRule, Held
-from kotx.kaiju.effects import Effect
-from kotx.kaiju.hooks import VALUE_HOOKS
+from kotx.kaiju.base.effects import Effect
+from kotx.kaiju.base.hooks import VALUE_HOOKS
 from kotx.new_york.hooks import VALUE_HOOKS as NEW_YORK_VALUES
 from kotx.new_york.rules import NewYork
 from kotx.tokyo.rules import VALUE_HOOKS as TOKYO_VALUES

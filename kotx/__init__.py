@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from kotx.assembly.new import new_game
+from kotx.assembly.storage import dumps, load, loads, replay, save
 from kotx.core.actions import Action
 from kotx.core.chance import CHANCE, Chance, Pick, Throw
 from kotx.core.errors import BadInput, IllegalAction, KotxError, MalformedAction, PluginError
@@ -12,8 +14,6 @@ from kotx.core.plugins import Plugin, hook
 from kotx.core.record import Record
 from kotx.core.steps import Outcome
 from kotx.core.view import Option, Prompt, View
-from kotx.games.new import new_game
-from kotx.games.storage import dumps, load, loads, replay, save
 from kotx.kaiju.view import CityView
 from kotx.tokyo.view import TokyoView
 
@@ -57,14 +57,14 @@ __all__ = [
 _LAZY = {
     "NewYorkView": "kotx.new_york.view",
     "RaceView": "kotx.race.view",
-    "catalogue": "kotx.games.catalogue",
+    "catalogue": "kotx.assembly.catalogue",
     "json_schema": "kotx.server.schema",
     "simulate": "kotx.simulation",
 }
 
 if TYPE_CHECKING:
     from kotx import odds
-    from kotx.games.catalogue import catalogue
+    from kotx.assembly.catalogue import catalogue
     from kotx.new_york.view import NewYorkView
     from kotx.race.view import RaceView
     from kotx.server.schema import json_schema

@@ -27,7 +27,7 @@ MONSTERS, RACE = ("tokyo", "new-york"), ("race",)
 AREAS = {
     "Towers": (MONSTERS, ["towers/*.py"]),
     "Evolutions and Beauty": (MONSTERS, ["evolutions/**/*.py"]),
-    "Abilities": (MONSTERS, ["kaiju/cards/abilities.py", "kaiju/cards/occasions.py"]),
+    "Abilities": (MONSTERS, ["kaiju/runtime/abilities.py", "kaiju/runtime/occasions.py"]),
     "Pack figures": (MONSTERS, ["data/kingkong_pack.toml"]),
     "Power Up! figures": (MONSTERS, ["data/evolutions.toml"]),
     "Race": (RACE, ["race/turn.py", "race/board.py"]),
@@ -118,8 +118,8 @@ def judge(original: Original) -> str:
 
 def _judge(original: Original) -> tuple[bool, bool] | None:
     try:
+        from kotx.assembly.packs import load_content
         from kotx.conformance import check
-        from kotx.games.packs import load_content
 
         for game in MONSTERS:
             load_content(game)

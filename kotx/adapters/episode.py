@@ -7,6 +7,8 @@ import attrs
 
 from kotx.adapters.features import Features, Vector, features_of
 from kotx.adapters.vocabulary import ActionPrefix, Vocabulary, vocabulary_of
+from kotx.assembly.new import Players
+from kotx.assembly.setups import GAMES, seats_in
 from kotx.bots.spelling import Numbers, default_players
 from kotx.core.actions import Action
 from kotx.core.chance import CHANCE
@@ -14,8 +16,6 @@ from kotx.core.errors import BadInput, IllegalAction, describe_unknown, quote
 from kotx.core.game import Game
 from kotx.core.words import slug
 from kotx.formats.files import as_int
-from kotx.games.new import Players
-from kotx.games.setups import GAMES, seats_in
 
 MAX_TURNS = 1000
 _MAX_TURNS = 1_000_000  # so that the most steps fit in OpenSpiel's 32 bits

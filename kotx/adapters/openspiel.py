@@ -10,12 +10,12 @@ from urllib import parse
 import attrs
 
 from kotx.adapters import requires_extra
+from kotx.assembly.new import new_game
+from kotx.assembly.setups import RACE, seats_in
 from kotx.core.chance import CHANCE, Pick, Throw
 from kotx.core.errors import BadInput, IllegalAction, PluginError, quote
 from kotx.core.view import View
 from kotx.core.words import slug
-from kotx.games.new import new_game
-from kotx.games.setups import RACE, seats_in
 
 with requires_extra("openspiel"):
     import numpy as np

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from kotx.assembly.setups import RACE
 from kotx.cards import CardsView
 from kotx.core.rules import Rules
-from kotx.games.setups import RACE
 from kotx.kaiju import IN_PLAY, Held
-from kotx.kaiju.cards.held import deck_of
+from kotx.kaiju.runtime.held import deck_of
 
 Axis = Sequence[str] | range
 """The words that label an axis, or with a range the seats."""

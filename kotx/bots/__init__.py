@@ -4,13 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 from inspect import signature
 from random import Random, getrandbits
 
+from kotx.assembly.setups import RACE
 from kotx.bots.bot import Bot, RandomBot
 from kotx.bots.brawler import Brawler
 from kotx.bots.racer import Racer
 from kotx.core.errors import BadInput, describe_unknown, quote
 from kotx.core.words import slug
 from kotx.formats.files import as_int
-from kotx.games.setups import RACE
 
 __all__ = [
     "BOTS",

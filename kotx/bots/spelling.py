@@ -5,12 +5,12 @@ from functools import cache, lru_cache
 from itertools import pairwise
 from typing import Any
 
+from kotx.assembly.new import new_game
+from kotx.assembly.roster import roster, usual_monsters
+from kotx.assembly.setups import RACE, SEATS
 from kotx.core.actions import Action
 from kotx.core.errors import PluginError
 from kotx.core.rules import Rules
-from kotx.games.new import new_game
-from kotx.games.roster import roster, usual_monsters
-from kotx.games.setups import RACE, SEATS
 
 END = "(end)"
 VERBS = (

@@ -7,16 +7,16 @@ from operator import add
 from typing import Any, NamedTuple
 
 from kotx import kaiju, odds
+from kotx.assembly.discovery import Behaviours
 from kotx.cards import Cards
 from kotx.cards.effects import BuyCard, MoveFromDeck, Sweep, TakeFree
 from kotx.cards.tokyo.dice import RerollDie
 from kotx.core.actions import Action
 from kotx.evolutions import Evolutions
 from kotx.evolutions.hand import PlayEvolution
-from kotx.games.discovery import Behaviours
 from kotx.kaiju import Ability, Card, Dice, Held, Step, less
-from kotx.kaiju.cards.abilities import MODIFIERS
-from kotx.kaiju.table import DICE, STARS_TO_WIN, Reward
+from kotx.kaiju.base.table import DICE, STARS_TO_WIN, Reward
+from kotx.kaiju.runtime.abilities import MODIFIERS
 from kotx.kaiju.view import CityView, MonsterView
 
 LOW_HEALTH = 5

@@ -3,9 +3,9 @@
 from typing import Any
 
 from kotx import Game
+from kotx.assembly.setups import content_of
 from kotx.core.words import join_words
 from kotx.evolutions import Evolutions
-from kotx.games.setups import content_of
 from kotx.race import Race, bundled_board
 
 _OUR_BOARD = "This board, its spinner and its cards are our invention, not the printed ones."

@@ -6,13 +6,13 @@ from typing import Annotated, Any
 from typer import Argument, echo
 
 import kotx
+from kotx.assembly.discovery import find_plugins
+from kotx.assembly.packs import CITIES, Content, File, load_content
+from kotx.assembly.roster import roster
 from kotx.cli.adaptations import adaptation_warnings
 from kotx.cli.user_code import PluginOption, import_plugins, load_with_plugins
 from kotx.core.words import join_words, pluralize, slug
 from kotx.formats.files import parse_toml, read_text
-from kotx.games.discovery import find_plugins
-from kotx.games.packs import CITIES, Content, File, load_content
-from kotx.games.roster import roster
 from kotx.race import Board, read_board
 
 _BOARD_KEYS = {"spinner", "paths", "red-cross", "kong"}

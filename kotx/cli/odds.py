@@ -5,11 +5,11 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from kotx.assembly.packs import CITIES, load_content
 from kotx.core.chance import Dice
 from kotx.core.errors import BadInput, describe_unknown
 from kotx.core.words import join_words, pluralize, slug
-from kotx.games.packs import CITIES, load_content
-from kotx.kaiju.table import DICE, ROLLS
+from kotx.kaiju.base.table import DICE, ROLLS
 from kotx.odds import MAX_DICE, number_stars, solve
 from kotx.tokyo import TOKYO
 

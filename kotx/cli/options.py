@@ -9,12 +9,12 @@ from typing import Annotated, Any
 
 from typer import Argument, Context, Option
 
+from kotx.assembly.new import Players
+from kotx.assembly.roster import player_ids, roster, usual_monsters
+from kotx.assembly.setups import GAMES, RACE, SEATS, seats_in
 from kotx.cli.user_code import PluginOption, import_plugins, is_import_path
 from kotx.core.errors import BadInput, describe_unknown, quote, raise_if_errors
 from kotx.core.words import slug
-from kotx.games.new import Players
-from kotx.games.roster import player_ids, roster, usual_monsters
-from kotx.games.setups import GAMES, RACE, SEATS, seats_in
 
 _SEAT_NUMBERS = {str(seat): seat for seat in range(SEATS.stop)}
 _RACERS = ["Ann", "Bob", "Cy", "Dee"]

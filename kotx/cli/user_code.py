@@ -10,10 +10,10 @@ from typing import Annotated, Any
 from typer import Option
 
 import kotx
+from kotx.assembly.discovery import find_plugins, only_plugins
 from kotx.bots import BotLike
 from kotx.core.errors import BadInput, describe_unknown, quote
 from kotx.core.game import Game
-from kotx.games.discovery import find_plugins, only_plugins
 
 PluginOption = Annotated[
     list[str] | None,

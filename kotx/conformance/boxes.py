@@ -7,17 +7,17 @@ from typing import Any
 
 import attrs
 
+from kotx.assembly.discovery import Behaviours, PluginLike
+from kotx.assembly.new import Source, make_setup
+from kotx.assembly.packs import CITIES
+from kotx.assembly.setups import RACE, content_of, seats_in
 from kotx.conformance.case import Case, State, Turn
 from kotx.conformance.case_files import PARTS, Selection, bundled_cases
 from kotx.conformance.protocol import Capabilities
 from kotx.conformance.results import AS_KOTX_DOES, GENERATED
 from kotx.evolutions import STAND_IN
-from kotx.games.discovery import Behaviours, PluginLike
-from kotx.games.new import Source, make_setup
-from kotx.games.packs import CITIES
-from kotx.games.setups import RACE, content_of, seats_in
 from kotx.kaiju import Card
-from kotx.kaiju.table import MONSTERS_FOR_TWO_INSIDE
+from kotx.kaiju.base.table import MONSTERS_FOR_TWO_INSIDE
 
 KING_KONG = "king-kong"
 SEAT_NAMES = "abcdef"

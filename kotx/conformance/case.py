@@ -6,11 +6,11 @@ from typing import Annotated, Any, Self
 
 import attrs
 
+from kotx.assembly.setups import Setup
 from kotx.core.actions import Action
 from kotx.core.chance import Dice
 from kotx.core.components import MID_TURN, Keys
 from kotx.formats.reading import Basis
-from kotx.games.setups import Setup
 
 TABLE = "table"
 ADAPTER = "ADAPTER"

@@ -10,6 +10,9 @@ from typing import Annotated, Any
 
 import attrs
 
+from kotx.assembly.discovery import Outside, PluginLike
+from kotx.assembly.new import make_setup
+from kotx.assembly.setups import GAMES, RACE, Setup, rules_for
 from kotx.cards import Cards
 from kotx.conformance.case import TABLE, Case, Choice, State, Turn
 from kotx.core.actions import Action, action
@@ -20,11 +23,8 @@ from kotx.evolutions import Beauty, Evolutions
 from kotx.formats.files import FilePath, check_version, parse_toml, read_text
 from kotx.formats.positions import PositionReader
 from kotx.formats.reading import Basis, Id, Name, Reader, between, known, label
-from kotx.games.discovery import Outside, PluginLike
-from kotx.games.new import make_setup
-from kotx.games.setups import GAMES, RACE, Setup, rules_for
 from kotx.kaiju import Face
-from kotx.kaiju.cards.positions import CARD_DETAILS
+from kotx.kaiju.runtime.positions import CARD_DETAILS
 from kotx.new_york.rules import NewYork
 from kotx.race import Race
 from kotx.towers import Towers

@@ -7,6 +7,8 @@ from typing import Any
 
 import attrs
 
+from kotx.assembly.discovery import PluginLike
+from kotx.assembly.new import Source
 from kotx.conformance.boxes import Box, boxes_for
 from kotx.conformance.case import ADAPTER, Case
 from kotx.conformance.case_files import Selection, bundled_cases
@@ -30,8 +32,6 @@ from kotx.conformance.simplifying import from_turn
 from kotx.conformance.tracing import Tracer
 from kotx.conformance.verdicts import Judge, read_waivers, size
 from kotx.core.errors import BadInput, raise_if_errors
-from kotx.games.discovery import PluginLike
-from kotx.games.new import Source
 
 MAX_TURNS = 100
 MAX_SHRUNK = 300

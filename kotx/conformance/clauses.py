@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from kotx.assembly.packs import CITIES
+from kotx.assembly.setups import RACE
 from kotx.conformance.case import ADAPTER, Case, Turn
 from kotx.conformance.referee import TracedTurn
 from kotx.conformance.results import ORDER, SCRIPT, WINNERS, Check
-from kotx.games.packs import CITIES
-from kotx.games.setups import RACE
-from kotx.kaiju.table import HEALTH, MONSTERS_FOR_TWO_INSIDE, STARS_TO_WIN
+from kotx.kaiju.base.table import HEALTH, MONSTERS_FOR_TWO_INSIDE, STARS_TO_WIN
 from kotx.race.plan import HOSPITAL, RED_CROSS, START
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from kotx.assembly.packs import CITIES, load_content
 from kotx.conformance.case import Case
 from kotx.conformance.case_files import PARTS, bundled_cases
 from kotx.conformance.names import todays_ids
@@ -10,7 +11,6 @@ from kotx.conformance.needs import cards_of
 from kotx.conformance.requests import options_of, other_monsters
 from kotx.conformance.results import Result, Run, Verdict
 from kotx.core.errors import describe_unknown
-from kotx.games.packs import CITIES, load_content
 
 _NOT_JUDGED = (Verdict.UNSUPPORTED, Verdict.NOT_RUN)
 

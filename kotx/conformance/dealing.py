@@ -8,7 +8,7 @@ import attrs
 
 from kotx.conformance.boxes import KING_KONG, SEAT_NAMES, Box, Keys, Piece, spare_cards
 from kotx.conformance.case import Case, State, Turn
-from kotx.kaiju.table import HEALTH, MONSTERS_FOR_TWO_INSIDE
+from kotx.kaiju.base.table import HEALTH, MONSTERS_FOR_TWO_INSIDE
 from kotx.new_york.board import BOROUGH_OF, BOX, UNITS
 from kotx.new_york.table import HIDDEN
 from kotx.tokyo import TOKYO

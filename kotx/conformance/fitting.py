@@ -10,6 +10,7 @@ from typing import Any
 
 import attrs
 
+from kotx.assembly.setups import rules_for
 from kotx.cards import Cards
 from kotx.conformance.case import ADAPTER, Case, Choice, State
 from kotx.conformance.names import translate
@@ -28,7 +29,6 @@ from kotx.conformance.referee import Fitted, TracedTurn
 from kotx.conformance.requests import attempts_of
 from kotx.conformance.results import first_difference
 from kotx.core.actions import action
-from kotx.games.setups import rules_for
 from kotx.kaiju import Card
 from kotx.tokyo import TOKYO
 

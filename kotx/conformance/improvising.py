@@ -10,6 +10,7 @@ from typing import Any
 
 import attrs
 
+from kotx.assembly.setups import RACE
 from kotx.conformance.case import Case, Choice, State, Turn
 from kotx.conformance.needs import ENTERING
 from kotx.conformance.protocol import Capabilities
@@ -22,9 +23,8 @@ from kotx.core.chance import Dice, Pick, Throw, without
 from kotx.core.errors import BadInput
 from kotx.core.game import Game
 from kotx.core.steps import Decision
-from kotx.games.setups import RACE
-from kotx.kaiju.events import Moved, Rerolled, Rolled
-from kotx.kaiju.rolling import FIRST_ROLL
+from kotx.kaiju.base.events import Moved, Rerolled, Rolled
+from kotx.kaiju.base.rolling import FIRST_ROLL
 from kotx.tokyo import TOKYO
 
 BOOKKEEPING = ("peeked", "extra_turns", "interrupted", "marks", "lingering")

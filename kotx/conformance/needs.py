@@ -6,6 +6,7 @@ from typing import Any
 
 import attrs
 
+from kotx.assembly.setups import RACE, rules_for
 from kotx.conformance.case import Case
 from kotx.conformance.protocol import Capabilities, Unsupported
 from kotx.conformance.referee import TracedTurn, play
@@ -13,10 +14,9 @@ from kotx.conformance.requests import choices_of, options_of, other_monsters
 from kotx.conformance.results import first_difference
 from kotx.core.errors import BadInput
 from kotx.core.rules import Rules
-from kotx.games.setups import RACE, rules_for
 from kotx.kaiju import IN_PLAY, AfterResolve, Card, Effects, Plugin, Remember, Table, hook
-from kotx.kaiju.effects import DISPLACED
-from kotx.kaiju.table import MONSTERS_FOR_TWO_INSIDE
+from kotx.kaiju.base.effects import DISPLACED
+from kotx.kaiju.base.table import MONSTERS_FOR_TWO_INSIDE
 from kotx.tokyo import TOKYO
 
 

@@ -6,13 +6,13 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 
 import attrs
 
+from kotx.assembly.packs import CITIES
+from kotx.assembly.setups import GAMES, SEATS
 from kotx.conformance.case import Choice, State, Turn
 from kotx.conformance.case_files import PARTS
 from kotx.core.errors import KotxError, quote
 from kotx.core.words import pluralize
 from kotx.formats.reading import Id, Name, Reader, between, known
-from kotx.games.packs import CITIES
-from kotx.games.setups import GAMES, SEATS
 from kotx.new_york.rules import NewYork
 from kotx.race import Race
 

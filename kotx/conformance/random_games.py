@@ -2,12 +2,12 @@
 
 from random import Random
 
+from kotx.assembly.setups import RACE
 from kotx.conformance.boxes import KING_KONG, SEAT_NAMES, Box, Keys, spare_cards
 from kotx.conformance.case import State, Turn
 from kotx.conformance.improvising import improvise
 from kotx.conformance.referee import Fitted
-from kotx.games.setups import RACE
-from kotx.kaiju.table import OUTSIDE
+from kotx.kaiju.base.table import OUTSIDE
 from kotx.new_york.board import BOROUGH_OF, BOX
 from kotx.new_york.table import HIDDEN
 from kotx.tokyo import TOKYO

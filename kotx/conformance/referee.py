@@ -5,6 +5,7 @@ from typing import Any
 
 import attrs
 
+from kotx.assembly.setups import rules_for
 from kotx.conformance.case import Case, Choice, State, Turn
 from kotx.conformance.protocol import TurnResult, describe_leftover
 from kotx.conformance.script import OffScript, Script
@@ -17,8 +18,7 @@ from kotx.core.plugins import Plugin
 from kotx.core.record import Start
 from kotx.core.steps import Decision
 from kotx.formats.starting import begin
-from kotx.games.setups import rules_for
-from kotx.kaiju.rolling import FIRST_ROLL
+from kotx.kaiju.base.rolling import FIRST_ROLL
 
 
 @attrs.frozen

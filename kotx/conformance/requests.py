@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 import attrs
 
+from kotx.assembly.setups import rules_for
 from kotx.conformance.case import Case, Choice, Turn
 from kotx.conformance.protocol import Message
 from kotx.conformance.referee import Answer, Fitted, TracedTurn
 from kotx.core.actions import Action
 from kotx.formats.files import parse_toml
-from kotx.games.setups import rules_for
 from kotx.race import Race
 from kotx.race.plan import numbered
 

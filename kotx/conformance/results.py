@@ -13,7 +13,7 @@ from kotx.conformance.protocol import Capabilities, TurnResult
 from kotx.conformance.referee import Fitted, TracedTurn, play
 from kotx.core.errors import BadInput, describe_unknown, quote
 from kotx.formats.files import FilePath, read_text
-from kotx.kaiju.cards.positions import CARD_DETAILS
+from kotx.kaiju.runtime.positions import CARD_DETAILS
 
 
 class Verdict(StrEnum):

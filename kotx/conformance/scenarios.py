@@ -5,6 +5,7 @@ from itertools import combinations
 from random import Random
 from typing import NamedTuple
 
+from kotx.assembly.setups import RACE
 from kotx.conformance.boxes import Box, Piece
 from kotx.conformance.case import Case
 from kotx.conformance.dealing import Dealer, Holding
@@ -12,7 +13,6 @@ from kotx.conformance.improvising import improvise
 from kotx.conformance.random_games import whole_game
 from kotx.conformance.referee import Fitted
 from kotx.conformance.simplifying import without_cards
-from kotx.games.setups import RACE
 
 _BARE = 600
 """The scenarios with no card in play, for each game."""

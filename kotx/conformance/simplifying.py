@@ -5,6 +5,7 @@ from typing import Any
 
 import attrs
 
+from kotx.assembly.packs import CITIES
 from kotx.conformance.case import Case, Choice, State, Turn
 from kotx.conformance.case_files import PARTS
 from kotx.conformance.improvising import BOOKKEEPING, SEEN_BY_ALL, compares, is_idle, padded
@@ -12,10 +13,9 @@ from kotx.conformance.needs import cards_of, strings_in
 from kotx.conformance.protocol import Capabilities
 from kotx.conformance.referee import Fitted
 from kotx.core.chance import without
-from kotx.games.packs import CITIES
-from kotx.kaiju.cards.positions import CARD_DETAILS
-from kotx.kaiju.events import Rerolled
-from kotx.kaiju.table import HEALTH, OUTSIDE
+from kotx.kaiju.base.events import Rerolled
+from kotx.kaiju.base.table import HEALTH, OUTSIDE
+from kotx.kaiju.runtime.positions import CARD_DETAILS
 from kotx.tokyo import TOKYO
 
 _HELD = ("cards", "evolutions", "hand", *CARD_DETAILS)

@@ -5,7 +5,7 @@ from kotx.embed.moments import MOMENTS, OutOfOrder
 from kotx.embed.pack import Pack
 from kotx.embed.requests import Choose, Draw, Policy, Request, Roll
 from kotx.embed.state import Answer
-from kotx.kaiju.effects import (
+from kotx.kaiju.base.effects import (
     AddFaces,
     Damage,
     Effect,

@@ -12,7 +12,7 @@ from kotx.core.words import slug
 from kotx.embed.host import HostTable
 from kotx.formats.reading import Reader
 from kotx.kaiju import Face
-from kotx.kaiju.table import HEALTH, OUTSIDE, City, Monster
+from kotx.kaiju.base.table import HEALTH, OUTSIDE, City, Monster
 from kotx.new_york.board import MANHATTAN, NAMES, NEW_YORK
 
 Described = Mapping[str, Any] | None

@@ -14,10 +14,10 @@ from kotx.core.plugins import Plugin
 from kotx.core.steps import Pause, Step, step
 from kotx.core.table import Player
 from kotx.core.view import PluginViews
-from kotx.kaiju import effects
-from kotx.kaiju.hooks import StartOfTurn
+from kotx.kaiju.base import effects
+from kotx.kaiju.base.hooks import StartOfTurn
+from kotx.kaiju.base.table import HEALTH, OUTSIDE, City, Monster, Table
 from kotx.kaiju.rules import MonsterRules
-from kotx.kaiju.table import HEALTH, OUTSIDE, City, Monster, Table
 from kotx.tokyo import Tokyo
 
 Phase = Literal["set-up", "between-turns", "rolling", "resolving", "resolved"]

@@ -4,12 +4,12 @@ from functools import lru_cache
 
 import attrs
 
+from kotx.assembly.discovery import Outside
+from kotx.assembly.packs import CITIES, Content
+from kotx.assembly.setups import Setup, content_of, players_of, plugins_for, with_outside
 from kotx.core.errors import BadInput, describe_unknown, raise_if_errors
 from kotx.embed.host import HostRules
 from kotx.embed.moments import MOMENTS, unmet_needs
-from kotx.games.discovery import Outside
-from kotx.games.packs import CITIES, Content
-from kotx.games.setups import Setup, content_of, players_of, plugins_for, with_outside
 
 
 @attrs.frozen

@@ -13,10 +13,10 @@ from kotx.embed.host import IDLE, AwaitDamage, HostTable, MarkPlace, Phase
 from kotx.embed.moments import OutOfOrder, may_be_rescued, needs_opening
 from kotx.embed.requests import describe_request
 from kotx.embed.state import Answer, PackState
-from kotx.kaiju import hooks
-from kotx.kaiju.damage import Settle
-from kotx.kaiju.rolling import dice_count
-from kotx.kaiju.table import DICE, HEALTH, Loss, Monster
+from kotx.kaiju.base import hooks
+from kotx.kaiju.base.damage import Settle
+from kotx.kaiju.base.rolling import dice_count
+from kotx.kaiju.base.table import DICE, HEALTH, Loss, Monster
 
 Seat = int | str
 _IN_A_TURN: tuple[Phase, ...] = ("rolling", "resolving", "resolved")

@@ -6,6 +6,9 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 
 from attrs import asdict, evolve
 
+from kotx.assembly.discovery import PluginLike
+from kotx.assembly.new import Players, Source, is_manual, make_setup, with_beauty_given
+from kotx.assembly.storage import outside_plugins
 from kotx.core.chance import Rng
 from kotx.core.errors import BadInput, quote, raise_if_errors
 from kotx.core.events import Event
@@ -19,15 +22,12 @@ from kotx.embed.requests import Policy, Request, as_action, describe_request, re
 from kotx.formats import saves
 from kotx.formats.positions import PositionReader
 from kotx.formats.reading import Reader
-from kotx.games.discovery import PluginLike
-from kotx.games.new import Players, Source, is_manual, make_setup, with_beauty_given
-from kotx.games.storage import outside_plugins
 from kotx.kaiju import IN_PLAY
-from kotx.kaiju.effects import Effect
+from kotx.kaiju.base.effects import Effect
 from kotx.migrations import upgrade
 
 if TYPE_CHECKING:
-    from kotx.games.catalogue import Catalogue
+    from kotx.assembly.catalogue import Catalogue
 
 Answer = list[Effect | Request]
 """What a `Pack` call returns: effects to apply in order, and then at most one request."""
@@ -142,7 +142,7 @@ class PackState:
 
     def catalogue(self) -> "Catalogue":
         """Return the game's fixed data, such as the card texts and the tower."""
-        from kotx.games.catalogue import catalogue
+        from kotx.assembly.catalogue import catalogue
 
         return catalogue(self._game)
 

@@ -17,25 +17,7 @@ from kotx.core.steps import Decision, Options, Step, step
 from kotx.core.table import Listener, Player, replace
 from kotx.core.words import mark_adapted, pluralize
 from kotx.formats.reading import Basis, Id, Name, between, known
-from kotx.kaiju.cards.abilities import Ability, Count, DiceChange, DiceCount, Face
-from kotx.kaiju.cards.card import Card
-from kotx.kaiju.cards.effects import (
-    AddCounters,
-    CardAsks,
-    CopyCard,
-    DiscardCard,
-    GiveCard,
-    GiveTokens,
-    Linger,
-    MarkCard,
-    PassCard,
-)
-from kotx.kaiju.cards.events import CardDiscarded, CardUsed, TokensChanged
-from kotx.kaiju.cards.held import IN_PLAY, Held, cards_in_play, count_tokens, deck_of, find_held
-from kotx.kaiju.cards.occasions import WINDOWS
-from kotx.kaiju.cards.rule import CardRule
-from kotx.kaiju.cards.runtime import CardSource, InPlayView
-from kotx.kaiju.effects import (
+from kotx.kaiju.base.effects import (
     AddFaces,
     Damage,
     Effect,
@@ -51,8 +33,8 @@ from kotx.kaiju.effects import (
     VisibleStep,
     Win,
 )
-from kotx.kaiju.events import Paid
-from kotx.kaiju.hooks import (
+from kotx.kaiju.base.events import Paid
+from kotx.kaiju.base.hooks import (
     AfterEnter,
     AfterLosses,
     AfterResolve,
@@ -90,10 +72,10 @@ from kotx.kaiju.hooks import (
     StartOfTurn,
     TurnEnding,
 )
-from kotx.kaiju.moves import STAY_OR_YIELD
-from kotx.kaiju.stages import Stage
-from kotx.kaiju.table import City, Loss, Monster, Table
-from kotx.kaiju.turn_effects import (
+from kotx.kaiju.base.moves import STAY_OR_YIELD
+from kotx.kaiju.base.stages import Stage
+from kotx.kaiju.base.table import City, Loss, Monster, Table
+from kotx.kaiju.base.turn_effects import (
     ChangeDice,
     ChangeLoss,
     EndTurnNow,
@@ -105,6 +87,24 @@ from kotx.kaiju.turn_effects import (
     TakeEnergy,
     Trim,
 )
+from kotx.kaiju.runtime.abilities import Ability, Count, DiceChange, DiceCount, Face
+from kotx.kaiju.runtime.card import Card
+from kotx.kaiju.runtime.effects import (
+    AddCounters,
+    CardAsks,
+    CopyCard,
+    DiscardCard,
+    GiveCard,
+    GiveTokens,
+    Linger,
+    MarkCard,
+    PassCard,
+)
+from kotx.kaiju.runtime.events import CardDiscarded, CardUsed, TokensChanged
+from kotx.kaiju.runtime.held import IN_PLAY, Held, cards_in_play, count_tokens, deck_of, find_held
+from kotx.kaiju.runtime.occasions import WINDOWS
+from kotx.kaiju.runtime.plugin import CardSource, InPlayView
+from kotx.kaiju.runtime.rule import CardRule
 
 __all__ = [
     "IN_CATALOGUE",

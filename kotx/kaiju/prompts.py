@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, ClassVar
 from kotx.core.actions import Action
 from kotx.core.view import Option, Prompt
 from kotx.core.words import capitalise, pluralize
-from kotx.kaiju.cards.effects import CardAsks
-from kotx.kaiju.cards.held import id_of
-from kotx.kaiju.cards.runtime import InPlayView
-from kotx.kaiju.effects import VisibleStep
-from kotx.kaiju.hooks import BeforeLoss, BeforePurchase
-from kotx.kaiju.turn_effects import ChangeDice
+from kotx.kaiju.base.effects import VisibleStep
+from kotx.kaiju.base.hooks import BeforeLoss, BeforePurchase
+from kotx.kaiju.base.turn_effects import ChangeDice
+from kotx.kaiju.runtime.effects import CardAsks
+from kotx.kaiju.runtime.held import id_of
+from kotx.kaiju.runtime.plugin import InPlayView
 
 if TYPE_CHECKING:
     from kotx.kaiju.view import CityView

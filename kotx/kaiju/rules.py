@@ -14,12 +14,12 @@ from kotx.core.plugins import Plugin
 from kotx.core.steps import Step
 from kotx.core.table import Player
 from kotx.formats.reading import between, known
-from kotx.kaiju import hooks
-from kotx.kaiju.damage import AfterElimination, take_off_the_table
-from kotx.kaiju.effects import Effect
-from kotx.kaiju.events import Rolled
-from kotx.kaiju.rolling import FirstRoll
-from kotx.kaiju.table import (
+from kotx.kaiju.base import hooks
+from kotx.kaiju.base.damage import AfterElimination, take_off_the_table
+from kotx.kaiju.base.effects import Effect
+from kotx.kaiju.base.events import Rolled
+from kotx.kaiju.base.rolling import FirstRoll
+from kotx.kaiju.base.table import (
     DICE,
     HEALTH,
     MAX_TURNS_OWED,
@@ -29,7 +29,7 @@ from kotx.kaiju.table import (
     Monster,
     Table,
 )
-from kotx.kaiju.turn import BeginTurn, EndTurn
+from kotx.kaiju.base.turn import BeginTurn, EndTurn
 from kotx.kaiju.view import CityView, attack_fields, monster_views
 
 T = TypeVar("T", bound=Table)

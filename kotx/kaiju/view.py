@@ -5,10 +5,10 @@ import attrs
 from kotx.core import view as core
 from kotx.core.chance import Dice
 from kotx.core.plain import IN_CATALOGUE
-from kotx.kaiju.damage import attack_targets
+from kotx.kaiju.base.damage import attack_targets
+from kotx.kaiju.base.rolling import dice_count
+from kotx.kaiju.base.table import DICE, City, Table
 from kotx.kaiju.prompts import Prompter
-from kotx.kaiju.rolling import dice_count
-from kotx.kaiju.table import DICE, City, Table
 
 
 @attrs.define(weakref_slot=False)

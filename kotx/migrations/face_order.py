@@ -4,7 +4,7 @@ from typing import Any
 
 from kotx.core.game import Game
 from kotx.kaiju import Held, cards_in_play
-from kotx.kaiju.cards.effects import runtime_of
+from kotx.kaiju.runtime.effects import runtime_of
 from kotx.new_york import NEW_YORK, NewYorkTable
 from kotx.new_york.order import interacting_faces, may_fall, victims
 

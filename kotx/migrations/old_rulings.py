@@ -31,8 +31,8 @@ from kotx.kaiju import (
     hook,
     step,
 )
-from kotx.kaiju.cards.runtime import CardsInPlay
 from kotx.kaiju.rules import MonsterRules
+from kotx.kaiju.runtime.plugin import CardsInPlay
 
 
 def old_rules(rules: Rules[Any]) -> Rules[Any]:

@@ -6,8 +6,8 @@ from kotx.core.game import Game
 from kotx.core.steps import Step, step
 from kotx.core.table import replace
 from kotx.kaiju import Table, cards_in_play
-from kotx.kaiju.cards.effects import runtime_of
-from kotx.kaiju.cards.held import Zone
+from kotx.kaiju.runtime.effects import runtime_of
+from kotx.kaiju.runtime.held import Zone
 
 _FREEZE_TIME = "cards:freeze-time"
 _ONCE_BEFORE_THE_LOSS = ("cards:drain", "cards:trash-thrower")

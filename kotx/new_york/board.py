@@ -4,7 +4,7 @@ import attrs
 
 from kotx.core.words import slug
 from kotx.formats.files import bundled_text, parse_toml
-from kotx.kaiju.table import City
+from kotx.kaiju.base.table import City
 
 MANHATTAN = "manhattan"
 

@@ -7,8 +7,8 @@ from kotx.core.actions import Action, action
 from kotx.core.chance import Dice, without
 from kotx.core.game import Game
 from kotx.core.steps import Decision, Step, step
-from kotx.kaiju.effects import VisibleStep
-from kotx.kaiju.gains import gain_energy, gain_stars, heal
+from kotx.kaiju.base.effects import VisibleStep
+from kotx.kaiju.base.gains import gain_energy, gain_stars, heal
 from kotx.new_york.board import TILES
 from kotx.new_york.events import BuildingUncovered, TileDestroyed, UnitMoved
 from kotx.new_york.hooks import OnDestroy

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from kotx.core.game import Game
 from kotx.core.steps import Step, step
-from kotx.kaiju import damage, gains
-from kotx.kaiju.table import FROM_DICE, Loss, Monster
+from kotx.kaiju.base import damage, gains
+from kotx.kaiju.base.table import FROM_DICE, Loss, Monster
 from kotx.new_york.board import ZONES
 from kotx.new_york.destruction import Destroy
 from kotx.new_york.events import TitleTaken

@@ -7,12 +7,12 @@ from typing import Literal
 from kotx.core.actions import Action, action
 from kotx.core.game import Game
 from kotx.core.steps import Decision, Step, step
-from kotx.kaiju.effects import DISPLACED
-from kotx.kaiju.gains import gain_stars
-from kotx.kaiju.hooks import AfterYield, OnStay
-from kotx.kaiju.moves import STAY_OR_YIELD, may_yield, move, yield_choices
-from kotx.kaiju.table import Monster
-from kotx.kaiju.turn_effects import Pay
+from kotx.kaiju.base.effects import DISPLACED
+from kotx.kaiju.base.gains import gain_stars
+from kotx.kaiju.base.hooks import AfterYield, OnStay
+from kotx.kaiju.base.moves import STAY_OR_YIELD, may_yield, move, yield_choices
+from kotx.kaiju.base.table import Monster
+from kotx.kaiju.base.turn_effects import Pay
 from kotx.new_york.board import MANHATTAN, NAMES, ZONES
 from kotx.new_york.table import NewYorkTable
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from kotx.core.game import Game
-from kotx.kaiju.damage import attack_targets
-from kotx.kaiju.table import MONSTERS_FOR_TWO_INSIDE
+from kotx.kaiju.base.damage import attack_targets
+from kotx.kaiju.base.table import MONSTERS_FOR_TWO_INSIDE
 from kotx.new_york import faces
 from kotx.new_york.board import BOROUGH_OF
 from kotx.new_york.destruction import targets

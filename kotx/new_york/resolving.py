@@ -6,7 +6,7 @@ from kotx.core.actions import action
 from kotx.core.chance import Dice
 from kotx.core.game import Game
 from kotx.core.steps import Decision, Step, step
-from kotx.kaiju.hooks import AfterResolve, Resolving
+from kotx.kaiju.base.hooks import AfterResolve, Resolving
 from kotx.new_york import faces
 from kotx.new_york.board import NEW_YORK
 from kotx.new_york.order import faces_to_order

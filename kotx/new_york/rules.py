@@ -7,9 +7,9 @@ from kotx.core.chance import Rng
 from kotx.core.components import Keys, Position
 from kotx.core.game import Game
 from kotx.core.steps import Step
-from kotx.kaiju.gains import gain_energy, gain_stars
+from kotx.kaiju.base.gains import gain_energy, gain_stars
+from kotx.kaiju.base.table import Monster
 from kotx.kaiju.rules import MonsterRules
-from kotx.kaiju.table import Monster
 from kotx.new_york import moving, positions
 from kotx.new_york.board import BOROUGHS, BUILDINGS, NEW_YORK, UNITS, ZONES
 from kotx.new_york.destruction import Uncover

@@ -3,8 +3,8 @@
 import attrs
 
 from kotx.core.chance import Dice
-from kotx.kaiju import table as kaiju
-from kotx.kaiju.damage import NO_TARGETS
+from kotx.kaiju.base import table as kaiju
+from kotx.kaiju.base.damage import NO_TARGETS
 from kotx.new_york.board import BOROUGH_OF, OUTER, ROOM
 
 HIDDEN = "hidden"

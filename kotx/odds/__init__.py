@@ -9,7 +9,7 @@ from math import fabs, fsum
 
 from kotx.core.chance import Dice
 from kotx.core.errors import BadInput, quote
-from kotx.kaiju.table import DICE
+from kotx.kaiju.base.table import DICE
 from kotx.odds.solver import (
     MAX_DICE,
     MAX_ROLLS,

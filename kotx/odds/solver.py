@@ -10,7 +10,7 @@ from kotx.core.chance import Dice, without
 from kotx.core.errors import BadInput, describe_unknown, quote
 from kotx.core.words import pluralize
 from kotx.formats.reading import between
-from kotx.kaiju.table import ROLLS
+from kotx.kaiju.base.table import ROLLS
 
 MAX_DICE = 12
 """The most dice that these functions take."""

@@ -8,6 +8,8 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_typ
 
 import attrs
 
+from kotx.assembly.catalogue import Catalogue
+from kotx.assembly.discovery import Behaviours
 from kotx.cards import Cards, CardsView
 from kotx.core.chance import Pick, Throw
 from kotx.core.converting import added_keys, is_sparse, sent_fields
@@ -19,10 +21,8 @@ from kotx.core.view import PluginViews, Prompt
 from kotx.embed import Request
 from kotx.embed.host import PackView
 from kotx.evolutions import Beauty, BeautyView, Evolutions, EvolutionsView
-from kotx.games.catalogue import Catalogue
-from kotx.games.discovery import Behaviours
 from kotx.kaiju import CardAsks
-from kotx.kaiju.cards.runtime import CardsInPlay, InPlayView
+from kotx.kaiju.runtime.plugin import CardsInPlay, InPlayView
 from kotx.migrations import old_rulings  # noqa: F401 - a view of an old save may show its step
 from kotx.new_york.destruction import Destroy
 from kotx.new_york.view import NewYorkView

@@ -3,8 +3,8 @@
 from concurrent.futures import Executor
 from typing import Any
 
+from kotx.assembly.new import Players
 from kotx.core.game import Game
-from kotx.games.new import Players
 from kotx.simulation.series import CHUNK, Bots, Interrupted, Progress, Simulation, WorkerDied
 from kotx.simulation.summary import Summary
 

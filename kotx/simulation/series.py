@@ -9,6 +9,8 @@ from typing import Annotated, Any, Self
 
 import attrs
 
+from kotx.assembly.new import Players, new_game
+from kotx.assembly.setups import Setup, rules_for
 from kotx.bots import (
     BOTS,
     Bot,
@@ -26,8 +28,6 @@ from kotx.core.record import Start
 from kotx.core.words import slug
 from kotx.formats.reading import Reader, between
 from kotx.formats.starting import begin
-from kotx.games.new import Players, new_game
-from kotx.games.setups import Setup, rules_for
 from kotx.simulation.summary import Summary, conditions_of
 from kotx.simulation.workers import map_tasks
 

@@ -5,15 +5,15 @@ from inspect import signature
 from itertools import product
 from typing import Any
 
+from kotx.assembly.discovery import PluginLike, find_plugins
+from kotx.assembly.new import Players, is_manual, new_game
+from kotx.assembly.packs import CITIES
+from kotx.assembly.roster import usual_monsters
+from kotx.assembly.setups import SEATS
 from kotx.core.chance import check_seed
 from kotx.core.errors import BadInput, describe_unknown, quote, raise_if_errors
 from kotx.core.plugins import Plugin
 from kotx.formats.files import as_int
-from kotx.games.discovery import PluginLike, find_plugins
-from kotx.games.new import Players, is_manual, new_game
-from kotx.games.packs import CITIES
-from kotx.games.roster import usual_monsters
-from kotx.games.setups import SEATS
 from kotx.testing.reference import ReferenceGame, check_determinism, check_saving, check_spelling
 from kotx.testing.secrecy import check_secrecy
 

@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from random import Random
 from typing import Any
 
+from kotx.assembly.new import Players, new_game
+from kotx.assembly.storage import dumps, loads
 from kotx.bots.spelling import Spelling
 from kotx.core.actions import action
 from kotx.core.errors import BadInput, PluginError
@@ -15,8 +17,6 @@ from kotx.core.table import BaseTable
 from kotx.core.words import join_words
 from kotx.formats.saves import plain
 from kotx.formats.starting import begin
-from kotx.games.new import Players, new_game
-from kotx.games.storage import dumps, loads
 from kotx.testing.guard import (
     USUAL_CAUSES,
     ContractViolation,

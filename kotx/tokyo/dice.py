@@ -5,10 +5,10 @@ from functools import lru_cache
 from kotx.core.chance import Dice
 from kotx.core.game import Game
 from kotx.core.steps import Step, step
-from kotx.kaiju.damage import attack
-from kotx.kaiju.gains import gain_energy, gain_stars, heal
-from kotx.kaiju.hooks import AfterResolve, Resolving
-from kotx.kaiju.table import FROM_DICE, OUTSIDE, Monster, Table
+from kotx.kaiju.base.damage import attack
+from kotx.kaiju.base.gains import gain_energy, gain_stars, heal
+from kotx.kaiju.base.hooks import AfterResolve, Resolving
+from kotx.kaiju.base.table import FROM_DICE, OUTSIDE, Monster, Table
 
 
 def number_stars(dice: Dice) -> int:

@@ -7,10 +7,10 @@ import attrs
 from kotx.core.actions import action
 from kotx.core.game import Game
 from kotx.core.steps import Decision, Step, step
-from kotx.kaiju.effects import DISPLACED, Leave
-from kotx.kaiju.hooks import AfterYield, OnStay
-from kotx.kaiju.moves import may_yield, move, yield_choices
-from kotx.kaiju.table import OUTSIDE, City, Reward, Table
+from kotx.kaiju.base.effects import DISPLACED, Leave
+from kotx.kaiju.base.hooks import AfterYield, OnStay
+from kotx.kaiju.base.moves import may_yield, move, yield_choices
+from kotx.kaiju.base.table import OUTSIDE, City, Reward, Table
 
 CITY, BAY = "city", "bay"
 NAMES = {CITY: "Tokyo City", BAY: "Tokyo Bay"}

@@ -6,10 +6,10 @@ from typing import ClassVar
 from kotx.core.game import Game
 from kotx.core.steps import Step
 from kotx.core.words import join_words
-from kotx.kaiju.gains import gain_energy, gain_stars
-from kotx.kaiju.moves import move
+from kotx.kaiju.base.gains import gain_energy, gain_stars
+from kotx.kaiju.base.moves import move
+from kotx.kaiju.base.table import MONSTERS_FOR_TWO_INSIDE, OUTSIDE, Monster, Reward, Table
 from kotx.kaiju.rules import MonsterRules
-from kotx.kaiju.table import MONSTERS_FOR_TWO_INSIDE, OUTSIDE, Monster, Reward, Table
 from kotx.tokyo import places
 from kotx.tokyo.dice import Resolve
 from kotx.tokyo.places import BAY, CITY, NAMES, TOKYO, TOKYO_FOR_TWO

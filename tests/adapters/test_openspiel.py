@@ -19,7 +19,7 @@ from open_spiel.python.observation import make_observation
 
 import kotx
 import kotx.adapters.openspiel
-from kotx.games.setups import Setup
+from kotx.assembly.setups import Setup
 
 NAMES = [f"kotx_{game.replace('-', '_')}" for game in GAMES]
 PLAIN = "kotx_tokyo(evolutions=false,cards=false)"

@@ -10,8 +10,8 @@ from rich.cells import cell_len
 
 import kotx
 from kotx import conformance
+from kotx.assembly.roster import usual_monsters
 from kotx.formats.files import bundled_text
-from kotx.games.roster import usual_monsters
 from kotx.simulation import simulate
 
 PACK = bundled_text("kingkong_pack.toml")

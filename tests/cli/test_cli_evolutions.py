@@ -8,10 +8,10 @@ import pytest
 from test_cli_play import ERASE, play, terminal  # noqa: F401
 
 import kotx
+from kotx.assembly.packs import load_content
 from kotx.cli.play.board import draw_city
 from kotx.cli.play.questions import question
 from kotx.cli.screen import console
-from kotx.games.packs import load_content
 
 # ruff: noqa: F811
 STAND_IN = "are a stand-in deck: our adaptation"

@@ -3,10 +3,10 @@
 import attrs
 import pytest
 
+from kotx.assembly import setups
+from kotx.assembly.packs import CITIES, load_content
 from kotx.conformance import bundled_cases, check, referee
 from kotx.conformance.needs import dry_run, needs_of
-from kotx.games import setups
-from kotx.games.packs import CITIES, load_content
 
 # The sentences that no engine can be held to. The case files say why the two power cards' are here.
 NOT_REQUIRED = {

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from kotx.assembly.packs import CITIES, load_content
+from kotx.assembly.setups import rules_for
 from kotx.conformance import bundled_cases, check
 from kotx.conformance.case import ADAPTER
-from kotx.games.packs import CITIES, load_content
-from kotx.games.setups import rules_for
 from kotx.race.board_files import bundled_board
 
 RULES = (Path(__file__).parents[2] / "docs" / "reference" / "rules.md").read_text("utf-8")

@@ -14,10 +14,10 @@ import pytest
 from engines import EXAMPLES, Twin, conform_fixture, host, needs_node, random_games, starter  # noqa: F401
 from host.adapter import engine as example_host
 
+from kotx.assembly.setups import GAMES
 from kotx.conformance import Verdict, bundled_cases, certify, check, load_cases
 from kotx.conformance.pytest_cases import case_tests
 from kotx.conformance.requests import other_monsters
-from kotx.games.setups import GAMES
 
 CASES = bundled_cases()
 HEALS_IN_TOKYO = {

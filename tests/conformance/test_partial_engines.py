@@ -11,11 +11,11 @@ from engines import ALL_KEYS, KeepsToItself, Twin, conform_fixture, needs_node, 
 from host.adapter import CAN, EVOLUTIONS, KEYS
 from host.market import CARDS
 
+from kotx.assembly.packs import load_content
+from kotx.assembly.roster import roster
 from kotx.conformance import Verdict, bundled_cases, certify, coverage, explain
 from kotx.conformance.case_files import PARTS, select
 from kotx.conformance.protocol import MOMENTS
-from kotx.games.packs import load_content
-from kotx.games.roster import roster
 
 CASES = {case.id: case for case in bundled_cases()}
 TOKYO = [case for case in CASES.values() if case.game == "tokyo"]

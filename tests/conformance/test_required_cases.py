@@ -10,7 +10,7 @@ import pytest
 from kotx.cards.events import CardBought, CardRevealed, DeckShuffled, MarketSwept
 from kotx.conformance import bundled_cases
 from kotx.conformance.referee import play
-from kotx.kaiju.events import Damaged, FacesAdded, Healed
+from kotx.kaiju.base.events import Damaged, FacesAdded, Healed
 
 CASES = bundled_cases()
 

@@ -12,9 +12,9 @@ import tomli_w
 from playing import NOTHING, RIVALS, duel, play, seat
 
 import kotx
+from kotx.assembly.packs import load_content
 from kotx.conformance import certify, read_cases
 from kotx.formats.files import bundled_text, parse_json, parse_toml
-from kotx.games.packs import load_content
 from kotx.race import read_board
 
 PACK = tomllib.loads(bundled_text("kingkong_pack.toml"))

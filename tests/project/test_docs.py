@@ -9,7 +9,7 @@ from manual import PAGES, PYTHON, ROOT, as_module, blocks, name_of, require_tool
 from playing import pure_only
 
 import kotx
-from kotx.games.packs import CITIES, load_content
+from kotx.assembly.packs import CITIES, load_content
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, PYTHON)], ids=name_of)

@@ -3,9 +3,9 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor
 import pytest
 
 import kotx
+from kotx.assembly.roster import usual_monsters
 from kotx.bots import RandomBot
 from kotx.formats.files import bundled_text
-from kotx.games.roster import usual_monsters
 from kotx.kaiju import Damage
 from kotx.simulation import Interrupted, Summary, play_game, simulate
 from kotx.simulation.series import MAX_TURNS

@@ -13,17 +13,17 @@ import pytest
 import tomli_w
 
 import kotx
+from kotx.assembly.packs import load_content
+from kotx.assembly.roster import roster
+from kotx.assembly.setups import GAMES
 from kotx.cli import main
 from kotx.conformance import Adapter
 from kotx.conformance.case_files import PARTS, select
 from kotx.conformance.certifying import trial
 from kotx.conformance.needs import strings_in
 from kotx.core.chance import Throw
-from kotx.games.packs import load_content
-from kotx.games.roster import roster
-from kotx.games.setups import GAMES
-from kotx.kaiju.cards.positions import CARD_DETAILS
-from kotx.kaiju.rolling import FIRST_ROLL
+from kotx.kaiju.base.rolling import FIRST_ROLL
+from kotx.kaiju.runtime.positions import CARD_DETAILS
 from kotx.new_york.rules import NewYork
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

@@ -14,9 +14,9 @@ from hypothesis import strategies as st
 from race_boards import sound_boards
 
 import kotx
+from kotx.assembly.packs import CITIES, load_content
 from kotx.core.native import is_compiled
-from kotx.games.packs import CITIES, load_content
-from kotx.kaiju.damage import unfinished_losses
+from kotx.kaiju.base.damage import unfinished_losses
 
 LONGEST_GAME = 5000  # decisions; random play needs a few hundred
 RIVALS = (

@@ -12,17 +12,17 @@ from types import SimpleNamespace
 import attrs
 
 from kotx import kaiju
+from kotx.assembly.packs import CITIES, Content
+from kotx.assembly.setups import Setup, players_of, plugins_for
 from kotx.cards.effects import BuyCard
 from kotx.cards.market import price
 from kotx.core.record import Start
 from kotx.evolutions import PowerUp
 from kotx.formats.reading import Reader
 from kotx.formats.starting import begin
-from kotx.games.packs import CITIES, Content
-from kotx.games.setups import Setup, players_of, plugins_for
 from kotx.kaiju import Ability, Card, Stage, hook
-from kotx.kaiju.cards.abilities import _NOT_EFFECTS, MODIFIERS
-from kotx.kaiju.cards.occasions import OCCASIONS, WINDOWS
+from kotx.kaiju.runtime.abilities import _NOT_EFFECTS, MODIFIERS
+from kotx.kaiju.runtime.occasions import OCCASIONS, WINDOWS
 from kotx.new_york import BOROUGHS
 from kotx.new_york.moving import MovePhase
 from kotx.new_york.rules import NewYork

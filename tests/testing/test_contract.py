@@ -10,7 +10,7 @@ import pytest
 from jackpot import Jackpot, Pot
 
 import kotx
-from kotx.games.packs import CITIES
+from kotx.assembly.packs import CITIES
 from kotx.kaiju import Choose, Draw, GainEnergy, Offer, Plugin, Said, call, hook, resumable
 from kotx.testing import check_plugin
 

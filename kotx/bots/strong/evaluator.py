@@ -7,7 +7,7 @@ from typing import NamedTuple
 from kotx import odds
 from kotx.bots.valuation import Change, Valuation
 from kotx.cards import Cards
-from kotx.kaiju.table import DICE, HEALTH, STARS_TO_WIN, City, Reward
+from kotx.kaiju.base.table import DICE, HEALTH, STARS_TO_WIN, City, Reward
 from kotx.kaiju.view import MonsterView
 from kotx.new_york.board import ZONES
 

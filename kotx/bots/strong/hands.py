@@ -8,7 +8,7 @@ import attrs
 from kotx import odds
 from kotx.core.chance import Dice
 from kotx.kaiju import Ability
-from kotx.kaiju.table import City, Monster, Table
+from kotx.kaiju.base.table import City, Monster, Table
 
 
 class Tally(NamedTuple):

@@ -11,7 +11,7 @@ from kotx.bots.strong.market import buying_power
 from kotx.bots.valuation import LOW_HEALTH, POINTS, Valuation
 from kotx.core.chance import Dice
 from kotx.evolutions import Beauty, BeautyView, Evolutions
-from kotx.kaiju.table import MONSTERS_FOR_TWO_INSIDE, STARS_TO_WIN, Reward
+from kotx.kaiju.base.table import MONSTERS_FOR_TWO_INSIDE, STARS_TO_WIN, Reward
 from kotx.kaiju.view import CityView, MonsterView
 from kotx.new_york import faces
 from kotx.new_york.board import BOROUGH_OF

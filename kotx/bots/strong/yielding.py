@@ -12,7 +12,7 @@ from kotx.bots.strong.evaluator import Evaluator, attack_chance, income
 from kotx.bots.strong.turn import TurnSolver
 from kotx.bots.valuation import NOTHING, Change, Valuation, combine
 from kotx.core.actions import Action
-from kotx.kaiju.table import OUTSIDE, STARS_TO_WIN, Reward
+from kotx.kaiju.base.table import OUTSIDE, STARS_TO_WIN, Reward
 from kotx.kaiju.view import CityView, MonsterView
 
 

@@ -10,6 +10,7 @@ from typer import Context, Option, echo
 
 import kotx
 from kotx import BadInput, Game
+from kotx.assembly.setups import RACE
 from kotx.bots import BOTS, Bot, derived_seed, for_each_seat, make_bot
 from kotx.cli.adaptations import adaptation_warnings
 from kotx.cli.options import (
@@ -25,7 +26,6 @@ from kotx.cli.user_code import import_bot, is_import_path, load_with_plugins
 from kotx.core.errors import describe_unknown, raise_if_errors
 from kotx.core.words import slug
 from kotx.formats.files import same_file
-from kotx.games.setups import RACE
 
 HUMAN = "human"
 PLAYERS = (HUMAN, *BOTS)

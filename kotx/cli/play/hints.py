@@ -6,12 +6,12 @@ from rich.console import RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
+from kotx.assembly.setups import RACE
 from kotx.bots import Racer, strong
 from kotx.cli.play import dice
 from kotx.cli.play.command import best_bot
 from kotx.core.actions import Action
 from kotx.core.chance import less
-from kotx.games.setups import RACE
 from kotx.kaiju.view import CityView
 from kotx.race.view import RaceView
 

@@ -10,7 +10,7 @@ from kotx.cards import CardBought, CardRevealed
 from kotx.cli.screen import label_grid
 from kotx.core.events import Event, GameEnded, GoesFirst, TurnStarted
 from kotx.core.words import join_words
-from kotx.kaiju.events import Damaged, Eliminated, Paid, Rerolled, Rolled
+from kotx.kaiju.base.events import Damaged, Eliminated, Paid, Rerolled, Rolled
 from kotx.new_york.events import BuildingUncovered
 from kotx.race.events import KongAttacked, Spun
 

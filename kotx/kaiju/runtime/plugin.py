@@ -16,11 +16,16 @@ from kotx.core.plain import IN_CATALOGUE
 from kotx.core.plugins import Plugin, hook, hook_options
 from kotx.core.rules import Rules
 from kotx.core.table import replace
-from kotx.kaiju.cards import positions
-from kotx.kaiju.cards.card import Card
-from kotx.kaiju.cards.effects import DiscardAll
-from kotx.kaiju.cards.events import CardCopied, CardMarked, CountersChanged, LastingEffectChanged
-from kotx.kaiju.cards.held import (
+from kotx.kaiju.base.damage import unfinished_losses
+from kotx.kaiju.base.gains import trim_health
+from kotx.kaiju.base.hooks import OnElimination
+from kotx.kaiju.base.stages import Stage
+from kotx.kaiju.base.table import City, Table
+from kotx.kaiju.runtime import positions
+from kotx.kaiju.runtime.card import Card
+from kotx.kaiju.runtime.effects import DiscardAll
+from kotx.kaiju.runtime.events import CardCopied, CardMarked, CountersChanged, LastingEffectChanged
+from kotx.kaiju.runtime.held import (
     END_OF_BLOW,
     IN_PLAY,
     Expiry,
@@ -30,13 +35,8 @@ from kotx.kaiju.cards.held import (
     id_of,
     originals,
 )
-from kotx.kaiju.cards.occasions import OCCASIONS
-from kotx.kaiju.cards.rule import CardRule, acts_on_victims
-from kotx.kaiju.damage import unfinished_losses
-from kotx.kaiju.gains import trim_health
-from kotx.kaiju.hooks import OnElimination
-from kotx.kaiju.stages import Stage
-from kotx.kaiju.table import City, Table
+from kotx.kaiju.runtime.occasions import OCCASIONS
+from kotx.kaiju.runtime.rule import CardRule, acts_on_victims
 
 S = TypeVar("S")
 Cards = tuple[Held, ...]

@@ -5,12 +5,12 @@ from kotx.core.errors import PluginError
 from kotx.core.game import Game
 from kotx.core.steps import step
 from kotx.core.table import replace
-from kotx.kaiju.effects import Effect
-from kotx.kaiju.events import DiceChanged, EnergyChanged, ExtraTurnEarned, Paid, TurnSkipped
-from kotx.kaiju.gains import trim_health
-from kotx.kaiju.hooks import OnDebt
-from kotx.kaiju.table import MAX_TURNS_OWED, Extra, Loss, Monster, Table
-from kotx.kaiju.turn import EndTurn
+from kotx.kaiju.base.effects import Effect
+from kotx.kaiju.base.events import DiceChanged, EnergyChanged, ExtraTurnEarned, Paid, TurnSkipped
+from kotx.kaiju.base.gains import trim_health
+from kotx.kaiju.base.hooks import OnDebt
+from kotx.kaiju.base.table import MAX_TURNS_OWED, Extra, Loss, Monster, Table
+from kotx.kaiju.base.turn import EndTurn
 
 
 @step("pay")

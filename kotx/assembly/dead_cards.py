@@ -13,7 +13,7 @@ from itertools import product
 from typing import NamedTuple
 
 from kotx.kaiju import Ability, Card, City
-from kotx.kaiju.cards.abilities import MODIFIERS
+from kotx.kaiju.runtime.abilities import MODIFIERS
 
 START, BEFORE_ROLL, FIRST_ROLL, ROLLING, ROLLED, RESOLVE, YIELD, ENTER, BUY, END, OVER = range(11)
 

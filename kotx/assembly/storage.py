@@ -7,6 +7,9 @@ from typing import Any
 
 from attrs import asdict
 
+from kotx.assembly import answers
+from kotx.assembly.discovery import Outside, PluginLike, find_plugins, only_plugins
+from kotx.assembly.setups import Setup, rules_for
 from kotx.core.errors import BadInput, KotxError, quote, raise_if_errors
 from kotx.core.events import Narrated
 from kotx.core.game import Game
@@ -15,9 +18,6 @@ from kotx.core.rules import Rules
 from kotx.formats import records, saves
 from kotx.formats.files import FilePath, read_text, write_text
 from kotx.formats.reading import Reader
-from kotx.games import answers
-from kotx.games.discovery import Outside, PluginLike, find_plugins, only_plugins
-from kotx.games.setups import Setup, rules_for
 from kotx.migrations import upgrade
 
 

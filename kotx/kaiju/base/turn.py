@@ -6,10 +6,10 @@ from kotx.core.events import TurnStarted
 from kotx.core.game import Game
 from kotx.core.steps import Step, step
 from kotx.core.turns import NextTurn
-from kotx.kaiju.events import TurnSkipped
-from kotx.kaiju.gains import trim_health
-from kotx.kaiju.hooks import AfterTurn
-from kotx.kaiju.table import STARS_TO_WIN, Monster, Table
+from kotx.kaiju.base.events import TurnSkipped
+from kotx.kaiju.base.gains import trim_health
+from kotx.kaiju.base.hooks import AfterTurn
+from kotx.kaiju.base.table import STARS_TO_WIN, Monster, Table
 
 if TYPE_CHECKING:
     from kotx.kaiju.rules import MonsterRules

@@ -7,9 +7,9 @@ from designing import card, token, write
 from witnesses import idle_effects, random_card
 
 import kotx
+from kotx.assembly.dead_cards import dead_parts
+from kotx.assembly.packs import CITIES, load_content
 from kotx.embed import Pack
-from kotx.games.dead_cards import dead_parts
-from kotx.games.packs import CITIES, load_content
 
 PLAYERS = ["rob", "mantis"]
 FEWER_DICE = {"dice": -1, "to": "others", "until": "end-of-turn"}
@@ -78,7 +78,7 @@ def test_a_new_embedded_pack_refuses_a_dead_ability(tmp_path):
 def test_what_was_stored_with_a_dead_ability_still_loads(tmp_path, monkeypatch):
     options = {"expansions": [expansion(tmp_path, "evolutions", card("Old", LOCK))], "seed": 1}
     with monkeypatch.context() as earlier_release:
-        earlier_release.setattr("kotx.games.packs.dead_parts", lambda card, city: ())
+        earlier_release.setattr("kotx.assembly.packs.dead_parts", lambda card, city: ())
         game = kotx.new_game("tokyo", PLAYERS, record=True, **options)
         pack = Pack("tokyo", PLAYERS, **options)
     load_content.cache_clear()

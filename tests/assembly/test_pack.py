@@ -10,7 +10,7 @@ import kotx
 from kotx.embed import GainStars, Pack
 from kotx.formats.files import bundled_text
 from kotx.kaiju import Ability
-from kotx.kaiju.cards.occasions import OCCASIONS
+from kotx.kaiju.runtime.occasions import OCCASIONS
 
 BUNDLED = bundled_text("kingkong_pack.toml")
 CITY = {"place": "city"}
@@ -373,4 +373,4 @@ def test_a_card_that_waits_for_what_its_game_lacks_is_refused():
         basis = "adapted"
     """
     with pytest.raises(kotx.BadInput, match='"destroy" never happens in tokyo'):
-        kotx.games.packs.load_content("tokyo", ("mine.toml", text), strict=True)
+        kotx.assembly.packs.load_content("tokyo", ("mine.toml", text), strict=True)

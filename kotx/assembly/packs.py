@@ -6,14 +6,14 @@ from typing import Annotated, Any
 
 import attrs
 
+from kotx.assembly.dead_cards import dead_parts
+from kotx.assembly.discovery import Behaviours, Outside
+from kotx.assembly.roster import roster
 from kotx.core.errors import BadInput, describe_unknown, raise_if_errors
 from kotx.core.words import slug
 from kotx.evolutions import STAND_IN, BeautyCard, PowerUp
 from kotx.formats.files import bundled_text, check_version, parse_toml
 from kotx.formats.reading import Name, Reader, between, known, label
-from kotx.games.dead_cards import dead_parts
-from kotx.games.discovery import Behaviours, Outside
-from kotx.games.roster import roster
 from kotx.kaiju import Card, CardRule, City, Count
 from kotx.new_york import NEW_YORK
 from kotx.tokyo import TOKYO

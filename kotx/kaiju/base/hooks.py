@@ -7,7 +7,7 @@ from kotx.core.game import Game
 from kotx.core.hooks import Moment, Offer, Trigger
 from kotx.core.steps import step
 from kotx.core.table import BaseTable, Listener
-from kotx.kaiju.table import Cause, Loss, Table
+from kotx.kaiju.base.table import Cause, Loss, Table
 
 
 @step("start-of-turn")

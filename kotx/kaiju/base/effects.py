@@ -7,10 +7,10 @@ from kotx.core.effects import Call
 from kotx.core.errors import PluginError
 from kotx.core.game import Game
 from kotx.core.steps import Step, step
-from kotx.kaiju import gains
-from kotx.kaiju.damage import hurt
-from kotx.kaiju.events import FacesAdded, Revived, Rolled, TurnLost
-from kotx.kaiju.table import MAX_DICE, MAX_FACES, MAX_TURNS_OWED, Loss, Monster, Table
+from kotx.kaiju.base import gains
+from kotx.kaiju.base.damage import hurt
+from kotx.kaiju.base.events import FacesAdded, Revived, Rolled, TurnLost
+from kotx.kaiju.base.table import MAX_DICE, MAX_FACES, MAX_TURNS_OWED, Loss, Monster, Table
 
 if TYPE_CHECKING:
     from kotx.kaiju.rules import MonsterRules

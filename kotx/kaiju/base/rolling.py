@@ -8,9 +8,9 @@ from kotx.core.actions import Action, action
 from kotx.core.chance import Dice
 from kotx.core.game import Game
 from kotx.core.steps import Decision, Options, Step, step
-from kotx.kaiju.events import Rerolled, Rolled
-from kotx.kaiju.hooks import Rolling
-from kotx.kaiju.table import DICE, MAX_DICE, ROLLS, Table
+from kotx.kaiju.base.events import Rerolled, Rolled
+from kotx.kaiju.base.hooks import Rolling
+from kotx.kaiju.base.table import DICE, MAX_DICE, ROLLS, Table
 
 FIRST_ROLL = "the first roll"
 _NO_DICE: Dice = ()

@@ -1,9 +1,9 @@
 """Gaining and losing stars and energy, and healing. Nothing goes below zero."""
 
 from kotx.core.game import Game
-from kotx.kaiju.events import EnergyChanged, Healed, HealthTrimmed, StarsChanged
-from kotx.kaiju.hooks import Gain, OnEnergy
-from kotx.kaiju.table import Cause, Monster, Table
+from kotx.kaiju.base.events import EnergyChanged, Healed, HealthTrimmed, StarsChanged
+from kotx.kaiju.base.hooks import Gain, OnEnergy
+from kotx.kaiju.base.table import Cause, Monster, Table
 
 
 def gain_stars(game: Game[Table], monster: Monster, amount: int, why: str) -> None:

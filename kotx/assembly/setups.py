@@ -9,6 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import attrs
 
+from kotx.assembly.discovery import Behaviours, Outside, only_plugins
+from kotx.assembly.packs import Content, File, load_content
+from kotx.assembly.roster import player_ids, seat_monsters
 from kotx.core.errors import BadInput, describe_unknown, quote, raise_if_errors
 from kotx.core.plugins import Plugin
 from kotx.core.rules import Rules
@@ -17,11 +20,8 @@ from kotx.core.words import slug
 from kotx.evolutions import STAND_IN, Beauty, EvolutionDeck, Evolutions, PowerUp, deck_of_monster
 from kotx.formats.files import as_int, parse_json
 from kotx.formats.reading import Id, Name, Reader
-from kotx.games.discovery import Behaviours, Outside, only_plugins
-from kotx.games.packs import Content, File, load_content
-from kotx.games.roster import player_ids, seat_monsters
 from kotx.kaiju import CardSource, City, Face, Held
-from kotx.kaiju.cards.runtime import CardsInPlay
+from kotx.kaiju.runtime.plugin import CardsInPlay
 from kotx.tokyo import Tokyo, TokyoForTwo
 from kotx.towers import Towers
 

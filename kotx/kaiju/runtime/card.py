@@ -9,9 +9,9 @@ import attrs
 from kotx.core.frozen import frozen_dict
 from kotx.core.words import mark_adapted, slug
 from kotx.formats.reading import Basis, Id, Name, between, one_of
-from kotx.kaiju.cards.abilities import Ability, Count, Fact
-from kotx.kaiju.cards.occasions import WINDOWS
-from kotx.kaiju.table import Table
+from kotx.kaiju.base.table import Table
+from kotx.kaiju.runtime.abilities import Ability, Count, Fact
+from kotx.kaiju.runtime.occasions import WINDOWS
 
 MAX_EFFECTS = 20
 Kind = Literal["keep", "discard", "permanent", "temporary", "token"]

@@ -5,7 +5,7 @@ from typing import ClassVar, Literal
 
 import attrs
 
-from kotx.kaiju.table import Table
+from kotx.kaiju.base.table import Table
 
 IN_PLAY = "cards-in-play"
 """The name of the plugin that keeps the cards, tokens and lasting effects in play."""

@@ -12,9 +12,13 @@ from kotx.core.hooks import Effects, Offer, Offers
 from kotx.core.plugins import Rule, hook_options, resumable
 from kotx.core.steps import Step
 from kotx.core.table import Listener
-from kotx.kaiju.cards.abilities import MODIFIERS, OVERRIDING, Ability
-from kotx.kaiju.cards.card import Card, lasting_kind
-from kotx.kaiju.cards.effects import (
+from kotx.kaiju.base.effects import Win
+from kotx.kaiju.base.stages import Stage
+from kotx.kaiju.base.table import OUTSIDE, City, Monster, Table
+from kotx.kaiju.base.turn_effects import ChangeDice, EndTurnNow, Pay
+from kotx.kaiju.runtime.abilities import MODIFIERS, OVERRIDING, Ability
+from kotx.kaiju.runtime.card import Card, lasting_kind
+from kotx.kaiju.runtime.effects import (
     AddCounters,
     CardAsks,
     DiscardCard,
@@ -23,13 +27,9 @@ from kotx.kaiju.cards.effects import (
     Linger,
     MarkCard,
 )
-from kotx.kaiju.cards.events import CardUsed
-from kotx.kaiju.cards.held import END_OF_BLOW, Held, Until, cards_in_play, deck_of
-from kotx.kaiju.cards.occasions import OCCASIONS, TRIGGERS, WINDOWS, Occasion
-from kotx.kaiju.effects import Win
-from kotx.kaiju.stages import Stage
-from kotx.kaiju.table import OUTSIDE, City, Monster, Table
-from kotx.kaiju.turn_effects import ChangeDice, EndTurnNow, Pay
+from kotx.kaiju.runtime.events import CardUsed
+from kotx.kaiju.runtime.held import END_OF_BLOW, Held, Until, cards_in_play, deck_of
+from kotx.kaiju.runtime.occasions import OCCASIONS, TRIGGERS, WINDOWS, Occasion
 
 _EXPIRY = {"end-of-turn": ("after_turn",), "next-turn": ("start_of_turn", "after_turn")}
 """A turn that is given up has no `start_of_turn`."""

@@ -9,11 +9,11 @@ import attrs
 from kotx.core.frozen import frozen_dict
 from kotx.core.steps import Step
 from kotx.formats.reading import Id, between, known, one_of
-from kotx.kaiju import effects, turn_effects
-from kotx.kaiju.cards.effects import GiveTokens
-from kotx.kaiju.cards.held import Until
-from kotx.kaiju.cards.occasions import OCCASIONS, TRIGGERS, WINDOWS
-from kotx.kaiju.table import MAX_DICE, Table
+from kotx.kaiju.base import effects, turn_effects
+from kotx.kaiju.base.table import MAX_DICE, Table
+from kotx.kaiju.runtime.effects import GiveTokens
+from kotx.kaiju.runtime.held import Until
+from kotx.kaiju.runtime.occasions import OCCASIONS, TRIGGERS, WINDOWS
 
 Face = Annotated[str, known("face")]
 """The name of a face of the game's dice."""

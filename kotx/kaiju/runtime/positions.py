@@ -8,12 +8,12 @@ from kotx.core.components import Keys, Position
 from kotx.core.errors import quote, raise_if_errors
 from kotx.core.table import replace
 from kotx.formats.reading import Id, between, known
-from kotx.kaiju.cards.abilities import Count
-from kotx.kaiju.cards.held import Held, deck_of, id_of, originals
-from kotx.kaiju.table import Table
+from kotx.kaiju.base.table import Table
+from kotx.kaiju.runtime.abilities import Count
+from kotx.kaiju.runtime.held import Held, deck_of, id_of, originals
 
 if TYPE_CHECKING:
-    from kotx.kaiju.cards.runtime import CardsInPlay, CardSource
+    from kotx.kaiju.runtime.plugin import CardsInPlay, CardSource
 
 _Card = Annotated[str, known("card or evolution")]
 

@@ -6,8 +6,11 @@ from kotx.core.errors import PluginError
 from kotx.core.game import Game
 from kotx.core.steps import Step, step
 from kotx.core.table import replace
-from kotx.kaiju.cards.events import CardDiscarded, CardPassed, TokensChanged
-from kotx.kaiju.cards.held import (
+from kotx.kaiju.base.damage import unfinished_losses
+from kotx.kaiju.base.effects import Effect, InHost
+from kotx.kaiju.base.table import Monster, Table
+from kotx.kaiju.runtime.events import CardDiscarded, CardPassed, TokensChanged
+from kotx.kaiju.runtime.held import (
     END_OF_BLOW,
     IN_PLAY,
     Held,
@@ -16,12 +19,9 @@ from kotx.kaiju.cards.held import (
     deck_of,
     find_held,
 )
-from kotx.kaiju.damage import unfinished_losses
-from kotx.kaiju.effects import Effect, InHost
-from kotx.kaiju.table import Monster, Table
 
 if TYPE_CHECKING:
-    from kotx.kaiju.cards.runtime import CardsInPlay
+    from kotx.kaiju.runtime.plugin import CardsInPlay
 
 
 def runtime_of(game: Game[Any]) -> "CardsInPlay":

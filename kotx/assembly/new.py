@@ -9,6 +9,16 @@ from typing import TYPE_CHECKING, Any, Concatenate, Literal, ParamSpec, Protocol
 
 import attrs
 
+from kotx.assembly.discovery import (
+    Outside,
+    PluginLike,
+    find_plugins,
+    installed_expansion,
+    only_plugins,
+)
+from kotx.assembly.packs import CITIES, File, load_content
+from kotx.assembly.roster import Seating
+from kotx.assembly.setups import RACE, Setup, board_of, rules_for
 from kotx.core.actions import action
 from kotx.core.chance import Rng
 from kotx.core.errors import BadInput, describe_unknown, quote, raise_if_errors
@@ -22,16 +32,6 @@ from kotx.formats.files import FilePath, is_file, parse_toml, read_text, with_in
 from kotx.formats.positions import PositionReader
 from kotx.formats.reading import Reader
 from kotx.formats.starting import begin
-from kotx.games.discovery import (
-    Outside,
-    PluginLike,
-    find_plugins,
-    installed_expansion,
-    only_plugins,
-)
-from kotx.games.packs import CITIES, File, load_content
-from kotx.games.roster import Seating
-from kotx.games.setups import RACE, Setup, board_of, rules_for
 
 if TYPE_CHECKING:
     from kotx.kaiju import Table

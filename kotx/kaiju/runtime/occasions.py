@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from kotx.kaiju.table import Table
+from kotx.kaiju.base.table import Table
 
 
 class Occasion(NamedTuple):

@@ -6,8 +6,8 @@ Victims defend, their losses land together, the fallen are rescued or eliminated
 from kotx.core.chance import less
 from kotx.core.game import Game
 from kotx.core.steps import Step, step
-from kotx.kaiju.events import Damaged, Eliminated
-from kotx.kaiju.hooks import (
+from kotx.kaiju.base.events import Damaged, Eliminated
+from kotx.kaiju.base.hooks import (
     AfterLosses,
     Attacked,
     AtZero,
@@ -19,8 +19,8 @@ from kotx.kaiju.hooks import (
     OnZero,
     TurnEnding,
 )
-from kotx.kaiju.table import OUTSIDE, Loss, Monster, Table
-from kotx.kaiju.turn import EndTurn
+from kotx.kaiju.base.table import OUTSIDE, Loss, Monster, Table
+from kotx.kaiju.base.turn import EndTurn
 
 NO_TARGETS = "no-targets"
 """The note of a turn in which an attack hits nobody, unless a rule says otherwise."""

@@ -1,9 +1,9 @@
 """What moving has in common in every city."""
 
 from kotx.core.game import Game
-from kotx.kaiju.events import Moved
-from kotx.kaiju.hooks import OnMove
-from kotx.kaiju.table import Monster, Table
+from kotx.kaiju.base.events import Moved
+from kotx.kaiju.base.hooks import OnMove
+from kotx.kaiju.base.table import Monster, Table
 
 
 def move(game: Game[Table], monster: Monster, place: str, reason: str, how: str) -> None:

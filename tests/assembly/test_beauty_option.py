@@ -4,9 +4,9 @@ import attrs
 import pytest
 
 import kotx
+from kotx.assembly.setups import rules_for
 from kotx.embed import Pack
 from kotx.formats.starting import begin
-from kotx.games.setups import rules_for
 
 pytestmark = pytest.mark.parametrize("game", ["tokyo", "new-york"])
 MAKERS = pytest.mark.parametrize("make", [kotx.new_game, Pack])

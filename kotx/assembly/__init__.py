@@ -1,0 +1,1 @@
+"""Assembling a game from its options, files and plugins, and storing it."""
