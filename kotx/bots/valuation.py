@@ -15,7 +15,7 @@ from kotx.core.actions import Action
 from kotx.evolutions import Evolutions
 from kotx.evolutions.hand import PlayEvolution
 from kotx.kaiju import Ability, Card, Dice, Held, Step, less
-from kotx.kaiju.base.table import DICE, STARS_TO_WIN, Reward
+from kotx.kaiju.base.table import DICE, MONSTERS_FOR_TWO_INSIDE, STARS_TO_WIN, Reward
 from kotx.kaiju.runtime.abilities import MODIFIERS
 from kotx.kaiju.view import CityView, MonsterView
 
@@ -100,6 +100,8 @@ class Change(NamedTuple):
     added: Dice = ()
     rerolled: Dice = ()
     rolls: int = 0
+    ends_turn: int = 0
+    """Above 0 if the bot gives up the rest of its turn."""
     options: tuple[Any, ...] = ()
     """The further changes of which the bot may then pick one."""
 
@@ -200,6 +202,30 @@ class Valuation:
         own_turn = self.view.active == self.me.seat
         return Change(damage=self.loss or own_turn * self.end_of_turn_damage())
 
+    def dice_to_resolve(self) -> bool:
+        """Return True if it is the bot's turn, and its dice have yet to be thrown or to resolve."""
+        view = self.view
+        early = not view.dice or view.moment in ("roll", "after-roll", "resolving")
+        return early and view.active == view.seat
+
+    def will_enter(self) -> bool:
+        """Return True if the bot is outside, and the centre has room for it."""
+        room = 1 + (len(self.rivals) + 1 >= MONSTERS_FOR_TWO_INSIDE)
+        return not self.me.inside and sum(rival.inside for rival in self.rivals) < room
+
+    def _turn_points(self) -> float:
+        """Return the points for the rest of the bot's turn, with its chance of a win."""
+        view, me, rivals = self.view, self.me, self.rivals
+        short = STARS_TO_WIN - me.stars - view.city.entry.stars * self.will_enter()
+        if short <= 0 and me.health > self.end_of_turn_damage():
+            return _WIN
+        if not self.dice_to_resolve():
+            return 0
+        hit = all(rival.seat in view.targets for rival in rivals)
+        lethal = max((rival.health for rival in rivals), default=0) if hit else odds.MAX_DICE + 1
+        wins = _win_chance(view.city.faces, view.city.attack, short, lethal)
+        return POINTS["win"] * wins - POINTS["end_turn"]
+
     # Offers.
 
     def of_action(self, action: Action) -> Change:
@@ -254,6 +280,8 @@ class Valuation:
         if seat == self.me.seat:
             if key in ("prevent", "immune") and self.loss:
                 return Change(damage=-min(self.loss, amount if key == "prevent" else self.loss))
+            if key == "end_turn":  # which also skips the losses at its end
+                return Change(damage=-self.end_of_turn_damage(), ends_turn=1)
             if key in ("stars", "energy", "heal", "damage", "enter", "leave", "win"):
                 fields: dict[str, Any] = {key: amount}
                 if key == "leave" and self.stake_income():
@@ -529,6 +557,7 @@ class Valuation:
             moves * (POINTS["enter"] if health > LOW_HEALTH else -2),
             fsum(_hit_points(*pair) for pair in hits) / (len(hits) or 1),
             self._dice_points(change) if change.changes_dice else 0,
+            -self._turn_points() if change.ends_turn and not wins else 0,
         )
         return fsum(terms)
 
@@ -575,6 +604,7 @@ _EFFECTS: Mapping[type, Callable[[Valuation, Any], Change]] = {
     kaiju.Leave: lambda v, e: v._to(e.seat, "leave"),
     kaiju.SkipTurn: lambda v, e: v._to(e.seat, "skip_turn"),
     kaiju.ExtraTurn: lambda v, e: v._to(e.seat, "extra_turn"),
+    kaiju.EndTurnNow: lambda v, e: v._to(e.seat, "end_turn"),
     kaiju.Win: lambda v, e: v._to(e.seat, "win"),
     kaiju.AddFaces: lambda v, e: Change(added=tuple(e.faces)),
     kaiju.ChangeDice: lambda v, e: Change(removed=tuple(e.old), added=tuple(e.new)),
@@ -615,6 +645,14 @@ def _health_points(health: int) -> float:
 def _hit_points(rival: MonsterView, hit: Hit) -> float:
     kills, wins = hit.damage >= rival.health, rival.stars < STARS_TO_WIN <= rival.stars - hit.stars
     return hit.damage + hit.stars + _KILL * kills + 0.5 * hit.leave * rival.inside - _WIN * wins
+
+
+@cache
+def _win_chance(faces: Dice, attack: str, stars: int, attacks: int) -> float:
+    """Return the chance that a usual roll brings so many stars, or so many attacks."""
+    return odds.chance(
+        lambda hand: odds.number_stars(hand) >= stars or hand.count(attack) >= attacks, faces=faces
+    )
 
 
 @cache

@@ -41,6 +41,8 @@ def taken(bot, action, me, rival, dice=BLANK, active="me", throws=(), **table):
 MINE = [  # the action, then the bot, its rival and its dice where that helps, and where not
     ("play giant-banana", ({"health": 6}, IN), ({}, IN)),
     ("play tune-up", ({"health": 3}, IN), ({"health": 9}, IN)),
+    ("play tune-up", ({"health": 3, "stars": 9}, {}), ({"health": 3, "stars": 19}, {})),
+    ("play tune-up", ({"health": 3}, IN), ({"health": 3}, {**IN, "health": 1})),
     ("play primal-bellow", ({}, {"stars": 5}), ({}, {"stars": 1})),
     ("play mega-purr", ({}, {"energy": 2}), ({}, {})),
     ("play mecha-blast", ({}, IN, ONE), ({}, IN, BLANK)),

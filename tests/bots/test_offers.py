@@ -80,6 +80,23 @@ def test_a_harmful_or_useless_offer_is_declined(bot, effects):
     assert "pray" not in play_turn(bot, {"energy": 3}, plugins=offering(*effects))[0]
 
 
+@pytest.mark.parametrize(
+    ("kong", "at", "rests"),
+    [
+        ({"health": 2}, "before_turn", True),
+        ({"health": 9}, "before_turn", False),
+        ({"health": 4, "stars": 19}, "before_turn", False),  # three of a number would win
+        ({"health": 9}, "after_roll", False),
+        ({"health": 9}, "buy", True),  # the turn has nothing more to bring
+        ({"health": 1, "stars": 19, "tokens": {"poison": 1}}, "before_turn", True),
+    ],
+)
+def test_an_offer_that_ends_the_turn_costs_what_the_turn_would_bring(bot, kong, at, rests):
+    plugins = offering(Heal(0, 6), GainEnergy(0, 1), kaiju.EndTurnNow(0), at=at)
+    taken, _ = play_turn(bot, kong, ["3 3 3 smash smash smash"], plugins=plugins)
+    assert ("pray" in taken) == rests
+
+
 def test_an_offer_that_hurts_a_rival_is_taken(bot):
     assert play_turn(bot, plugins=offering(Damage(1, 5)))[1].winners == [0]
 

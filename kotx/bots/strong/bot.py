@@ -61,13 +61,24 @@ class Strong(MonsterBot):
                 continue
             if change.changes_dice:
                 change = Change(points=valuation.points(change))
-            gains[offer] = evaluator.after(combine((base, change))) - now
+            instead = self._turn_chance(evaluator) if change.ends_turn else now
+            gains[offer] = evaluator.after(combine((base, change))) - instead
             buys = (e for e in view.effects.get(offer, ()) if isinstance(e, BuyCard))
             purchases += [Purchase(offer, buy.price, change) for buy in buys]
         for first, _, change in affordable_sets(purchases, view.me.energy):
             gain = evaluator.after(combine((base, change))) - now
             gains[action(first)] = max(gains[action(first)], gain)
         return gains
+
+    def _turn_chance(self, evaluator: Evaluator) -> float:
+        """Return the chance of winning if the bot plays the rest of its turn."""
+        view, valuation = evaluator.view, evaluator.valuation
+        if not valuation.dice_to_resolve():
+            return evaluator.after(valuation.baseline()._replace(enter=valuation.will_enter()))
+        solver = self._solver_for(view)
+        if not view.dice:
+            return solver.solution(min(view.me.dice, odds.MAX_DICE)).value()
+        return solver.chance(view.dice, view.rolls_left * (view.moment == "roll"))
 
     def _best_reroll(self, view: CityView, moves: Sequence[Action]) -> Action:
         """Return the best legal reroll, and of equals the one that keeps the most dice."""
@@ -79,17 +90,12 @@ class Strong(MonsterBot):
     def _dice_gain(self, valuation: Valuation, change: Change) -> float:
         view = valuation.view
         solver, left = self._solver_for(view), view.rolls_left * (view.moment == "roll")
-
-        def chance(dice: Dice, rolls: int) -> float:
-            if rolls and 0 < len(dice) <= odds.MAX_DICE and {*dice} <= {*view.city.faces}:
-                return solver.solution(len(dice)).value(dice, min(rolls, odds.MAX_ROLLS))
-            return solver.payoff(dice)
-
-        now, dice = chance(view.dice, left), replace_dice(view.dice, change.removed, change.added)
+        now = solver.chance(view.dice, left)
+        dice = replace_dice(view.dice, change.removed, change.added)
         hands = [dice]
         if change.rerolled:
             hands = [replace_dice(dice, change.rerolled, (face,)) for face in view.city.faces]
-        after = fsum(chance(hand, left + change.rolls) for hand in hands) / len(hands)
+        after = fsum(solver.chance(hand, left + change.rolls) for hand in hands) / len(hands)
         rest = valuation.points(change._replace(removed=(), added=(), rerolled=(), rolls=0))
         return after - now + solver.evaluator.weights.point * now * (1 - now) * rest
 

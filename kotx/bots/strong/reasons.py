@@ -82,10 +82,12 @@ def _offer(bot: Strong, valuation: Valuation, choice: Action, weighed: Weighed) 
     now = Evaluator(valuation).after(valuation.baseline())
     if not now:
         return f"It faces elimination as things stand, and rates this no worse than {name}."
-    if change.changes_dice or weighed[other][1].changes_dice:
+    ends_turn = change.ends_turn or weighed[other][1].ends_turn
+    if ends_turn or change.changes_dice or weighed[other][1].changes_dice:
         lead = f"{gain - others[other]:.1%}"
         verdict = "as good as" if lead == "0.0%" else f"{lead} likelier to win than"
-        return f"By the dice that each leaves, it rates this {verdict} {name}."
+        basis = "what its turn would bring" if ends_turn else "the dice that each leaves"
+        return f"By {basis}, it rates this {verdict} {name}."
     sentence = _chances(now + gain, now + others[other], name)
     parts: dict[Any, Any] = {
         words: change._replace(**{field: getattr(NOTHING, field)})

@@ -92,6 +92,12 @@ class TurnSolver:
             )
         return self._solutions[dice]
 
+    def chance(self, dice: Dice, rolls: int) -> float:
+        """Return the chance of winning from a roll, with so many rerolls left."""
+        if rolls and 0 < len(dice) <= odds.MAX_DICE and {*dice} <= {*self.view.city.faces}:
+            return self.solution(len(dice)).value(dice, min(rolls, odds.MAX_ROLLS))
+        return self.payoff(dice)
+
     def payoff(self, hand: Dice) -> float:
         """Return the chance of winning after a final hand."""
         return self.result(self.scorer.tally(hand))[0]
