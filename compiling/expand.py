@@ -28,7 +28,7 @@ CALLED_BY_USERS = {
 }
 """kotx checks the arguments of these, so that a wrong type gets kotx's error and not mypyc's."""
 EXTENDED_BY_USERS = {"Step", "Component", "MonsterBot", "Racer"}
-RETURNED_BY_USERS = {"Step", "Sale"}
+RETURNED_BY_USERS = {"Step", "Sale", "Gain"}
 """These hold any value, which kotx checks. Hooks' records are steps too, but keep their types."""
 NOT_NATIVE = (BaseException, Mapping, str)
 SUPPORTED = {

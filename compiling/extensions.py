@@ -17,7 +17,7 @@ from compiling.expand import expand
 COMPILED = """
     core/chance core/effects core/events core/game core/hooks core/plain core/plugins core/rules
     core/steps core/table core/turns core/view
-    kaiju/** tokyo/** new_york/** towers/** cards/** evolutions/**
+    kaiju/** tokyo/** new_york/** towers/** cards/** evolutions/** expansions/**
     race/events race/rules race/table race/turn race/view embed/host
     bots/brawler bots/monster bots/new_york bots/racer bots/valuation bots/strong/** odds/solver
 """

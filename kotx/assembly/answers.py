@@ -3,7 +3,7 @@
 This module is not compiled, so that both builds give the same errors.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from math import isfinite
 from numbers import Integral
@@ -16,10 +16,11 @@ from kotx.core.actions import RESIGN, action
 from kotx.core.effects import Arguments, Store
 from kotx.core.errors import PluginError, describe_unknown, quote
 from kotx.core.hooks import Offer, as_list
+from kotx.core.plugins import Rule
 from kotx.core.rules import Rules
 from kotx.core.steps import STEPS, Step
 from kotx.formats import saves
-from kotx.kaiju import ExtraTurn, Revive
+from kotx.kaiju import ExtraTurn, Gain, Revive
 
 _NAMES = {int: "a whole number", str: "text", bool: "True or False"}
 _SEAT_FIELDS = ("seat", "source", "to", "seller", "holder", "taken_from", "seized_from")
@@ -29,6 +30,11 @@ _LIMITS: dict[tuple[type, str], range] = {
     (Revive, "health"): range(2**62),
 }
 """The numbers that go onto the table as they are. Every other effect keeps its own in bounds."""
+_WORDS: dict[str, tuple[str, Callable[[Any], Sequence[str]]]] = {
+    "counted_faces": ("ordinary face", lambda rules: rules.city.faces),
+    "extra_dice": ("die of new_dice", lambda rules: [die.id for die in rules.city.extra_dice]),
+}
+"""The value hooks whose words the game goes on to look up."""
 
 
 class _Misfit(Exception):
@@ -40,7 +46,7 @@ class _Fault(Exception):
 
 
 def checked(
-    rules: Rules[Any], function: Callable[..., Any], rule: str, name: str, kind: str
+    rules: Rules[Any], function: Callable[..., Any], rule: Rule, name: str, kind: str
 ) -> Callable[..., Any]:
     """Return a rule's function, made to raise PluginError if its answer is not of its `kind`.
 
@@ -52,7 +58,7 @@ def checked(
         try:
             answer = function(*arguments)
             if kind == "state":
-                return checker.state(answer, rule)
+                return checker.state(answer, rule.name)
             if kind == "value":
                 return checker.value(answer, name, arguments[-1])
             fit = checker.offer if kind == "moment" else checker.effect
@@ -110,6 +116,10 @@ class _Checker:
                 raise _Misfit("expected a mapping from actions to their steps")
             steps = tuple[Step, ...]
             return {action(self.fit(a, str)): self.fit(answer[a], steps) for a in answer}
+        if isinstance(usual, Gain):
+            if not isinstance(answer, Gain):
+                raise _Misfit("expected a Gain, such as replace(gain, amount=0)")
+            return self.record(answer)
         if not isinstance(usual, tuple | list):
             return self.fit(answer, type(usual))
         if isinstance(answer, str) or not isinstance(answer, Iterable):
@@ -121,7 +131,12 @@ class _Checker:
             return self.offer(item)
         if _field_types(item.__class__):
             return self.record(item)
-        return self.seat(self.fit(item, int)) if hook == "attack_targets" else self.fit(item, str)
+        if hook == "attack_targets":
+            return self.seat(self.fit(item, int))
+        word = self.fit(item, str)
+        if hook in _WORDS and word not in (known := _WORDS[hook][1](self.rules)):
+            raise _Misfit(describe_unknown(_WORDS[hook][0], word, known))
+        return word
 
     def record(self, record: Any) -> Any:
         cls: Any = type(record)

@@ -55,7 +55,7 @@ class Catalogue(Plain):
     title: str
     players: tuple[Player, ...]
     cards: Mapping[str, Card]
-    """By key: `cards:ID` for a power card, `tokens:ID` for a token, and see `evolutions`."""
+    """By key: `cards:ID`, `tokens:ID`, or `DECK:ID` for a plugin's deck. See also `evolutions`."""
     evolutions: tuple[Mapping[str, str], ...]
     """For each seat, the key of each evolution that it could have, by id."""
     city: City | None
@@ -76,11 +76,11 @@ def catalogue(game: Game) -> Catalogue:
         rules.title,
         rules.players,
         dict(runtime.catalogue) if runtime else {},
-        runtime.evolutions if runtime else tuple({} for _ in rules.players),
+        runtime.own_cards if runtime else tuple({} for _ in rules.players),
         city,
         tower.tower if tower else None,
         beauty.card if beauty else None,
-        boroughs if city == new_york.NEW_YORK else None,
+        boroughs if city and city.game == new_york.NEW_YORK.game else None,
         _race_board(rules) if isinstance(rules, Race) else None,
     )
 

@@ -43,6 +43,7 @@ _OCCASIONS = {
     **dict.fromkeys(("after-roll", "roll"), Span([ROLLED])),
     **dict.fromkeys(("resolving", "attack", "wounding", "destroy", "superstar"), Span([RESOLVE])),
     **dict.fromkeys(("attacked", "wounded"), Span((), [RESOLVE])),
+    "rivals-roll": Span((), [ROLLED]),
     "stay": Span((), [YIELD], "inside"),
     **dict.fromkeys(("yield", "after-yield"), Span((), [YIELD], "outside")),
     "before-enter": Span((), [ENTER], "outside"),
@@ -75,9 +76,10 @@ _NOT_FOR_TOKENS = ("cost", "counters", "only_given", "cheaper_given")
 
 def dead_parts(card: Card, city: City) -> Iterator[tuple[str, str]]:
     """Yield the place within a card of each part that could never act, and the cause."""
-    if card.kind == "token":
+    if card.kind in ("token", "table"):
+        noun = "token" if card.kind == "token" else "table-wide card"
         for key in (key for key in _NOT_FOR_TOKENS if getattr(card, key)):
-            yield f".{key}", "a token is never bought or played; remove this key"
+            yield f".{key}", f"a {noun} is never bought or played; remove this key"
     evolution = card.kind in ("permanent", "temporary")
     got = card.play if evolution and card.play else "played"
     for key, facts in (("only_given", [card.only_given]), ("cheaper_given", card.cheaper_given)):
@@ -105,6 +107,9 @@ class _Check:
         """True if the rest of the card may have moved monsters just before."""
 
     def causes(self) -> Iterator[str]:
+        if self.ability.waits and self.ability.until == "end-of-turn" and self._comes_too_late():
+            yield f'{self.at} never comes in the rest of the turn; write until = "next-turn"'
+            return
         ability, city, names = self.ability, self.city, self.ability.effect_names()
         if self.when in ("destroy", "superstar") and not city.tiles:
             yield f'when = "{self.when}" never happens in {city.game}'
@@ -121,10 +126,19 @@ class _Check:
             elif cause := self._idle(name, points):
                 yield f"{name} could do nothing {context}: {cause}"
 
+    def _comes_too_late(self) -> bool:
+        starts, falls = (
+            _falls(when, self.city) for when in (self.card.play or "played", self.when)
+        )
+        return not any(
+            a.own_turn == b.own_turn and a.phase <= b.phase for a in starts for b in falls
+        )
+
     def _occasion(self) -> set[Point]:
         if self.moved and self.when == "enter":  # even as the turn starts
             return _points(_ANYWHERE, self.city)
-        points = _falls(self.when, self.city)
+        turned_up = self.card.kind == "table" and self.when == "played"
+        points = _points(_ANYWHERE, self.city) if turned_up else _falls(self.when, self.city)
         if self.moved:
             places = _places("any", self.city)
             return {point._replace(place=place) for point in points for place in places}

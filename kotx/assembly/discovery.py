@@ -1,6 +1,7 @@
-"""Finding what comes from outside kotx: plugins, card behaviours and expansions.
+"""Finding plugins, card behaviours and expansions by name.
 
-A name only picks among what is installed with an entry point. It is never an import path.
+A name only picks among what kotx ships, and what is installed with an entry point. It is never an
+import path.
 """
 
 import re
@@ -50,13 +51,17 @@ class Behaviours(Mapping[str, type[CardRule]]):
     def __getitem__(self, name: str) -> type[CardRule]:
         if name in self._given:
             return self._given[name]
-        for package in _BUNDLED:  # each is imported only if those before it lack the name
+        for (
+            package
+        ) in _behaviour_packages():  # each is imported only if those before it lack the name
             if name in (bundled := _bundled_behaviours(package)):
                 return bundled[name]
         return _installed_behaviour(name)
 
     def __iter__(self) -> Iterator[str]:
-        bundled = (name for package in _BUNDLED for name in _bundled_behaviours(package))
+        bundled = (
+            name for package in _behaviour_packages() for name in _bundled_behaviours(package)
+        )
         return iter(dict.fromkeys((*self._given, *bundled, *_entry_points(BEHAVIOURS).names)))
 
     def __len__(self) -> int:
@@ -64,19 +69,50 @@ class Behaviours(Mapping[str, type[CardRule]]):
 
 
 @cache
-def installed_expansion(name: str) -> tuple[str, tuple[str, ...]]:
-    """Return the text of an installed expansion, and the names of its package's plugins."""
-    from importlib.resources import files
-
+def installed_expansion(name: str) -> tuple[str, tuple[Plugin[Any], ...]]:
+    """Return the text of an installed or bundled expansion, and its package's plugins."""
     points = _entry_points(EXPANSIONS)
     found = [p for p in points if name in (p.name, p.dist and p.dist.name)]
     if not found:
-        cause = describe_unknown("installed expansion", name, sorted(points.names))
+        if name in bundled_expansions():
+            return _bundled_expansion(name)
+        known = [*bundled_expansions(), *sorted(points.names)]
+        cause = describe_unknown("installed expansion", name, known)
         raise BadInput(f"expansions: there is no such file, and {cause}")
     point = found[0]
     failure = f"the expansion {name!r} has no readable {EXPANSION_FILE} in {point.value}"
-    text = _call(lambda: (files(point.load()) / EXPANSION_FILE).read_text("utf-8-sig"), failure)
-    return text, tuple(sorted(point.dist.entry_points.select(group=PLUGINS).names))
+    text = _call(lambda: _text_in(point.load()), failure)
+    return text, find_plugins(sorted(point.dist.entry_points.select(group=PLUGINS).names))
+
+
+@cache
+def bundled_expansions() -> tuple[str, ...]:
+    """Return the names of the expansions that ship in kotx.expansions."""
+    from pkgutil import iter_modules
+
+    return tuple(sorted(module.name for module in iter_modules(import_module(EXPANSIONS).__path__)))
+
+
+def is_bundled(name: str, text: str) -> bool:
+    """Return True if an expansion is one that kotx ships, unchanged."""
+    return name in bundled_expansions() and text == _bundled_expansion(name)[0]
+
+
+@cache
+def _bundled_expansion(name: str) -> tuple[str, tuple[Plugin[Any], ...]]:
+    package = import_module(f"{EXPANSIONS}.{name}")
+    return _text_in(package), find_plugins(package.PLUGINS)
+
+
+def _text_in(package: Any) -> str:
+    from importlib.resources import files
+
+    return (files(package) / EXPANSION_FILE).read_text("utf-8-sig")
+
+
+def _behaviour_packages() -> Iterator[str]:
+    yield from _BUNDLED
+    yield from (f"{EXPANSIONS}.{name}" for name in bundled_expansions())
 
 
 def _entry_points(group: str) -> Any:
@@ -145,7 +181,10 @@ def _load(point: Any, kind: str) -> Any:
 def _installed(name: str) -> Plugin[Any]:
     points = _entry_points(PLUGINS)
     if name not in points.names:
-        cause = describe_unknown("plugin", name, sorted(points.names))
+        bundled = {p.name: p for each in bundled_expansions() for p in _bundled_expansion(each)[1]}
+        if name in bundled:
+            return bundled[name]
+        cause = describe_unknown("plugin", name, sorted({*points.names, *bundled}))
         raise PluginError(
             f"{cause}. Install its package, or pass the plugin itself in plugins=[...]"
         )

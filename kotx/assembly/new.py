@@ -12,6 +12,7 @@ import attrs
 from kotx.assembly.discovery import (
     Outside,
     PluginLike,
+    bundled_expansions,
     find_plugins,
     installed_expansion,
     only_plugins,
@@ -115,7 +116,8 @@ def new_game(
         tower_face: claim the tower with this face and not the pack's.
         two_player_variant: Tokyo pays energy in place of stars.
         pack: a pack file of your own in place of King Kong's, or its contents as a dict.
-        expansions: more content: packs as in `pack`, or the names of installed packages.
+        expansions: more content: `"anubis"`, `"berserk"`, `"transformation"`, the names of
+            installed packages, or packs as in `pack`.
         board: a board file of your own for the race, or its contents as a dict.
         plugins: further plugins, their classes, or the names of installed ones; and the classes
             of any card behaviours that are not installed.
@@ -198,7 +200,7 @@ def make_setup(
     if pack is not None or expansions:
         files, brought = _read_expansions(expansions)
         names = [getattr(plugin, "name", "") for plugin in only_plugins(outside)]
-        outside += find_plugins([name for name in brought if name not in names])
+        outside += tuple(dict.fromkeys(plugin for plugin in brought if plugin.name not in names))
         own = None if pack is None else _read_pack(pack, "pack")
         # Read here first, so that a fault names the file.
         load_content(next(iter(CITIES)), own, files, outside, strict=True)
@@ -233,16 +235,17 @@ def _seat(player: Any, named: bool) -> tuple[str | None, str | None]:
     return (player, None) if named else (None, player)
 
 
-def _read_expansions(expansions: Iterable[Source]) -> tuple[tuple[File, ...], list[str]]:
+def _read_expansions(expansions: Iterable[Source]) -> tuple[tuple[File, ...], list[Outside]]:
     """Return each expansion's name and text, and the plugins that the installed ones bring."""
     if isinstance(expansions, str | Mapping) or not isinstance(expansions, Iterable):
         raise BadInput(f"expansions: expected a list, not {quote(expansions)}")
     files: list[File] = []
-    plugins: list[str] = []
+    plugins: list[Outside] = []
     for number, given in enumerate(expansions, start=1):
         if isinstance(given, str) and re.fullmatch(r"[\w-]+", given) and not is_file(given):
-            text, brought = installed_expansion(given)
-            files.append((given, text))
+            name = slug(given) if slug(given) in bundled_expansions() else given
+            text, brought = installed_expansion(name)
+            files.append((name, text))
             plugins += brought
         else:
             files.append(_read_pack(given, f"expansions[#{number}]"))

@@ -7,14 +7,15 @@ from typing import Annotated, Any
 import attrs
 
 from kotx.assembly.dead_cards import dead_parts
-from kotx.assembly.discovery import Behaviours, Outside
+from kotx.assembly.discovery import Behaviours, Outside, only_plugins
 from kotx.assembly.roster import roster
 from kotx.core.errors import BadInput, describe_unknown, raise_if_errors
 from kotx.core.words import slug
 from kotx.evolutions import STAND_IN, BeautyCard, PowerUp
 from kotx.formats.files import bundled_text, check_version, parse_toml
 from kotx.formats.reading import Name, Reader, between, known, label
-from kotx.kaiju import Card, CardRule, City, Count
+from kotx.kaiju import Card, CardRule, CardSource, City, Count, Plugin
+from kotx.kaiju.runtime.occasions import OCCASIONS
 from kotx.new_york import NEW_YORK
 from kotx.tokyo import TOKYO
 from kotx.towers import Tower
@@ -53,10 +54,12 @@ class Content:
     """The monsters whose decks come from the pack or an expansion, and not from Power Up!."""
     cards: tuple[Card, ...] = ()
     tokens: tuple[Card, ...] = ()
+    decks: dict[str, tuple[Card, ...]] = attrs.field(factory=dict)
+    """The cards of each further `CardSource`, by its name."""
     market: int = 0
     sweep_cost: int = 0
     brought_by: dict[str, list[str]] = attrs.field(factory=dict)
-    """For each file, the sort of each thing in it: tower, evolution, card or token."""
+    """For each file, what each thing in it is: tower, evolution, card, token or a source's word."""
 
 
 @lru_cache(maxsize=32)
@@ -77,7 +80,7 @@ def load_content(
     stored game must open with the text that it carries.
     """
     users = pack is not None or bool(expansions)
-    reader = _ContentReader([*CITIES] if users else [game], Behaviours(outside), strict)
+    reader = _ContentReader([*CITIES] if users else [game], outside, strict)
     if cards or users:
         reader.read_power_decks()
     if evolutions or users:
@@ -89,11 +92,13 @@ def load_content(
 
 
 class _ContentReader(Reader):
-    def __init__(self, games: Sequence[str], behaviours: Behaviours, strict: bool) -> None:
+    def __init__(self, games: Sequence[str], outside: Sequence[Outside], strict: bool) -> None:
         super().__init__()
         self.contents = {game: Content(CITIES[game]) for game in games}
-        self.behaviours = behaviours
+        self.behaviours = Behaviours(outside)
+        self.plugins = only_plugins(outside)
         self.strict = strict
+        self.words: dict[str, Sequence[str]] = {}
         self.source = ""
         self.bundled = True
         self.expansion = False
@@ -140,13 +145,20 @@ class _ContentReader(Reader):
         hunts = any(card.behaviour == "hunt-for-beauty" for card in cards)
         if hunts and "beauty" not in raw and not any(c.beauty for c in contents):
             self.fault("beauty", "this table is missing, and hunt-for-beauty needs it")
-        if not raw.keys() - {"version"} and not self.faults:
+        if (
+            not raw.keys() - {"version"}
+            and not self.faults
+            and not (self.expansion and self.plugins)
+        ):
             self.fault("", "the pack is empty: it has no tower, card or monster")
 
     def _read_game(self, content: Content, raw: object, place: str) -> None:
         game, bundled = content.city.game, self.bundled
+        plugins = [plugin for plugin in self.plugins if game in (plugin.games or [game])]
+        sources = [p for p in plugins if isinstance(p, CardSource) and p.name not in _GAME_KEYS]
         self.words = {"monster": [*content.monsters, STAND_IN], **content.city.words()}
-        keys = self.keys(raw, _GAME_KEYS, place)
+        self.words["face"] = (*content.city.faces, *_extra_faces(plugins))
+        keys = self.keys(raw, {**_GAME_KEYS, **{source.name: Any for source in sources}}, place)
         content.market = keys.get("market", content.market)
         content.sweep_cost = keys.get("sweep_cost", content.sweep_cost)
         if tower := keys.get("tower"):
@@ -164,6 +176,12 @@ class _ContentReader(Reader):
         self.words = {**self.words, "token": [*(t.id for t in content.tokens), *new_tokens]}
         content.tokens += self._read_cards(content, tokens, f"{place}.tokens", "token")
         content.cards += self._read_cards(content, keys.get("cards", ()), f"{place}.cards", "card")
+        for source in sources:
+            here, earlier = f"{place}.{source.name}", content.decks.get(source.name, ())
+            self.words["when"] = [*source.occasions]
+            cards = self._read_cards(content, keys.get(source.name, ()), here, source.word, source)
+            content.decks[source.name] = earlier + cards
+        self.words["when"] = ()
         given: set[str] = set()
         for name, cards in keys.get("evolutions", {}).items():
             here = f"{place}.evolutions"
@@ -181,7 +199,14 @@ class _ContentReader(Reader):
                 content, cards, f"{here}.{name}", "evolution"
             )
 
-    def _read_cards(self, content: Content, raw: object, place: str, sort: str) -> tuple[Card, ...]:
+    def _read_cards(
+        self,
+        content: Content,
+        raw: object,
+        place: str,
+        sort: str,
+        source: CardSource[Any] | None = None,
+    ) -> tuple[Card, ...]:
         entries = self.read(raw, tuple[Any, ...], place) or ()
         if len(entries) > MAX_CARDS:
             self.fault(place, f"a deck has at most {MAX_CARDS} cards, not {len(entries)}")
@@ -189,11 +214,11 @@ class _ContentReader(Reader):
         cards: dict[str, Card] = {}
         for index, entry in enumerate(entries):
             here = (place + label(index, entry)).lstrip(".")
-            if card := self._read_card(content.city, entry, here, sort):
+            if card := self._read_card(content.city, entry, here, sort, source):
                 if cards.setdefault(card.id, card) is not card:
                     self.fault(here, f"another card already has the id {card.id!r}")
-                elif sort == "evolution" and self.borrowing:
-                    continue
+                elif sort == "evolution" and (self.borrowing or self.source == POWER_UP):
+                    continue  # a user's deck may be older than a card of ours with its name
                 elif self.expansion or sort != "evolution":
                     self._claim(
                         content.city.game,
@@ -206,13 +231,17 @@ class _ContentReader(Reader):
         content.brought_by.setdefault(self.source, []).extend([sort] * len(cards))
         return tuple(cards.values())
 
-    def _read_card(self, city: City, raw: Any, place: str, sort: str) -> Card | None:
+    def _read_card(
+        self, city: City, raw: Any, place: str, sort: str, source: CardSource[Any] | None
+    ) -> Card | None:
+        only_kind = "table" if source and source.table_wide else "token" if sort == "token" else ""
+        has_default = only_kind and isinstance(raw, dict) and "kind" not in map(slug, raw)
         card: Card | None = self.read(
-            {"kind": sort, **raw} if sort == "token" else raw, Card, place
+            {"kind": only_kind, **raw} if has_default else raw, Card, place
         )
         if card is None:
             return None
-        if (card.kind == "token") != (sort == "token"):
+        if card.kind != only_kind and (only_kind or card.kind in ("token", "table")):
             self.fault(f"{place}.kind", f"a {sort} cannot be of the kind {card.kind!r}")
         if sort == "card" and "cost" not in map(slug, raw):
             self.fault(place, "the key 'cost' is missing")
@@ -225,7 +254,7 @@ class _ContentReader(Reader):
             if card.worth is None and card.behaviour and behaviour
             else card.worth,
         )
-        faults = [*card.faults()]
+        faults = [*card.faults({**OCCASIONS, **source.occasions} if source else OCCASIONS)]
         if self.strict and not self.bundled and not faults:
             faults += dead_parts(card, city)
         self._note(place, faults)
@@ -249,3 +278,8 @@ class _ContentReader(Reader):
     def _note(self, place: str, faults: Iterable[tuple[str, str]]) -> None:
         for within, cause in faults:
             self.fault(place + within, cause)
+
+
+def _extra_faces(plugins: Sequence[Plugin[Any]]) -> list[str]:
+    """Return the faces of the plugins' dice. The dice are checked as the rules are built."""
+    return [face for p in plugins for die in p.new_dice for face in getattr(die, "faces", ())]

@@ -9,18 +9,19 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import attrs
 
-from kotx.assembly.discovery import Behaviours, Outside, only_plugins
+from kotx.assembly.discovery import Behaviours, Outside, is_bundled, only_plugins
 from kotx.assembly.packs import Content, File, load_content
 from kotx.assembly.roster import player_ids, seat_monsters
 from kotx.core.errors import BadInput, describe_unknown, quote, raise_if_errors
 from kotx.core.plugins import Plugin
 from kotx.core.rules import Rules
 from kotx.core.table import MAX_SEATS, Player, parse_seat
-from kotx.core.words import slug
+from kotx.core.words import join_words, slug
 from kotx.evolutions import STAND_IN, Beauty, EvolutionDeck, Evolutions, PowerUp, deck_of_monster
 from kotx.formats.files import as_int, parse_json
 from kotx.formats.reading import Id, Name, Reader
-from kotx.kaiju import CardSource, City, Face, Held
+from kotx.kaiju import MARKET_HOOKS, CardSource, City, Face, Held, rule_id
+from kotx.kaiju.runtime.hooks import RUNTIME_HOOKS
 from kotx.kaiju.runtime.plugin import CardsInPlay
 from kotx.tokyo import Tokyo, TokyoForTwo
 from kotx.towers import Towers
@@ -33,6 +34,8 @@ RACE = "race"
 GAMES = ("tokyo", "new-york", RACE)
 SEATS = range(2, MAX_SEATS + 1)
 RACE_SEATS = range(2, 5)
+CARD_HOOKS = (*MARKET_HOOKS, *RUNTIME_HOOKS)
+"""A rule may listen to these with the cards switched off."""
 
 
 def _switch_or_ids(raw: object) -> bool | tuple[str, ...]:
@@ -68,7 +71,9 @@ class Setup:
     board: str | None = None
     """A user's race board, as JSON."""
     plugins: tuple[str, ...] = ()
-    """The names of plugins from outside kotx."""
+    """The names of the plugins that the caller or an expansion brought."""
+    stand_ins: tuple[str, ...] = ()
+    """The monsters that borrow the stand-in deck in place of their own from Power Up!."""
 
 
 def seats_in(game: str) -> range:
@@ -81,18 +86,27 @@ def rules_for(setup: Setup, outside: tuple[Outside, ...] = ()) -> Rules[Any]:
     """Build the rules that a set-up describes, or return those already built."""
     if setup.game not in GAMES:
         raise BadInput(describe_unknown("game", setup.game, GAMES))
+    check_games(setup, outside)
     rules = _race(setup, only_plugins(outside)) if setup.game == RACE else _city(setup, outside)
     return with_outside(rules, setup, outside)
+
+
+def check_games(setup: Setup, outside: tuple[Outside, ...]) -> None:
+    """Raise BadInput if a plugin is for another game."""
+    for plugin in only_plugins(outside):
+        if plugin.games and setup.game not in plugin.games:
+            games = join_words(plugin.games)
+            raise BadInput(f"the plugin {plugin.name!r} is for {games}, not {setup.game}")
 
 
 def with_outside(rules: R, setup: Setup, outside: tuple[Outside, ...]) -> R:
     """Note on new rules what a user brought, and check the hooks of that user's cards."""
     rules.outside = outside
-    rules.trusted = not outside and setup.pack is None and not setup.expansions
-    if not rules.trusted and (runtime := rules.plugins.get(CardsInPlay.name)):
-        assert isinstance(runtime, CardsInPlay)
-        for key in runtime.catalogue:
-            rules.rule(runtime.name_of(Held(key, 0, 0)))
+    ours = all(isinstance(each, Plugin) and not each.is_outside for each in outside)
+    rules.trusted = ours and setup.pack is None and all(is_bundled(*e) for e in setup.expansions)
+    if not rules.trusted and CardsInPlay.name in rules.plugins:
+        for key in rules.plugin(CardsInPlay).catalogue:
+            rules.rule(rule_id(Held(key, 0, 0)))
     return rules
 
 
@@ -107,10 +121,12 @@ def _city(setup: Setup, outside: tuple[Outside, ...]) -> Rules[Any]:
         raise BadInput("two_player_variant: only Tokyo has one")
     plugins = plugins_for(setup, content, players, outside)
     if setup.game == "tokyo":
-        return (TokyoForTwo if setup.two_player_variant else Tokyo)(players, plugins, setup)
+        return (TokyoForTwo if setup.two_player_variant else Tokyo)(
+            players, plugins, setup, CARD_HOOKS
+        )
     from kotx.new_york.rules import NewYork
 
-    return NewYork(players, plugins, setup)
+    return NewYork(players, plugins, setup, CARD_HOOKS)
 
 
 def content_of(setup: Setup, outside: tuple[Outside, ...] = ()) -> Content:
@@ -171,10 +187,16 @@ def plugins_for(
     elif setup.draft:
         raise BadInput("draft: the evolutions are switched off")
     plugins = [*_tower(setup, content), *_beauty(setup, content, players), *sources]
-    if sources or setup.expansions:
-        seats = range(len(players))
-        plugins.append(CardsInPlay(content.city, seats, sources, content.tokens, behaviours))
-    return [*plugins, *only_plugins(outside)]
+    plugins += only_plugins(outside)
+    if not setup.expansions and not any(isinstance(plugin, CardSource) for plugin in plugins):
+        return plugins
+    cards = {**content.decks, "tokens": content.tokens}
+    runtime = CardsInPlay(content.city, range(len(players)), plugins, cards, behaviours)
+    for name in content.decks:
+        if not runtime.sources[name].catalogue:
+            cure = f"list them as [[{setup.game}.{name}]] in a file of `expansions`"
+            raise BadInput(f"the plugin {name!r} has no cards for {setup.game}; {cure}")
+    return [*runtime.plugins, runtime]
 
 
 def _power_up(setup: Setup, content: Content) -> PowerUp | None:
@@ -191,7 +213,8 @@ def _decks(setup: Setup, content: Content, players: Sequence[Player]) -> list[Ev
     raise_if_errors(
         f"evolutions: {describe_unknown('monster', m, content.monsters)}" for m in strange
     )
-    names = [p.monster if p.monster in content.evolutions else STAND_IN for p in players]
+    with_own = {*content.evolutions} - {*setup.stand_ins} | {*content.decks_in_packs}
+    names = [player.monster if player.monster in with_own else STAND_IN for player in players]
     return [
         deck_of_monster(name, content.evolutions.get(name, ()) if player.monster in chosen else ())
         for player, name in zip(players, names, strict=True)

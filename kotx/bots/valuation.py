@@ -13,7 +13,7 @@ from kotx.cards.effects import BuyCard, MoveFromDeck, Sweep, TakeFree
 from kotx.cards.tokyo.dice import RerollDie
 from kotx.core.actions import Action
 from kotx.evolutions import Evolutions
-from kotx.evolutions.hand import PlayEvolution
+from kotx.evolutions.effects import PlayEvolution
 from kotx.kaiju import Ability, Card, Dice, Held, Step, less
 from kotx.kaiju.base.table import DICE, MONSTERS_FOR_TWO_INSIDE, STARS_TO_WIN, Reward
 from kotx.kaiju.runtime.abilities import MODIFIERS

@@ -7,6 +7,7 @@ from kotx.cards.effects import (
     Peek,
     Sweep,
     TakeFree,
+    TakeTopCard,
 )
 from kotx.cards.events import CardBought, CardGained, CardRevealed
 from kotx.cards.market import Cards, price
@@ -28,6 +29,7 @@ __all__ = [
     "Sale",
     "Sweep",
     "TakeFree",
+    "TakeTopCard",
     "market_of",
     "price",
 ]

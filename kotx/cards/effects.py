@@ -1,6 +1,6 @@
 """Buying, sweeping, refilling and looking at the deck, as steps."""
 
-from typing import Any, Literal
+from typing import Literal
 
 from kotx.cards.events import (
     CardBought,
@@ -12,7 +12,7 @@ from kotx.cards.events import (
     MarketSwept,
     Peeked,
 )
-from kotx.cards.state import NAME, Market, Source
+from kotx.cards.state import CardPiles, Market, Source, market_of
 from kotx.kaiju import (
     BeforePurchase,
     Call,
@@ -26,6 +26,7 @@ from kotx.kaiju import (
     OnReveal,
     Pay,
     Said,
+    Skip,
     Step,
     Table,
     cards_in_play,
@@ -36,12 +37,12 @@ from kotx.kaiju import (
 )
 
 
-def _market(game: Game[Any]) -> tuple[Any, Market]:
-    """Return the plugin and its state. `check_plugin` wraps the plugin, so it has no one type."""
-    return game.rules.plugins[NAME], game.table.states[NAME]
+def _market(game: Game[Table]) -> tuple[CardPiles, Market]:
+    plugin = game.rules.plugin(CardPiles)
+    return plugin, plugin.state(game.table)
 
 
-def _restocked(game: Game[Table]) -> tuple[Any, Market]:
+def _restocked(game: Game[Table]) -> tuple[CardPiles, Market]:
     """KOT-25: return `_market`, once the discards have become a new deck if the deck is empty."""
     plugin, state = _market(game)
     if state.discards and not state.deck.next:
@@ -78,13 +79,10 @@ class CancelPurchase(Step):
     then: Call
 
     def run(self, game: Game[Table]) -> None:
-        for index in reversed(range(len(game.agenda))):
-            if isinstance(waiting := game.agenda[index], _Purchase):
-                seat, card = waiting.taking.seat, waiting.taking.card
-                del game.agenda[index:]
-                said = Said(seat, f"is kept from buying {_market(game)[0].cards[card].name}")
-                game.push(said, *self.then.answer(game, card))
-                return
+        for purchase in game.waiting(_Purchase)[-1:]:
+            seat, card = purchase.taking.seat, purchase.taking.card
+            said = Said(seat, f"is kept from buying {_market(game)[0].cards[card].name}")
+            game.push(Skip(_Purchase.tag, (said, *self.then.answer(game, card))))
 
 
 @step("cards.take-free")
@@ -101,6 +99,19 @@ class TakeFree(Effect):
         name = _market(game)[0].cards[self.card].name
         game.events.append(CardGained(self.seat, self.card, name, self.seller, self.source))
         game.push(_TakeCard(self.seat, self.card, self.source, self.seller))
+
+
+@step("cards.take-top")
+class TakeTopCard(Effect):
+    """Give a monster the top card of the deck for free, if the game has power cards."""
+
+    seat: int
+    why: str = ""
+
+    def apply(self, game: Game[Table], monster: Monster) -> None:
+        if market_of(game.table) and (candidates := _restocked(game)[1].deck.next):
+            card = game.rng.draw(candidates, self.seat, "a power card")
+            game.push(TakeFree(self.seat, card, "deck", None, self.why))
 
 
 @step("cards.move-from-deck")
@@ -143,7 +154,7 @@ class _TakeCard(Step):
                 return
             plugin.runtime.swap(game, held)
             number = held.number  # so that a copy of it stays one
-            steps.append(GainEnergy(self.seller, self.price, data.name))
+            steps.append(GainEnergy(self.seller, self.price, data.name, self.seat))
         elif card in state.pile(self.source):
             state = state.without(card, self.source)
         else:  # a rule took it while it was being paid for

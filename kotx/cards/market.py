@@ -6,12 +6,12 @@ from functools import cache, lru_cache
 from typing import Annotated, Any
 
 from kotx.cards.effects import BuyCard, Refill, Sweep, TakeFree
-from kotx.cards.state import NAME, CardsView, Holdings, Market, Sale, Source
+from kotx.cards.state import NAME, CardPiles, CardsView, Holdings, Market, Sale, Source
 from kotx.kaiju import (
+    MARKET_HOOKS,
     Buy,
     Card,
     CardRule,
-    CardSource,
     Deck,
     Game,
     Held,
@@ -20,6 +20,7 @@ from kotx.kaiju import (
     Offers,
     Position,
     Rng,
+    RuleId,
     Stage,
     Step,
     Table,
@@ -57,11 +58,11 @@ def _sweep(seat: int, cost: int) -> Offer:
     return Offer(seat, "sweep", Sweep(seat, cost))
 
 
-class Cards(CardSource[Market]):
+class Cards(CardPiles):
     """The plugin for power cards, named `cards`. It keeps the deck, the market and the discards."""
 
-    name = NAME
     word = "card"
+    new_hooks = MARKET_HOOKS
     seat_keys: Keys = {"peeked": Annotated[int, between(0, 9)]}  # noqa: RUF012
     table_keys: Keys = {  # noqa: RUF012
         "market": _Cards,
@@ -86,11 +87,9 @@ class Cards(CardSource[Market]):
         self.catalogue = {self.keys[card.id]: card for card in cards}
         self.box = Counter({card.id: card.copies for card in cards})
         self._sales = {card: Sale(card) for card in self.cards}
-        self.acting_in_market = {
-            card.id
-            for card in cards
-            if card.behaviour and behaviours[card.behaviour].listens_in("market")
-        }
+        coded = [(card.id, behaviours[card.behaviour]) for card in cards if card.behaviour]
+        self._in_market = {card for card, rule in coded if rule.listens_in("market")}
+        self._in_discards = {card for card, rule in coded if rule.listens_in("discards")}
 
     # Buying.
 
@@ -108,7 +107,8 @@ class Cards(CardSource[Market]):
                     where = sale.source if sale.seller is None else table.players[sale.seller].id
                 offer = _offer(seat, sale.card, cost, sale.source, sale.seller, where)
                 offers[sale.card + where] = offer
-        if funds >= self.sweep_cost and (state.market or state.deck.next or state.discards):
+        has_cards = state.market or state.deck.next or state.discards
+        if funds >= self.sweep_cost and has_cards and table.value("may_sweep", seat, True):
             return [*offers.values(), _sweep(seat, self.sweep_cost)]
         return list(offers.values())
 
@@ -130,15 +130,18 @@ class Cards(CardSource[Market]):
         state = self.state(game.table)
         self.update(game, replace(state, discards=(*state.discards, held.id)))
 
-    def in_force(self, state: Market) -> Sequence[str]:
-        acting = self.acting_in_market.intersection(state.market)
-        return [
-            self.runtime.name_of(Held(self.keys[c], 0, 0, zone="market")) for c in sorted(acting)
-        ]
+    def in_force(self, state: Market) -> Sequence[RuleId]:
+        ids: list[RuleId] = []
+        for card in sorted(self._in_market.intersection(state.market)):
+            ids += self.runtime.rules_for_all(self.keys[card], "market")
+        for card in sorted(self._in_discards.intersection(state.discards)):
+            ids += self.runtime.rules_for_all(self.keys[card], "discards")
+        return ids
 
     def same_rules(self, old: Market, new: Market) -> bool:
-        acting = self.acting_in_market
-        return not acting or acting.isdisjoint(old.market + new.market)
+        if self._in_discards:
+            return False
+        return not self._in_market or self._in_market.isdisjoint(old.market + new.market)
 
     # Views and positions.
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 import attrs
 
-from kotx.kaiju import IN_CATALOGUE, Card, Deck, Held, Table, without
+from kotx.kaiju import IN_CATALOGUE, Card, CardSource, Deck, Held, Table, without
 
 NAME = "cards"
 Ids = tuple[str, ...]
@@ -51,6 +51,17 @@ class Market:
         else:
             deck = Deck(deck.top, deck.pool, without(deck.bottom, card))
         return Market(deck, row + market, discards, peeked, self.bought)
+
+
+class CardPiles(CardSource[Market]):
+    """The part of the `cards` plugin that its steps use."""
+
+    name = NAME
+    size: int
+    """The number of cards in a full market."""
+    cards: dict[str, Card]
+    """The data of each power card, by id."""
+    keys: dict[str, str]
 
 
 def market_of(table: Table) -> Market | None:

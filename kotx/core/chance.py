@@ -4,8 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import combinations_with_replacement, product
-from math import factorial, prod
+from itertools import product
 from typing import Any, ClassVar, Self, TypeVar
 
 import attrs
@@ -48,31 +47,49 @@ class Chance(Pause):
 
 @attrs.frozen
 class Throw(Chance):
-    """A throw of `count` dice for a seat. Answer with `roll FACE ...`."""
+    """A throw of `count` like dice, and any `extra` ones. Answer with `roll FACE ...`."""
 
     seat: int
     count: int
     faces: tuple[str, ...]
-    """The faces of one die."""
+    """The face on each side of one of the like dice."""
     why: str
     """What the throw is for, in words, such as `a reroll`."""
+    extra: tuple[tuple[str, ...], ...] = ()
+    """The sides of each die of another kind in the same throw."""
     verb = "roll"
     tag: ClassVar[str] = "chance.throw"
 
+    @property
+    def dice(self) -> tuple[tuple[str, ...], ...]:
+        """The sides of every die in the throw."""
+        return (self.faces,) * self.count + self.extra
+
     def outcomes(self) -> dict[Action, float]:
-        each = factorial(self.count) / len(self.faces) ** self.count
-        return {
-            action(f"roll {' '.join(dice)}"): each / prod(map(factorial, Counter(dice).values()))
-            for dice in combinations_with_replacement(sorted(self.faces), self.count)
-        }
+        ways: dict[Dice, int] = {(): 1}
+        for sides in self.dice:
+            more: Counter[Dice] = Counter()
+            for rolled, count in ways.items():
+                for face in sides:
+                    more[tuple(sorted((*rolled, face)))] += count
+            ways = more
+        total = sum(ways.values())
+        return {action(f"roll {' '.join(rolled)}"): ways[rolled] / total for rolled in sorted(ways)}
 
     def check(self, answer: Action) -> None:
-        if answer.verb != "roll" or len(answer.args) != self.count:
-            dice = pluralize(self.count, "die", "dice")
-            raise IllegalAction(f"this throw ({self.why}) is of {dice}, not {quote(str(answer))}")
+        dice = self.dice
+        known = dict.fromkeys(face for sides in dice for face in sides)
+        others = "".join(f", one of them {' or '.join(dict.fromkeys(s))}" for s in self.extra)
+        wanted = pluralize(len(dice), "die", "dice") + others
+        misfit = IllegalAction(f"this throw ({self.why}) is of {wanted}, not {quote(str(answer))}")
+        if answer.verb != "roll" or len(answer.args) != len(dice):
+            raise misfit
         for face in answer.args:
-            if face not in self.faces:
-                raise IllegalAction(describe_unknown("face", face, self.faces))
+            if face not in known:
+                raise IllegalAction(describe_unknown("face", face, known))
+        for sides in self.extra:  # no two kinds of die share a face
+            if sum(face in sides for face in answer.args) != dice.count(sides):
+                raise misfit
 
 
 @attrs.frozen
@@ -130,12 +147,19 @@ class Rng:
         """Return a copy that gives the same numbers, and keeps no log."""
         return Rng(self.key, self.counter, self.manual, self.supplied)
 
-    def throw(self, faces: tuple[str, ...], count: int, seat: int, why: str) -> tuple[str, ...]:
-        """Throw `count` dice and return their faces. `seat` and `why` describe the `Throw`."""
-        if not count:
+    def throw(
+        self,
+        faces: tuple[str, ...],
+        count: int,
+        seat: int,
+        why: str,
+        extra: tuple[tuple[str, ...], ...] = (),
+    ) -> tuple[str, ...]:
+        """Throw dice and return their faces. The arguments are the fields of the `Throw`."""
+        if not count and not extra:
             return ()
         if self.manual or self.supplied:
-            return self._answer(Throw(seat, count, faces, why))
+            return self._answer(Throw(seat, count, faces, why, extra))
         self.counter += 1
         number = _number(self.key, self.counter)
         if count > _DICE_PER_NUMBER:
@@ -145,6 +169,10 @@ class Rng:
         for throws in _handfuls(faces, count):
             thrown += throws[number % len(throws)]
             number //= len(throws)
+        if extra:
+            key = _number(self.key, self.counter)
+            for place, sides in enumerate(extra, start=1):
+                thrown += (sides[_number(key, -place) % len(sides)],)
         if self.log is not None:
             self.log.append(f"roll {' '.join(sorted(thrown))}")
         return thrown

@@ -47,6 +47,10 @@ class Component:
         """Return the steps, such as draws, that a new table needs before the first decision."""
         return ()
 
+    def opening(self, table: Any, first: int) -> Sequence[Step]:
+        """Return the steps that end the set-up, once it is known which seat plays first."""
+        return ()
+
     def describe_seat(self, table: Any, seat: int) -> Keys:
         """Return the current values of `seat_keys` for one seat."""
         return {}

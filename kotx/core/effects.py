@@ -11,7 +11,6 @@ from kotx.core.steps import Decision, Step, step
 
 if TYPE_CHECKING:
     from kotx.core.game import Game
-    from kotx.core.rules import Rules
 
 
 def _as_tuples(raw: Any) -> Any:
@@ -20,6 +19,8 @@ def _as_tuples(raw: Any) -> Any:
 
 Arguments = Annotated[tuple[Any, ...], _as_tuples]
 """Numbers, text, booleans, None and tuples of them."""
+RuleId = Annotated[Any, _as_tuples]
+"""A plugin's name, or for a rule that it brings, a named tuple that begins with that name."""
 
 
 @step("store")
@@ -30,8 +31,7 @@ class Store(Step):
     state: Any
 
     def run(self, game: "Game[Any]") -> None:
-        rules: Rules[Any] = game.rules
-        rules.store(game.table, self.plugin, self.state)
+        game.rules.update(game, self.plugin, self.state)
 
 
 @step("remember")
@@ -48,7 +48,7 @@ class Remember(Step):
 class Call(Step):
     """Call a rule's resumable method, after the earlier effects. Build it with `call`."""
 
-    rule: str
+    rule: RuleId
     function: str
     args: Arguments
 
@@ -58,18 +58,14 @@ class Call(Step):
 
     def answer_as(self, kind: Kind, game: "Game[Any]", outcome: tuple[object, ...]) -> list[Any]:
         """Call the function, which answers as a listener to this kind of hook does."""
-        game.last_caller = self
-        function = game.rules.function(self.rule, self.function, kind)
-        return as_list(function(game.table, *self.args, *outcome) or (), self)
+        function = game.last_caller = game.rules.function(self.rule, self.function, kind)
+        return as_list(function.call(game.table, *self.args, *outcome) or (), function)
 
     def run(self, game: "Game[Any]") -> None:
         game.push_all(self.answer_as("trigger", game, ()))
 
     def lapses(self, game: "Game[Any]", seat: int) -> bool:
-        return bool(game.rules.rule(self.rule).works_for(seat))
-
-    def __str__(self) -> str:
-        return f"{self.rule}.{self.function}"
+        return game.rules.rule(self.rule).works_for(seat)
 
 
 def call(function: Callable[..., Any], *args: object) -> Call:
@@ -79,7 +75,7 @@ def call(function: Callable[..., Any], *args: object) -> Call:
     """
     rule: Any = getattr(function, "__self__", None)
     if rule is not None and function.__name__ in resumables(rule.__class__):
-        return Call(rule.name, function.__name__, args)
+        return Call(rule.rule_id(), function.__name__, args)
     name = getattr(function, "__qualname__", function)
     raise PluginError(f"{name} cannot be saved: pass a rule's method marked @resumable")
 
@@ -134,3 +130,34 @@ class Draw(Step):
 
     def lapses(self, game: "Game[Any]", seat: int) -> bool:
         return self.then.lapses(game, seat)
+
+
+@step("skip")
+class Skip(Step):
+    """Drop the waiting steps, up to and including the next with the tag `past`, and do `instead`.
+
+    If no such step is waiting, nothing happens.
+    """
+
+    past: str
+    instead: tuple[Step, ...] = ()
+
+    def run(self, game: "Game[Any]") -> None:
+        if (index := _next_with_tag(game, self.past)) is not None:
+            game.agenda[index:] = self.instead[::-1]
+
+
+@step("postpone")
+class Postpone(Step):
+    """Do `effect` just before the next waiting step with the tag `until`, if there is one."""
+
+    until: str
+    effect: Step
+
+    def run(self, game: "Game[Any]") -> None:
+        if (index := _next_with_tag(game, self.until)) is not None:
+            game.agenda.insert(index + 1, self.effect)
+
+
+def _next_with_tag(game: "Game[Any]", tag: str) -> int | None:
+    return max((n for n, waiting in enumerate(game.agenda) if waiting.tag == tag), default=None)

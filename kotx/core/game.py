@@ -1,14 +1,13 @@
 """A game in progress: a table, an agenda of steps, and the pause at which it stands."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, ClassVar, Generic
+from typing import Any, ClassVar, Generic, cast
 
 from typing_extensions import TypeVar
 
 from kotx.core.actions import RESIGN, Action, action
 from kotx.core.chance import CHANCE, Chance, Pick, Rng, Unanswered
 from kotx.core.components import MID_TURN
-from kotx.core.effects import Call
 from kotx.core.errors import (
     IllegalAction,
     KotxError,
@@ -28,6 +27,8 @@ from kotx.core.words import join_words, slug
 
 T_co = TypeVar("T_co", bound=BaseTable, covariant=True, default=Any)
 V_co = TypeVar("V_co", bound=View, covariant=True, default=Any)
+R_co = TypeVar("R_co", bound=Rules[Any], covariant=True, default=Rules[Any])
+S = TypeVar("S", bound=Step)
 _MAX_STEPS = 20_000  # steps between two pauses; a busy turn takes about a hundred
 _RUNNING = Pause()
 _BROKEN = (
@@ -36,18 +37,17 @@ _BROKEN = (
 )
 
 
-class Game(Generic[T_co, V_co]):
+class Game(Generic[T_co, V_co, R_co]):
     """One game, which is always paused at a decision, at chance or at its end. Use `new_game`."""
 
     __slots__ = (
         *("rules", "table", "agenda", "rng", "stepwise"),
         *("pending", "over", "events", "record", "last_caller"),
     )
-    rules: Any  # each game's steps know their own kind of Rules
     pickler: ClassVar[Callable[[Any], tuple[Any, ...]]]
 
     def __init__(
-        self, rules: Rules[Any], table: T_co, agenda: list[Step], rng: Rng, stepwise: bool = False
+        self, rules: R_co, table: T_co, agenda: list[Step], rng: Rng, stepwise: bool = False
     ) -> None:
         self.rules = rules
         self.table = table
@@ -61,7 +61,7 @@ class Game(Generic[T_co, V_co]):
         """The events since the last action, or since the start."""
         self.record: Record | None = None
         """The game's history, if it was begun with `record=True`."""
-        self.last_caller: Listener | Call | None = None  # named in errors about its effects
+        self.last_caller: Listener | None = None  # named in errors about its effects
 
     # Reading the game.
 
@@ -137,14 +137,12 @@ class Game(Generic[T_co, V_co]):
             about = pending.about and shallow_copy(pending.about)
             asked = (pending.actions, pending.moment, about, pending.effects())
         public = (table.turn, table.active, self.decider, table.resigned, self.outcome)
-        view: V_co = self.rules.view(table, seat, *public, *asked, self.plugin_views(seat))
-        return view
+        return cast(V_co, self.rules.view(table, seat, *public, *asked, self.plugin_views(seat)))
 
     def plugin_views(self, seat: int | None) -> PluginViews:
         """Return what each plugin shows to a seat, or to a spectator."""
         table, views = self.table, PluginViews()
-        rules: Rules[Any] = self.rules
-        for name, plugin in rules.plugins.items():
+        for name, plugin in self.rules.plugins.items():
             views[name] = plugin.public_view(table) if seat is None else plugin.view(table, seat)
         return views
 
@@ -154,7 +152,7 @@ class Game(Generic[T_co, V_co]):
         At the `begin` pause it is a `position` for `new_game`. At any other it has `mid_turn`.
         """
         self.check_whole()
-        position: dict[str, Any] = self.rules.describe(self.table)
+        position = self.rules.describe(self.table)
         pending = self.pending
         if not (isinstance(pending, Decision) and pending.moment == "begin"):
             position[MID_TURN] = True
@@ -168,8 +166,7 @@ class Game(Generic[T_co, V_co]):
         Raise IllegalAction if the action is not legal. The game is then unchanged, as it is when a
         plugin raises an error.
         """
-        rules: Rules[Any] = self.rules
-        if self.record is None and not self.rng.supplied and rules.trusted:
+        if self.record is None and not self.rng.supplied and self.rules.trusted:
             try:
                 steps = self.pending.options[action]  # type: ignore[index]
             except (KeyError, TypeError):
@@ -278,7 +275,7 @@ class Game(Generic[T_co, V_co]):
 
     def clone(
         self, seed: int | None = None, *, seen_by: int | str | None = None
-    ) -> "Game[T_co, V_co]":
+    ) -> "Game[T_co, V_co, R_co]":
         """Return an independent copy, with the same dice to come unless `seed` gives new ones.
 
         With `seen_by`, the dice are always new, and whatever that seat cannot see is dealt anew. A
@@ -286,7 +283,7 @@ class Game(Generic[T_co, V_co]):
         """
         same_luck = seed is None and seen_by is None
         rng = self.rng.copy() if same_luck else Rng.seeded(seed, self.rng.manual)
-        twin: Game[T_co, V_co] = Game(
+        twin: Game[T_co, V_co, R_co] = Game(
             self.rules, self.table.copy(), self.agenda.copy(), rng, self.stepwise
         )
         twin.pending, twin.over, twin.events = self.pending, self.over, self.events.copy()
@@ -297,7 +294,7 @@ class Game(Generic[T_co, V_co]):
     def _redeal(self, seat: int) -> None:
         if isinstance(chance := self.chance, Pick) and chance.verb == "draw":
             raise KotxError("cards cannot be dealt anew in the middle of a draw: answer it first")
-        rules: Rules[Any] = self.rules
+        rules = self.rules
         rules.redeal(self.table, self.rng)
         for name, plugin in rules.plugins.items():
             redeal = rules.checked(plugin, plugin.redeal, "redeal", "state")
@@ -312,10 +309,10 @@ class Game(Generic[T_co, V_co]):
             raise KotxError(f"only a game begun with record=True {ability}")
         return self.record
 
-    def __copy__(self) -> "Game[T_co, V_co]":
+    def __copy__(self) -> "Game[T_co, V_co, R_co]":
         return self.clone()
 
-    def __deepcopy__(self, memo: object) -> "Game[T_co, V_co]":
+    def __deepcopy__(self, memo: object) -> "Game[T_co, V_co, R_co]":
         return self.clone()
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -358,11 +355,15 @@ class Game(Generic[T_co, V_co]):
     def _runaway(self) -> PluginError:
         names = set()
         for _ in range(500):
-            names.add(self.last_caller.rule if self.last_caller else "the rules")
+            names.add(str(self.last_caller.owner) if self.last_caller else "the rules")
             if not self.agenda or self.agenda.pop().run(self):
                 break
         culprits = join_words(sorted(names))
         return PluginError(f"a chain of triggers does not end; it keeps running {culprits}")
+
+    def waiting(self, kind: type[S]) -> list[S]:
+        """Return the steps of this class that have yet to run, the next one last."""
+        return [step for step in self.agenda if isinstance(step, kind)]
 
     def push(self, *steps: Step) -> None:
         """Do these steps next, in this order."""

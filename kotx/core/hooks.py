@@ -43,6 +43,10 @@ class Trigger(Step):
 
     __slots__ = ()
     hook: ClassVar[str]
+    follows: ClassVar[str] = ""
+    """A hook of the turn, such as `before_roll`, after which kotx fires this one with the seat."""
+    reaches_new_rules: ClassVar[bool] = False
+    """True if a rule that the last listener brings into force hears the trigger too."""
 
     def run(self, game: "Game[Any]") -> None:
         if listeners := game.table.listeners.get(self.hook):
@@ -56,7 +60,7 @@ class Trigger(Step):
                 continue
             answer = listener.call(table, self)
             if answer and (effects := as_list(answer, listener)):
-                if listener is not listeners[-1]:
+                if listener is not listeners[-1] or self.reaches_new_rules:
                     order, rule, number = listener.key
                     game.agenda.append(_NotifyRest(self, order, rule, number))
                 game.last_caller = listener
@@ -118,6 +122,8 @@ class Moment(Step):
 
     __slots__ = ()
     hook: ClassVar[str]
+    follows: ClassVar[str] = ""
+    """A hook of the turn, such as `before_roll`, after which kotx fires this one with the seat."""
 
     def now(self, table: Any) -> Self | None:
         """Return the moment with its fields up to date, or None if it no longer applies."""

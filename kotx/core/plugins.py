@@ -10,7 +10,8 @@ from typing_extensions import TypeVar
 from kotx.core import native
 from kotx.core.chance import Rng
 from kotx.core.components import Component, Position
-from kotx.core.effects import Store, resumables
+from kotx.core.dice import Die
+from kotx.core.effects import RuleId, Store, resumables
 from kotx.core.errors import PluginError, describe_unknown
 from kotx.core.hooks import Kind
 from kotx.core.steps import Step
@@ -52,7 +53,7 @@ def hook(function: Any = None, /, **options: Any) -> Any:
         order: listeners run lowest first, and then by the name of their rule. The default is 0.
         anyone: for a card, hear about every monster and not only the card's holder.
         zone: for a card, where it must be to listen: `"play"` (the default), `"market"`,
-            `"effect"` for its lasting effect, or `"hand"` for a permanent evolution.
+            `"hand"`, `"discards"`, or `"effect"` for its lasting effect.
     """
 
     def mark(function: Any) -> Any:
@@ -76,6 +77,13 @@ class Rule(Component):
 
     ignores_face_order: ClassVar[bool] = False
     """True if the rule never depends on the order of New York's faces, so nobody need be asked."""
+
+    def rule_id(self) -> RuleId:
+        """Return what `Plugin.rule` builds the rule from, and so how a save refers to it."""
+        return self.name
+
+    def __str__(self) -> str:
+        return self.name
 
     @property
     def is_outside(self) -> bool:
@@ -102,7 +110,8 @@ class Rule(Component):
                 raise PluginError(f"{cls.__name__}.{name}: {fault}")
         listeners = tuple(self.listeners())
         for number, listener in enumerate(listeners):
-            listener.rule, listener.key = self.name, (listener.order, self.name, number)
+            listener.rule, listener.owner = self.name, self
+            listener.key = (listener.order, self.name, number)
         return listeners
 
     def asker(self) -> Step | None:
@@ -121,7 +130,7 @@ class Rule(Component):
         """Return the resumable method of this name, or raise PluginError."""
         cls: type = type(self)
         if name not in resumables(cls):
-            raise PluginError(f"{self.name} has no resumable function {name!r}")
+            raise PluginError(f"{self} has no resumable function {name!r}")
         function: Callable[..., Any] = getattr(self, name)
         return function
 
@@ -145,7 +154,7 @@ def _methods(cls: type) -> dict[str, Any]:
 
 def _signature_faults(name: str, function: Any, hooks: Mapping[str, Kind]) -> Iterator[str]:
     if not (options := native.mark_of(function, "hook_options")):
-        if name in hooks:
+        if name in hooks and not native.mark_of(function, "resumable"):
             yield "this is the name of a hook, so mark it with @hook"
         return
     code = getattr(getattr(function, "__wrapped__", function), "__code__", None)
@@ -163,6 +172,10 @@ class Plugin(Rule, Generic[S]):
     """
 
     state_type: ClassVar[Any] = NoneType
+    games: ClassVar[Sequence[str]] = ()
+    """The games that the plugin is for, such as `("tokyo",)`. With none, it is for any."""
+    new_dice: ClassVar[Sequence[Die]] = ()
+    """The kinds of die that the plugin adds to the game."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -192,6 +205,10 @@ class Plugin(Rule, Generic[S]):
         """Return what a spectator sees of this plugin. By default that is None."""
         return None
 
+    def status(self, table: Any, seat: int) -> Sequence[str]:
+        """Return short labels, such as `Berserk`, that every view shows beside a monster."""
+        return ()
+
     def redeal(self, table: Any, seat: int, rng: Rng) -> S:
         """Return the state with whatever a seat cannot see dealt anew, for `Game.clone`."""
         return self.state(table)
@@ -200,8 +217,8 @@ class Plugin(Rule, Generic[S]):
         """Return False to have kotx skip the plugin's own hooks in this state, which saves time."""
         return True
 
-    def in_force(self, state: S) -> Sequence[str]:
-        """Return the names of further rules, such as cards in play, that listen in this state."""
+    def in_force(self, state: S) -> Sequence[RuleId]:
+        """Return the ids of further rules, such as cards in play, that listen in this state."""
         return ()
 
     def may_bring(self, hook: str) -> bool:
@@ -212,8 +229,8 @@ class Plugin(Rule, Generic[S]):
         """Return True if `awake` and `in_force` agree for both states. This only saves time."""
         return False
 
-    def rule(self, name: str) -> Rule:
-        """Build the rule for a name from `in_force`. The name has the form `PLUGIN/...`."""
+    def rule(self, name: RuleId) -> Rule:
+        """Build a rule from `in_force`: a tuple that begins with PLUGIN, or a name `PLUGIN/...`."""
         raise PluginError(f"{self.name} has no rule {name!r}")
 
     def __repr__(self) -> str:

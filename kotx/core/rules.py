@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from kotx.core.chance import Rng
 from kotx.core.components import Component, Position
+from kotx.core.effects import RuleId
 from kotx.core.errors import PluginError, describe_unknown, quote, raise_if_errors
 from kotx.core.hooks import Kind, Moment, StartOfGame
 from kotx.core.plugins import Plugin, Rule
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 _KEY = attrgetter("key")
 _CORE_VERBS = ("begin", "pass", "choose", "roll", "draw")
 T = TypeVar("T", bound=BaseTable)
+P = TypeVar("P", bound=Plugin[Any])
 
 
 class Rules(Component, Generic[T]):
@@ -42,22 +44,29 @@ class Rules(Component, Generic[T]):
     checker: ClassVar[Callable[..., Callable[..., Any]]]
 
     def __init__(
-        self, players: tuple[Player, ...], plugins: Sequence[Plugin[Any]], setup: Any
+        self,
+        players: tuple[Player, ...],
+        plugins: Sequence[Plugin[Any]],
+        setup: Any,
+        idle_hooks: Sequence[Any] = (),
     ) -> None:
+        """Rules may listen to `idle_hooks` even if the plugin that fires them is switched off."""
+        self.idle_hooks = idle_hooks
         self.players = players
         self.setup = setup
         self.plugins = _by_name(plugins)
         self.components: tuple[Component, ...] = (self, *self.plugins.values())
-        self.hooks = dict(_declared_hooks(self.components))
+        self.hooks = dict(_declared_hooks(self.components, idle_hooks))
         verbs = (verb for part in self.components for verb in part.new_verbs)
         self.verbs = tuple(dict.fromkeys((*_CORE_VERBS, *verbs)))
         added = (hook for plugin in self.plugins.values() for hook in plugin.new_hooks)
-        self.moments = (*self.own_moments, *(h.tag for h in added if _kind(h) == "moment"))
+        moments = (*self.own_moments, *(h.tag for h in added if _kind(h) == "moment"))
+        self.moments = tuple(dict.fromkeys(moments))
         self.turns: list[Step] = []
         """The step that starts each seat's turn."""
-        self._rules: dict[str, Rule] = dict(self.plugins)
+        self._rules: dict[RuleId, Rule] = dict(self.plugins)
         self._listeners = {name: self._register(rule) for name, rule in self._rules.items()}
-        self.function = cache(self._function)
+        self.function: Callable[[RuleId, str, Kind], Listener] = cache(self._function)
 
     def __repr__(self) -> str:
         return f"<rules of {self.title}, with {', '.join(self.plugins) or 'no plugins'}>"
@@ -74,10 +83,6 @@ class Rules(Component, Generic[T]):
 
     def redeal(self, table: T, rng: Rng) -> None:
         """Forget whatever no seat can see, so that it is drawn anew."""
-
-    def opening(self, first: int) -> Sequence[Step]:
-        """Return what remains of the set-up once the first player is known."""
-        return ()
 
     def pass_turn(self, game: "Game[T]") -> None:
         """Go on to the next turn, since the active seat resigned before its own began."""
@@ -116,6 +121,13 @@ class Rules(Component, Generic[T]):
         """Return the `setup_steps` of the game and of every plugin."""
         parts = (self.checked(p, p.setup_steps, "setup_steps") for p in self.plugins.values())
         return [step for steps in (self.setup_steps, *parts) for step in steps(table, position)]
+
+    def all_opening_steps(self, table: T, first: int) -> list[Step]:
+        """Return the `opening` steps of the game and of every plugin."""
+        steps = [*self.opening(table, first)]
+        for plugin in self.plugins.values():
+            steps += self.checked(plugin, plugin.opening, "opening")(table, first)
+        return steps
 
     def all_words(self) -> dict[str, Sequence[str]]:
         """Return the `words` of the game and of every plugin."""
@@ -171,6 +183,16 @@ class Rules(Component, Generic[T]):
 
     # Plugins and the rules that they bring.
 
+    def plugin(self, kind: type[P]) -> P:
+        """Return the game's plugin of this class, or raise PluginError if it has none."""
+        if not isinstance(plugin := self.plugins.get(kind.name), kind):
+            raise PluginError(f"this game has no {kind.name!r} plugin")
+        return plugin
+
+    def update(self, game: "Game[T]", name: str, state: object) -> None:
+        """Replace a plugin's state in the course of a game."""
+        self.store(game.table, name, state)
+
     def store(self, table: T, name: str, state: object) -> None:
         """Replace a plugin's state, and with it the rules in force."""
         plugin, old = self.plugins[name], table.states[name]
@@ -185,7 +207,7 @@ class Rules(Component, Generic[T]):
 
     def checked(self, rule: Rule, function: Any, name: str, kind: str = "trigger") -> Any:
         """Return a rule's function. If the rule is from outside kotx, its answers are checked."""
-        return Rules.checker(self, function, rule.name, name, kind) if rule.is_outside else function
+        return Rules.checker(self, function, rule, name, kind) if rule.is_outside else function
 
     def _register(self, rule: Rule) -> tuple[Listener, ...]:
         listeners = rule.register(self.hooks)
@@ -193,15 +215,15 @@ class Rules(Component, Generic[T]):
             one.call = self.checked(rule, one.call, one.hook, self.hooks.get(one.hook, "trigger"))
         return listeners
 
-    def _function(self, rule: str, name: str, kind: Kind) -> Callable[..., Any]:
+    def _function(self, rule: RuleId, name: str, kind: Kind) -> Listener:
         owner = self.rule(rule)
-        function: Callable[..., Any] = self.checked(owner, owner.resume_at(name), name, kind)
-        return function
+        function = self.checked(owner, owner.resume_at(name), name, kind)
+        return Listener(name, function, rule=owner.name, owner=owner)
 
-    def rule(self, name: str) -> Rule:
-        """Return the plugin or rule of this name, which is made on first use."""
+    def rule(self, name: RuleId) -> Rule:
+        """Return the plugin or rule with this id, which is made on first use."""
         if name not in self._rules:
-            plugin = name.partition("/")[0]
+            plugin = name.partition("/")[0] if isinstance(name, str) else name[0]
             if plugin not in self.plugins:
                 raise PluginError(describe_unknown("plugin", plugin, self.plugins))
             rule = self.plugins[plugin].rule(name)
@@ -219,7 +241,7 @@ class Rules(Component, Generic[T]):
         )
 
     def _update_listeners(
-        self, table: Listeners, before: Sequence[str], after: Sequence[str]
+        self, table: Listeners, before: Sequence[RuleId], after: Sequence[RuleId]
     ) -> Listeners:
         table = table.copy()
         for name in before:
@@ -238,7 +260,7 @@ def _with_listener(listeners: tuple[Listener, ...] | None, new: Listener) -> tup
     return tuple(sorted((*listeners, new), key=_KEY)) if listeners else (new,)
 
 
-def _in_force(plugin: Plugin[Any], state: object) -> Sequence[str]:
+def _in_force(plugin: Plugin[Any], state: object) -> Sequence[RuleId]:
     further = plugin.in_force(state)
     return (plugin.name, *further) if plugin.awake(state) else further
 
@@ -247,9 +269,15 @@ def _kind(hook: Any) -> Kind:
     return "value" if isinstance(hook, str) else "moment" if issubclass(hook, Moment) else "trigger"
 
 
-def _declared_hooks(components: Sequence[Component]) -> Iterator[tuple[str, Kind]]:
+def _declared_hooks(
+    components: Sequence[Component], idle: Sequence[Any]
+) -> Iterator[tuple[str, Kind]]:
     found: dict[str, Any] = {}
-    hooks: list[Any] = [StartOfGame, *(hook for part in components for hook in part.new_hooks)]
+    hooks: list[Any] = [
+        StartOfGame,
+        *idle,
+        *(hook for part in components for hook in part.new_hooks),
+    ]
     for hook in hooks:
         name = hook if isinstance(hook, str) else hook.hook
         if found.setdefault(name, hook) != hook:

@@ -26,11 +26,11 @@ class Step(Plain):
     visible: ClassVar[bool] = False
     """True if the step appears in `view.effects`, where bots can judge an action by it."""
 
-    def run(self, game: "Game[Any]") -> "Pause | None":
+    def run(self, game: "Game[Any, Any, Any]") -> "Pause | None":
         """Carry the step out, or return the pause at which the game must wait."""
         raise NotImplementedError
 
-    def lapses(self, game: "Game[Any]", seat: int) -> bool:
+    def lapses(self, game: "Game[Any, Any, Any]", seat: int) -> bool:
         """Return True if the step should be dropped from the agenda when this seat resigns."""
         return False
 

@@ -54,11 +54,14 @@ class Listener:
     order: int = 0
     seat: int | None = None
     rule: str = ""
+    """Its rule's name."""
+    owner: Any = None
+    """Its rule."""
     key: tuple[int, str, int] = (0, "", 0)
     """Its order, its rule's name and its number within that rule. Listeners run in this order."""
 
     def __str__(self) -> str:
-        return f"{self.rule}.{self.hook}"
+        return f"{self.owner}.{self.hook}"
 
 
 Listeners = dict[str, tuple[Listener, ...]]

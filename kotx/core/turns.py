@@ -24,7 +24,9 @@ class Contest(Step):
             game.agenda.append(Contest(left or game.table.playing(seats[0])[:1]))
         elif len(seats) == 1:
             game.table.active = first = seats[0]
-            game.push(GoesFirst(first), *game.rules.opening(first), NextTurn(first))
+            game.push(
+                GoesFirst(first), *game.rules.all_opening_steps(game.table, first), NextTurn(first)
+            )
         elif len(scores) < len(seats):
             score = game.rules.roll_for_first_turn(game, seats[len(scores)])
             game.agenda.append(Contest(seats, (*scores, score)))
@@ -56,8 +58,8 @@ class Resign(Step):
 
     def run(self, game: "Game[Any]") -> None:
         last = self.seat if game.rules.standing(game.table) == (self.seat,) else None
-        for waiting in game.agenda:
-            if last is None and isinstance(waiting, _WinIfAlone):
+        for waiting in game.waiting(_WinIfAlone):
+            if last is None:
                 last = waiting.last_standing
         game.table.resigned += (self.seat,)
         game.events.append(Resigned(self.seat))

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 import attrs
 
+from kotx.assembly.setups import CARD_HOOKS
 from kotx.core.components import Keys
 from kotx.core.converting import to_plain
 from kotx.core.effects import Remember
@@ -106,7 +107,7 @@ class HostRules(MonsterRules[Any]):
         self, city: City, players: tuple[Player, ...], plugins: Sequence[Plugin[Any]], setup: Any
     ) -> None:
         self.city = city
-        super().__init__(players, plugins, setup)
+        super().__init__(players, plugins, setup, CARD_HOOKS)
 
     def phases(self, seat: int) -> tuple[Step, ...]:
         return ()

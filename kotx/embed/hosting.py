@@ -6,7 +6,14 @@ import attrs
 
 from kotx.assembly.discovery import Outside
 from kotx.assembly.packs import CITIES, Content
-from kotx.assembly.setups import Setup, content_of, players_of, plugins_for, with_outside
+from kotx.assembly.setups import (
+    Setup,
+    check_games,
+    content_of,
+    players_of,
+    plugins_for,
+    with_outside,
+)
 from kotx.core.errors import BadInput, describe_unknown, raise_if_errors
 from kotx.embed.host import HostRules
 from kotx.embed.moments import MOMENTS, unmet_needs
@@ -37,6 +44,7 @@ def host_rules(setup: HostSetup, outside: tuple[Outside, ...]) -> HostRules:
         raise BadInput(describe_unknown("game", game.game, CITIES))
     strange = (moment for moment in setup.moments if moment not in MOMENTS)
     raise_if_errors(f"moments: {describe_unknown('moment', m, MOMENTS)}" for m in strange)
+    check_games(game, outside)
     content = _without(content_of(game, outside), setup.leave_out)
     players = players_of(game, content)
     rules = HostRules(content.city, players, plugins_for(game, content, players, outside), setup)

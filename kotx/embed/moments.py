@@ -6,8 +6,9 @@ from typing import Any
 from kotx.core.errors import KotxError
 from kotx.core.words import join_words
 from kotx.embed.host import HostRules
+from kotx.embed.needs import card_needs
 from kotx.evolutions import Evolutions
-from kotx.kaiju import WINDOWS, Card, Held
+from kotx.kaiju import WINDOWS, Card, CardSource, Held, Plugin, rule_id
 
 MOMENTS = (
     *("start_of_game", "start_of_turn", "before_roll", "dice_count", "locked_faces", "after_roll"),
@@ -24,7 +25,7 @@ class OutOfOrder(KotxError):
 def unmet_needs(rules: HostRules, moments: Collection[str]) -> Iterator[str]:
     """Yield what cannot work in a host with only these moments, and what to do about it."""
     for name, plugin in rules.plugins.items():
-        yield from _errors(name, {*plugin.needs()}, moments)
+        yield from _errors(name, {*plugin.needs(), *_needs_of_deck(plugin)}, moments)
     if "start_of_turn" not in moments:
         return
     errors: dict[str, list[str]] = {}
@@ -51,6 +52,13 @@ def may_be_rescued(rules: HostRules, seat: int) -> bool:
     return any("at-zero" in (card.play, *(a.when for a in card.effects)) for card in cards)
 
 
+def _needs_of_deck(plugin: Plugin[Any]) -> Iterator[str]:
+    """Yield what the cards of a plugin's own deck need. A host can leave out single evolutions."""
+    if isinstance(plugin, CardSource) and not isinstance(plugin, Evolutions):
+        for key in plugin.catalogue:
+            yield from card_needs(plugin.runtime.rule(rule_id(Held(key, 0, 0))))
+
+
 def _cards(rules: HostRules) -> Iterator[tuple[Card, set[str]]]:
     """Yield each seat's evolutions, with what they and the tokens that they give need."""
     evolutions: Any = rules.plugins.get(Evolutions.name)
@@ -61,8 +69,8 @@ def _cards(rules: HostRules) -> Iterator[tuple[Card, set[str]]]:
             for key in keys:  # it grows, since a token may give another
                 given = (runtime.tokens[a.token] for a in runtime.catalogue[key].effects if a.token)
                 keys += [token for token in given if token not in keys]
-            card_rules = (rules.rule(runtime.name_of(Held(key, seat, seat))) for key in keys)
-            yield card, {need for rule in card_rules for need in rule.needs()}
+            card_rules = (runtime.rule(rule_id(Held(key, seat, seat))) for key in keys)
+            yield card, {need for rule in card_rules for need in card_needs(rule)}
 
 
 def _errors(

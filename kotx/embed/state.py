@@ -15,7 +15,7 @@ from kotx.core.events import Event
 from kotx.core.game import Game
 from kotx.core.table import parse_seat
 from kotx.core.words import slug
-from kotx.embed.host import HostTable, PackView, Return
+from kotx.embed.host import HostRules, HostTable, PackView, Return
 from kotx.embed.hosting import HostSetup, host_rules, with_pack_decks
 from kotx.embed.moments import MOMENTS, OutOfOrder
 from kotx.embed.requests import Policy, Request, as_action, describe_request, request_at
@@ -87,21 +87,25 @@ class PackState:
             setup = evolve(setup, game=with_beauty_given(setup.game, rules, position))
             rules = host_rules(setup, outside)
         table: Any
+        given = (
+            rules.default_position if position is None else PositionReader(rules).position(position)
+        )
         if position is None:
             table = rules.initial_table.copy()
             table.stage = "set-up"
         else:
-            table = rules.table_at(PositionReader(rules).position(position))
+            table = rules.table_at(given)
             rules.check(table, "position")
             if "active" in position:
                 table.join_turn()
-        self._adopt(Game(rules, table, [Return()], Rng.seeded(seed, is_manual(chance))), policy)
+        agenda = [Return(), *rules.all_setup_steps(table, given)[::-1]]
+        self._adopt(Game(rules, table, agenda, Rng.seeded(seed, is_manual(chance))), policy)
         self._game.run()
 
-    def _adopt(self, game: Game[Any], policy: Policy | None) -> Self:
+    def _adopt(self, game: Game[Any, Any, Any], policy: Policy | None) -> Self:
         if policy is not None and not callable(policy):
             raise BadInput(f"policy: expected a function of one request, not {quote(policy)}")
-        self._game: Game[HostTable] = game
+        self._game: Game[HostTable, Any, HostRules] = game
         self._moments = frozenset(game.rules.setup.moments)
         self.policy = policy
         self.events: list[Event] = []

@@ -83,8 +83,8 @@ class GiveBeauty(Step):
     seat: int
 
     def run(self, game: Game[Table]) -> None:
-        if beauty := game.rules.plugins.get(NAME):
-            game.push(*beauty.give(game.table, self.seat))
+        if NAME in game.rules.plugins:
+            game.push(*game.rules.plugin(Beauty).give(game.table, self.seat))
 
 
 def beauty_holder(table: Table) -> int | None:

@@ -1,6 +1,7 @@
 """The draft (PU-11): the decks are dealt out together, and each seat picks one and passes on."""
 
-from kotx.evolutions.piles import NAME, State, with_piles
+from kotx.evolutions.piles import piles_of, with_piles
+from kotx.evolutions.source import EvolutionSource
 from kotx.kaiju import Decision, Deck, Game, Offer, Said, Step, Table, replace, step, without
 
 
@@ -9,8 +10,8 @@ class Deal(Step):
     """Deal one card from all the decks together, to the seat that has fewest."""
 
     def run(self, game: Game[Table]) -> None:
-        plugin = game.rules.plugins[NAME]
-        state: State = plugin.state(game.table)
+        plugin = game.rules.plugin(EvolutionSource)
+        state = plugin.state(game.table)
         if not (pool := tuple(sorted(card for piles in state for card in piles.deck.cards))):
             game.push(_PassOn(start=True))
             return
@@ -32,7 +33,7 @@ class _PassOn(Step):
     start: bool = False
 
     def run(self, game: Game[Table]) -> None:
-        plugin = game.rules.plugins[NAME]
+        plugin = game.rules.plugin(EvolutionSource)
         state, seats = [*plugin.state(game.table)], plugin.seats
         packets = [state[seat].drawn for seat in seats]
         if not any(packets):
@@ -58,7 +59,7 @@ class _Pick(Step):
     seat: int
 
     def run(self, game: Game[Table]) -> Decision | None:
-        packet = game.table.states[NAME][self.seat].drawn
+        packet = piles_of(game.table, self.seat).drawn
         if len(packet) < 2 or self.seat in game.table.resigned:  # so that the others get as many
             game.push(*(_Keep(self.seat, card) for card in packet[:1]))
             return None
@@ -72,7 +73,7 @@ class _Keep(Step):
     card: str
 
     def run(self, game: Game[Table]) -> None:
-        piles = game.table.states[NAME][self.seat]
+        piles = piles_of(game.table, self.seat)
         deck = Deck(pool=tuple(sorted((*piles.deck.cards, self.card))))
         piles = replace(piles, deck=deck, drawn=without(piles.drawn, self.card))
-        game.rules.plugins[NAME].update(game, with_piles(game.table, self.seat, piles))
+        game.rules.plugin(EvolutionSource).update(game, with_piles(game.table, self.seat, piles))

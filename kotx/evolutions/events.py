@@ -43,6 +43,18 @@ class EvolutionReturned(Event):
         return f"{self.who(self.seat)} takes {self.name} into its hand."
 
 
+@step("event.evolution-discarded")
+class EvolutionDiscarded(Event):
+    """A monster discarded an evolution from its hand, for all to see."""
+
+    seat: int
+    card: str
+    name: str
+
+    def __str__(self) -> str:
+        return f"{self.who(self.seat)} discards {self.name} from its hand."
+
+
 @step("event.hand-discarded")
 class HandDiscarded(Event):
     """A monster discarded its hand of `count` evolutions."""

@@ -1,20 +1,20 @@
 """When a monster is offered the evolutions in its hand (R-6), and who is asked (R-14)."""
 
 from collections.abc import Callable, Iterator
-from functools import cache
-from typing import TYPE_CHECKING, Any, ClassVar
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
 
-from kotx.evolutions.piles import NAME
+from kotx.evolutions.effects import PlayEvolution
+from kotx.evolutions.piles import NAME, State
+from kotx.evolutions.source import EvolutionSource
 from kotx.kaiju import (
     WINDOWS,
     BeforeTurn,
     CardRule,
-    Effect,
-    Game,
-    InHost,
+    Held,
+    Interpreter,
     Listener,
     Moment,
-    Monster,
     Offer,
     Offers,
     Remember,
@@ -22,31 +22,48 @@ from kotx.kaiju import (
     StartOfTurn,
     Table,
     cards_in_play,
-    step,
+    less,
+    rule_id,
 )
 
-if TYPE_CHECKING:
-    from kotx.evolutions.power_up import Evolutions
-
-OWN_MOMENT = "own-moment"
-"""Stands for a window in the name of the rule that offers permanent cards at their own moments."""
+_less = lru_cache(maxsize=4096)(less)
 
 
-@step("evolutions.play")
-class PlayEvolution(Effect):
-    """Have a monster play an evolution from its hand, for `price` energy."""
+class HandRuleId(NamedTuple):
+    """The rule that offers a seat's cards at a `window`, or else one `card` at its own moments."""
 
-    in_host: ClassVar[InHost] = "applied"
+    plugin: str
     seat: int
+    window: str
     card: str
-    price: int = 0
-    why: str = ""
 
-    def apply(self, game: Game[Table], monster: Monster) -> None:
-        game.rules.plugins[NAME].play(game, self.seat, self.card, self.price)
 
-    def price_to(self, seat: int) -> int:
-        return self.price if seat == self.seat else 0
+def might_hold(plugin: EvolutionSource, state: State, seat: int) -> tuple[str, ...]:
+    """Return the cards that could be in a seat's hand, for all that the others know."""
+    piles = state[seat]
+    if len(piles.hand) == len(piles.shown):
+        return piles.shown
+    face_up = tuple(
+        card for p in (state if plugin.draft else (piles,)) for card in p.in_play + p.spent
+    )
+    return _less(plugin.decks[seat], face_up)
+
+
+class HandRules:
+    """Finds the rules that offer some cards, and remembers them."""
+
+    def __init__(self, plugin: EvolutionSource) -> None:
+        self.plugin = plugin
+        self.ids = lru_cache(maxsize=4096)(self._find_ids)
+        self._has_own_moment = cache(self._find_own_moment)
+
+    def _find_ids(self, seat: int, cards: tuple[str, ...]) -> list[HandRuleId]:
+        windows = {(str(self.plugin.cards[seat][card].play), "") for card in cards}
+        windows |= {("own-moment", card) for card in cards if self._has_own_moment(seat, card)}
+        return [HandRuleId(NAME, seat, window, card) for window, card in sorted(windows)]
+
+    def _find_own_moment(self, seat: int, card: str) -> bool:
+        return any(map(_missed_listeners, _rules_once_played(self.plugin, seat, card)))
 
 
 class Hand(Rule):
@@ -54,27 +71,24 @@ class Hand(Rule):
 
     ignores_face_order = True
 
-    def __init__(self, plugin: "Evolutions", seat: int, window: str) -> None:
-        self.name = f"{NAME}/{seat}/{window}"
+    def __init__(self, plugin: EvolutionSource, ident: HandRuleId) -> None:
+        self.name = f"{NAME}/{ident.seat}/{ident.window}:{ident.card}".rstrip(":")
         self.plugin = plugin
-        self.seat = seat
-        self.window = window
-        self.rules = {card: plugin.rule_of(seat, card) for card in self.cards()}
+        self.seat = seat = ident.seat
+        self.window = ident.window
+        at_window = [c.id for c in plugin.cards[seat].values() if c.play == ident.window]
+        cards = [ident.card] if ident.card else at_window
+        self.rules = {card: _rule_of(plugin, seat, card).behaviour for card in cards}
         self.only_pass = (Offer(seat, "pass"),)
         self.offer_of = cache(self._new_offer)
 
-    def cards(self) -> list[str]:
-        """Return the ids of the cards that it may offer."""
-        return [c.id for c in self.plugin.cards[self.seat].values() if c.play == self.window]
-
     def listeners(self) -> Iterator[Listener]:
-        hooks, applies, _ = WINDOWS[self.window]
-        seat = self.seat
+        seat, applies = self.seat, WINDOWS[self.window].applies
 
         def if_it_applies(table: Table, moment: Any) -> Offers:
             return self.offers(table, moment) if applies and applies(table, moment, seat) else ()
 
-        for name in hooks:
+        for name in WINDOWS[self.window].hooks:
             yield Listener(name, if_it_applies) if applies else Listener(name, self.offers, 0, seat)
 
     def offers(self, table: Table, moment: Any) -> Offers:
@@ -83,7 +97,7 @@ class Hand(Rule):
         prices = [(card, self._price(table, moment, card)) for card in state[self.seat].hand]
         if offers := [self.offer_of(card, price) for card, price in prices if price is not None]:
             return offers
-        for card in self.plugin.might_hold(state, self.seat):
+        for card in might_hold(self.plugin, state, self.seat):
             if self._price(table, moment, card) is not None:
                 return self.only_pass
         return ()
@@ -100,17 +114,16 @@ class Hand(Rule):
 
 
 class OwnMoment(Hand):
-    """R-6: offers one permanent card where it would act or make an offer, if it were in play."""
-
-    def cards(self) -> list[str]:
-        return [self.window.removeprefix(f"{OWN_MOMENT}:")]
+    """R-6: offers a card where it would act if it were in play, or at a moment that it names."""
 
     def listeners(self) -> Iterator[Listener]:
         (card,) = self.rules
-        for rule in self.plugin.rules_once_played(self.seat, card):
-            for listener in missed_listeners(rule):
+        for rule in _rules_once_played(self.plugin, self.seat, card):
+            for listener in _missed_listeners(rule):
                 name = BeforeTurn.hook if listener.hook == StartOfTurn.hook else listener.hook
-                yield Listener(name, self._if_it_would_act(rule, listener), 0, listener.seat)
+                yield Listener(
+                    name, self._if_it_would_act(rule.behaviour, listener), 0, listener.seat
+                )
 
     def _if_it_would_act(
         self, rule: CardRule, listener: Listener
@@ -129,22 +142,39 @@ class OwnMoment(Hand):
         return offers
 
 
-def missed_listeners(rule: CardRule) -> list[Listener]:
-    """Return the listeners of a permanent card that `any-time` may come too late for."""
+def _rule_of(
+    plugin: EvolutionSource, seat: int, card: str, original: str | None = None
+) -> Interpreter:
+    """Make the rule that a seat's card has once it is played, or as a copy of that key."""
+    return plugin.runtime.rule(rule_id(Held(plugin.keys[seat][card], seat, seat), original))
+
+
+def _rules_once_played(plugin: EvolutionSource, seat: int, card: str) -> list[Interpreter]:
+    """Make a card's own rule, and its rule as a copy of each evolution that it might copy."""
+    own = _rule_of(plugin, seat, card)
+    can_copy, key = own.behaviour.can_copy, own.behaviour.key
+    originals = [k for k, c in plugin.catalogue.items() if can_copy and k != key and c.stays]
+    return [own, *(_rule_of(plugin, seat, card, original) for original in originals)]
+
+
+def _missed_listeners(rule: Interpreter) -> list[Listener]:
+    """Return a card's listeners to the moments that `any-time` leaves out or comes too late for."""
+    code, moments = rule.behaviour, {*_moments(Moment)}
+    from_hand = [
+        Listener(name, function, 0, None if options.anyone else rule.seat)
+        for name, options, function in code.hook_methods()
+        if options.zone == "hand" and name in moments
+    ]
     if (rule.card.kind, rule.card.play) != ("permanent", "any-time"):
-        return []
+        return from_hand
     usual = WINDOWS["any-time"].hooks
-    hooks = {StartOfTurn.hook, *_moments(Moment)}
     in_play = [
         listener
         for listener in rule.listeners()
-        if listener.hook in hooks and (listener.hook not in usual or _is_for_others(rule, listener))
+        if listener.hook in moments or listener.hook == StartOfTurn.hook
+        if listener.hook not in usual or _is_for_others(code, listener)
     ]
-    return in_play + [
-        Listener(name, function, 0, None if options.anyone else rule.seat)
-        for name, options, function in rule.hook_methods()
-        if options.zone == "hand"
-    ]
+    return in_play + from_hand
 
 
 def _is_for_others(rule: CardRule, listener: Listener) -> bool:

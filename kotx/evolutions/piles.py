@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import attrs
 
-from kotx.kaiju import IN_CATALOGUE, Card, Deck, Rng, Table, less
+from kotx.kaiju import IN_CATALOGUE, Card, Deck, Rng, Table, less, replace, without
 
 NAME = "evolutions"
 Ids = tuple[str, ...]
@@ -12,7 +12,7 @@ Ids = tuple[str, ...]
 
 @attrs.frozen
 class Piles:
-    """One monster's deck, hand and discards."""
+    """One monster's deck, hand and discards of evolutions, by id. Most of it is secret."""
 
     deck: Deck = attrs.field(factory=Deck)
     drawn: Ids = ()
@@ -31,6 +31,14 @@ class Piles:
         """All of its evolutions."""
         return self.deck.cards + self.drawn + self.hand + self.in_play + self.discards
 
+    def without_in_hand(self, card: str) -> "Piles":
+        """Return them with a card taken from the hand, for all to see."""
+        return replace(self, hand=without(self.hand, card), shown=less(self.shown, [card]))
+
+    def with_spent(self, card: str) -> "Piles":
+        """Return them with a card added to the discards, for all to see."""
+        return replace(self, discards=(*self.discards, card), spent=(*self.spent, card))
+
     def public(self) -> "PublicPiles":
         """Return what everyone knows of them."""
         sizes = len(self.deck.cards), len(self.hand), len(self.discards)
@@ -38,6 +46,12 @@ class Piles:
 
 
 State = tuple[Piles, ...]
+
+
+def piles_of(table: Table, seat: int) -> Piles:
+    """Return a monster's evolutions. In a game without any, every pile is empty."""
+    state: State | None = table.states.get(NAME)
+    return state[seat] if state else Piles()
 
 
 def with_piles(table: Table, seat: int, piles: Piles) -> State:

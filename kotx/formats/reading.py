@@ -29,9 +29,9 @@ def known(kind: str) -> Callable[[object], str]:
     return lambda raw: _one_of(kind, raw, _words.get().get(kind, ()))
 
 
-def one_of(*choices: str) -> Callable[[object], str]:
-    """Return a parser, for `Annotated`, that takes one of these words."""
-    return lambda raw: _one_of("value", raw, choices)
+def one_of(*choices: str, also: str = "") -> Callable[[object], str]:
+    """Return a parser, for `Annotated`, of these words, and the game's of the kind `also`."""
+    return lambda raw: _one_of("value", raw, (*choices, *_words.get({}).get(also, ())))
 
 
 def between(least: int, most: int) -> Callable[[object], int]:

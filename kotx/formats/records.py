@@ -45,7 +45,7 @@ def replay(
         except IllegalAction as error:
             raise BadInput(f"{place}: {error}", source=source) from None
         for now in replayed.story[checked:]:
-            if untold and str(untold[-1]) == str(now):
+            if untold and _tell_the_same(str(untold[-1]), str(now)):
                 untold.pop()
             elif (untold or record.end) and not now.minor:  # a story may leave those out
                 raise _departure(place, untold[-1] if untold else None, now, source)
@@ -59,6 +59,11 @@ def replay(
     game.rng, replayed.start = _generator(game, start), start
     replayed.run(game)  # with the generator, if the record stops before a throw
     return replayed.attach(game)
+
+
+def _tell_the_same(recorded: str, replayed: str) -> bool:
+    """A record may have an id where today's sentence has the name."""
+    return recorded == replayed or slug(recorded) == slug(replayed)
 
 
 def verify(rules: Rules[Any], record: Record, source: str) -> Game[Any]:
@@ -125,7 +130,7 @@ def _check_chance(game: Game[Any], start: Start, move: str) -> None:
     rng, chance = _generator(game, start), game.chance
     rng.log = []
     if isinstance(chance, Throw):
-        rng.throw(chance.faces, chance.count, chance.seat, chance.why)
+        rng.throw(chance.faces, chance.count, chance.seat, chance.why, chance.extra)
     elif isinstance(chance, Pick):
         rng.draw(chance.cards, chance.seat, chance.why, chance.verb)
     if action(move) != action(given := rng.log[0]):

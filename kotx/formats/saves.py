@@ -31,7 +31,7 @@ from kotx.formats.reading import Reader, new_converter
 if TYPE_CHECKING:
     from cattrs import Converter
 
-VERSION = 3
+VERSION = 4
 DAMAGED = "checksum: the save was edited or damaged; to set a table up by hand, use a position"
 _rules: ContextVar[Rules[Any]] = ContextVar("rules")
 _encode = json.JSONEncoder(separators=(",", ":")).encode

@@ -5,7 +5,8 @@ The names exported here are all that a plugin or a card needs.
 
 from kotx.core.chance import Deck, Dice, Rng, less, without
 from kotx.core.components import Keys, Position
-from kotx.core.effects import Call, Choose, Draw, Remember, call
+from kotx.core.dice import Die
+from kotx.core.effects import Call, Choose, Draw, Remember, RuleId, Skip, call
 from kotx.core.errors import BadInput, describe_unknown, raise_if_errors
 from kotx.core.events import Event, Said
 from kotx.core.frozen import frozen_dict
@@ -17,6 +18,8 @@ from kotx.core.steps import Decision, Options, Step, step
 from kotx.core.table import Listener, Player, replace
 from kotx.core.words import mark_adapted, pluralize
 from kotx.formats.reading import Basis, Id, Name, between, known
+from kotx.kaiju.base.damage import after_defences
+from kotx.kaiju.base.dice_effects import AddUnresolved, ChangeDice, ExtraRoll, Reroll, SpendDice
 from kotx.kaiju.base.effects import (
     AddFaces,
     Damage,
@@ -47,22 +50,17 @@ from kotx.kaiju.base.hooks import (
     BeforeEnter,
     BeforeLoss,
     BeforeMove,
-    BeforePurchase,
     BeforeResolve,
     BeforeRoll,
     BeforeTurn,
     Buy,
     EndOfTurn,
-    Gain,
-    NewCards,
     OnAttack,
     OnDamage,
     OnDebt,
     OnElimination,
-    OnEnergy,
+    OnGain,
     OnMove,
-    OnPurchase,
-    OnReveal,
     OnStay,
     OnThreat,
     OnZero,
@@ -73,19 +71,18 @@ from kotx.kaiju.base.hooks import (
     TurnEnding,
 )
 from kotx.kaiju.base.moves import STAY_OR_YIELD
+from kotx.kaiju.base.rolling import ways_to_reroll
 from kotx.kaiju.base.stages import Stage
-from kotx.kaiju.base.table import City, Loss, Monster, Table
+from kotx.kaiju.base.table import ROLLS, City, Gain, GainKind, Loss, Monster, Table
 from kotx.kaiju.base.turn_effects import (
-    ChangeDice,
     ChangeLoss,
     EndTurnNow,
-    ExtraRoll,
     ExtraTurn,
+    GiveUpHealth,
+    KeepOut,
     MoveIn,
     Pay,
-    SpendDice,
     TakeEnergy,
-    Trim,
 )
 from kotx.kaiju.runtime.abilities import Ability, Count, DiceChange, DiceCount, Face
 from kotx.kaiju.runtime.card import Card
@@ -101,19 +98,34 @@ from kotx.kaiju.runtime.effects import (
     PassCard,
 )
 from kotx.kaiju.runtime.events import CardDiscarded, CardUsed, TokensChanged
-from kotx.kaiju.runtime.held import IN_PLAY, Held, cards_in_play, count_tokens, deck_of, find_held
-from kotx.kaiju.runtime.occasions import WINDOWS
+from kotx.kaiju.runtime.held import (
+    IN_PLAY,
+    Held,
+    Zone,
+    cards_in_play,
+    count_tokens,
+    deck_of,
+    find_held,
+    rule_id,
+)
+from kotx.kaiju.runtime.hooks import MARKET_HOOKS, BeforePurchase, NewCards, OnPurchase, OnReveal
+from kotx.kaiju.runtime.interpreter import Interpreter
+from kotx.kaiju.runtime.occasions import WINDOWS, Occasion
 from kotx.kaiju.runtime.plugin import CardSource, InPlayView
 from kotx.kaiju.runtime.rule import CardRule
+from kotx.kaiju.runtime.table_cards import TableCards, TableDeck, TableDeckView
 
 __all__ = [
     "IN_CATALOGUE",
     "IN_PLAY",
+    "MARKET_HOOKS",
+    "ROLLS",
     "STAY_OR_YIELD",
     "WINDOWS",
     "Ability",
     "AddCounters",
     "AddFaces",
+    "AddUnresolved",
     "AfterEnter",
     "AfterLosses",
     "AfterResolve",
@@ -152,6 +164,7 @@ __all__ = [
     "Dice",
     "DiceChange",
     "DiceCount",
+    "Die",
     "DiscardCard",
     "Draw",
     "Effect",
@@ -165,15 +178,19 @@ __all__ = [
     "Face",
     "Gain",
     "GainEnergy",
+    "GainKind",
     "GainStars",
     "Game",
     "GiveCard",
     "GiveTokens",
+    "GiveUpHealth",
     "Heal",
     "Held",
     "Id",
     "InHost",
     "InPlayView",
+    "Interpreter",
+    "KeepOut",
     "Keys",
     "Leave",
     "Linger",
@@ -185,13 +202,14 @@ __all__ = [
     "MoveIn",
     "Name",
     "NewCards",
+    "Occasion",
     "Offer",
     "Offers",
     "OnAttack",
     "OnDamage",
     "OnDebt",
     "OnElimination",
-    "OnEnergy",
+    "OnGain",
     "OnMove",
     "OnPurchase",
     "OnReveal",
@@ -206,14 +224,17 @@ __all__ = [
     "Plugin",
     "Position",
     "Remember",
+    "Reroll",
     "Resolving",
     "Revive",
     "Rng",
     "Roll",
     "Rolling",
     "Rule",
+    "RuleId",
     "Said",
     "SeatMoment",
+    "Skip",
     "SkipTurn",
     "SpendDice",
     "Stage",
@@ -221,13 +242,17 @@ __all__ = [
     "StartOfTurn",
     "Step",
     "Table",
+    "TableCards",
+    "TableDeck",
+    "TableDeckView",
     "TakeEnergy",
     "TokensChanged",
     "Trigger",
-    "Trim",
     "TurnEnding",
     "VisibleStep",
     "Win",
+    "Zone",
+    "after_defences",
     "between",
     "call",
     "cards_in_play",
@@ -244,6 +269,8 @@ __all__ = [
     "raise_if_errors",
     "replace",
     "resumable",
+    "rule_id",
     "step",
+    "ways_to_reroll",
     "without",
 ]

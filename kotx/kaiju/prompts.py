@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, ClassVar
 from kotx.core.actions import Action
 from kotx.core.view import Option, Prompt
 from kotx.core.words import capitalise, pluralize
+from kotx.kaiju.base.dice_effects import ChangeDice
 from kotx.kaiju.base.effects import VisibleStep
-from kotx.kaiju.base.hooks import BeforeLoss, BeforePurchase
-from kotx.kaiju.base.turn_effects import ChangeDice
+from kotx.kaiju.base.hooks import BeforeLoss
 from kotx.kaiju.runtime.effects import CardAsks
 from kotx.kaiju.runtime.held import id_of
+from kotx.kaiju.runtime.hooks import BeforePurchase
 from kotx.kaiju.runtime.plugin import InPlayView
 
 if TYPE_CHECKING:
@@ -125,7 +126,7 @@ class Prompter:
     def name_of(self, word: str) -> str:
         """Return the name of the monster or card with this id, or else the word itself."""
         for monster in self.view.monsters:
-            if monster.id == word and word not in self.view.city.faces:
+            if monster.id == word and word not in self.view.city.dice_by_face:
                 return monster.name
         return self.cards[key].name if (key := self._key(word, "use")) else word
 
@@ -137,7 +138,12 @@ class Prompter:
             about, held = self.view.about, self.in_play.held
             keys += [about.key] if isinstance(about, CardAsks) else []
             keys += [h.acts_as for h in sorted(held, key=lambda h: h.holder != self.seat)]
-            keys += [power_card, own, *(deck.get(word) for deck in self.in_play.evolutions)]
+            keys += [
+                *self.in_play.on_table,
+                power_card,
+                own,
+                *(deck.get(word) for deck in self.in_play.evolutions),
+            ]
         return next((k for k in keys if k and k in self.cards and id_of(k) == word), None)
 
     def _meaning(self, template: str, words: tuple[str, ...], effects: list[VisibleStep]) -> str:

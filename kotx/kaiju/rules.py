@@ -5,9 +5,8 @@ from typing import Annotated, Any, ClassVar, TypeVar
 
 from attrs import asdict
 
-from kotx.core import rules as core
 from kotx.core.components import Keys, Position
-from kotx.core.errors import raise_if_errors
+from kotx.core.errors import PluginError, describe_unknown, raise_if_errors
 from kotx.core.game import Game
 from kotx.core.hooks import Moment, Trigger
 from kotx.core.plugins import Plugin
@@ -16,15 +15,15 @@ from kotx.core.table import Player
 from kotx.formats.reading import between, known
 from kotx.kaiju.base import hooks
 from kotx.kaiju.base.damage import AfterElimination, take_off_the_table
-from kotx.kaiju.base.effects import Effect
 from kotx.kaiju.base.events import Rolled
+from kotx.kaiju.base.gains import trim_health
+from kotx.kaiju.base.game import CityRules
 from kotx.kaiju.base.rolling import FirstRoll
 from kotx.kaiju.base.table import (
     DICE,
     HEALTH,
     MAX_TURNS_OWED,
     OUTSIDE,
-    City,
     Extra,
     Monster,
     Table,
@@ -36,7 +35,7 @@ T = TypeVar("T", bound=Table)
 Amount = Annotated[int, between(0, 9999)]
 
 
-class MonsterRules(core.Rules[T]):
+class MonsterRules(CityRules[T]):
     """The base of Tokyo's and New York's rules."""
 
     new_hooks: ClassVar[Sequence[Any]] = hooks.HOOKS
@@ -72,16 +71,25 @@ class MonsterRules(core.Rules[T]):
         "interrupted": Annotated[int, between(0, 5)] | None,
     }
     view_type: type[CityView]
-    city: City
     opening_dice = DICE
 
     def __init__(
-        self, players: tuple[Player, ...], plugins: Sequence[Plugin[Any]], setup: Any
+        self,
+        players: tuple[Player, ...],
+        plugins: Sequence[Plugin[Any]],
+        setup: Any,
+        idle_hooks: Sequence[Any] = (),
     ) -> None:
-        super().__init__(players, plugins, setup)
+        super().__init__(players, plugins, setup, idle_hooks)
+        self.city = self.city.with_dice_of(plugins)
+        self._with_status = [
+            plugin
+            for plugin in self.plugins.values()
+            if plugin.__class__.status is not Plugin.status
+        ]
         self.turns = [BeginTurn(seat) for seat in range(len(players))]
         self.agendas = [
-            [phase for phase in self.phases(seat)[::-1] if self._matters(phase)]
+            [phase for phase in self._all_phases(seat)[::-1] if self._matters(phase)]
             for seat in range(len(players))
         ]
 
@@ -106,6 +114,19 @@ class MonsterRules(core.Rules[T]):
             EndTurn(),
         )
 
+    def _all_phases(self, seat: int) -> list[Step]:
+        """Return `phases`, with the plugins' own hooks after those that they follow."""
+        phases = [*self.phases(seat)]
+        added = [hook for plugin in self.plugins.values() for hook in plugin.new_hooks]
+        for hook in added[::-1] if phases else ():
+            if follows := getattr(hook, "follows", ""):
+                names = [getattr(phase, "hook", "") for phase in phases]
+                if follows not in names:
+                    cause = describe_unknown("phase", follows, filter(None, names))
+                    raise PluginError(f"{hook.__name__}.follows: {cause}")
+                phases.insert(names.index(follows) + 1, hook(seat))
+        return phases
+
     def _matters(self, phase: Step) -> bool:
         return not isinstance(phase, Trigger | Moment) or self.may_listen(phase.hook)
 
@@ -128,37 +149,12 @@ class MonsterRules(core.Rules[T]):
         game.events.append(Rolled(seat, dice, why))
         return dice.count(self.city.attack)
 
-    def apply_effect(self, game: Game[T], effect: Effect) -> None:
-        """Apply an effect, if it can do anything."""
-        monster = game.table.monsters[effect.seat]
-        if effect.applies(game.table, monster):
-            effect.apply(game, monster)
-
-    # What each game defines.
-
-    def resolving(self) -> tuple[Step, ...]:
-        """Return the steps that resolve the dice, and fire `after_resolve`."""
-        raise NotImplementedError
-
-    def moving(self) -> tuple[Step, ...]:
-        """Return the steps in which the active monster moves."""
-        raise NotImplementedError
-
-    def pay_income(self, game: Game[T], monster: Monster) -> None:
-        """Reward a monster that starts its turn in the centre."""
-        raise NotImplementedError
-
-    def enter(self, game: Game[T], monster: Monster) -> None:
-        """Move a monster into the centre, which has room, and reward it."""
-        raise NotImplementedError
-
-    def leave(self, game: Game[T], monster: Monster) -> None:
-        """Move a monster out of the centre."""
-        raise NotImplementedError
-
-    def after_elimination(self, game: Game[T]) -> None:
-        """Close the centre's second place if too few monsters remain."""
-        raise NotImplementedError
+    def update(self, game: Game[T], name: str, state: object) -> None:
+        """Health drops at once to any maximum that falls with the new state."""
+        had_a_rule = "max_health" in game.table.listeners
+        self.store(game.table, name, state)
+        if had_a_rule or "max_health" in game.table.listeners:
+            trim_health(game)
 
     # Positions and views.
 
@@ -173,6 +169,13 @@ class MonsterRules(core.Rules[T]):
         table.interrupted = position.table.get("interrupted")
         if table.extra_turns and table.interrupted is None:
             table.interrupted = position.active
+        return table
+
+    def table_at(self, position: Position) -> T:
+        table = super().table_at(position)
+        for monster, given in zip(table.monsters, position.seats, strict=True):
+            if "health" not in given:
+                monster.health = min(monster.health, table.max_health(monster.seat))
         return table
 
     def attach(self, table: T, states: dict[str, Any]) -> None:
@@ -231,13 +234,11 @@ class MonsterRules(core.Rules[T]):
 
     def view_fields(self, table: T) -> tuple[Any, ...]:
         """Return the fields of a view that every seat sees alike."""
-        return (
-            self.city,
-            monster_views(table),
-            table.dice,
-            table.rolls_left,
-            *attack_fields(table),
-        )
+        monsters = monster_views(table)
+        for plugin in self._with_status:
+            for monster in monsters:
+                monster.status += tuple(map(str, plugin.status(table, monster.seat)))
+        return (self.city, monsters, table.dice, table.rolls_left, *attack_fields(table))
 
 
 def _above_maximum(table: Table, monster: Monster) -> Iterator[str]:

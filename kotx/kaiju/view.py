@@ -27,7 +27,9 @@ class MonsterView:
     alive: bool
     skips: int
     dice: int
-    """How many dice it would throw in its first roll."""
+    """How many dice it would throw in its first roll, apart from extra dice."""
+    status: tuple[str, ...] = ()
+    """Short labels that plugins show beside the monster, such as `Berserk`."""
 
 
 @attrs.define(weakref_slot=False)
@@ -83,4 +85,4 @@ def monster_views(table: Table) -> tuple[MonsterView, ...]:
 
 def attack_fields(table: Table) -> tuple[Dice, tuple[int, ...]]:
     """Return a view's `locked` and `targets`."""
-    return table.collect("locked_faces", table.active), tuple(attack_targets(table, table.active))
+    return table.locked(table.active), tuple(attack_targets(table, table.active))

@@ -9,11 +9,14 @@ from kotx.migrations import steps  # noqa: F401 - a later save may hold these st
 
 def upgrade(fields: dict[str, Any], source: str) -> dict[str, Any]:
     """Return the fields of a save, record or embedded state in today's layout."""
-    if fields["version"] > 1:  # format 3 only added steps and fields to format 2
+    if fields["version"] == saves.VERSION:
         return fields
-    from kotx.migrations.version_1 import upgrade_fields
+    from kotx.migrations import version_1, version_3
 
-    if "state" in fields and fields.get("checksum") != saves.checksum(fields):
-        raise BadInput(saves.DAMAGED, source=source)
-    fields = upgrade_fields(fields)
-    return {**fields, "checksum": saves.checksum(fields)}
+    is_whole = fields.get("checksum") == saves.checksum(fields)
+    if fields["version"] == 1:
+        if "state" in fields and not is_whole:
+            raise BadInput(saves.DAMAGED, source=source)
+        fields, is_whole = version_1.upgrade_fields(fields), True
+    fields = version_3.upgrade_fields(fields, is_whole)  # format 3 only added to format 2
+    return {**fields, "checksum": saves.checksum(fields) if is_whole else None}

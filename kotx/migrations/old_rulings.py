@@ -14,6 +14,7 @@ from kotx.kaiju import (
     IN_PLAY,
     Card,
     CardRule,
+    CardSource,
     Effects,
     EndOfTurn,
     ExtraTurn,
@@ -39,18 +40,19 @@ def old_rules(rules: Rules[Any]) -> Rules[Any]:
     """Return the same game's rules with the old rulings."""
     if not isinstance(rules, MonsterRules):
         return rules
-    plugins = dict(rules.plugins)
-    if isinstance(runtime := plugins.get(IN_PLAY), CardsInPlay):
-        sources = [copy(source) for source in runtime.sources.values()]
-        for source in sources:
+    plugins = [
+        copy(plugin) if isinstance(plugin, CardSource) else plugin
+        for name, plugin in rules.plugins.items()
+        if name != IN_PLAY
+    ]
+    if isinstance(runtime := rules.plugins.get(IN_PLAY), CardsInPlay):
+        for source in (plugin for plugin in plugins if isinstance(plugin, CardSource)):
             source.catalogue = {key: _old_card(key, card) for key, card in source.catalogue.items()}
-        tokens = [runtime.catalogue[key] for key in runtime.tokens.values()]
+        tokens = {"tokens": [runtime.catalogue[key] for key in runtime.tokens.values()]}
         behaviours: Any = ChainMap(_BEHAVIOURS, runtime.behaviours)  # type: ignore[arg-type]
-        plugins[IN_PLAY] = _CardsInPlay(
-            runtime.city, range(len(rules.players)), sources, tokens, behaviours
-        )
-        plugins |= {source.name: source for source in sources}
-    return type(rules)(rules.players, [*plugins.values(), _BaseGame()], rules.setup)
+        runtime = _CardsInPlay(runtime.city, runtime.seats, plugins, tokens, behaviours)
+        plugins = [*runtime.plugins, runtime]
+    return type(rules)(rules.players, [*plugins, _BaseGame()], rules.setup, rules.idle_hooks)
 
 
 def _old_card(key: str, card: Card) -> Card:

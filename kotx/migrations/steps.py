@@ -1,4 +1,4 @@
-"""Steps that let a turn begun under the old rulings end with nothing done twice or left out."""
+"""Steps that let a turn begun in an older release end with nothing done twice or left out."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ from kotx.core.game import Game
 from kotx.core.steps import Step, step
 from kotx.core.table import replace
 from kotx.kaiju import Table, cards_in_play
+from kotx.kaiju.base.gains import trim_health
 from kotx.kaiju.runtime.effects import runtime_of
 from kotx.kaiju.runtime.held import Zone
 
@@ -36,7 +37,7 @@ class _EarnFrozenTurn(Step):
     def run(self, game: Game[Table]) -> None:
         for held in cards_in_play(game.table):
             if held.acts_as == _FREEZE_TIME:
-                game.push(*runtime_of(game).card_rule(game, held, _FREEZE_TIME).coming_into_play())
+                game.push(*runtime_of(game).first_effects(game, held, _FREEZE_TIME))
 
 
 @step("migrations.switch-cards")
@@ -49,3 +50,14 @@ class _SwitchCards(Step):
         for held in cards_in_play(game.table):
             if held.key in _ONCE_BEFORE_THE_LOSS:
                 runtime_of(game).swap(game, held, replace(held, zone=self.zone))
+
+
+@step("trim")
+class _Trim(Step):
+    """A plugin used to yield this after it had lowered a monster's maximum health."""
+
+    seat: int
+    why: str = ""
+
+    def run(self, game: Game[Table]) -> None:
+        trim_health(game)

@@ -8,7 +8,7 @@ from kotx.core.chance import Dice, without
 from kotx.core.game import Game
 from kotx.core.steps import Decision, Step, step
 from kotx.kaiju.base.effects import VisibleStep
-from kotx.kaiju.base.gains import gain_energy, gain_stars, heal
+from kotx.kaiju.base.gains import gain
 from kotx.new_york.board import TILES
 from kotx.new_york.events import BuildingUncovered, TileDestroyed, UnitMoved
 from kotx.new_york.hooks import OnDestroy
@@ -126,11 +126,11 @@ class Wreck(VisibleStep):
             _restack(table, borough, self.stack, rest)
         why = f"the {tile.name}"
         if tile.stars:
-            gain_stars(game, monster, tile.stars, why)
+            gain(game, monster, "stars", tile.stars, why)
         if tile.energy:
-            gain_energy(game, monster, tile.energy, why)
+            gain(game, monster, "energy", tile.energy, why)
         if tile.heal:
-            heal(game, monster, tile.heal, why)
+            gain(game, monster, "health", tile.heal, why)
 
 
 @step("new-york.uncover")

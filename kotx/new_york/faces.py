@@ -6,7 +6,6 @@ from kotx.core.game import Game
 from kotx.core.steps import Step, step
 from kotx.kaiju.base import damage, gains
 from kotx.kaiju.base.table import FROM_DICE, Loss, Monster
-from kotx.new_york.board import ZONES
 from kotx.new_york.destruction import Destroy
 from kotx.new_york.events import TitleTaken
 from kotx.new_york.hooks import OnSuperstar
@@ -23,13 +22,13 @@ UNIT_FIRE = "the army's fire"
 
 def energy(game: Game[NewYorkTable], monster: Monster, faces: int) -> None:
     """NY-17: gain an energy for each face."""
-    gains.gain_energy(game, monster, faces, FROM_DICE, "dice")
+    gains.gain(game, monster, "energy", faces, FROM_DICE, "dice")
 
 
 def heal(game: Game[NewYorkTable], monster: Monster, faces: int) -> None:
     """NY-18: heal 1 for each face, but not in Manhattan."""
-    if monster.place not in ZONES:
-        gains.heal(game, monster, faces, FROM_DICE)
+    if game.table.hearts_heal(monster.seat):
+        gains.gain(game, monster, "health", faces, FROM_DICE, "dice")
 
 
 def attack(game: Game[NewYorkTable], monster: Monster, faces: int) -> None:
@@ -47,12 +46,12 @@ def celebrity(game: Game[NewYorkTable], monster: Monster, faces: int) -> None:
     """NY-27, NY-28: its holder scores every face. Taking it scores the third and those after."""
     table = game.table
     if table.superstar == monster.seat:
-        gains.gain_stars(game, monster, faces, SUPERSTAR)
+        gains.gain(game, monster, "stars", faces, SUPERSTAR, "dice")
     elif faces >= table.value("superstar_faces", monster.seat, FACES_FOR_SUPERSTAR):
         game.agenda.append(OnSuperstar(monster.seat, table.superstar))
         game.events.append(TitleTaken(monster.seat, SUPERSTAR, table.superstar))
         table.superstar = monster.seat
-        gains.gain_stars(game, monster, faces - FACES_FOR_SUPERSTAR + 1, SUPERSTAR)
+        gains.gain(game, monster, "stars", faces - FACES_FOR_SUPERSTAR + 1, SUPERSTAR, "dice")
 
 
 def ouch(game: Game[NewYorkTable], monster: Monster, faces: int) -> None:
@@ -90,8 +89,8 @@ class _TakeStatue(Step):
             table.statue = monster.seat
             game.events.append(TitleTaken(monster.seat, STATUE, holder))
             if holder is not None:
-                gains.gain_stars(game, table.monsters[holder], -STATUE_STARS, STATUE)
-            gains.gain_stars(game, monster, STATUE_STARS, STATUE)
+                gains.gain(game, table.monsters[holder], "stars", -STATUE_STARS, STATUE)
+            gains.gain(game, monster, "stars", STATUE_STARS, STATUE)
 
 
 _FLIGHTS = Flights()

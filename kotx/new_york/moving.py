@@ -8,7 +8,7 @@ from kotx.core.actions import Action, action
 from kotx.core.game import Game
 from kotx.core.steps import Decision, Step, step
 from kotx.kaiju.base.effects import DISPLACED
-from kotx.kaiju.base.gains import gain_stars
+from kotx.kaiju.base.gains import gain
 from kotx.kaiju.base.hooks import AfterYield, OnStay
 from kotx.kaiju.base.moves import STAY_OR_YIELD, may_yield, move, yield_choices
 from kotx.kaiju.base.table import Monster
@@ -28,7 +28,7 @@ def enter(game: Game[NewYorkTable], monster: Monster) -> None:
         game.table.second = monster.seat
     lowest = next(iter(ZONES))
     move(game, monster, lowest, "enter", f"enters {NAMES[lowest]}")
-    gain_stars(game, monster, game.table.city.entry.stars, NAMES[MANHATTAN])
+    gain(game, monster, "stars", game.table.city.entry.stars, NAMES[MANHATTAN])
 
 
 @step("new-york.move")

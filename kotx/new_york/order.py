@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 
 from kotx.core.game import Game
+from kotx.core.plugins import Rule
 from kotx.kaiju.base.damage import attack_targets
 from kotx.kaiju.base.table import MONSTERS_FOR_TWO_INSIDE
+from kotx.kaiju.runtime.interpreter import Interpreter
 from kotx.new_york import faces
 from kotx.new_york.board import BOROUGH_OF
 from kotx.new_york.destruction import targets
@@ -17,6 +19,7 @@ _OUTSIDE_RESOLUTION = frozenset(
         *("after_resolve", "before_enter", "before_buy", "buy", "price", "for_sale", "peeks"),
         *("on_purchase", "on_reveal", "new_cards", "end_of_turn", "after_turn"),
         *("before_turn", "before_move", "after_enter", "before_purchase", "turn_ending"),
+        *("extra_dice", "counted_faces", "may_sweep"),
     }
 )
 """The hooks that are never called while the dice resolve. Any other may be."""
@@ -37,9 +40,13 @@ def _a_rule_listens(game: Game[NewYorkTable]) -> bool:
     for hook, listeners in table.listeners.items():
         for listener in () if hook in _OUTSIDE_RESOLUTION else listeners:
             hears = reaches_others or listener.seat is None or listener.seat == table.active
-            if hears and not game.rules.rule(listener.rule).ignores_face_order:
+            if hears and not _author(listener.owner).ignores_face_order:
                 return True
     return False
+
+
+def _author(rule: Rule) -> Rule:
+    return rule.behaviour if isinstance(rule, Interpreter) else rule
 
 
 def interacting_faces(table: NewYorkTable, hit: int) -> tuple[str, ...]:

@@ -21,7 +21,7 @@ class Resolve(Step):
         table = game.table
         monster = table.monsters[table.active]
         if monster.alive:
-            table.unresolved = table.dice
+            table.unresolved = table.faces()
             if AfterResolve.hook in table.listeners:
                 game.agenda.append(_Resolved(monster.place))
             game.agenda.append(_NEXT)
@@ -36,7 +36,7 @@ class _Resolved(Step):
     place: str
 
     def run(self, game: Game[NewYorkTable]) -> None:
-        AfterResolve(game.table.active, game.table.dice, self.place).run(game)
+        AfterResolve(game.table.active, game.table.faces(), self.place).run(game)
 
     def lapses(self, game: Game[NewYorkTable], seat: int) -> bool:
         return seat == game.table.active

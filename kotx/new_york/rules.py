@@ -7,7 +7,7 @@ from kotx.core.chance import Rng
 from kotx.core.components import Keys, Position
 from kotx.core.game import Game
 from kotx.core.steps import Step
-from kotx.kaiju.base.gains import gain_energy, gain_stars
+from kotx.kaiju.base.gains import gain
 from kotx.kaiju.base.table import Monster
 from kotx.kaiju.rules import MonsterRules
 from kotx.new_york import moving, positions
@@ -48,8 +48,8 @@ class NewYork(MonsterRules[NewYorkTable]):
             if stack[:1] == (HIDDEN,)
         ]
 
-    def opening(self, first: int) -> Sequence[Step]:
-        return [moving.PickBorough(seat, "start") for seat in self.initial_table.clockwise(first)]
+    def opening(self, table: NewYorkTable, first: int) -> Sequence[Step]:
+        return [moving.PickBorough(seat, "start") for seat in table.clockwise(first)]
 
     def resolving(self) -> tuple[Step, ...]:
         return (Resolve(),)
@@ -59,8 +59,8 @@ class NewYork(MonsterRules[NewYorkTable]):
 
     def pay_income(self, game: Game[NewYorkTable], monster: Monster) -> None:
         zone = ZONES[monster.place]
-        gain_stars(game, monster, zone.stars, zone.name)
-        gain_energy(game, monster, zone.energy, zone.name)
+        gain(game, monster, "stars", zone.stars, zone.name)
+        gain(game, monster, "energy", zone.energy, zone.name)
 
     def enter(self, game: Game[NewYorkTable], monster: Monster) -> None:
         moving.enter(game, monster)

@@ -33,7 +33,7 @@ def check_plugin(
 
     Args:
         plugin: a plugin, its class, or the name of an installed one.
-        game: one game or several. By default, every monster game.
+        game: one game or several. By default, the plugin's `games`, or every monster game.
         players: as in `new_game`, or a number of seats. By default 2, 4 and 6 seats.
         games: how many to play of each game at each seating.
         seed: the seed of the first game. The others count up from it.
@@ -53,7 +53,9 @@ def check_plugin(
     if not isinstance(plugins[0], Plugin):
         raise BadInput("plugin: expected a plugin; pass a card's behaviour in plugins=[...]")
     tables = [
-        (title, seats) for title in _game_names(game) for seats in _player_lists(title, players)
+        (title, seats)
+        for title in _game_names(game or plugins[0].games or None)
+        for seats in _player_lists(title, players)
     ]
     for number, (title, seats) in product(range(seed, seed + games), tables):
         _check(ReferenceGame(plugins, title, seats, number), options)

@@ -9,8 +9,9 @@ import attrs
 
 from kotx.core.chance import Rng
 from kotx.core.game import Game
-from kotx.core.plugins import Plugin
-from kotx.core.table import BaseTable, Listener
+from kotx.core.plugins import Rule
+from kotx.core.rules import Rules
+from kotx.core.table import BaseTable
 from kotx.formats.saves import plain
 
 USUAL_CAUSES = {
@@ -32,6 +33,7 @@ class ContractViolation(Exception):
     """A plugin broke its contract. The arguments are the property and the evidence."""
 
 
+_BEFORE_PLAY = ("start", "setup_steps")
 _SCALARS = frozenset((NoneType, bool, int, str))
 
 
@@ -66,48 +68,40 @@ def decision_key(game: Game[Any]) -> tuple[object, ...]:
     return game.decider, getattr(game.pending, "moment", None), getattr(game.pending, "about", None)
 
 
-class ReadOnlyGuard(Plugin[Any]):
-    """Wraps a plugin or one of its rules, and checks that its functions edit nothing."""
+def guarded_rules(rules: Rules[Any], plugin: str) -> Rules[Any]:
+    """Return the same rules, made to check that a plugin and the rules it brings edit nothing."""
+    base: Any = type(rules)
 
-    def __init__(self, inner: Any, plugin: str) -> None:
-        self._inner, self._plugin = inner, plugin
+    class Guarded(base):  # type: ignore[misc]
+        def checked(self, rule: Rule, function: Any, name: str, kind: str = "trigger") -> Any:
+            if plugin in rule.name.split("/")[:2] and name not in _BEFORE_PLAY:
+                function = read_only(function, plugin, f"{rule}.{name}")
+            return base.checked(self, rule, function, name, kind)
 
-    def __getattribute__(self, name: str) -> Any:
-        if name in ("register", "resume_at", "rule") or name.startswith("_"):
-            return object.__getattribute__(self, name)
-        member = getattr(self._inner, name)
-        return self._guard(member) if name in ("view", "redeal") else member
+    twin: Rules[Any] = Guarded(
+        rules.players, [*rules.plugins.values()], rules.setup, rules.idle_hooks
+    )
+    return twin
 
-    def register(self, hooks: Any) -> tuple[Listener, ...]:
-        """Return the plugin's listeners, each guarded."""
-        return tuple(
-            attrs.evolve(one, call=self._guard(one.call)) for one in self._inner.register(hooks)
-        )
 
-    def resume_at(self, name: str) -> Callable[..., Any]:
-        """Return the plugin's named method, guarded."""
-        return self._guard(self._inner.resume_at(name))
+def read_only(function: Callable[..., Any], plugin: str, name: str) -> Callable[..., Any]:
+    """Return a plugin's function, made to raise ContractViolation if it edits what it is given."""
+    culprit = getattr(function, "__qualname__", name)
 
-    def rule(self, name: str) -> "ReadOnlyGuard":
-        """Return the plugin's named rule, guarded."""
-        return ReadOnlyGuard(self._inner.rule(name), self._plugin)
+    def guarded(table: BaseTable, *args: object) -> object:
+        def shared() -> object:
+            kept = [arg for arg in args if not isinstance(arg, Rng | Rule)]
+            return snapshot([table.states.get(plugin), kept])
 
-    def _guard(self, function: Callable[..., Any]) -> Callable[..., Any]:
-        def guarded(table: BaseTable, *args: object) -> object:
-            def shared() -> object:
-                kept = [arg for arg in args if not isinstance(arg, Rng)]
-                return snapshot([table.states.get(self._plugin), kept])
+        before, states, held = plain(table), {**table.states}, shared()
+        answer = function(table, *args)
+        if isinstance(answer, Iterator):
+            answer = [*answer]
+        if plain(table) != before or table.states != states:
+            raise ContractViolation("the read-only table", f"{culprit} edited the table")
+        if shared() != held:
+            seen = f"{culprit} edited its state or its arguments, which clones share"
+            raise ContractViolation("cloning", seen)
+        return answer
 
-            before, states, held = plain(table), {**table.states}, shared()
-            answer = function(table, *args)
-            if isinstance(answer, Iterator):
-                answer = [*answer]
-            culprit = getattr(function, "__qualname__", self._inner.name)
-            if plain(table) != before or table.states != states:
-                raise ContractViolation("the read-only table", f"{culprit} edited the table")
-            if shared() != held:
-                seen = f"{culprit} edited its state or its arguments, which clones share"
-                raise ContractViolation("cloning", seen)
-            return answer
-
-        return guarded
+    return guarded

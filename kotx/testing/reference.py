@@ -20,8 +20,9 @@ from kotx.formats.starting import begin
 from kotx.testing.guard import (
     USUAL_CAUSES,
     ContractViolation,
-    ReadOnlyGuard,
     decision_key,
+    guarded_rules,
+    read_only,
     snapshot,
 )
 
@@ -69,15 +70,11 @@ class ReferenceGame:
         )
 
     def set_up(self, options: Mapping[str, Any]) -> None:
-        """Build the game's rules, with the plugin wrapped in a ReadOnlyGuard."""
+        """Build the game's rules, with a guard on the plugin."""
         ours = {"seed": self.seed, "plugins": self.plugins, "record": True}
         game = new_game(self.title, self.players, **{**options, **ours})
         assert game.record
-        rules, self.start = game.rules, game.record.start
-        parts = [
-            ReadOnlyGuard(p, p.name) if p is self.plugin else p for p in rules.plugins.values()
-        ]
-        self.rules = type(rules)(rules.players, parts, rules.setup)
+        self.rules, self.start = guarded_rules(game.rules, self.plugin.name), game.record.start
 
     def play(self) -> None:
         """Play random moves, recording each move and a snapshot after it."""
@@ -109,7 +106,8 @@ class ReferenceGame:
 
     def view(self, table: BaseTable, seat: int) -> object:
         """Return a snapshot of the plugin's view for one seat."""
-        return snapshot(self.rules.plugins[self.plugin.name].view(table, seat))
+        name = self.plugin.name
+        return snapshot(read_only(self.rules.plugins[name].view, name, name)(table, seat))
 
     def compare(self, game: Game[Any], broken: str, seen: str, skip: str = "") -> None:
         """Raise ContractViolation if a game differs from the reference at the same move."""

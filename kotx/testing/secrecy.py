@@ -41,7 +41,8 @@ def _redealt(reference: ReferenceGame, table: BaseTable, seat: int, seed: int) -
     """Return the table of `clone(seed, seen_by=seat)`, without asking its question again."""
     table, rng = table.copy(), Rng.seeded(seed)
     for name, plugin in reference.rules.plugins.items():
-        reference.rules.store(table, name, plugin.redeal(table, seat, rng))
+        redeal = reference.rules.checked(plugin, plugin.redeal, "redeal", "state")
+        reference.rules.store(table, name, redeal(table, seat, rng))
     return table
 
 
@@ -91,7 +92,7 @@ def _vary_draws(reference: ReferenceGame, game: Game[Any]) -> None:
     """Answer a game's chance up to its next decision, trying two cards at each draw."""
     while chance := game.chance:
         if isinstance(chance, Throw):
-            game.apply(f"roll {' '.join(reference.rng.choices(chance.faces, k=chance.count))}")
+            game.apply(f"roll {' '.join(map(reference.rng.choice, chance.dice))}")
         elif isinstance(chance, Pick):
             one, other = reference.rng.sample(chance.cards, 2)
             seeded = game.clone()

@@ -6,9 +6,9 @@ from kotx.core.chance import Dice
 from kotx.core.game import Game
 from kotx.core.steps import Step, step
 from kotx.kaiju.base.damage import attack
-from kotx.kaiju.base.gains import gain_energy, gain_stars, heal
-from kotx.kaiju.base.hooks import AfterResolve, Resolving
-from kotx.kaiju.base.table import FROM_DICE, OUTSIDE, Monster, Table
+from kotx.kaiju.base.gains import gain
+from kotx.kaiju.base.hooks import AfterResolve, OnGain, Resolving
+from kotx.kaiju.base.table import FROM_DICE, Monster, Table
 
 
 def number_stars(dice: Dice) -> int:
@@ -34,13 +34,14 @@ class Resolve(Step):
         monster = table.monsters[table.active]
         if not monster.alive:
             return
+        faces = table.faces()
         if AfterResolve.hook in table.listeners:
-            game.agenda.append(AfterResolve(monster.seat, table.dice, monster.place))
+            game.agenda.append(AfterResolve(monster.seat, faces, monster.place))
         if Resolving.hook in table.listeners:
-            table.unresolved = table.dice
+            table.unresolved = faces
             game.push(Resolving(monster.seat), _ResolveRest())
         else:
-            _resolve(game, monster, table.dice)
+            _resolve(game, monster, faces)
 
 
 @step("tokyo.resolve-rest")
@@ -56,16 +57,39 @@ class _ResolveRest(Step):
 
 def _resolve(game: Game[Table], monster: Monster, dice: Dice) -> None:
     stars, hearts, energy, smashes = _tally(dice)
-    if "dice_result" in game.table.listeners:
-        value = game.table.value
+    table = game.table
+    if "dice_result" in table.listeners:
         stars, hearts, energy, smashes = (
-            value("dice_result", monster.seat, n) for n in _tally(dice)
+            table.value("dice_result", monster.seat, n) for n in _tally(dice)
         )
+    if OnGain.hook in table.listeners:
+        game.push(_Score(stars), _Score(0, hearts), _Score(0, 0, energy), _Score(0, 0, 0, smashes))
+    else:
+        _score(game, monster, stars, hearts, energy, smashes)
+
+
+@step("tokyo.score")
+class _Score(Step):
+    """One result of the dice by itself, so that rules hear of each gain before the next result."""
+
+    stars: int = 0
+    hearts: int = 0
+    energy: int = 0
+    smashes: int = 0
+
+    def run(self, game: Game[Table]) -> None:
+        if (monster := game.table.monsters[game.table.active]).alive:
+            _score(game, monster, self.stars, self.hearts, self.energy, self.smashes)
+
+
+def _score(
+    game: Game[Table], monster: Monster, stars: int, hearts: int, energy: int, smashes: int
+) -> None:
     if stars:
-        gain_stars(game, monster, stars, FROM_DICE)
-    if hearts and monster.place == OUTSIDE:
-        heal(game, monster, hearts, FROM_DICE)
+        gain(game, monster, "stars", stars, FROM_DICE, "dice")
+    if hearts and game.table.hearts_heal(monster.seat):
+        gain(game, monster, "health", hearts, FROM_DICE, "dice")
     if energy:
-        gain_energy(game, monster, energy, FROM_DICE, "dice")
+        gain(game, monster, "energy", energy, FROM_DICE, "dice")
     if smashes:
         attack(game, monster.seat, smashes)

@@ -8,6 +8,7 @@ from kotx.core.actions import action
 from kotx.core.game import Game
 from kotx.core.steps import Decision, Step, step
 from kotx.kaiju.base.effects import DISPLACED, Leave
+from kotx.kaiju.base.game import MonsterGame
 from kotx.kaiju.base.hooks import AfterYield, OnStay
 from kotx.kaiju.base.moves import may_yield, move, yield_choices
 from kotx.kaiju.base.table import OUTSIDE, City, Reward, Table
@@ -44,7 +45,7 @@ def close_bay(game: Game[Table]) -> None:
 class EnterPhase(Step):
     """KOT-16, KOT-19: a monster outside must take a free place, whatever it rolled."""
 
-    def run(self, game: Game[Table]) -> None:
+    def run(self, game: MonsterGame) -> None:
         table = game.table
         monster = table.monsters[table.active]
         if monster.place != OUTSIDE or not monster.alive or DISPLACED in table.notes:

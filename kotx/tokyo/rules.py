@@ -6,7 +6,7 @@ from typing import ClassVar
 from kotx.core.game import Game
 from kotx.core.steps import Step
 from kotx.core.words import join_words
-from kotx.kaiju.base.gains import gain_energy, gain_stars
+from kotx.kaiju.base.gains import gain
 from kotx.kaiju.base.moves import move
 from kotx.kaiju.base.table import MONSTERS_FOR_TWO_INSIDE, OUTSIDE, Monster, Reward, Table
 from kotx.kaiju.rules import MonsterRules
@@ -19,10 +19,6 @@ VALUE_HOOKS = {
     "dice_result": (
         "The roller's seat",
         "The stars, healing, energy or smashes that its dice give, each in turn",
-    ),
-    "bargains": (
-        "A `kotx.cards.BuyCard` at the usual price",
-        "A list of the offers to buy that card",
     ),
 }
 """The subject and the value of each value hook."""
@@ -46,9 +42,9 @@ class Tokyo(MonsterRules[Table]):
     def reward(self, game: Game[Table], monster: Monster, reward: Reward) -> None:
         """Pay a monster for entering Tokyo, or for starting its turn there."""
         if reward.stars:
-            gain_stars(game, monster, reward.stars, NAMES[monster.place])
+            gain(game, monster, "stars", reward.stars, NAMES[monster.place])
         if reward.energy:
-            gain_energy(game, monster, reward.energy, NAMES[monster.place])
+            gain(game, monster, "energy", reward.energy, NAMES[monster.place])
 
     def pay_income(self, game: Game[Table], monster: Monster) -> None:
         self.reward(game, monster, self.city.income or Reward())

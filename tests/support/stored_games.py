@@ -27,8 +27,14 @@ class Pauses(PausesOnce):
     """Stops the game in every trigger, so that a save can hold whatever is waiting there."""
 
     start_of_turn = after_resolve = end_of_turn = on_attack = on_threat = PausesOnce.before_resolve
-    on_zero = on_damage = on_elimination = on_move = on_energy = PausesOnce.before_resolve
+    on_zero = on_damage = on_elimination = on_move = PausesOnce.before_resolve
     before_buy = on_purchase = on_reveal = PausesOnce.before_resolve
+
+    @hook
+    def on_gain(self, table, event):
+        """This was `on_energy`."""
+        if event.kind == "energy" and event.cause != "stored":
+            yield Choose(call(self.options))
 
 
 def finish_turn(game):

@@ -35,7 +35,7 @@ class Cultists(Plugin[None]):
 
     @hook(order=Stage.LAST)  # after cards have added their faces
     def before_resolve(self, table: Table, event: BeforeResolve) -> Effects:
-        if sets := sum(count >= ALIKE for count in Counter(table.dice).values()):
+        if sets := sum(count >= ALIKE for count in Counter(table.faces()).values()):
             yield GiveTokens(event.seat, CULTIST, sets, "the dice")
 
 
@@ -47,7 +47,7 @@ class Cultist(CardRule):
     @hook
     def new_cards(self, table: Table, moment: NewCards) -> Offers:
         own = [held.acts_as for held in cards_in_play(table) if held.holder == self.seat]
-        if "cards:opportunist" in own:
+        if "cards:opportunist" in own and table.may_gain(self.seat, "energy"):
             yield self.offer(self.spend(table), GainEnergy(self.seat, 1, self.why), words="energy")
 
 

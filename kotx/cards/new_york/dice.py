@@ -21,6 +21,7 @@ from kotx.kaiju import (
     Stage,
     Table,
     hook,
+    less,
 )
 from kotx.new_york import NewYorkTable
 
@@ -53,11 +54,12 @@ class Chameleon(CardRule):
 
     @hook
     def after_roll(self, table: NewYorkTable, moment: AfterRoll) -> Offers:
-        return self._changes(table, table.dice)
+        return self._changes(table, table.ordinary_dice())
 
     @hook
     def resolving(self, table: NewYorkTable, moment: Resolving) -> Offers:
-        return self._changes(table, table.unresolved) if table.resolved else ()
+        faces = less(table.unresolved, less(table.faces(), table.ordinary_dice()))
+        return self._changes(table, faces) if table.resolved else ()
 
     def _changes(self, table: NewYorkTable, faces: Dice) -> Offers:
         if faces.count("celebrity") > table.added.count("celebrity"):
@@ -101,7 +103,7 @@ class NaturalSelection(CardRule):
 
     @hook
     def end_of_turn(self, table: Table, event: EndOfTurn) -> Effects:
-        if "celebrity" in table.dice:
+        if "celebrity" in table.faces():
             yield self.discard()
             yield Damage(self.seat, self.monster(table).health, self.seat, self.why)
 

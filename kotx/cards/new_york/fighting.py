@@ -91,7 +91,7 @@ class Drain(CardRule):
         if event.attack:
             taken = min(self.number("energy"), table.monsters[table.active].energy)
             yield GainEnergy(table.active, -taken, self.why)
-            yield GainEnergy(self.seat, taken, self.why)
+            yield GainEnergy(self.seat, taken, self.why, table.active)
 
 
 class Carapace(CardRule):
@@ -102,8 +102,8 @@ class Carapace(CardRule):
 
     @hook
     def before_resolve(self, table: Table, event: BeforeResolve) -> Effects:
-        if "ouch" in table.dice:
-            yield self.add_counters(table.dice.count("ouch"))
+        if ouches := table.faces().count("ouch"):
+            yield self.add_counters(ouches)
 
     @hook(on=WINDOWS["any-time"].hooks)
     def offer_healing(self, table: Table, moment: SeatMoment) -> Offers:

@@ -20,13 +20,14 @@ from kotx.kaiju import (
     Offer,
     Offers,
     OnDebt,
-    OnEnergy,
+    OnGain,
     OnReveal,
     Paid,
     Pay,
     Table,
     call,
     hook,
+    replace,
     resumable,
     step,
 )
@@ -75,8 +76,9 @@ class Overload(CardRule):
     worth = -0.3
 
     @hook
-    def energy_gain(self, table: Table, gain: Gain, amount: int) -> int:
-        return amount - self.number("less") if gain.cause == "dice" else amount
+    def gain(self, table: Table, seat: int, gain: Gain) -> Gain:
+        less = self.number("less") if (gain.kind, gain.cause) == ("energy", "dice") else 0
+        return replace(gain, amount=gain.amount - less)
 
 
 class PowerTap(CardRule):
@@ -86,7 +88,9 @@ class PowerTap(CardRule):
     worth = 0.1
 
     @hook(anyone=True)
-    def on_energy(self, table: Table, event: OnEnergy) -> Effects:
+    def on_gain(self, table: Table, event: OnGain) -> Effects:
+        if event.kind != "energy" or event.cause == "stored":
+            return
         tally = self.note(event.seat)
         short = self.number("gained") - table.notes.count(tally.note)
         if event.seat != self.seat and short > 0:
@@ -94,7 +98,7 @@ class PowerTap(CardRule):
             if event.amount >= short:
                 taken = min(self.number("energy"), table.monsters[event.seat].energy)
                 yield GainEnergy(event.seat, -taken, self.why)
-                yield GainEnergy(self.seat, taken, self.why)
+                yield GainEnergy(self.seat, taken, self.why, event.seat)
 
 
 class Scavenger(MarketRule):

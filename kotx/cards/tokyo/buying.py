@@ -108,6 +108,7 @@ class Mimic(MarketRule):
     numbers = ("cost",)
     worth = 1
     can_copy = True
+    prepares = True
 
     def played(self, table: Table) -> Effects:
         yield Choose(call(self.options))

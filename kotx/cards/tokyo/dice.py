@@ -44,8 +44,9 @@ class RollsDice(CardRule):
     """The base of a card with dice of its own. Its holder may reroll its `free_rerolls` there."""
 
     def throw(self, count: int, about: str = "", kept: Dice = ()) -> Roll:
-        """Return the effect that throws dice and goes on at `landed`."""
-        return Roll(self.seat, count, call(self.thrown, about, kept), self.why)
+        """Return the effect that throws dice, like the face `about`, and goes on at `landed`."""
+        die = self.city.die_of(about).id if about and about not in self.city.faces else ""
+        return Roll(self.seat, count, call(self.thrown, about, kept), self.why, die)
 
     @resumable
     def thrown(self, table: Table, about: str, kept: Dice, dice: Dice) -> Effects:
@@ -77,7 +78,7 @@ class PsychicProbe(RollsDice):
     @hook(anyone=True)
     def after_roll(self, table: Table, moment: AfterRoll) -> Offers:
         if moment.seat != self.seat and not self.noted(table):
-            for face in dict.fromkeys(table.dice):
+            for face in dict.fromkeys(table.rerollable(self.seat)):
                 yield self.offer(self.note(), RerollDie(face), self.throw(1, face), words=face)
 
     @resumable
@@ -95,7 +96,7 @@ class BackgroundDweller(CardRule):
 
     @hook(on=("rolling", "after_roll"))
     def offer_reroll(self, table: Table, moment: SeatMoment) -> Offers:
-        if (face := str(self.number("face"))) in table.dice:
+        if (face := str(self.number("face"))) in table.dice and face not in table.locked(self.seat):
             yield self.offer(RerollDie(face), Roll(self.seat, 1, call(self.replace), self.why))
 
     @resumable
@@ -115,7 +116,7 @@ class FreezeTime(CardRule):
     worth = 0.3
 
     def played(self, table: Table) -> Effects:
-        rolled = table.active == self.seat and table.dice.count("1") >= self.number("ones")
+        rolled = table.active == self.seat and table.faces().count("1") >= self.number("ones")
         if rolled and self.card.id not in table.notes:
             yield Remember(self.card.id)
             yield ExtraTurn(self.seat, self.why, table.fewer_dice + self.number("fewer-dice"))
@@ -126,12 +127,12 @@ class FreezeTime(CardRule):
 
 
 class RemovedByHeart(CardRule):
-    """CARD-5: outside the centre a heart may remove one of these tokens, and then does not heal."""
+    """CARD-5: a heart that could heal may remove one of these tokens instead."""
 
     worth = 0
 
     @hook
     def resolving(self, table: Table, moment: Resolving) -> Offers:
-        if self.city.heal in table.unresolved and not table.inside(self.seat):
+        if self.city.heal in table.unresolved and table.hearts_heal(self.seat):
             heart = SpendDice(self.seat, (self.city.heal,))
             yield Offer(self.seat, f"use {self.card.id}", heart, self.spend(table))

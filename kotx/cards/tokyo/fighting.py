@@ -118,7 +118,7 @@ class HealingRay(CardRule):
     def resolving(self, table: Table, moment: Resolving) -> Offers:
         hearts = table.unresolved.count(self.city.heal)
         for patient in table.others(self.seat) if hearts else ():
-            if not self.noted(table, patient):
+            if not self.noted(table, patient) and table.may_gain(patient, "health"):
                 most = min(hearts, table.max_health(patient) - table.monsters[patient].health)
                 yield from (self._treat(table, patient, n) for n in range(1, most + 1))
 
@@ -127,9 +127,9 @@ class HealingRay(CardRule):
         return self.offer(
             self.note(patient),
             SpendDice(self.seat, (self.city.heal,) * hearts),
-            Heal(patient, hearts, self.why),
+            Heal(patient, hearts, self.why, self.seat),
             Pay(patient, fee, self.why),
-            GainEnergy(self.seat, fee, self.why),
+            GainEnergy(self.seat, fee, self.why, patient),
             words=f"{table.players[patient].id} {hearts if hearts > 1 else ''}",
         )
 

@@ -23,9 +23,10 @@ class BatteryMonster(CardRule):
 
     @hook
     def start_of_turn(self, table: Table, event: StartOfTurn) -> Effects:
-        energy = min(self.number("energy"), self.held(table).counters)
-        yield TakeEnergy(self.seat, energy, self.why)
-        yield self.spend(table, energy)
+        if table.may_gain(self.seat, "energy"):  # ANU-17
+            energy = min(self.number("energy"), self.held(table).counters)
+            yield TakeEnergy(self.seat, energy, self.why)
+            yield self.spend(table, energy)
 
 
 class EnergyHoarder(CardRule):

@@ -2,9 +2,11 @@
 
 from kotx.evolutions.behaviours import (
     alienoid,
+    cyber_bunny,
     cyber_kitty,
     gigazaur,
     king_kong,
+    kraken,
     meka_dragon,
     pandakai,
     space_penguin,
@@ -14,8 +16,10 @@ from kotx.evolutions.behaviours import (
 MODULES = (
     king_kong,
     alienoid,
+    cyber_bunny,
     cyber_kitty,
     gigazaur,
+    kraken,
     meka_dragon,
     pandakai,
     space_penguin,

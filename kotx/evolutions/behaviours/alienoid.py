@@ -72,7 +72,8 @@ class AdaptingTechnology(MarketRule):
 
     @hook
     def buy(self, table: Table, moment: Buy) -> Offers:
-        if self.market(table).cards and self.held(table).counters:
+        may_sweep = table.value("may_sweep", self.seat, True)
+        if may_sweep and self.market(table).cards and self.held(table).counters:
             yield self.offer(self.spend(table), Sweep(self.seat, 0))
 
 
@@ -92,7 +93,7 @@ class FunnyLookingButDangerous(CardRule):
             yield Damage(seat, self.number("damage") * self.multiple(table), self.seat, self.why)
 
     def _victims(self, table: Table) -> list[int]:
-        return table.others(self.seat) if table.dice.count("2") >= self.number("twos") else []
+        return table.others(self.seat) if table.faces().count("2") >= self.number("twos") else []
 
 
 class ExoticArms(CardRule):
@@ -120,9 +121,11 @@ class ExoticArms(CardRule):
             stakes = max(1, table.notes.count(self.card.id))
             yield Remember(lost)
             yield Damage(self.seat, self.number("penalty") * stakes, self.seat, self.why)
+        elif self._won(table) and self.city.attack not in event.dice:  # the attack was barred
+            yield GainEnergy(self.seat, self.number("stake"), self.why)
 
     def _won(self, table: Table) -> bool:
-        smashes = table.rolled_dice().count(self.city.attack)
+        smashes = table.rolled_dice(singles=True).count(self.city.attack)
         return self.noted(table) and smashes >= self.number("smashes")
 
 

@@ -1,7 +1,7 @@
 """Cyber Kitty's evolutions."""
 
+from kotx.evolutions.effects import DiscardHand
 from kotx.evolutions.piles import NAME
-from kotx.evolutions.power_up import DiscardHand
 from kotx.kaiju import (
     BeforeEnter,
     CardRule,
@@ -67,7 +67,7 @@ class MegaPurr(CardRule):
                     other,
                     f"use {self.card.id} {word}",
                     gain(other, -1, self.why),
-                    gain(self.seat, 1, self.why),
+                    gain(self.seat, 1, self.why, other),
                 )
 
 
@@ -90,7 +90,7 @@ class PlayWithYourFood(CardRule):
 
     @hook(order=Stage.LATE)
     def on_attack(self, table: Table, event: OnAttack) -> Effects:
-        if table.dice.count(self.city.attack) >= self.number("spared"):
+        if table.faces().count(self.city.attack) >= self.number("spared"):
             yield from (
                 Choose(call(self.options, seat)) for seat in event.targets if table.inside(seat)
             )
@@ -106,8 +106,8 @@ class PlayWithYourFood(CardRule):
         yield Offer(self.seat, "pass")
         yield self.offer(
             ChangeLoss(target, -self.number("spared"), why),
-            *(GainStars(target, -stars, why), GainStars(self.seat, stars, why)),
-            *(GainEnergy(target, -energy, why), GainEnergy(self.seat, energy, why)),
+            *(GainStars(target, -stars, why), GainStars(self.seat, stars, why, target)),
+            *(GainEnergy(target, -energy, why), GainEnergy(self.seat, energy, why, target)),
             words=table.players[target].id,
         )
 

@@ -10,7 +10,7 @@ class SaurianAdaptability(CardRule):
     also_needs = ("change_die",)
 
     def can_play(self, table: Table, moment: object) -> bool:
-        return bool(table.dice)
+        return bool(table.ordinary_dice())
 
     def played(self, table: Table) -> Effects:
         yield Choose(call(self.options))
@@ -18,7 +18,7 @@ class SaurianAdaptability(CardRule):
     @resumable
     def options(self, table: Table) -> Offers:
         """Offer each pair of faces."""
-        for old in dict.fromkeys(table.dice):
+        for old in dict.fromkeys(table.ordinary_dice()):
             count = table.dice.count(old)
             for new in (face for face in self.city.faces if face != old):
                 change = ChangeDice(self.seat, (old,) * count, (new,) * count, self.why)

@@ -41,6 +41,7 @@ class HuntForBeauty(CardRule):
     """R-5: in a turn begun without Beauty, attack faces stay and hit her holder alone."""
 
     worth = 1.2
+    prepares = True
     also_needs = ("dice_count", "on_damage")  # for Beauty
 
     def played(self, table: Table) -> Effects:

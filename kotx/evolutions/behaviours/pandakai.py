@@ -68,9 +68,9 @@ class BambooSupply(CardRule):
         """Offer both, of which one must be taken."""
         stored = self.held(table).counters
         yield self.offer(self.add_counters(self.number("energy")), words="put")
-        yield self.offer(
-            self.add_counters(-stored), TakeEnergy(self.seat, stored, self.why), words="take"
-        )
+        if table.may_gain(self.seat, "energy"):
+            taken = TakeEnergy(self.seat, stored, self.why)
+            yield self.offer(self.add_counters(-stored), taken, words="take")
 
 
 class Pandarwinism(CardRule):
@@ -81,7 +81,7 @@ class Pandarwinism(CardRule):
 
     @hook
     def before_resolve(self, table: Table, event: BeforeResolve) -> Effects:
-        paid = table.dice.count(self.city.heal) - self.number("hearts") + 1
+        paid = table.faces().count(self.city.heal) - self.number("hearts") + 1
         yield GainStars(self.seat, max(0, paid) * self.number("stars"), self.why)
 
 
@@ -93,6 +93,6 @@ class YinYang(CardRule):
 
     @hook
     def after_roll(self, table: Table, moment: AfterRoll) -> Offers:
-        if table.dice and not self.noted(table):
-            flipped = tuple(_OPPOSITES.get(face, face) for face in table.dice)
-            yield self.offer(self.note(), ChangeDice(self.seat, table.dice, flipped, self.why))
+        if (dice := table.ordinary_dice()) and not self.noted(table):
+            flipped = tuple(_OPPOSITES.get(face, face) for face in dice)
+            yield self.offer(self.note(), ChangeDice(self.seat, dice, flipped, self.why))

@@ -28,6 +28,7 @@ from kotx.kaiju import (
     call,
     cards_in_play,
     hook,
+    less,
     resumable,
 )
 
@@ -65,7 +66,7 @@ class FreezeRay(CardRule):
 
     @hook(order=Stage.BLANK_FACES)
     def before_resolve(self, table: Table, event: BeforeResolve) -> Effects:
-        if frozen := tuple(face for face in table.dice if face in self.held(table).marks):
+        if frozen := table.dice_counting_as(self.held(table).marks):
             yield ChangeDice(self.seat, frozen, (), self.why)
 
     @hook(on=("before_resolve",), order=Stage.BLANK_ADDED_FACES)
@@ -137,7 +138,7 @@ class EncasedInIce(CardRule):
     @hook
     def resolving(self, table: Table, moment: Resolving) -> Offers:
         if not self.noted(table) and self.can_pay(table, cost := self.number("cost")):
-            for face in Counter(table.rolled_dice()) - self._frozen(table):
+            for face in Counter(less(table.ordinary_dice(), table.added)) - self._frozen(table):
                 yield self.offer(
                     self.note(), Pay(self.seat, cost, self.why), self.linger(face), words=face
                 )
@@ -162,6 +163,7 @@ class IcyReflection(CardRule):
 
     worth = 1.0
     can_copy = True
+    prepares = True
     also_needs = ("after_losses",)  # where it learns that its original fell
 
     def can_play(self, table: Table, moment: object) -> bool:

@@ -4,9 +4,11 @@ Victims defend, their losses land together, the fallen are rescued or eliminated
 """
 
 from kotx.core.chance import less
+from kotx.core.effects import Postpone
 from kotx.core.game import Game
 from kotx.core.steps import Step, step
 from kotx.kaiju.base.events import Damaged, Eliminated
+from kotx.kaiju.base.game import MonsterGame
 from kotx.kaiju.base.hooks import (
     AfterLosses,
     Attacked,
@@ -65,7 +67,7 @@ def hurt(game: Game[Table], losses: list[Loss]) -> None:
         table.incoming += (tuple(losses),)
         game.agenda.append(_Defend())
     else:
-        _land(game, losses)
+        land(game, losses)
 
 
 @step("brace")
@@ -102,10 +104,16 @@ class _LandLosses(Step):
         table = game.table
         losses = [table.after_prevention(loss) for loss in table.incoming[-1]]
         table.incoming = table.incoming[:-1]
-        _land(game, losses)
+        land(game, losses)
 
 
-def _land(game: Game[Table], losses: list[Loss]) -> None:
+def after_defences(effect: Step) -> Postpone:
+    """Return the effect that puts `effect` off until every victim has finished defending."""
+    return Postpone(_LandLosses.tag, effect)
+
+
+def land(game: Game[Table], losses: list[Loss]) -> None:
+    """Take the health, with no more chance to defend."""
     table = game.table
     landed: tuple[Loss, ...] = ()
     rescues: list[Step] = []
@@ -157,7 +165,9 @@ class Settle(Step):
 
 def unfinished_losses(game: Game[Table]) -> list[Loss]:
     """Return the losses that have yet to land, or to which rules have yet to react."""
-    landed = [step.losses for step in game.agenda if isinstance(step, Settle | AfterLosses)]
+    landed = [s.losses for s in game.waiting(Settle)] + [
+        s.losses for s in game.waiting(AfterLosses)
+    ]
     return [loss for losses in (*game.table.incoming, *landed) for loss in losses]
 
 
@@ -172,15 +182,14 @@ def take_off_the_table(table: Table, monster: Monster) -> None:
 
 def _reopen_turn_ending(game: Game[Table]) -> None:
     """Give one more chance to act on an elimination that follows the turn's last moment."""
-    moment = TurnEnding(game.table.active)
-    in_a_turn = EndTurn() in game.agenda  # a host runs its own turns
-    if in_a_turn and moment.hook in game.table.listeners and moment not in game.agenda:
-        game.push(moment)
+    in_a_turn = EndTurn() in game.waiting(EndTurn)  # a host runs its own turns
+    if in_a_turn and TurnEnding.hook in game.table.listeners and not game.waiting(TurnEnding):
+        game.push(TurnEnding(game.table.active))
 
 
 @step("shrink")
 class AfterElimination(Step):
     """Close Tokyo Bay, or Manhattan's second track, if four or fewer monsters are left."""
 
-    def run(self, game: Game[Table]) -> None:
+    def run(self, game: MonsterGame) -> None:
         game.rules.after_elimination(game)

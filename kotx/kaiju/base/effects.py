@@ -1,24 +1,37 @@
 """What a plugin may do to the table in any engine. Each effect is plain data."""
 
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 from kotx.core.chance import Dice
 from kotx.core.effects import Call
 from kotx.core.errors import PluginError
 from kotx.core.game import Game
 from kotx.core.steps import Step, step
-from kotx.kaiju.base import gains
 from kotx.kaiju.base.damage import hurt
 from kotx.kaiju.base.events import FacesAdded, Revived, Rolled, TurnLost
-from kotx.kaiju.base.table import MAX_DICE, MAX_FACES, MAX_TURNS_OWED, Loss, Monster, Table
-
-if TYPE_CHECKING:
-    from kotx.kaiju.rules import MonsterRules
+from kotx.kaiju.base.gains import gain
+from kotx.kaiju.base.game import MonsterGame
+from kotx.kaiju.base.table import (
+    MAX_DICE,
+    MAX_FACES,
+    MAX_TURNS_OWED,
+    ORDINARY,
+    Loss,
+    Monster,
+    Table,
+)
 
 DISPLACED = "displaced"
 """The note that the active monster may not enter the centre in this turn."""
+KEPT_OUT = "kept-out"
+"""The same, but against cards too."""
 InHost = Literal["passed on", "applied", "refused"]
 """What an embedded pack does with an effect."""
+
+
+def is_kept_out(table: Table, seat: int) -> bool:
+    """Return True if nothing may move a monster into the centre in this turn."""
+    return seat == table.active and KEPT_OUT in table.notes
 
 
 class VisibleStep(Step):
@@ -47,17 +60,16 @@ class Effect(VisibleStep):
     why: str
     """The cause, as the game's sentences name it."""
 
-    def run(self, game: Game[Table]) -> None:
+    def run(self, game: MonsterGame) -> None:
         if not 0 <= self.seat < len(game.table.monsters):
             raise PluginError(f"{game.last_caller} returned {self}, but there is no such seat")
-        rules: MonsterRules[Any] = game.rules
-        rules.apply_effect(game, self)
+        game.rules.apply_effect(game, self)
 
     def applies(self, table: Table, monster: Monster) -> bool:
         """Return False to skip the effect. By default it is skipped for an eliminated monster."""
         return monster.alive
 
-    def apply(self, game: Game[Table], monster: Monster) -> None:
+    def apply(self, game: Game[Table, Any, Any], monster: Monster) -> None:
         """Carry the effect out, by changing the table."""
         raise NotImplementedError
 
@@ -71,14 +83,15 @@ class HostEffect(Effect):
 
 @step("heal")
 class Heal(HostEffect):
-    """Heal a monster, up to its maximum health. This works in the centre too."""
+    """Heal a monster, up to its maximum, in the centre too. `source` is a rival that gives it."""
 
     seat: int
     amount: int
     why: str = ""
+    source: int | None = None
 
     def apply(self, game: Game[Table], monster: Monster) -> None:
-        gains.heal(game, monster, self.amount, self.why)
+        gain(game, monster, "health", self.amount, self.why, "effect", self.source)
 
 
 @step("gain-energy")
@@ -88,9 +101,10 @@ class GainEnergy(HostEffect):
     seat: int
     amount: int
     why: str = ""
+    source: int | None = None
 
     def apply(self, game: Game[Table], monster: Monster) -> None:
-        gains.gain_energy(game, monster, self.amount, self.why)
+        gain(game, monster, "energy", self.amount, self.why, "effect", self.source)
 
 
 @step("gain-stars")
@@ -100,9 +114,10 @@ class GainStars(HostEffect):
     seat: int
     amount: int
     why: str = ""
+    source: int | None = None
 
     def apply(self, game: Game[Table], monster: Monster) -> None:
-        gains.gain_stars(game, monster, self.amount, self.why)
+        gain(game, monster, "stars", self.amount, self.why, "effect", self.source)
 
 
 @step("damage")
@@ -163,9 +178,9 @@ class Enter(HostEffect):
     why: str = ""
 
     def applies(self, table: Table, monster: Monster) -> bool:
-        return monster.alive and table.is_vacant()
+        return monster.alive and table.is_vacant() and not is_kept_out(table, self.seat)
 
-    def apply(self, game: Game[Table], monster: Monster) -> None:
+    def apply(self, game: MonsterGame, monster: Monster) -> None:
         game.table.notes += (DISPLACED,)
         game.rules.enter(game, monster)
 
@@ -180,7 +195,7 @@ class Leave(HostEffect):
     def applies(self, table: Table, monster: Monster) -> bool:
         return table.inside(self.seat)
 
-    def apply(self, game: Game[Table], monster: Monster) -> None:
+    def apply(self, game: MonsterGame, monster: Monster) -> None:
         game.rules.leave(game, monster)
 
 
@@ -217,16 +232,22 @@ class Win(HostEffect):
 
 @step("roll-for")
 class Roll(Step):
-    """Throw dice other than the turn's, then call `then` with the faces as the last argument."""
+    """Throw dice other than the turn's, then call `then` with the faces as the last argument.
+
+    They are ordinary dice, unless `die` is the id of an extra one.
+    """
 
     seat: int
     count: int
     then: Call
     why: str = "a card"
+    die: str = ""
 
     def run(self, game: Game[Table]) -> None:
         count = max(0, min(self.count, MAX_DICE))
-        dice = tuple(sorted(game.rng.throw(game.table.city.faces, count, self.seat, self.why)))
+        city = game.table.city
+        sides = city.faces if self.die in ("", ORDINARY) else city.extra_die(self.die).sides
+        dice = tuple(sorted(game.rng.throw(sides, count, self.seat, self.why)))
         game.events.append(Rolled(self.seat, dice, self.why))
         game.push(*self.then.answer(game, dice))
 

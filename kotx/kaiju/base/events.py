@@ -54,6 +54,18 @@ class FacesAdded(Event):
         return f"{self.who(self.seat)} adds {' '.join(self.faces)} to the roll{_from(self.why)}"
 
 
+@step("event.unresolved-added")
+class UnresolvedAdded(Event):
+    """A rule added faces that resolve, but are no part of the roll."""
+
+    seat: int
+    faces: Dice
+    why: str
+
+    def __str__(self) -> str:
+        return f"{self.who(self.seat)} also resolves {' '.join(self.faces)}{_from(self.why)}"
+
+
 @step("event.stars-changed")
 class StarsChanged(Event):
     """A monster gained stars, or lost them if `amount` is negative."""

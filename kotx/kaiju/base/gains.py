@@ -1,50 +1,49 @@
-"""Gaining and losing stars and energy, and healing. Nothing goes below zero."""
+"""Gaining health, energy and stars, and losing the last two. Nothing goes below zero."""
 
 from kotx.core.game import Game
 from kotx.kaiju.base.events import EnergyChanged, Healed, HealthTrimmed, StarsChanged
-from kotx.kaiju.base.hooks import Gain, OnEnergy
-from kotx.kaiju.base.table import Cause, Monster, Table
+from kotx.kaiju.base.hooks import OnGain
+from kotx.kaiju.base.table import Cause, Gain, GainKind, Monster, Table
 
 
-def gain_stars(game: Game[Table], monster: Monster, amount: int, why: str) -> None:
-    """Add stars, or with a negative amount take them."""
-    if amount < -monster.stars:
-        amount = -monster.stars
-    if amount:
-        monster.stars += amount
-        game.events.append(StarsChanged(monster.seat, amount, why))
-
-
-def gain_energy(
-    game: Game[Table], monster: Monster, amount: int, why: str, cause: Cause = "effect"
+def gain(
+    game: Game[Table],
+    monster: Monster,
+    kind: GainKind,
+    amount: int,
+    why: str,
+    cause: Cause = "effect",
+    source: int | None = None,
 ) -> None:
-    """Add energy, with whatever rules add to it, or with a negative amount take it."""
-    listeners = game.table.listeners
-    if amount > 0 and "energy_gain" in listeners:
-        amount = max(0, game.table.value("energy_gain", Gain(monster.seat, why, cause), amount))
-    elif amount < -monster.energy:
-        amount = -monster.energy
-    if amount:
-        monster.energy += amount
-        game.events.append(EnergyChanged(monster.seat, amount, why))
-        if amount > 0 and OnEnergy.hook in listeners:
-            game.agenda.append(OnEnergy(monster.seat, amount))
-
-
-def heal(game: Game[Table], monster: Monster, amount: int, why: str) -> None:
-    """Heal a monster, with whatever rules add to it, up to its maximum."""
-    if amount > 0 and "healing" in game.table.listeners:
-        amount = game.table.value("healing", monster.seat, amount)
-    missing = game.table.max_health(monster.seat) - monster.health
-    if amount > missing:
-        amount = missing
+    """Give a monster what the rules make of a gain. A negative amount takes energy or stars."""
+    table, seat = game.table, monster.seat
+    if amount > 0 and "gain" in table.listeners:
+        changed = table.after_changes(Gain(seat, kind, amount, source, cause, why))
+        seat, kind, source = changed.seat, changed.kind, changed.source
+        monster = table.monsters[seat]
+        amount = max(0, changed.amount) if monster.alive else 0
+    if kind == "stars":
+        if amount := amount if amount > -monster.stars else -monster.stars:
+            monster.stars += amount
+            game.events.append(StarsChanged(seat, amount, why))
+    elif kind == "energy":
+        if amount := amount if amount > -monster.energy else -monster.energy:
+            monster.energy += amount
+            game.events.append(EnergyChanged(seat, amount, why))
+    else:
+        missing = table.max_health(seat) - monster.health
+        if (amount := amount if amount < missing else missing) > 0:
+            monster.health += amount
+            game.events.append(Healed(seat, amount, why))
     if amount > 0:
-        monster.health += amount
-        game.events.append(Healed(monster.seat, amount, why))
+        table.gains += ((seat, kind, amount),)
+        if OnGain.hook in table.listeners:
+            game.agenda.append(OnGain(seat, kind, amount, source, cause))
 
 
-def trim_health(game: Game[Table], monster: Monster) -> None:
-    """Lower a monster's health to its maximum, if it is above that."""
-    if (excess := monster.health - game.table.max_health(monster.seat)) > 0:
-        monster.health -= excess
-        game.events.append(HealthTrimmed(monster.seat, excess, monster.health))
+def trim_health(game: Game[Table]) -> None:
+    """Lower each monster's health to its maximum, if it is above that."""
+    for monster in game.table.monsters:
+        if (excess := monster.health - max(1, game.table.max_health(monster.seat))) > 0:
+            monster.health -= excess
+            game.events.append(HealthTrimmed(monster.seat, excess, monster.health))

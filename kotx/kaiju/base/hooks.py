@@ -1,13 +1,13 @@
 """The hooks of a monster game, and the record that each one passes to its listeners."""
 
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 from kotx.core.chance import Dice
 from kotx.core.game import Game
 from kotx.core.hooks import Moment, Offer, Trigger
 from kotx.core.steps import step
 from kotx.core.table import BaseTable, Listener
-from kotx.kaiju.base.table import Cause, Loss, Table
+from kotx.kaiju.base.table import Cause, GainKind, Loss, Table
 
 
 @step("start-of-turn")
@@ -23,6 +23,7 @@ class BeforeResolve(Trigger):
     """The final dice are in `table.dice`, and have not resolved. Rules may still add faces."""
 
     hook = "before_resolve"
+    reaches_new_rules = True
     seat: int
 
 
@@ -100,13 +101,16 @@ class OnStay(Trigger):
     seat: int
 
 
-@step("on-energy")
-class OnEnergy(Trigger):
-    """A monster gained energy."""
+@step("on-gain")
+class OnGain(Trigger):
+    """A monster gained `health`, `energy` or `stars`, which is the `kind`. See `Gain`."""
 
-    hook = "on_energy"
+    hook = "on_gain"
     seat: int
+    kind: GainKind
     amount: int
+    source: int | None = None
+    cause: Cause = "effect"
 
 
 @step("before-buy")
@@ -115,23 +119,6 @@ class BeforeBuy(Trigger):
 
     hook = "before_buy"
     seat: int
-
-
-@step("on-purchase")
-class OnPurchase(Trigger):
-    """A monster has paid for a card, and does not have it yet."""
-
-    hook = "on_purchase"
-    seat: int
-    card: str
-
-
-@step("on-reveal")
-class OnReveal(Trigger):
-    """A card was turned up in the market."""
-
-    hook = "on_reveal"
-    card: str
 
 
 @step("on-damage")
@@ -237,20 +224,6 @@ class Resolving(SeatMoment):
     seat: int
 
 
-@step("new-cards")
-class NewCards(Moment):
-    """`cards` were just turned up in the market."""
-
-    hook = "new_cards"
-    cards: tuple[str, ...]
-    older: tuple[str, ...] = ()
-    """The rest of the market, which may hold another copy of a new card."""
-
-    def still_in(self, market: tuple[str, ...]) -> list[str]:
-        """Return those of the new cards that are still in the market."""
-        return [card for card in self.cards if market.count(card) > self.older.count(card)]
-
-
 @step("after-roll")
 class AfterRoll(SeatMoment):
     """The roller has made its last roll."""
@@ -345,15 +318,6 @@ class AfterEnter(SeatMoment):
     seat: int
 
 
-@step("before-purchase")
-class BeforePurchase(SeatMoment):
-    """A monster has chosen a card to buy, and has not yet paid."""
-
-    hook = "before_purchase"
-    seat: int
-    card: str
-
-
 @step("turn-ending")
 class TurnEnding(Moment):
     """The turn is about to end. This is the last chance to act in it."""
@@ -370,16 +334,6 @@ class Buy(SeatMoment):
     seat: int
 
 
-class Gain(NamedTuple):
-    """A gain of energy, as the subject of the `energy_gain` hook."""
-
-    seat: int
-    why: str
-    """The cause, as the game's sentences name it."""
-    cause: Cause = "effect"
-    """`dice` if the energy comes from resolving faces, or else `effect`."""
-
-
 VALUE_HOOKS = {
     "dice_count": ("The roller's seat", "Dice in the first roll, at most 20"),
     "roll_count": ("The roller's seat", "Its number of rolls, at least 1"),
@@ -388,10 +342,12 @@ VALUE_HOOKS = {
         "The roller's seat",
         "A mapping from each legal `reroll`, and `stop`, to its steps. Return a new one.",
     ),
-    "free_rerolls": (
-        "A seat",
-        "A tuple of faces that it may throw again when it rolls for a power card",
+    "extra_dice": ("The roller's seat", "A tuple of the ids of the extra dice in its first roll"),
+    "counted_faces": (
+        "The roller's seat",
+        "A tuple of the ordinary faces that its roll resolves as",
     ),
+    "hearts_heal": ("The roller's seat", "True if its hearts heal it and remove tokens"),
     "attack_targets": ("The attacker's seat", "A tuple of the seats that it hits"),
     "loss": ("The `Loss`", "Its amount, after the rules that prevent by themselves"),
     "final_loss": ("The `Loss`", "Its amount, if any is left after all prevention"),
@@ -400,23 +356,16 @@ VALUE_HOOKS = {
         "Which of `stay`, `yield` and `leave` are open to it",
     ),
     "max_health": ("A seat", "Its maximum health"),
-    "healing": ("A seat", "The health that it is to regain"),
-    "energy_gain": ("A `Gain`, with `seat`, `why` and `cause`", "The energy that it is to gain"),
+    "gain": ("A seat", "The `Gain` that it is about to have. Another `seat` passes it on."),
     "funds": ("A seat", "The most that it can pay"),
-    "price": ("The buyer's seat", "What a power card costs"),
-    "for_sale": (
-        "The buyer's seat",
-        "A tuple of `kotx.cards.Sale`: the cards that it may buy, and from where",
-    ),
-    "peeks": ("A seat", "How many cards it sees on top of the deck in its buy phase"),
 }
 """The subject and the value of each value hook."""
 HOOKS = (
     *(StartOfTurn, BeforeResolve, AfterResolve, EndOfTurn, AfterTurn),
     *(OnAttack, OnThreat, OnZero, OnDamage, OnElimination, AfterLosses, OnMove, OnStay),
-    *(OnEnergy, OnDebt, BeforeBuy, OnPurchase, OnReveal),
+    *(OnGain, OnDebt, BeforeBuy),
     *(BeforeRoll, Rolling, AfterRoll, Resolving, Attacked, BeforeLoss, AtZero),
-    *(AfterYield, BeforeEnter, Buy, NewCards),
-    *(BeforeTurn, BeforeMove, AfterEnter, BeforePurchase, TurnEnding),
+    *(AfterYield, BeforeEnter, Buy),
+    *(BeforeTurn, BeforeMove, AfterEnter, TurnEnding),
     *VALUE_HOOKS,
 )

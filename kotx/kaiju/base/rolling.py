@@ -10,16 +10,29 @@ from kotx.core.game import Game
 from kotx.core.steps import Decision, Options, Step, step
 from kotx.kaiju.base.events import Rerolled, Rolled
 from kotx.kaiju.base.hooks import Rolling
-from kotx.kaiju.base.table import DICE, MAX_DICE, ROLLS, Table
+from kotx.kaiju.base.table import DICE, MAX_DICE, MAX_EXTRA_DICE, ROLLS, Table
 
 FIRST_ROLL = "the first roll"
 _NO_DICE: Dice = ()
+_NO_EXTRA_DICE: tuple[Dice, ...] = ()
 _MAX_CACHED = 10  # dice; 20 have thousands of rerolls, and caching those would take gigabytes
 
 
 def dice_count(table: Table, seat: int, dice: int = DICE) -> int:
     """Return how many dice a monster throws, given how many it would without any card."""
     return max(0, min(table.value("dice_count", seat, dice), MAX_DICE))
+
+
+def throw_again(game: Game[Table], seat: int, dice: Dice, why: str) -> Dice:
+    """Throw the dice that show these faces, and return their new faces."""
+    city = game.table.city
+    extra = tuple([city.die_of(face).sides for face in dice if face not in city.faces])
+    return game.rng.throw(city.faces, len(dice) - len(extra), seat, why, extra)
+
+
+def ways_to_reroll(table: Table) -> list[Dice]:
+    """Return each different choice of dice that the roller could throw again."""
+    return [way.args for way in _list_rerolls(table.dice, table.locked(table.active)) if way.args]
 
 
 @step("first-roll")
@@ -36,7 +49,11 @@ class FirstRoll(Step):
             count = dice_count(table, seat, DICE - table.fewer_dice)
         if "roll_count" in table.listeners:
             rolls = max(1, table.value("roll_count", seat, rolls))
-        table.dice = tuple(sorted(game.rng.throw(table.city.faces, count, seat, FIRST_ROLL)))
+        city, extra = table.city, _NO_EXTRA_DICE
+        if "extra_dice" in table.listeners:
+            added = table.collect("extra_dice", seat)[:MAX_EXTRA_DICE]
+            extra = tuple([city.extra_die(die).sides for die in sorted(added)])
+        table.dice = tuple(sorted(game.rng.throw(city.faces, count, seat, FIRST_ROLL, extra)))
         table.rolls_left = rolls - 1
         game.events.append(Rolled(seat, table.dice))
         game.agenda.append(_ASK)
@@ -49,7 +66,7 @@ class _AskReroll(Step):
         seat, listeners = table.active, table.listeners
         if not table.monsters[seat].alive:
             return None
-        locked = table.collect("locked_faces", seat) if "locked_faces" in listeners else _NO_DICE
+        locked = table.locked(seat) if "locked_faces" in listeners else _NO_DICE
         dice = table.dice if table.rolls_left else _NO_DICE
         if len(dice) <= _MAX_CACHED:
             decision = _decision(seat, dice, locked)
@@ -94,7 +111,10 @@ class _Reroll(Step):
 
     def run(self, game: Game[Table]) -> None:
         table = game.table
-        thrown = game.rng.throw(table.city.faces, len(self.picked), table.active, "a reroll")
+        if table.city.extra_dice:
+            thrown = throw_again(game, table.active, self.picked, "a reroll")
+        else:
+            thrown = game.rng.throw(table.city.faces, len(self.picked), table.active, "a reroll")
         table.dice = tuple(sorted(self.kept + thrown))
         table.rolls_left -= 1
         game.events.append(Rerolled(table.active, self.picked, table.dice))

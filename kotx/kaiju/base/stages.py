@@ -17,6 +17,7 @@ class Stage:
 
     # In `before_resolve`, before any rule counts the faces (DMG-3).
     PLACE_DICE: Final = -50
+    CHANGE_DICE: Final = -45
     BLANK_FACES: Final = -40
     ADD_FACES: Final = -30
     ADD_FOR_OTHER_FACES: Final = -20

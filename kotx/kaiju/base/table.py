@@ -1,17 +1,21 @@
 """The table of a monster game."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from typing import Annotated, Literal, Self
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Annotated, Any, Literal, Self
 
 import attrs
 
 from kotx.core import table as core
-from kotx.core.chance import Dice
+from kotx.core.chance import Dice, less
+from kotx.core.dice import Die
+from kotx.core.errors import PluginError, describe_unknown, quote
+from kotx.core.plugins import Plugin
 from kotx.formats.reading import between
 
 DICE = 6
 MAX_DICE = 20
+MAX_EXTRA_DICE = 6
 MAX_FACES = 100
 """In one roll, with those that cards add."""
 MAX_TURNS_OWED = 99
@@ -21,10 +25,13 @@ HEALTH = 10
 STARS_TO_WIN = 20
 MONSTERS_FOR_TWO_INSIDE = 5
 OUTSIDE = "outside"
+ORDINARY = "ordinary"
+"""The id of the game's own kind of die."""
 FROM_DICE = "the dice"
 """The `why` of what faces give."""
-Cause = Literal["dice", "effect"]
-"""Whether a gain or loss comes from resolving a face, or from anything else."""
+Cause = Literal["dice", "effect", "stored"]
+"""Whether a gain or loss comes from a face, from anything else, or from energy set aside."""
+GainKind = Literal["health", "energy", "stars"]
 
 
 @attrs.frozen
@@ -44,7 +51,7 @@ class City:
     centre: str
     """The name of the place that the monsters fight over: Tokyo or Manhattan."""
     faces: tuple[str, ...]
-    """The faces of one die."""
+    """The faces of an ordinary die."""
     attack: str
     """The face that attacks."""
     heal: str
@@ -64,11 +71,56 @@ class City:
     """The reward for entering the centre."""
     income: Reward | None = None
     """The reward for starting a turn in the centre. None in New York, where it varies by zone."""
+    extra_dice: tuple[Die, ...] = ()
+    """The kinds of die that plugins add."""
+
+    @cached_property
+    def dice_by_face(self) -> dict[str, Die]:
+        """The kind of die that each face is on, the ordinary faces first."""
+        ordinary = Die(ORDINARY, "a die", self.faces, {face: (face,) for face in self.faces})
+        return {face: die for die in (ordinary, *self.extra_dice) for face in die.sides}
+
+    def die_of(self, face: str) -> Die:
+        """Return the kind of die that a face is on."""
+        return self.dice_by_face[face]
+
+    def extra_die(self, die: str) -> Die:
+        """Return the extra die with this id, or raise PluginError."""
+        dice = {each.id: each for each in self.extra_dice}
+        if die not in dice:
+            raise PluginError(f"{describe_unknown('die', die, dice)} (list it in new_dice)")
+        return dice[die]
+
+    def counts_as(self, face: str) -> Dice:
+        """Return the ordinary faces that a face resolves as."""
+        return self.dice_by_face[face].counts_as.get(face, ())
+
+    def counted(self, dice: Dice, singles: bool = False) -> Dice:
+        """Return the ordinary faces that a roll counts as. `singles` leaves out double faces."""
+        if not self.extra_dice:
+            return dice
+        each = [faces for faces in map(self.counts_as, dice) if len(faces) == 1 or not singles]
+        return tuple(sorted([face for faces in each for face in faces]))
+
+    def with_dice_of(self, plugins: Iterable[Plugin[Any]]) -> "City":
+        """Return the city with these plugins' dice, or raise PluginError if one is faulty."""
+        dice: list[Die] = []
+        for plugin in plugins:
+            declared: Sequence[Any] = plugin.new_dice
+            for die in declared:
+                if not isinstance(die, Die):
+                    raise PluginError(f"{plugin}.new_dice: expected a Die, not {quote(die)}")
+                for fault in die.faults(self.faces):
+                    raise PluginError(f"{plugin}.new_dice: {die.name}: {fault}")
+                if any(old.id == die.id or {*old.sides} & {*die.sides} for old in dice):
+                    raise PluginError(f"{plugin}.new_dice: another die has the id {die.id!r}")
+                dice.append(die)
+        return attrs.evolve(self, extra_dice=tuple(sorted(dice, key=lambda die: die.id)))
 
     def words(self) -> dict[str, Sequence[str]]:
         """Return the ids that a card may use in this game, by kind."""
         facts = (*self.inside, *self.outside, self.centre.lower(), *self.facts, "entered")
-        return {"face": self.faces, "fact": facts, "tile": self.tiles}
+        return {"face": tuple(self.dice_by_face), "fact": facts, "tile": self.tiles}
 
     def crowding(self, places: Sequence[str]) -> Iterator[str]:
         """Yield an error if monsters cannot stand in these places of the centre together."""
@@ -118,6 +170,21 @@ class Loss:
     """True while it waits as a side loss: one that a card added for a monster with no other."""
 
 
+@attrs.define(weakref_slot=False)
+class Gain:
+    """Health, energy or stars that a monster is about to gain. Change it with `replace`."""
+
+    seat: int
+    kind: GainKind
+    amount: int
+    source: int | None = None
+    """The seat that gives it, if that is another monster."""
+    cause: Cause = "effect"
+    """`dice` if it comes from resolving faces, `stored` if it was set aside, or else `effect`."""
+    why: str = ""
+    """The cause, as the game's sentences name it."""
+
+
 @attrs.frozen
 class Extra:
     """An extra turn that a monster is owed."""
@@ -142,7 +209,7 @@ class Table(core.BaseTable):
     fewer_dice: int = 0
     """The number of dice that the roller goes without in this extra turn."""
     dice: Dice = ()
-    """This turn's dice, including the faces that cards added."""
+    """This turn's dice as they lie, including the faces that cards added."""
     added: Dice = ()
     """The faces in `dice` that cards added."""
     unresolved: Dice = ()
@@ -153,6 +220,8 @@ class Table(core.BaseTable):
     """The losses that have yet to land, in groups that land together. The last group is next."""
     losses: tuple[Loss, ...] = ()
     """The losses of health that have landed in this turn."""
+    gains: tuple[tuple[int, str, int], ...] = ()
+    """The seat, kind and amount of each gain in this turn. `gained` adds them up."""
     entered: tuple[int, ...] = ()
     """The seats that entered the centre in this turn."""
     left: tuple[int, ...] = ()
@@ -172,7 +241,7 @@ class Table(core.BaseTable):
         self.active = seat
         self.turn += 1
         self.notes = self.dice = self.added = self.unresolved = self.losses = ()
-        self.entered = self.left = ()
+        self.entered = self.left = self.gains = ()
         self.rolls_left = self.fewer_dice = 0
 
     def facts(self, seat: int) -> tuple[str, ...]:
@@ -185,9 +254,70 @@ class Table(core.BaseTable):
         facts = (place, self.city.centre.lower()) if self.inside(seat) else (place,)
         return (*facts, "entered") if seat in self.entered else facts
 
-    def rolled_dice(self) -> Dice:
-        """Return the faces of the turn's dice, without those that cards added."""
-        return tuple((Counter(self.dice) - Counter(self.added)).elements())
+    def faces(self) -> Dice:
+        """Return the ordinary faces that the roll resolves as, after the `counted_faces` hook."""
+        faces = self.city.counted(self.dice) if self.city.extra_dice else self.dice
+        if "counted_faces" in self.listeners:
+            return tuple(sorted(self.value("counted_faces", self.active, faces)))
+        return faces
+
+    def shown(self, singles: bool = False) -> Dice:
+        """Return the ordinary faces that make a pattern: the dice's, and added ones that work."""
+        dice = self.dice
+        if "counted_faces" in self.listeners:
+            dice = less(dice, [face for face in self.added if face not in self.faces()])
+        return self.city.counted(dice, singles)
+
+    def rolled_dice(self, singles: bool = False) -> Dice:
+        """Return the ordinary faces that the dice count as, without those that cards added."""
+        return self.city.counted(less(self.dice, self.added), singles)
+
+    def locked(self, seat: int) -> Dice:
+        """Return the faces that a seat may not reroll, and the extra faces that count as one."""
+        locked, city = self.collect("locked_faces", seat), self.city
+        for die in city.extra_dice if locked else ():
+            locked += tuple([face for face in die.faces if {*city.counts_as(face)} & {*locked}])
+        return locked
+
+    def ordinary_dice(self) -> Dice:
+        """Return the dice without the extra ones. A card that names a face reaches only these."""
+        faces = self.city.faces
+        return tuple([face for face in self.dice if face in faces])
+
+    def changeable(self) -> Dice:
+        """Return the dice that a card may change or remove."""
+        return tuple([face for face in self.dice if self.city.die_of(face).changeable])
+
+    def dice_counting_as(self, faces: Sequence[str]) -> Dice:
+        """Return the `changeable` dice that count as any of these ordinary faces."""
+        counts_as = self.city.counts_as
+        return tuple([face for face in self.changeable() if {*counts_as(face)} & {*faces}])
+
+    def rerollable(self, seat: int) -> Dice:
+        """Return the dice that a card may let this seat throw again."""
+        locked = self.locked(seat)
+        return tuple([face for face in self.changeable() if face not in locked])
+
+    def hearts_heal(self, seat: int) -> bool:
+        """Return True if a monster's dice can heal it. Usually they can outside the centre."""
+        usual = self.monsters[seat].place not in self.city.inside
+        return self.value("hearts_heal", seat, usual) if "hearts_heal" in self.listeners else usual
+
+    def gained(self, seat: int, kind: GainKind) -> int:
+        """Return how much `health`, `energy` or `stars` a monster has gained in this turn."""
+        return sum([amount for who, what, amount in self.gains if who == seat and what == kind])
+
+    def after_changes(self, gain: Gain) -> Gain:
+        """Return a gain as the `gain` hook leaves it. Passed to another seat, it starts anew."""
+        changed = self.value("gain", gain.seat, gain)
+        if changed.seat == gain.seat:
+            return changed
+        passed_on = core.replace(gain, seat=changed.seat, source=gain.seat)
+        return self.value("gain", changed.seat, passed_on)
+
+    def may_gain(self, seat: int, kind: GainKind) -> bool:
+        """Return False if a rule bars a monster from gaining `health`, `energy` or `stars`."""
+        return "gain" not in self.listeners or self.after_changes(Gain(seat, kind, 1)).amount > 0
 
     def funds(self, seat: int) -> int:
         """Return the most energy that a monster can pay, which the `funds` hook may raise."""

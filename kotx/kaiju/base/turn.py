@@ -1,18 +1,14 @@
 """How a turn begins and ends, and who plays next."""
 
-from typing import TYPE_CHECKING, Any
-
 from kotx.core.events import TurnStarted
 from kotx.core.game import Game
 from kotx.core.steps import Step, step
 from kotx.core.turns import NextTurn
 from kotx.kaiju.base.events import TurnSkipped
 from kotx.kaiju.base.gains import trim_health
+from kotx.kaiju.base.game import MonsterGame
 from kotx.kaiju.base.hooks import AfterTurn
 from kotx.kaiju.base.table import STARS_TO_WIN, Monster, Table
-
-if TYPE_CHECKING:
-    from kotx.kaiju.rules import MonsterRules
 
 
 @step("begin-turn")
@@ -21,16 +17,15 @@ class BeginTurn(Step):
 
     seat: int
 
-    def run(self, game: Game[Table]) -> None:
+    def run(self, game: MonsterGame) -> None:
         table, seat = game.table, self.seat
         table.begin_turn(seat)
         if table.extra_turns or table.interrupted is not None:
             _take_extra_turn(table)
         game.events.append(TurnStarted(seat, table.turn))
         if "max_health" in table.listeners:  # a plugin may have lowered it
-            for monster in table.monsters:
-                trim_health(game, monster)
-        rules: MonsterRules[Any] = game.rules
+            trim_health(game)
+        rules = game.rules
         game.agenda.extend(rules.agendas[seat])
         if table.monsters[seat].place in table.city.inside:
             rules.pay_income(game, table.monsters[seat])
@@ -42,7 +37,7 @@ class EndTurn(Step):
 
     expired: bool = False
 
-    def run(self, game: Game[Table]) -> None:
+    def run(self, game: MonsterGame) -> None:
         table = game.table
         if AfterTurn.hook in table.listeners and not self.expired:
             game.push(AfterTurn(table.active), EndTurn(True))
@@ -57,8 +52,7 @@ class EndTurn(Step):
             _end_game(game, [monster for monster in table.monsters if monster.alive])
         else:
             seat = _next_seat(game)
-            rules: MonsterRules[Any] = game.rules
-            game.agenda.append(NextTurn(seat) if game.stepwise else rules.turns[seat])
+            game.agenda.append(NextTurn(seat) if game.stepwise else game.rules.turns[seat])
 
 
 def _take_extra_turn(table: Table) -> None:

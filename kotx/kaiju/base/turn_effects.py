@@ -1,13 +1,14 @@
-"""Effects that need kotx's own turn: its dice, payments, losses and order of play."""
+"""Effects that need kotx's own turn: its payments, losses and order of play."""
 
-from kotx.core.chance import Dice, without
-from kotx.core.errors import PluginError
+from kotx.core.effects import Skip
 from kotx.core.game import Game
 from kotx.core.steps import step
 from kotx.core.table import replace
-from kotx.kaiju.base.effects import Effect
-from kotx.kaiju.base.events import DiceChanged, EnergyChanged, ExtraTurnEarned, Paid, TurnSkipped
-from kotx.kaiju.base.gains import trim_health
+from kotx.kaiju.base.damage import land
+from kotx.kaiju.base.effects import DISPLACED, KEPT_OUT, Effect, is_kept_out
+from kotx.kaiju.base.events import ExtraTurnEarned, Paid, TurnSkipped
+from kotx.kaiju.base.gains import gain
+from kotx.kaiju.base.game import MonsterGame
 from kotx.kaiju.base.hooks import OnDebt
 from kotx.kaiju.base.table import MAX_TURNS_OWED, Extra, Loss, Monster, Table
 from kotx.kaiju.base.turn import EndTurn
@@ -35,27 +36,27 @@ class Pay(Effect):
 
 @step("take-energy")
 class TakeEnergy(Effect):
-    """Give a monster energy that was set aside, without calling `energy_gain` or `on_energy`."""
+    """Give a monster energy that was set aside. The gain's cause is `stored`."""
 
     seat: int
     amount: int
     why: str = ""
 
     def apply(self, game: Game[Table], monster: Monster) -> None:
-        if self.amount > 0:
-            monster.energy += self.amount
-            game.events.append(EnergyChanged(self.seat, self.amount, self.why))
+        gain(game, monster, "energy", max(0, self.amount), self.why, "stored")
 
 
-@step("trim")
-class Trim(Effect):
-    """Lower a monster's health to its maximum, if it is above that. This is not damage."""
+@step("give-up-health")
+class GiveUpHealth(Effect):
+    """Make a monster lose health with no source, and with no choice of a defence."""
 
     seat: int
+    amount: int
     why: str = ""
 
     def apply(self, game: Game[Table], monster: Monster) -> None:
-        trim_health(game, monster)
+        loss = Loss(self.seat, self.amount, None, False, self.why)
+        land(game, [game.table.after_prevention(loss)])
 
 
 @step("change-loss")
@@ -86,60 +87,6 @@ class ChangeLoss(Effect):
         order = table.clockwise(table.active + 1)
         losses = [loss for seat in order for loss in losses if loss.seat == seat]
         table.incoming = (*table.incoming[:-1], tuple(losses))
-
-
-@step("change-dice")
-class ChangeDice(Effect):
-    """Replace the faces `old` in the roller's dice with the faces `new`."""
-
-    seat: int
-    old: Dice
-    new: Dice
-    why: str = ""
-
-    def apply(self, game: Game[Table], monster: Monster) -> None:
-        table = game.table
-        table.dice = _swapped(game, table.dice, self.old, self.new)
-        if table.unresolved:
-            table.unresolved = _swapped(game, table.unresolved, self.old, self.new)
-        game.events.append(DiceChanged(self.seat, table.dice, self.why))
-
-    def dice_used(self) -> Dice:
-        return self.old
-
-
-@step("spend-dice")
-class SpendDice(Effect):
-    """Use up unresolved faces, which then do nothing else. They still count as rolled."""
-
-    seat: int
-    faces: Dice
-    why: str = ""
-
-    def apply(self, game: Game[Table], monster: Monster) -> None:
-        game.table.unresolved = _swapped(game, game.table.unresolved, self.faces, ())
-
-    def dice_used(self) -> Dice:
-        return self.faces
-
-
-def _swapped(game: Game[Table], dice: Dice, old: Dice, new: Dice) -> Dice:
-    for face in old:
-        if face not in dice:
-            raise PluginError(f"{game.last_caller} used a die showing {face!r}, but none is left")
-        dice = without(dice, face)
-    return tuple(sorted((*dice, *new)))
-
-
-@step("extra-roll")
-class ExtraRoll(Effect):
-    """Give the roller one more reroll. Offer it from the `rolling` hook."""
-
-    seat: int
-    why: str = ""
-
-    def apply(self, game: Game[Table], monster: Monster) -> None:
-        game.table.rolls_left += 1
 
 
 @step("extra-turn")
@@ -175,10 +122,25 @@ class MoveIn(Effect):
     why: str = ""
 
     def applies(self, table: Table, monster: Monster) -> bool:
-        return monster.alive and not table.inside(self.seat) and table.has_room()
+        may_enter = not table.inside(self.seat) and not is_kept_out(table, self.seat)
+        return monster.alive and may_enter and table.has_room()
+
+    def apply(self, game: MonsterGame, monster: Monster) -> None:
+        game.rules.enter(game, monster)
+
+
+@step("keep-out")
+class KeepOut(Effect):
+    """Keep the active monster from entering the centre in this turn, by any means."""
+
+    seat: int
+    why: str = ""
+
+    def applies(self, table: Table, monster: Monster) -> bool:
+        return table.active == self.seat
 
     def apply(self, game: Game[Table], monster: Monster) -> None:
-        game.rules.enter(game, monster)
+        game.table.notes += (DISPLACED, KEPT_OUT)
 
 
 @step("end-turn-now")
@@ -193,4 +155,4 @@ class EndTurnNow(Effect):
 
     def apply(self, game: Game[Table], monster: Monster) -> None:
         game.events.append(TurnSkipped(self.seat, begun=True))
-        game.agenda[:] = [EndTurn()]
+        game.push(Skip(EndTurn.tag, (EndTurn(),)))

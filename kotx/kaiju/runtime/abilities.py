@@ -1,19 +1,22 @@
 """What a card can say in data: an occasion, conditions, a price and plain effects."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
 from operator import add, sub
 from typing import Annotated, Any, ClassVar
 
 import attrs
 
+from kotx.core.chance import Dice
 from kotx.core.frozen import frozen_dict
 from kotx.core.steps import Step
+from kotx.core.table import replace
 from kotx.formats.reading import Id, between, known, one_of
-from kotx.kaiju.base import effects, turn_effects
-from kotx.kaiju.base.table import MAX_DICE, Table
+from kotx.kaiju.base import dice_effects, effects, turn_effects
+from kotx.kaiju.base.table import MAX_DICE, Gain, Table
 from kotx.kaiju.runtime.effects import GiveTokens
 from kotx.kaiju.runtime.held import Until
-from kotx.kaiju.runtime.occasions import OCCASIONS, TRIGGERS, WINDOWS
+from kotx.kaiju.runtime.occasions import OCCASIONS, TRIGGERS, WINDOWS, Occasion
 
 Face = Annotated[str, known("face")]
 """The name of a face of the game's dice."""
@@ -24,13 +27,28 @@ Change = Annotated[int, between(-99, 99)]
 DiceCount = Annotated[int, between(1, MAX_DICE)]
 DiceChange = Annotated[int, between(-MAX_DICE, MAX_DICE)]
 
+
+def _count(table: Table, ordinary: Dice, face: str) -> int:
+    """Count an ordinary face among those given, and an extra die's face among the dice."""
+    return (ordinary if face in table.city.faces else table.dice).count(face)
+
+
+def _more_healing(gain: Gain, more: int) -> Gain:
+    return replace(gain, amount=gain.amount + more) if gain.kind == "health" else gain
+
+
+def _more_energy(gain: Gain, more: int) -> Gain:
+    is_new = gain.kind == "energy" and gain.cause != "stored"
+    return replace(gain, amount=gain.amount + more) if is_new else gain
+
+
 MODIFIERS: dict[str, tuple[str, Callable[[Any, Any], Any]]] = {
     "dice": ("dice_count", add),
     "rolls": ("roll_count", add),
     "max_health": ("max_health", add),
-    "extra_healing": ("healing", add),
+    "extra_healing": ("gain", _more_healing),
     "locked": ("locked_faces", add),
-    "extra_energy": ("energy_gain", add),
+    "extra_energy": ("gain", _more_energy),
     "weakens": ("weak_tiles", add),
     "discount": ("price", sub),
     "prevent": ("loss", sub),
@@ -73,7 +91,7 @@ class Ability:
 
     sparse: ClassVar[bool] = True
 
-    when: Annotated[str, one_of("played", "always", *OCCASIONS)] = "played"
+    when: Annotated[str, one_of("played", "always", *OCCASIONS, also="when")] = "played"
 
     inside: bool | None = None
     given: Fact | None = None
@@ -126,7 +144,13 @@ class Ability:
     @property
     def lasts(self) -> bool:
         """True if the ability stays in force, either always or for as long as `until` says."""
-        return self.when == "always" or self.until is not None
+        return self.when == "always" or (self.until is not None and not self.waits)
+
+    @cached_property
+    def waits(self) -> bool:
+        """True if it acts at `when`, from when the card is played for as long as `until` says."""
+        is_later = self.until is not None and self.when not in ("played", "always")
+        return is_later and MODIFIERS.keys().isdisjoint(self.effect_names())
 
     @property
     def optional(self) -> bool:
@@ -139,10 +163,10 @@ class Ability:
         names = (field.name for field in attrs.fields(Ability))
         return [name for name in names if name not in _NOT_EFFECTS and getattr(self, name)]
 
-    def faults(self, window: str | None) -> Iterator[str]:
+    def faults(self, window: str | None, occasions: Mapping[str, Occasion]) -> Iterator[str]:
         """Yield what is wrong with it, on a card that is played at this window, if any."""
         when = window if self.when == "played" and window else self.when
-        occasion = OCCASIONS.get(when)
+        occasion = occasions.get(when)
         if not (names := self.effect_names()):
             yield "it does nothing; give it an effect such as stars, energy or heal"
         for name in names:
@@ -158,14 +182,15 @@ class Ability:
         for name in ("add", "locked", "change_die"):
             if len(getattr(self, name)) > MAX_DICE:
                 yield f"{name} has more than {MAX_DICE} faces"
-        if self.until and (when == "always" or MODIFIERS.keys().isdisjoint(names)):
-            yield 'until needs a lasting effect, such as dice, and cannot have when = "always"'
+        idle = not self.waits and MODIFIERS.keys().isdisjoint(names)
+        if self.until and (when == "always" or idle):
+            yield 'until needs a lasting effect, such as dice, or a `when` other than "always"'
         if when == "always" and (self.optional or self.once):
             yield 'may, cost, spend and once cannot have when = "always"'
         if self.when in WINDOWS and not (self.cost or self.spend or self.once or self.discard):
             yield "it could be used without end; give it a cost, spend, once or discard"
         reads_dice = self.rolled or self.alike or self.per
-        if reads_dice and when not in ("roll", "after-roll", "end-of-turn"):
+        if reads_dice and not (occasion and occasion.has_dice):
             yield 'rolled, alike and per need when = "roll", "after-roll" or "end-of-turn"'
         if self.max_health and (self.inside is not None or self.given):
             yield "max_health cannot depend on where the monster stands"
@@ -184,13 +209,14 @@ class Ability:
             return 0
         if self.given and self.given not in table.facts(seat):
             return 0
-        dice = table.dice
-        for face, least in self.rolled.items():
-            if dice.count(face) < least:
-                return 0
-        if self.alike and max(map(dice.count, dice), default=0) < self.alike:
+        if self.rolled:  # CYB-6: a pattern of several faces needs each as a single face
+            dice = table.shown(singles=True) if len(self.rolled) > 1 else table.faces()
+            for face, least in self.rolled.items():
+                if _count(table, dice, face) < least:
+                    return 0
+        if self.alike and max(map((dice := table.shown()).count, dice), default=0) < self.alike:
             return 0
-        return table.rolled_dice().count(self.per) if self.per else 1
+        return _count(table, table.rolled_dice(), self.per) if self.per else 1
 
     def matches(self, event: Any) -> bool:
         """Return True if the event is as large, and of the tile, that it asks for."""
@@ -211,6 +237,7 @@ class Ability:
         self, table: Table, seat: int, times: int, source: int | None, why: str
     ) -> Iterator[Step]:
         """Yield what it does to one seat at once, but for a win."""
+        giver = None if source == seat else source
         if self.revive:
             yield effects.Revive(seat, self.revive, why)
         if self.leave and table.inside(seat):
@@ -220,16 +247,16 @@ class Ability:
         if self.add:
             yield effects.AddFaces(seat, self.add * times, why)
         if self.extra_roll:
-            yield turn_effects.ExtraRoll(seat, why)
+            yield dice_effects.ExtraRoll(seat, why)
         if self.prevent and not self.lasts:
             yield turn_effects.ChangeLoss(seat, -self.prevent * times, why)
         if self.stars:
-            yield effects.GainStars(seat, self.stars * times, why)
+            yield effects.GainStars(seat, self.stars * times, why, giver)
         if self.energy:
-            yield effects.GainEnergy(seat, self.energy * times, why)
+            yield effects.GainEnergy(seat, self.energy * times, why, giver)
         if self.heal or self.heal_fully:
             full = table.max_health(seat)
-            yield effects.Heal(seat, full if self.heal_fully else self.heal * times, why)
+            yield effects.Heal(seat, full if self.heal_fully else self.heal * times, why, giver)
         if self.damage:
             yield effects.Damage(seat, self.damage * times, source, why)
         if self.token:

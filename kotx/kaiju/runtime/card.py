@@ -1,6 +1,6 @@
-"""A power card, an evolution or a token, as data."""
+"""A card of any deck, or a token, as data."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Annotated, ClassVar, Literal
 
@@ -11,10 +11,10 @@ from kotx.core.words import mark_adapted, slug
 from kotx.formats.reading import Basis, Id, Name, between, one_of
 from kotx.kaiju.base.table import Table
 from kotx.kaiju.runtime.abilities import Ability, Count, Fact
-from kotx.kaiju.runtime.occasions import WINDOWS
+from kotx.kaiju.runtime.occasions import OCCASIONS, WINDOWS, Occasion
 
 MAX_EFFECTS = 20
-Kind = Literal["keep", "discard", "permanent", "temporary", "token"]
+Kind = Literal["keep", "discard", "permanent", "temporary", "token", "table"]
 Window = Annotated[str, one_of(*(window for window in WINDOWS if window != "rolling"))]
 
 
@@ -26,7 +26,7 @@ def _points(raw: object) -> float:
 
 @attrs.frozen(kw_only=True)
 class Card:
-    """The data of a power card, an evolution or a token.
+    """The data of a card of any deck, or of a token.
 
     The fields are the keys under "Cards" in docs/reference/pack-file.md.
     """
@@ -83,7 +83,7 @@ class Card:
     @property
     def stays(self) -> bool:
         """True if the card stays in play once it is bought or played."""
-        return self.kind in ("keep", "permanent", "token") or self.waits
+        return self.kind in ("keep", "permanent", "token", "table") or self.waits
 
     def price_for(self, table: Table, seat: int) -> int | None:
         """Return the card's cost for a monster before the `price` hook, or None if barred.
@@ -97,13 +97,13 @@ class Card:
             return None
         return max(0, self.cost - (not {*facts}.isdisjoint(self.cheaper_given)))
 
-    def faults(self) -> Iterator[tuple[str, str]]:
+    def faults(self, occasions: Mapping[str, Occasion] = OCCASIONS) -> Iterator[tuple[str, str]]:
         """Yield each fault's place within the card, and its cause."""
         if len(self.effects) > MAX_EFFECTS:
             yield ".effects", f"a card has at most {MAX_EFFECTS} effects, not {len(self.effects)}"
         if not self.effects and not self.behaviour and self.kind != "token":
             yield "", "it does nothing; give it effects or a behaviour"
-        if self.play and self.kind in ("keep", "token"):
+        if self.play and self.kind in ("keep", "token", "table"):
             yield ".play", "this card is in play from the start; give its effects a `when`"
         if sum(ability.until is not None for ability in self.effects) > 1:
             yield ".effects", "only one may have an until; give that one all the lasting effects"
@@ -113,15 +113,19 @@ class Card:
         if len({*offered}) < len(offered):
             yield ".effects", "two are offered at once; give each a name of its own"
         for number, ability in enumerate(self.effects, start=1):
-            causes = (*ability.faults(self.play), *self._timing_faults(ability))
+            causes = (*ability.faults(self.play, occasions), *self._timing_faults(ability))
             yield from ((f".effects[#{number}]", cause) for cause in causes)
 
     def _timing_faults(self, ability: Ability) -> Iterator[str]:
         when = self.play if ability.when == "played" else ability.when
-        if not self.stays and ability.when != "played":
+        if not self.stays and ability.when != "played" and not ability.waits:
             yield f'when = "{ability.when}" needs kind = "{lasting_kind(self)}"'
         if (ability.spend or ability.discard) and self.kind in ("discard", "temporary"):
             yield f'spend and discard need kind = "{lasting_kind(self)}"'
+        if (ability.spend or ability.discard) and self.kind == "table":
+            yield "nobody holds a table-wide card, so it cannot have spend or discard"
+        if self.kind == "token" and ability.waits:
+            yield "a token is never played, so nothing would start this effect; remove until"
         if self.kind == "token" and ability.when == "played":
             yield "a token is never played; give this effect a `when`"
         if ability.revive and when != "at-zero":

@@ -1,6 +1,6 @@
 """The effects that give, take, discard and mark cards and tokens."""
 
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 from kotx.core.errors import PluginError
 from kotx.core.game import Game
@@ -28,8 +28,7 @@ def runtime_of(game: Game[Any]) -> "CardsInPlay":
     """Return the plugin that keeps a game's cards, or raise PluginError if it has none."""
     if IN_PLAY not in game.rules.plugins:
         raise PluginError(f"{game.last_caller} acts on a card or token, but this game has none")
-    runtime: CardsInPlay = game.rules.plugins[IN_PLAY]
-    return runtime
+    return cast("CardsInPlay", game.rules.plugins[IN_PLAY])
 
 
 class CardEffect(Effect):
@@ -79,11 +78,11 @@ class DiscardCard(CardEffect):
 
 
 def _report_discard(game: Game[Table], held: Held) -> None:
+    name = runtime_of(game).catalogue[held.key].name
     if held.zone == "play":
-        name, deck = runtime_of(game).catalogue[held.key].name, deck_of(held.key)
-        game.events.append(CardDiscarded(held.holder, held.id, name, deck, held.owner))
+        game.events.append(CardDiscarded(held.holder, held.id, name, deck_of(held.key), held.owner))
     elif held.zone == "token":
-        game.events.append(TokensChanged(held.holder, held.id, -held.counters))
+        game.events.append(TokensChanged(held.holder, held.id, -held.counters, name))
 
 
 @step("pass-card")
@@ -147,7 +146,7 @@ class CopyCard(CardEffect):
     def apply_to(self, game: Game[Table], runtime: "CardsInPlay", held: Held) -> None:
         if copy := runtime.copy_of(cards_in_play(game.table), held, self.original):
             runtime.swap(game, held, copy)
-            game.push(*runtime.card_rule(game, copy, copy.acts_as).coming_into_play())
+            game.push(*runtime.first_effects(game, copy, copy.acts_as))
 
 
 @step("give-tokens")
@@ -161,8 +160,10 @@ class GiveTokens(Effect):
     why: str = ""
 
     def apply(self, game: Game[Table], monster: Monster) -> None:
-        if amount := runtime_of(game).add_tokens(game, self.seat, self.token, self.amount):
-            game.events.append(TokensChanged(self.seat, self.token, amount))
+        runtime = runtime_of(game)
+        if amount := runtime.add_tokens(game, self.seat, self.token, self.amount):
+            name = runtime.catalogue[runtime.tokens[self.token]].name
+            game.events.append(TokensChanged(self.seat, self.token, amount, name))
 
 
 @step("linger")

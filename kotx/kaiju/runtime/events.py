@@ -52,9 +52,10 @@ class TokensChanged(Event):
     seat: int
     token: str
     amount: int
+    name: str = ""
 
     def __str__(self) -> str:
-        tokens = pluralize(abs(self.amount), f"{self.token} token")
+        tokens = pluralize(abs(self.amount), f"{self.name or self.token} token")
         return f"{self.who(self.seat)} {'gets' if self.amount > 0 else 'gives up'} {tokens}."
 
 

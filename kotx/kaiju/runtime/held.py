@@ -1,7 +1,8 @@
 """One card in play, one monster's tokens of a kind, or one effect that has outlasted its card."""
 
 from collections.abc import Sequence
-from typing import ClassVar, Literal
+from functools import lru_cache
+from typing import ClassVar, Literal, NamedTuple
 
 import attrs
 
@@ -9,7 +10,7 @@ from kotx.kaiju.base.table import Table
 
 IN_PLAY = "cards-in-play"
 """The name of the plugin that keeps the cards, tokens and lasting effects in play."""
-Zone = Literal["play", "token", "effect", "market"]
+Zone = Literal["play", "token", "effect", "market", "table", "hand", "discards"]
 Until = Literal["end-of-turn", "next-turn"]
 Expiry = Literal["end-of-turn", "next-turn", "end-of-blow"]
 END_OF_BLOW: Expiry = "end-of-blow"
@@ -30,7 +31,7 @@ class Held:
     number: int = 0
     """A number that tells this card from others in play with the same key."""
     zone: Zone = "play"
-    """`play` for a card, `token` for tokens, `effect` for a lasting effect, `market` if on sale."""
+    """`play` for a card, `token` for tokens, or `effect` for a lasting effect. Or else its pile."""
     counters: int = 0
     """The number of counters on the card, or the number of tokens."""
     marks: tuple[str, ...] = ()
@@ -64,13 +65,42 @@ class Held:
         return id_of(self.acts_as) if self.original else None
 
 
+class CardRuleId(NamedTuple):
+    """All that is fixed about a card's rule, which is built from this. A save holds it."""
+
+    plugin: str
+    holder: int
+    key: str
+    number: int
+    zone: Zone
+    owner: int
+    until: Expiry | None
+    acts_as: str
+
+
+def rule_id(held: Held, acts_as: str | None = None) -> CardRuleId:
+    """Return the id of a card's rule, or of its rule as a copy of the card with that key."""
+    key = held.key
+    return _rule_id(
+        held.holder, key, held.number, held.zone, held.owner, held.until, acts_as or key
+    )
+
+
+@lru_cache(maxsize=65536)
+def _rule_id(
+    holder: int, key: str, number: int, zone: Zone, owner: int, until: Expiry | None, acts_as: str
+) -> CardRuleId:
+    """Return one record for all that are equal, so that most comparisons are of identity."""
+    return CardRuleId(IN_PLAY, holder, key, number, zone, owner, until, acts_as)
+
+
 def id_of(key: str) -> str:
     """Return the id in a card's key."""
     return key.rpartition(":")[2]
 
 
 def deck_of(key: str) -> str:
-    """Return the deck in a card's key: `cards`, `evolutions` or `tokens`."""
+    """Return the deck in a card's key: its source's name, such as `cards`, or `tokens`."""
     return key.partition(":")[0]
 
 

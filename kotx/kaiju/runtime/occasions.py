@@ -7,13 +7,15 @@ from kotx.kaiju.base.table import Table
 
 
 class Occasion(NamedTuple):
-    """The hooks behind one value of `when`."""
+    """The hooks behind one value of `when`. A card source may bring its own, for triggers."""
 
     hooks: tuple[str, ...]
     applies: Callable[[Table, Any, int], object] | None = None
-    """Whether an event counts for a holder. With None, those about the holder do."""
+    """Given the table, the event and a holder, whether it counts. With None, the holder's do."""
     them: Callable[[Table, Any], Sequence[int]] | None = None
     """The other monsters that an event involves, for `to = "them"`."""
+    has_dice: bool = False
+    """True if the final dice are on the table, for `rolled`, `alike` and `per`."""
 
 
 def _subject(table: Table, event: Any) -> Sequence[int]:
@@ -43,8 +45,8 @@ def _vacancy(table: Table, moment: Any, seat: int) -> bool:
 _ANY_TIME = ("before_roll", "after_roll", "buy", "before_loss")  # R-6
 TRIGGERS = {
     "start-of-turn": Occasion(("start_of_turn",)),
-    "roll": Occasion(("before_resolve",)),
-    "end-of-turn": Occasion(("end_of_turn",)),
+    "roll": Occasion(("before_resolve",), has_dice=True),
+    "end-of-turn": Occasion(("end_of_turn",), has_dice=True),
     "attack": Occasion(
         ("on_attack",), lambda t, e, me: e.seat == me and e.targets, lambda t, e: e.targets
     ),
@@ -67,7 +69,8 @@ WINDOWS = {
     "before-turn": Occasion(("before_turn",)),
     "before-roll": Occasion(("before_roll",)),
     "rolling": Occasion(("rolling",)),
-    "after-roll": Occasion(("after_roll",)),
+    "after-roll": Occasion(("after_roll",), has_dice=True),
+    "rivals-roll": Occasion(("after_roll",), lambda t, e, me: e.seat != me, _subject),
     "resolving": Occasion(("resolving",)),
     "after-loss": Occasion((*_ANY_TIME, "turn_ending"), _after_a_loss),
     "vacancy": Occasion(("before_move", "turn_ending"), _vacancy),

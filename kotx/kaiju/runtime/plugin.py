@@ -1,23 +1,22 @@
 """The plugin that keeps every card in play, and the base of the plugins that cards come from."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property, lru_cache
-from typing import Any, TypeVar, cast
+from copy import copy
+from functools import cached_property, partial
+from typing import Any, ClassVar, Self, TypeVar, cast
 
 import attrs
 
 from kotx.core.components import Keys, Position
-from kotx.core.effects import Call
+from kotx.core.effects import Call, RuleId
 from kotx.core.errors import BadInput, PluginError, describe_unknown
 from kotx.core.frozen import frozen_dict
 from kotx.core.game import Game
 from kotx.core.hooks import Effects
 from kotx.core.plain import IN_CATALOGUE
 from kotx.core.plugins import Plugin, hook, hook_options
-from kotx.core.rules import Rules
 from kotx.core.table import replace
 from kotx.kaiju.base.damage import unfinished_losses
-from kotx.kaiju.base.gains import trim_health
 from kotx.kaiju.base.hooks import OnElimination
 from kotx.kaiju.base.stages import Stage
 from kotx.kaiju.base.table import City, Table
@@ -28,15 +27,18 @@ from kotx.kaiju.runtime.events import CardCopied, CardMarked, CountersChanged, L
 from kotx.kaiju.runtime.held import (
     END_OF_BLOW,
     IN_PLAY,
-    Expiry,
+    CardRuleId,
     Held,
     Zone,
     deck_of,
     id_of,
     originals,
+    rule_id,
 )
-from kotx.kaiju.runtime.occasions import OCCASIONS
-from kotx.kaiju.runtime.rule import CardRule, acts_on_victims
+from kotx.kaiju.runtime.hooks import RUNTIME_HOOKS
+from kotx.kaiju.runtime.interpreter import Condition, Interpreter, acts_on_victims
+from kotx.kaiju.runtime.occasions import OCCASIONS, Occasion
+from kotx.kaiju.runtime.rule import CardRule
 
 S = TypeVar("S")
 Cards = tuple[Held, ...]
@@ -46,36 +48,55 @@ MAX_TOKENS = MAX_LASTING_EFFECTS = 99
 class CardSource(Plugin[S]):
     """The base of a plugin that keeps one kind of card in decks, hands or a market.
 
-    The plugin's `name` is the prefix of its cards' keys, and the position key for those in play.
+    Its `name` is the prefix of its cards' keys, the position key for those in play, and the section
+    of a pack file that lists them, as in `[[tokyo.NAME]]`.
     """
 
     ignores_face_order = True
+    word: str
+    """The noun for one of these cards in messages, such as `evolution`."""
+    occasions: ClassVar[Mapping[str, Occasion]] = {}
+    """The further values that `when` may have on its cards."""
+    table_wide: ClassVar[bool] = False
+    """True if nobody holds its cards. See `TableCards`."""
+    personal: ClassVar[bool] = False
+    """True if each seat has cards and piles of its own."""
     runtime: "CardsInPlay"
     """The plugin that keeps the cards once they are in play."""
     catalogue: Mapping[str, Card]
-    """The data of this source's cards, by key."""
-    word: str
-    """The noun for one of these cards in messages, such as `evolution`."""
+    """The data of this source's cards, by key. kotx adds those that the game's files list."""
+
+    def adopted_by(self, runtime: "CardsInPlay", cards: Sequence[Card]) -> Self:
+        """Return the copy of the plugin that serves one set of rules, with its files' cards."""
+        twin, listed = copy(self), {f"{self.name}:{card.id}": card for card in cards}
+        twin.runtime, twin.catalogue = runtime, {**getattr(self, "catalogue", {}), **listed}
+        return twin
 
     def keys_for(self, seat: int) -> Mapping[str, str]:
-        """Return the key of each card that a seat could have, by id."""
-        raise NotImplementedError
+        """Return the key of each card that a seat could have, by id. By default that is all."""
+        return {} if self.table_wide else {card.id: key for key, card in self.catalogue.items()}
 
     def give(self, game: Game[Table], seat: int, key: str) -> None:
-        """Give a monster a card for free, if the card is available."""
-        raise NotImplementedError
+        """Give a monster a card for free, if the card is available. By default it always is."""
+        game.push(*self.runtime.bring_into_play(game, seat, key))
 
     def put_back(self, game: Game[Table], held: Held) -> None:
-        """Take back a card that has left play."""
-        raise NotImplementedError
+        """Take back a card that has left play. By default nothing keeps it."""
+
+    def on_table(self, state: S) -> Sequence[str]:
+        """Return the keys of its cards that are in force for the whole table."""
+        return ()
+
+    def is_in_pile(self, seat: int, key: str, zone: Zone, table: Table) -> bool:
+        """For a `personal` source: return True if a card is in a seat's `hand` or `discards`."""
+        return False
 
     def may_bring(self, hook: str) -> bool:
         return False  # the runtime answers for every card
 
     def update(self, game: Game[Table], state: S) -> None:
         """Replace the plugin's state at once. Call this only from a step's `run`."""
-        rules: Rules[Any] = game.rules
-        rules.store(game.table, self.name, state)
+        game.rules.store(game.table, self.name, state)
 
 
 @attrs.frozen
@@ -88,34 +109,47 @@ class InPlayView:
     """The data of every card in the game, by key."""
     evolutions: tuple[Mapping[str, str], ...] = attrs.field(repr=False, metadata=IN_CATALOGUE)
     """For each seat, the key of each evolution that it could have, by id."""
+    on_table: tuple[str, ...] = ()
+    """The keys of the cards that are in force for the whole table, such as a curse."""
 
 
 class CardsInPlay(Plugin[Cards]):
-    """A card's rule is named for all that is fixed about it, so a save can name it."""
+    """Keeps what is in play, and builds the rule of every source's cards."""
 
     name = IN_PLAY
+    new_hooks = (*RUNTIME_HOOKS,)
     ignores_face_order = True
 
     def __init__(
         self,
         city: City,
         seats: range,
-        sources: Sequence[CardSource[Any]],
-        tokens: Sequence[Card],
+        plugins: Sequence[Plugin[Any]],
+        cards: Mapping[str, Sequence[Card]],
         behaviours: Mapping[str, type[CardRule]],
     ) -> None:
-        self.city = city
-        self.sources = {source.name: source for source in sources}
-        self.tokens = {token.id: f"tokens:{token.id}" for token in tokens}
+        """Adopt each source among `plugins`. `cards` has `tokens`, and each source's section."""
+        self.city = city.with_dice_of(plugins)
+        self.seats = seats
         self.behaviours = behaviours
-        catalogue = {key: card for source in sources for key, card in source.catalogue.items()}
-        self.catalogue = catalogue | {f"tokens:{token.id}": token for token in tokens}
+        found = (plugin for plugin in plugins if isinstance(plugin, CardSource))
+        sources = [source.adopted_by(self, cards.get(source.name, ())) for source in found]
+        self.sources = {source.name: source for source in sources}
+        self.plugins = [self.sources.get(plugin.name, plugin) for plugin in plugins]
+        """The game's other plugins, with the adopted copy of each source."""
+        tokens = {f"tokens:{token.id}": token for token in cards.get("tokens", ())}
+        self.tokens = {token.id: key for key, token in tokens.items()}
+        self.catalogue = {k: card for s in sources for k, card in s.catalogue.items()} | tokens
         self._shown = frozen_dict(self.catalogue)
-        decks = self.sources.get("evolutions")
-        self.evolutions = tuple(frozen_dict({**decks.keys_for(n)} if decks else {}) for n in seats)
-        self.seat_keys = positions.seat_keys(sources)
-        for source in sources:
-            source.runtime = self
+        own = [source for source in sources if source.personal]
+        self.own_cards = tuple(
+            frozen_dict(
+                {card: key for source in own for card, key in source.keys_for(seat).items()}
+            )
+            for seat in seats
+        )
+        self.seat_keys = positions.seat_keys([s for s in sources if not s.table_wide])
+        self._table_wide = [source for source in sources if source.table_wide]
 
     # Cards and their rules.
 
@@ -135,33 +169,43 @@ class CardsInPlay(Plugin[Cards]):
         behaviour = self.catalogue[key].behaviour
         return self.behaviours[behaviour] if behaviour else CardRule
 
-    def name_of(self, held: Held, key: str | None = None) -> str:
-        """Return the name of a card's rule, or of its rule as a copy of the card with `key`."""
-        key = key or held.key
-        return _rule_name(
-            held.holder, held.key, held.number, held.zone, held.owner, held.until, key
-        )
+    def occasions_of(self, key: str) -> Mapping[str, Occasion]:
+        """Return the values that `when` may have on a card."""
+        source = self.sources.get(deck_of(key))
+        return {**OCCASIONS, **source.occasions} if source and source.occasions else OCCASIONS
 
-    def card_rule(self, game: Game[Any], held: Held, key: str | None = None) -> CardRule:
-        """Return the rule that `name_of` names."""
-        rule: CardRule = game.rules.rule(self.name_of(held, key))
-        return rule
+    def rules_for_all(self, key: str, zone: Zone) -> list[CardRuleId]:
+        """Return the ids that put a card that nobody holds in force: one rule for each seat."""
+        return [rule_id(Held(key, seat, seat, 0, zone)) for seat in self.seats]
 
-    def rule(self, name: str) -> CardRule:
-        *_, holder, placed, number, zone, owner, until, key = name.split("/")
-        if key not in self.catalogue:
-            raise BadInput(f"this game has no card {key!r}")
-        held = Held(placed, int(holder), int(owner), int(number), cast(Zone, zone))
-        held = replace(held, until=cast(Expiry, until) or None)
-        return self.behaviour_of(key)(name, held, key, self.catalogue, self.city)
+    def first_effects(self, game: Game[Table], held: Held, acts_as: str | None = None) -> Effects:
+        """Return what a card does as it comes into play, or becomes a copy of that key."""
+        rule = cast(Interpreter, game.rules.rule(rule_id(held, acts_as)))
+        return rule.first_effects(game.table)
 
-    def in_force(self, state: Cards) -> Sequence[str]:
-        names = []
+    def rule(self, name: RuleId) -> Interpreter:
+        ident = CardRuleId(*name)
+        if (key := ident.acts_as) not in self.catalogue:
+            raise BadInput(f"this game has no card {id_of(key)!r}")
+        behaviour = self.behaviour_of(key)(ident, self.catalogue, self.city)
+        source = self.sources.get(deck_of(key))
+        is_personal = source is not None and source.personal
+        in_a_pile = ident.zone in ("market", "table", "hand", "discards")
+        condition: Condition | None = None
+        if source and is_personal and in_a_pile:  # it is in force whether or not it is there
+            condition = partial(source.is_in_pile, ident.holder, key, ident.zone)
+        elif self._may_silence:
+            condition = behaviour.works
+        noun, has_holder = source.word if source else "card", is_personal or not in_a_pile
+        return Interpreter(behaviour, self.occasions_of(key), noun, condition, has_holder)
+
+    def in_force(self, state: Cards) -> Sequence[RuleId]:
+        ids = []
         for held in state:
-            names.append(self.name_of(held))
+            ids.append(rule_id(held))
             if held.original and self._copy_counts(state, held):
-                names.append(self.name_of(held, held.acts_as))
-        return names
+                ids.append(rule_id(held, held.acts_as))
+        return ids
 
     def _copy_counts(self, state: Cards, copy: Held) -> bool:
         """CARD-3: some cards add nothing to a monster that also has the original."""
@@ -178,9 +222,19 @@ class CardsInPlay(Plugin[Cards]):
         for key, card in self.catalogue.items():
             for name, options in hook_options(self.behaviour_of(key)).items():
                 hooks.update(options.on or (name,))
-            for when in (card.play, *(ability.when for ability in card.effects)):
-                hooks.update(OCCASIONS[when].hooks if when in OCCASIONS else ())
+            occasions = self.occasions_of(key)
+            for when in (str(card.play), *(ability.when for ability in card.effects)):
+                hooks.update(occasions[when].hooks if when in occasions else ())
         return hooks
+
+    @cached_property
+    def _may_silence(self) -> bool:
+        """Whether anything could listen to `card_works`. If not, no card need ask."""
+        return any(
+            plugin.may_bring("card_works")
+            or any(n.hook == "card_works" for n in plugin.listeners())
+            for plugin in (self, *self.plugins)
+        )
 
     def awake(self, state: Cards) -> bool:
         return bool(state)
@@ -197,11 +251,7 @@ class CardsInPlay(Plugin[Cards]):
 
     def update(self, game: Game[Table], cards: Cards) -> None:
         """Replace what is in play. Health drops to any maximum that has fallen."""
-        table = game.table
-        raised = "max_health" in table.listeners
-        game.rules.store(table, self.name, cards)
-        for monster in table.monsters if raised else ():
-            trim_health(game, monster)
+        game.rules.update(game, self.name, cards)
 
     def add(self, game: Game[Table], held: Held) -> Held:
         """Put something in play under a free number, and return it."""
@@ -244,7 +294,7 @@ class CardsInPlay(Plugin[Cards]):
         held = Held(key, seat, seat, number, counters=card.counters, marks=marks)
         if card.stays and game.table.monsters[seat].alive:
             held = self.add(game, held)
-        return self.card_rule(game, held).coming_into_play()
+        return self.first_effects(game, held)
 
     def discard(self, game: Game[Table], lost: Sequence[Held]) -> None:
         """Take things out of play, and return the cards among them to where they came from."""
@@ -270,6 +320,8 @@ class CardsInPlay(Plugin[Cards]):
             return False
         if not any(map(acts_on_victims, self.catalogue[held.acts_as].effects)):
             return False
+        if not self.rule(rule_id(held, held.acts_as)).behaviour.works(game.table):
+            return False
         dealing = any(loss.source == held.holder != loss.seat for loss in unfinished_losses(game))
         return dealing and (not held.original or self._copy_counts(cards, held))
 
@@ -283,7 +335,7 @@ class CardsInPlay(Plugin[Cards]):
         for held in cards:
             if held.original and all(other.ref != held.original for other in cards):
                 self.swap(game, held, replace(held, counters=0, original=None))
-                game.push(Call(self.name_of(held), "original_lost", ()))
+                game.push(Call(rule_id(held), "original_lost", ()))
 
     def copy_of(self, cards: Cards, held: Held, original: str) -> Held | None:
         """Return a card as a new copy of another, given by id or ref, or None if that is gone."""
@@ -310,7 +362,10 @@ class CardsInPlay(Plugin[Cards]):
     # Views and positions.
 
     def public_view(self, table: Table) -> InPlayView:
-        return InPlayView(self.state(table), self._shown, self.evolutions)
+        on_table: tuple[str, ...] = ()
+        for source in self._table_wide:
+            on_table += tuple(source.on_table(source.state(table)))
+        return InPlayView(self.state(table), self._shown, self.own_cards, on_table)
 
     def words(self) -> Mapping[str, Sequence[str]]:
         return self._words
@@ -326,6 +381,10 @@ class CardsInPlay(Plugin[Cards]):
             "pile": ("deck", "discards"),
             "card or evolution": cards,
             "ability": names,
+            **{
+                source.word: [*dict.fromkeys(map(id_of, source.catalogue))]
+                for source in self.sources.values()
+            },
         }
 
     def start(self, table: Table, position: Position) -> Cards:
@@ -336,11 +395,3 @@ class CardsInPlay(Plugin[Cards]):
 
     def describe_seat(self, table: Table, seat: int) -> Keys:
         return positions.describe(self, table, seat)
-
-
-@lru_cache(maxsize=65536)
-def _rule_name(
-    holder: int, placed: str, number: int, zone: str, owner: int, until: str | None, key: str
-) -> str:
-    parts = (IN_PLAY, deck_of(placed), holder, placed, number, zone, owner, until or "", key)
-    return "/".join(map(str, parts))  # listeners at one stage run in the order of these names

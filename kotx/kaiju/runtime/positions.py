@@ -122,7 +122,7 @@ def _listed(
         any_key |= (own := source.keys_for(seat))
         for card in keys.get(source.name, ()):
             if card in own:  # or else its source reports it
-                number = seat if source.name == "evolutions" else 0
+                number = seat if source.personal else 0
                 yield Held(
                     own[card], seat, seat, number, "play", runtime.catalogue[own[card]].counters
                 )
@@ -161,7 +161,7 @@ def faults(runtime: "CardsInPlay", table: Table) -> Iterator[str]:
 
 
 def describe(runtime: "CardsInPlay", table: Table, seat: int) -> Keys:
-    """Return a seat's keys. Without power cards or tokens, empty details are left out."""
+    """Return a seat's keys. With only personal decks, empty details are left out."""
     everything = runtime.state(table)
     own = [held for held in everything if held.owner == seat]
     for kind in {(h.key, h.zone) for h in own if h.number}:  # copies act in the order of `number`
@@ -186,14 +186,13 @@ def describe(runtime: "CardsInPlay", table: Table, seat: int) -> Keys:
         "copying": {label: _original(everything, held) for label, held in labels if held.original},
         "lingering": [held.id for held in cards if held.zone == "effect"],
     }
-    if "cards" not in runtime.sources and not runtime.tokens:
+    sources = [source for source in runtime.sources.values() if not source.table_wide]
+    if all(source.personal for source in sources) and not runtime.tokens:
         details = {key: value for key, value in details.items() if value}
     if lent := {label: table.players[h.holder].id for label, h in labels if h.holder != seat}:
         details["lent"] = lent
     in_play = [held for held in cards if held.zone != "effect"]
-    return {
-        name: [h.id for h in in_play if deck_of(h.key) == name] for name in runtime.sources
-    } | details
+    return {s.name: [h.id for h in in_play if deck_of(h.key) == s.name] for s in sources} | details
 
 
 def _original(cards: Sequence[Held], copy: Held) -> str:

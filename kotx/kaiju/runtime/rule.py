@@ -1,56 +1,26 @@
-"""A card at work for one monster. A behaviour is a subclass with hooks of its own."""
+"""The base of a card's behaviour: what its code may define, read and return."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar
 
-import attrs
-
-from kotx.core.effects import Call, Choose, Remember, call
+from kotx.core.effects import Call, Remember
 from kotx.core.errors import describe_unknown
-from kotx.core.hooks import Effects, Offer, Offers
+from kotx.core.hooks import Effects, Offer
 from kotx.core.plugins import Rule, hook_options, resumable
 from kotx.core.steps import Step
 from kotx.core.table import Listener
-from kotx.kaiju.base.effects import Win
-from kotx.kaiju.base.stages import Stage
-from kotx.kaiju.base.table import OUTSIDE, City, Monster, Table
-from kotx.kaiju.base.turn_effects import ChangeDice, EndTurnNow, Pay
-from kotx.kaiju.runtime.abilities import MODIFIERS, OVERRIDING, Ability
+from kotx.kaiju.base.table import City, Monster, Table
 from kotx.kaiju.runtime.card import Card, lasting_kind
-from kotx.kaiju.runtime.effects import (
-    AddCounters,
-    CardAsks,
-    DiscardCard,
-    EndBlow,
-    GiveTokens,
-    Linger,
-    MarkCard,
-)
+from kotx.kaiju.runtime.effects import AddCounters, DiscardCard, GiveTokens, Linger, MarkCard
 from kotx.kaiju.runtime.events import CardUsed
-from kotx.kaiju.runtime.held import END_OF_BLOW, Held, Until, cards_in_play, deck_of
-from kotx.kaiju.runtime.occasions import OCCASIONS, TRIGGERS, WINDOWS, Occasion
-
-_EXPIRY = {"end-of-turn": ("after_turn",), "next-turn": ("start_of_turn", "after_turn")}
-"""A turn that is given up has no `start_of_turn`."""
-_BEYOND_HOSTS = ("cost", "change_die", "extra_roll", "extra_turn", "end_turn")
-
-
-def acts_on_victims(ability: Ability) -> bool:
-    """Return True if an ability does something to the monsters that its holder hurts."""
-    return (
-        ability.when in ("wounding", "damaging") and ability.to == "them" and not ability.optional
-    )
-
-
-def _end_blow(table: Table, event: object) -> Effects:
-    return [EndBlow()]
+from kotx.kaiju.runtime.held import CardRuleId, Held, Until, cards_in_play, deck_of
 
 
 class CardRule(Rule):
     """The rule of one card in play. Subclass it to write a card's behaviour.
 
-    By default its hooks hear only about the card's holder.
+    By default its hooks hear only about the card's holder. A card that nobody holds, such as a
+    table-wide one, has a rule for each seat.
     """
 
     numbers: ClassVar[tuple[str, ...]] = ()
@@ -65,18 +35,23 @@ class CardRule(Rule):
     """True if a position's `copying` key may make this card act as another."""
     also_needs: ClassVar[tuple[str, ...]] = ()
     """The calls that a host must make for the behaviour, besides those for its hooks."""
+    prepares: ClassVar[bool] = False
+    """True if `played` only sets the card up, so that it runs even while `card_works` is False."""
 
-    def __init__(
-        self, name: str, held: Held, key: str, catalogue: Mapping[str, Card], city: City
-    ) -> None:
-        self.name = name
-        self.key = key
-        self.card = catalogue[key]
+    def __init__(self, ident: CardRuleId, catalogue: Mapping[str, Card], city: City) -> None:
+        held = Held(
+            ident.key, ident.holder, ident.owner, ident.number, ident.zone, until=ident.until
+        )
+        parts = (ident.plugin, deck_of(ident.key), *ident[1:])
+        # Listeners at one stage run in the order of this name, and notes begin with it.
+        self.name = "/".join(["" if part is None else str(part) for part in parts])
+        self.key = ident.acts_as
+        self.card = catalogue[self.key]
         """The card's data. For a card that copies another, the data of the original."""
         self.ref = held.ref
         """The `Held.ref` of the card on the table. For a copy, that is not the original's."""
         self.seat = held.holder
-        """The seat that holds the card."""
+        """The seat that holds the card, or for one that nobody holds, the seat that it acts for."""
         self.owner = held.owner
         """The seat that owns the card, which differs from `seat` while the card is lent."""
         self.zone = held.zone
@@ -85,6 +60,7 @@ class CardRule(Rule):
         """The game's fixed data, such as its faces and places."""
         self.why = self.card.name
         """The card's name, to pass as an effect's `why`."""
+        self._id = ident
         self._as_placed = held
 
     # What a behaviour may define.
@@ -125,6 +101,10 @@ class CardRule(Rule):
         """Return True if the holder can pay this amount of energy."""
         return table.funds(self.seat) >= amount
 
+    def works(self, table: Table) -> bool:
+        """Return False if a rule has silenced the card, at `card_works`. Its hooks then rest."""
+        return self.zone not in ("play", "token") or table.value("card_works", self, True)
+
     def noted(self, table: Table, detail: object = "") -> bool:
         """Return True if the effect `note(detail)` has been applied in this turn."""
         return f"{self.name}:{detail}" in table.notes
@@ -158,7 +138,7 @@ class CardRule(Rule):
 
     def again(self) -> Call:
         """Return the effect that runs `played` once more."""
-        return Call(self.name, "played", ())
+        return Call(self._id, "played", ())
 
     def discard(self) -> DiscardCard:
         """Return the effect that discards this card, or ends this lasting effect."""
@@ -207,211 +187,17 @@ class CardRule(Rule):
         """Return True if the behaviour has a hook for this zone."""
         return any(options.zone == zone for options in hook_options(cls).values())
 
-    def asker(self) -> Step:
-        return CardAsks(self.seat, self.key)
+    # For kotx.
 
-    def works_for(self, seat: int) -> bool:
-        return self.zone != "market" and seat in (self.seat, self.owner)
+    def rule_id(self) -> CardRuleId:
+        return self._id
 
-    def needs(self) -> Iterator[str]:
-        yield from (name for name, _, _ in self.hook_methods())
-        yield from self.also_needs
-        if self.card.cost:
-            yield "cost"
-        for ability in self.card.effects:
-            yield from OCCASIONS[ability.when].hooks if ability.when in TRIGGERS else ()
-            yield from (hook for name, (hook, _) in MODIFIERS.items() if getattr(ability, name))
-            yield from (name for name in _BEYOND_HOSTS if getattr(ability, name))
-            if ability.when in WINDOWS:
-                yield WINDOWS[ability.when].hooks[0]
-            if ability.damage:
-                yield "on_damage"
-        given = (ability.given for ability in self.card.effects)
-        for fact in (*given, self.card.only_given, *self.card.cheaper_given):
-            if fact not in (None, OUTSIDE, self.city.centre.lower()):
-                yield f'given = "{fact}"'
-
-    # The card's data at work.
-
-    def coming_into_play(self) -> Effects:
-        """Return its effects as it is bought or played. Each is judged after the one before."""
-        return () if self.card.waits else self._when_played()
-
-    def _when_played(self) -> Iterator[Step]:
-        for number, ability in enumerate(self.card.effects):
-            if ability.when == "played":
-                yield call(self.use, number)
-        if self.card.behaviour:
-            yield self.again()
+    def __str__(self) -> str:
+        return self.card.name
 
     def listeners(self) -> Iterator[Listener]:
-        if self._as_placed.until == END_OF_BLOW:
-            return self._listeners_once_lost()
-        return self._usual_listeners()
-
-    def _listeners_once_lost(self) -> Iterator[Listener]:
-        for number, ability in enumerate(self.card.effects):
-            if acts_on_victims(ability):
-                yield from self._listen(OCCASIONS[ability.when], partial(self._act, number), 0)
-        yield Listener("after_losses", _end_blow, Stage.LAST)
-
-    def _usual_listeners(self) -> Iterator[Listener]:
-        zone = "play" if self.zone == "token" else self.zone
+        """Yield the listeners of the zone that the card is in."""
+        zone = "play" if self.zone in ("token", "table") else self.zone
         for name, options, function in self.hook_methods():
             if options.zone == zone:
-                anyone = options.anyone or zone == "market"  # where a card has no holder
-                yield Listener(name, function, options.order, None if anyone else self.seat)
-        for number, ability in enumerate(self.card.effects):
-            if ability.lasts and zone == ("effect" if ability.until else "play"):
-                yield from self._modifiers(ability)
-            if zone == "play" and (occasion := OCCASIONS.get(ability.when)):
-                yield from self._listen(occasion, partial(self._act, number), self._stage(ability))
-        if zone == "play" and self.card.waits and self.card.play:
-            yield from self._listen(WINDOWS[self.card.play], self._offer_play, 0)
-        if until := self._as_placed.until:
-            seat = self.seat if until == "next-turn" else None
-            yield from (Listener(name, self._expire, Stage.FIRST, seat) for name in _EXPIRY[until])
-        if self.key != self._as_placed.key:
-            yield Listener("after_losses", _end_blow, Stage.LAST)
-
-    def _expire(self, table: Table, event: Any) -> Effects:
-        begun_this_turn = self._as_placed.until == "next-turn" and self.ref in table.notes
-        return () if begun_this_turn else [self.discard()]
-
-    def _listen(
-        self, occasion: Occasion, function: Callable[[Table, Any], Any], order: int
-    ) -> Iterator[Listener]:
-        seat, applies = self.seat, occasion.applies
-
-        def if_it_applies(table: Table, event: Any) -> Any:
-            return function(table, event) if applies and applies(table, event, seat) else ()
-
-        for name in occasion.hooks:
-            yield (
-                Listener(name, if_it_applies, order)
-                if applies
-                else Listener(name, function, order, seat)
-            )
-
-    def _stage(self, ability: Ability) -> int:
-        if not ability.add or ability.when != "roll":
-            return Stage.LATE if self.zone == "token" else 0  # TIM-6: poison after the bonuses
-        if self.city.attack in ability.rolled:
-            return Stage.ADD_TO_AN_ATTACK
-        return Stage.ADD_FOR_OTHER_FACES if ability.rolled else Stage.ADD_FACES
-
-    def _times(self, table: Table, ability: Ability) -> int:
-        times = ability.times(table, self.seat)
-        if self.zone == "token" and not ability.spend:  # each token acts
-            return times * self.held(table).counters
-        return times
-
-    def _modifiers(self, ability: Ability) -> Iterator[Listener]:
-        seat = self.seat if ability.to == "self" else None
-        for name, (hook, combine) in MODIFIERS.items():
-            if amount := getattr(ability, name):
-                order = Stage.LATE if name in OVERRIDING else 0
-                yield Listener(hook, partial(self._modify, ability, combine, amount), order, seat)
-
-    def _modify(
-        self, ability: Ability, combine: Any, amount: Any, table: Table, subject: Any, value: Any
-    ) -> Any:
-        if ability.to != "self":
-            marks = self.held(table).marks
-            them = [seat for seat, player in enumerate(table.players) if player.id in marks]
-            if getattr(subject, "seat", subject) not in ability.targets(table, self.seat, them):
-                return value
-        times = 1 if ability.until else self._times(table, ability)
-        return combine(value, amount * times) if times else value
-
-    def _act(self, number: int, table: Table, event: Any) -> Effects | Offers:
-        ability = self.card.effects[number]
-        if not ability.matches(event):
-            return ()
-        others = OCCASIONS[ability.when].them
-        them = tuple(others(table, event)) if others and ability.to == "them" else ()
-        if ability.when in WINDOWS:
-            return self._offers(table, ability, them)
-        return self.use(table, number, them)
-
-    @resumable
-    def use(self, table: Table, number: int, them: Sequence[int] = ()) -> Effects:
-        """Return an ability's effects, or the question whether its holder wants them."""
-        ability = self.card.effects[number]
-        if not ability.optional:
-            return self._effects(table, ability, them)
-        return [Choose(call(self.use_or_pass, number, them))]
-
-    @resumable
-    def use_or_pass(self, table: Table, number: int, them: Sequence[int]) -> Offers:
-        """Return the offers of an optional ability, and `pass`, if it has any."""
-        offers = self._offers(table, self.card.effects[number], them)
-        return [Offer(self.seat, "pass"), *offers] if offers else ()
-
-    def _offers(self, table: Table, ability: Ability, them: Sequence[int]) -> list[Offer]:
-        if ability.cost and not self.can_pay(table, ability.cost):
-            return []
-        if ability.to == "them" and not them:
-            return []
-        done = self._effects(table, ability, them)
-        only_a_die = ability.change_die and not ability.once and self._times(table, ability)
-        if self._is_pointless(table, ability) or not (done or only_a_die):
-            return []
-        name, faces = ability.name or "", ability.change_die
-        if not faces:
-            return [self.offer(*done, words=name)]
-        return [
-            self.offer(change, *done, words=f"{name} {old} {new if faces[1:] else ''}")
-            for old in dict.fromkeys(table.dice)
-            for new in faces
-            if new != old and (change := ChangeDice(self.seat, (old,), (new,), self.why))
-        ]
-
-    def _is_pointless(self, table: Table, ability: Ability) -> bool:
-        monster = self.monster(table)
-        if not monster.alive or (ability.spend and not self.held(table).counters):
-            return True
-        if ability.heal and monster.health >= table.max_health(self.seat) and ability.to == "self":
-            return {*ability.effect_names()} <= {"heal", "discard"}
-        return ability.extra_roll and not table.dice
-
-    def _effects(self, table: Table, ability: Ability, them: Sequence[int]) -> list[Step]:
-        times, name = self._times(table, ability), ability.name or ""
-        if not times or (ability.once and self.noted(table, name)):
-            return []
-        seat, why = self.seat, self.why
-        done: list[Step] = [self.note(name)] if ability.once else []
-        if ability.cost:
-            done.append(Pay(seat, ability.cost, why))
-        if ability.spend:
-            done.append(self.spend(table))
-        if ability.until:
-            done += [self.linger(*(table.players[other].id for other in them))] * times
-        source = None if self.zone == "token" else seat
-        at_once = self._with_copies(table, ability)
-        for target in ability.targets(table, seat, them):
-            done += at_once.effects(table, target, times, source, why)
-        if ability.win:
-            done.append(
-                Win(seat, "evolution" if deck_of(self.key) == "evolutions" else "card", why)
-            )
-        # A card goes with its last counter, and its lasting effect may then take its `ref`.
-        if ability.discard and not (ability.spend and self.held(table).counters == 1):
-            done.append(self.discard())
-        if ability.end_turn:
-            done.append(EndTurnNow(seat, why))
-        return done
-
-    def _with_copies(self, table: Table, ability: Ability) -> Ability:
-        """R-17, CARD-3: a card and its copies cause one loss, and earn one extra turn."""
-        by_itself = ability.when == "played" or ability.optional or ability.discard
-        if by_itself or not (ability.damage or ability.extra_turn):
-            return ability
-        if (multiple := self.multiple(table)) == 1:
-            return ability
-        extra_turn = ability.extra_turn and multiple > 0
-        return attrs.evolve(ability, damage=ability.damage * multiple, extra_turn=extra_turn)
-
-    def _offer_play(self, table: Table, moment: Any) -> Offers:
-        if self.can_play(table, moment):
-            yield self.offer(self.discard(), *self._when_played())
+                yield Listener(name, function, options.order, None if options.anyone else self.seat)
