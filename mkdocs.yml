@@ -30,6 +30,7 @@ nav:
       - reference/rules.md
       - reference/cards.md
       - reference/evolutions.md
+      - reference/expansions.md
       - reference/race.md
       - reference/commands.md
       - reference/command-line.md
@@ -43,6 +44,7 @@ nav:
       - reference/certifying.md
       - reference/cases.md
       - reference/pack-file.md
+      - reference/behaviours.md
       - reference/plugins.md
       - reference/hooks.md
       - reference/effects.md

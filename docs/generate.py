@@ -19,14 +19,17 @@ import typer.main
 
 import kotx
 import kotx.cli
+from kotx.assembly.discovery import Behaviours, bundled_expansions
 from kotx.assembly.packs import CITIES, load_content
 from kotx.core.hooks import Moment, StartOfGame, Trigger
 from kotx.core.steps import Step
 from kotx.evolutions.decks import STAND_IN
-from kotx.evolutions.hand import OWN_MOMENT, OwnMoment
-from kotx.kaiju import WINDOWS, CardRule, Held
+from kotx.evolutions.hand import HandRuleId, OwnMoment
+from kotx.kaiju import WINDOWS, CardRule, Held, rule_id
 from kotx.kaiju.base.effects import Effect
 from kotx.kaiju.base.hooks import VALUE_HOOKS
+from kotx.kaiju.runtime.hooks import MARKET_HOOKS, RUNTIME_HOOKS
+from kotx.kaiju.runtime.hooks import VALUE_HOOKS as MARKET_VALUES
 from kotx.new_york.hooks import VALUE_HOOKS as NEW_YORK_VALUES
 from kotx.new_york.rules import NewYork
 from kotx.tokyo.rules import VALUE_HOOKS as TOKYO_VALUES
@@ -38,6 +41,7 @@ MODULES = [
     *("kotx", "kotx.embed", "kotx.bots", "kotx.odds", "kotx.simulation", "kotx.testing"),
     *("kotx.conformance", "kotx.server", "kotx.kaiju", "kotx.cards", "kotx.new_york"),
     *("kotx.towers", "kotx.evolutions"),
+    *(f"kotx.expansions.{name}" for name in bundled_expansions()),
 ]
 ADAPTERS = {"kotx.adapters.pettingzoo": ["env", "Env"], "kotx.adapters.openspiel": ["State"]}
 INTERNAL = {  # members that kotx's own modules share, and users have no call for
@@ -46,33 +50,48 @@ INTERNAL = {  # members that kotx's own modules share, and users have no call fo
     "Beauty": "seat_keys dice_count on_damage on_elimination give",
     "Brawler": "choose_move gains weighed",
     "Card": "faults",
-    "CardRule": "until listens_in coming_into_play use use_or_pass",
+    "CardRule": "until listens_in listeners",
+    "CardSource": "adopted_by runtime",
+    "Berserk": "seat_keys extra_dice on_attack before_resolve on_gain after_resolve on_elimination",
+    "Curses": "extra_dice before_resolve",
+    "Die": "faults",
+    "Forms": "seat_keys on_elimination",
+    "Scarab": "seat_keys opening on_elimination",
+    "Interpreter": "first_effects use use_or_pass",
+    "Piles": "without_in_hand with_spent public",
     "Cards": "seat_keys table_keys buy start",
     "Case": "dealt setup outside turn_label",
     "Chance": "check",
     "Choice": "applies_to forbids",
-    "City": "words crowding",
+    "City": "words crowding with_dice_of",
     "Decision": "to_dict effects",
     "Evolutions": (
         "seat_keys decks start_of_game after_resolve on_elimination start"
-        " draw take keepable keep play give rule_of might_hold"
+        " draw take keepable keep play give"
     ),
-    "Game": "rules check_whole plugin_views restore run push push_all ask finish",
-    "Listener": "rule key",
+    "Game": "rules check_whole plugin_views restore run waiting push push_all ask finish",
+    "Listener": "rule owner key",
     "Moment": "offers ask",
     "Outcome": "actions",
     "Pause": "options",
     "Record": "opened replayer rewinder run mark go_back attach",
     "Result": "evidence comparison",
     "Rng": "key counter manual supplied log copy",
-    "Rule": "is_outside hook_methods register asker works_for resume_at",
+    "Rule": "is_outside rule_id hook_methods register asker works_for resume_at",
     "Script": "start",
     "Simulation": "setup plugins start",
-    "Table": "begin_turn",
+    "Table": "begin_turn after_changes gains",
     "Tower": "faults",
     "Towers": "seat_keys start_of_turn after_resolve on_elimination",
     "Trigger": "notify",
     "View": "make_prompt",
+}
+BEHAVIOURS = {
+    "kotx.cards.tokyo": "Tokyo's power cards and tokens",
+    "kotx.cards.new_york": "New York's power cards and tokens",
+    "kotx.evolutions": "Evolutions",
+    "kotx.expansions.anubis": "Curses, with the expansion anubis",
+    "kotx.expansions.transformation": "With the expansion transformation",
 }
 SOURCE = griffe.load("kotx", search_paths=[DOCS.parent]).modules_collection
 
@@ -132,9 +151,46 @@ def evolutions(city):
             yield row(card.name, card.kind.title(), card.text, played, asks, card.basis)
 
 
+def expansions():
+    rules = kotx.new_game("tokyo", ["rob", "kong"], expansions=bundled_expansions()).rules
+    for source in rules.plugins["cards"].runtime.sources.values():
+        if source.table_wide:
+            yield f"\n## {source.name.title()}\n"
+            yield header("Card", "What it does", "Basis")
+            yield from (row(c.name, c.text, c.basis) for c in source.catalogue.values())
+
+
+def behaviours():
+    """List each bundled behaviour, by the folder that it is in."""
+    games = [kotx.new_game("tokyo", ["rob", "kong"], expansions=bundled_expansions())]
+    cards = [card for game in games for card in kotx.catalogue(game).cards.values()]
+    for content in map(load_content, CITIES):
+        cards += (*content.cards, *content.tokens, *sum(content.evolutions.values(), ()))
+    found = {name: cls for name, cls in Behaviours().items() if cls.__module__.startswith("kotx.")}
+    for folder, heading in BEHAVIOURS.items():
+        yield f"\n## {heading}\n"
+        yield header("`behaviour`", "What it does", "Used by", "With")
+        for name, cls in sorted(found.items()):
+            if cls.__module__.startswith(folder):
+                users = [card for card in cards if card.behaviour == name]
+                what = docstring(SOURCE[f"{cls.__module__}.{cls.__name__}"])
+                names = ", ".join(dict.fromkeys(card.name for card in users))
+                yield row(f"`{name}`", what, names, keys_of(users[0]))
+
+
+def keys_of(card):
+    """Write the keys that go with a card's behaviour, as its file does."""
+    keys = [] if card.kind in ("token", "table") else [f'kind = "{card.kind}"']
+    keys += [f'play = "{card.play}"'] * (card.play not in (None, "any-time"))
+    keys += [f"counters = {card.counters}"] * bool(card.counters)
+    numbers = ", ".join(f"{key} = {number}" for key, number in card.numbers.items())
+    keys += [f"numbers = {{ {numbers} }}"] * bool(numbers)
+    return ", ".join(f"`{key}`" for key in keys)
+
+
 def played_at(plugins, card):
     """List the moments at which the first seat can play an evolution from its hand."""
-    rules = (OwnMoment(plugin, 0, f"{OWN_MOMENT}:{card.id}") for plugin in plugins)
+    rules = (OwnMoment(plugin, HandRuleId(plugin.name, 0, "", card.id)) for plugin in plugins)
     own = (listener.hook for rule in rules for listener in rule.listeners())
     return list_moments(moments_of([*WINDOWS[card.play].hooks, *own]))
 
@@ -142,7 +198,7 @@ def played_at(plugins, card):
 def asks_at(runtime, key):
     """List the moments at which a card's rule asks for a choice, once it is bought or played."""
     zones = ["effect", "market", *["play"] * runtime.catalogue[key].stays]
-    rules = [runtime.rule(runtime.name_of(Held(key, 0, 0, zone=zone))) for zone in zones]
+    rules = [runtime.rule(rule_id(Held(key, 0, 0, zone=zone))) for zone in zones]
     moments = moments_of(listener.hook for rule in rules for listener in rule.listeners())
     return list_moments({*moments, *questions(rules[0])})
 
@@ -158,7 +214,7 @@ def questions(rule):
     """Yield the moment of each `Choose` that a card's data or its behaviour's source can make."""
     if any(ability.optional and ability.when not in WINDOWS for ability in rule.card.effects):
         yield "choice"
-    classes = type(rule).__mro__
+    classes = type(rule.behaviour).__mro__
     for cls in classes[: classes.index(CardRule)]:
         for node in ast.walk(ast.parse(inspect.getsource(cls))):
             match node:
@@ -226,23 +282,35 @@ def summary(cls):
 
 
 def hook_records():
-    return dict.fromkeys(
-        hook for hook in (StartOfGame, *Tokyo.new_hooks, *NewYork.new_hooks) if is_step(hook)
-    )
+    hooks = (StartOfGame, *Tokyo.new_hooks, *NewYork.new_hooks, *MARKET_HOOKS, *expansion_hooks())
+    return dict.fromkeys(hook for hook in hooks if is_step(hook))
+
+
+def expansion_hooks():
+    packages = (import_module(f"kotx.expansions.{name}") for name in bundled_expansions())
+    return [hook for package in packages for plugin in package.PLUGINS for hook in plugin.new_hooks]
 
 
 def hooks():
     yield "\n## Values\n"
     yield header("Hook", "Subject", "Value", "Only in")
-    for only, values in (("", VALUE_HOOKS), ("Tokyo", TOKYO_VALUES), ("New York", NEW_YORK_VALUES)):
+    for only, values in (
+        ("", VALUE_HOOKS | RUNTIME_HOOKS | MARKET_VALUES),
+        ("Tokyo", TOKYO_VALUES),
+        ("New York", NEW_YORK_VALUES),
+    ):
         yield from (row(f"`{name}`", *about, only) for name, about in values.items())
     for kind in (Trigger, Moment):
         yield f"\n## {kind.__name__}s\n"
         yield header("Hook", "Record", "When")
         for cls in hook_records():
             if issubclass(cls, kind):
-                only = "New York only. " * cls.__module__.startswith("kotx.new_york")
-                yield row(f"`{cls.hook}`", constructor(cls), only + summary(cls))
+                yield row(f"`{cls.hook}`", constructor(cls), only_in(cls) + summary(cls))
+
+
+def only_in(hook):
+    _, package, name, *_ = hook.__module__.split(".")
+    return {"new_york": "New York only. ", "expansions": f"With `{name}` only. "}.get(package, "")
 
 
 def is_step(value):
@@ -361,6 +429,8 @@ def bullet(member):
 
 PAGES = {
     DOCS / "reference" / "api.md": api,
+    DOCS / "reference" / "behaviours.md": behaviours,
+    DOCS / "reference" / "expansions.md": expansions,
     DOCS / "reference" / "cards.md": power_cards,
     DOCS / "reference" / "commands.md": commands,
     DOCS / "reference" / "effects.md": effects,

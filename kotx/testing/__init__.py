@@ -52,10 +52,10 @@ def check_plugin(
     plugins = find_plugins([plugin]) + find_plugins(options.pop("plugins", ()))
     if not isinstance(plugins[0], Plugin):
         raise BadInput("plugin: expected a plugin; pass a card's behaviour in plugins=[...]")
+    if game is None and plugins[0].games:
+        game = plugins[0].games
     tables = [
-        (title, seats)
-        for title in _game_names(game or plugins[0].games or None)
-        for seats in _player_lists(title, players)
+        (title, seats) for title in _game_names(game) for seats in _player_lists(title, players)
     ]
     for number, (title, seats) in product(range(seed, seed + games), tables):
         _check(ReferenceGame(plugins, title, seats, number), options)

@@ -311,7 +311,7 @@ def test_a_card_that_could_not_work_is_refused(pack, text, cause):
         ("tokyo", 'when = "yield", stars = 1', "on_move"),
         ("tokyo", 'when = "zero", stars = 1', "on_zero"),
         ("tokyo", ON_BUYING, "on_purchase"),
-        ("tokyo", 'when = "always", rolls = 1, extra_healing = 1', "healing and roll_count"),
+        ("tokyo", 'when = "always", rolls = 1, extra_healing = 1', "gain and roll_count"),
         ("tokyo", "extra_turn = true", "extra_turn"),
         ("new-york", 'when = "destroy", stars = 1', "on_destroy"),
         ("new-york", 'when = "superstar", stars = 1', "on_superstar"),

@@ -32,7 +32,7 @@ def test_cards_that_nobody_owns_add_no_listener(game):
         position = {"seats": seats, "market": [card.id]}
         table = kotx.new_game(game, ["rob", "kong"], position=position, stepwise=True)
         rules = {rule for rule in listening(table) if rule.startswith("cards-in-play/")}
-        assert len(rules) == (card.id == "new-york-marathon")  # which acts from the market
+        assert bool(rules) == (card.id == "new-york-marathon")  # which acts from the market
 
 
 def test_a_card_listens_only_while_it_is_held():

@@ -111,11 +111,14 @@ def test_an_effect_must_fit_its_fields(effect, message):
     ("offer", "message"),
     [
         (lambda: Offer(0, "use luck", Heal(0, 0.5)), "Heal with amount=0.5; expected a whole"),
-        (lambda: Offer(0, "use luck", [Heal(0, 1)]), "[Heal(seat=0, amount=1, why='')]; expected"),
+        (
+            lambda: Offer(0, "use luck", [Heal(0, 1)]),
+            "[Heal(seat=0, amount=1, why='', source=None)]; expected",
+        ),
         (lambda: Offer(2, "use luck"), "Offer with seat=2; seats are numbered 0 to 1"),
         (lambda: Offer(0.5, "use luck"), "Offer with seat=0.5; expected a whole number"),
         (lambda: Offer(0, "resign"), "an offer to 'resign'"),
-        (lambda: Heal(0, 1), "Heal(seat=0, amount=1, why=''); expected an Offer"),
+        (lambda: Heal(0, 1), "Heal(seat=0, amount=1, why='', source=None); expected an Offer"),
     ],
 )
 def test_an_offer_is_checked_before_anyone_takes_it(offer, message):
@@ -134,7 +137,9 @@ def test_a_method_that_is_called_back_must_give_sound_effects(answer):
     ("name", "value", "message"),
     [
         ("dice_count", lambda: 2.5, "2.5; expected a whole number"),
-        ("healing", lambda: 2.5, "2.5; expected a whole number"),
+        ("gain", lambda: 2, "2; expected a Gain"),
+        ("extra_dice", lambda: ["storm"], "['storm']; unknown die of new_dice 'storm'"),
+        ("counted_faces", lambda: ["skull"], "['skull']; unknown ordinary face 'skull'"),
         ("locked_faces", lambda: "smash", "'smash'; expected a tuple"),
         ("attack_targets", lambda: ["gigazaur"], "['gigazaur']; expected a whole number"),
         ("reroll_options", lambda: {"stop": [Heal(0, 0.5)]}, "Heal with amount=0.5"),
@@ -161,7 +166,9 @@ def test_a_behaviour_is_checked_too():
         def start_of_turn(self, table, event):
             yield Heal(self.seat, 0.5)
 
-    with pytest.raises(kotx.PluginError, match=r"camouflage.* returned Heal with amount=0\.5"):
+    with pytest.raises(
+        kotx.PluginError, match=r"^Camouflage.start_of_turn returned Heal with amount=0\.5"
+    ):
         duel({"cards": ["camouflage"]}, plugins=[Camouflage])
 
 

@@ -240,7 +240,7 @@ def test_a_plugins_lower_maximum_holds_from_the_first_turn_and_in_a_save():
 
 def test_discarded_tokens_are_reported():
     told = told_on_discarding("poison", tokens={"poison": 2})
-    assert "King Kong gives up 2 poison tokens." in told
+    assert "King Kong gives up 2 Poison tokens." in told
 
 
 def test_no_roll_is_left_once_the_roller_stops():

@@ -200,7 +200,7 @@ def test_a_monster_is_to_miss_at_most_99_turns(armed):
     ids=["endless turns", "endless triggers"],
 )
 def test_a_card_that_never_lets_the_game_pause_is_named(armed, effects):
-    with pytest.raises(kotx.PluginError, match=r"does not end.*mine"):
+    with pytest.raises(kotx.PluginError, match=r"does not end; it keeps running Mine$"):
         play(armed(evolution(*effects)))
 
 

@@ -36,7 +36,7 @@ def every_path(value):
 def test_files_carry_their_format_and_version(game):
     for thing, name in [(game, "kotx-save"), (game.record, "kotx-record")]:
         document = json.loads(kotx.dumps(thing))
-        assert (document["format"], document["version"]) == (name, 3)
+        assert (document["format"], document["version"]) == (name, 4)
 
 
 def test_a_game_goes_on_from_its_file(game, tmp_path):

@@ -41,7 +41,7 @@ class ArtificialHeart(CardRule):
 
 
 class UniversalSoldier(ArtificialHeart):
-    """The same, between Heal and Attack."""
+    """`use CARD FACE N` turns N Heal faces into Attack faces, or the reverse, once a turn."""
 
     worth = 0.6
     changes: ClassVar = {"heal": "attack", "attack": "heal"}

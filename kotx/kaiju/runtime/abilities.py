@@ -251,9 +251,13 @@ class Ability:
         if self.prevent and not self.lasts:
             yield turn_effects.ChangeLoss(seat, -self.prevent * times, why)
         if self.stars:
-            yield effects.GainStars(seat, self.stars * times, why, giver)
+            yield effects.GainStars(
+                seat, self.stars * times, why, giver if self.stars > 0 else None
+            )
         if self.energy:
-            yield effects.GainEnergy(seat, self.energy * times, why, giver)
+            yield effects.GainEnergy(
+                seat, self.energy * times, why, giver if self.energy > 0 else None
+            )
         if self.heal or self.heal_fully:
             full = table.max_health(seat)
             yield effects.Heal(seat, full if self.heal_fully else self.heal * times, why, giver)
