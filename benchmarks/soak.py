@@ -12,6 +12,7 @@ import traceback
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
+from pathlib import Path
 from random import Random
 
 import attrs
@@ -24,9 +25,13 @@ from kotx.cards import CardBought
 from kotx.core.effects import Call
 from kotx.core.steps import Step
 from kotx.core.words import slug
-from kotx.evolutions import STAND_IN, EvolutionPlayed, Evolutions
-from kotx.kaiju import IN_PLAY, CardRule, Choose, GainEnergy, Offer, Plugin, Remember, hook, step
+from kotx.evolutions import STAND_IN, DrawEvolution, EvolutionPlayed
+from kotx.kaiju import IN_PLAY, Choose, GainEnergy, Interpreter, Offer, Plugin, Remember, hook, step
 
+sys.path.append(str(Path(__file__).parents[1] / "tests" / "support"))
+from playing import EXPANSIONS, check
+
+PROBED = 0.03  # the share of decisions
 MAX_DECISIONS = 20_000  # a long game has about a thousand
 BATCH = 100
 PILES = (
@@ -49,19 +54,18 @@ class Taken(Step):
 
 def watch_cards():
     """Have each card's rule count the times that it acts."""
-    register, resume_at = CardRule.register, CardRule.resume_at
+    register, resume_at = Interpreter.register, Interpreter.resume_at
 
     def watched(rule, listener, kind):
-        watch = (
-            partial(changing, rule.key) if kind == "value" else partial(giving, rule.key, rule.name)
-        )
+        key = rule.behaviour.key
+        watch = partial(changing, key) if kind == "value" else partial(giving, key, rule.rule_id())
         return attrs.evolve(listener, call=partial(watch, listener.call))
 
-    CardRule.register = lambda rule, hooks: tuple(
+    Interpreter.register = lambda rule, hooks: tuple(
         watched(rule, one, hooks[one.hook]) for one in register(rule, hooks)
     )
-    CardRule.resume_at = lambda rule, name: partial(
-        giving, rule.key, rule.name, resume_at(rule, name)
+    Interpreter.resume_at = lambda rule, name: partial(
+        giving, rule.behaviour.key, rule.rule_id(), resume_at(rule, name)
     )
 
 
@@ -92,7 +96,7 @@ class Allowance(Plugin):
     @hook
     def start_of_turn(self, table, event):
         yield GainEnergy(event.seat, 4, "the allowance")
-        yield Call(Evolutions.name, "draw", (event.seat,))
+        yield DrawEvolution(event.seat)
 
 
 SPOILED = [Allowance()]
@@ -105,6 +109,10 @@ def monsters_for(name):
     return [*own, *map(slug, boxes()["new-york"][: max(2, max(SEATS) - len(own))])]
 
 
+def expansions_for(name):
+    return EXPANSIONS if name == "tokyo" else ()
+
+
 def play(name, number, tally, gained):
     """Play one game, and return its fault, if any. The table is checked as each turn begins."""
     rng, table = Random(number), Random(number // BATCH)  # a batch shares its rules, for speed
@@ -114,8 +122,9 @@ def play(name, number, tally, gained):
         seed=number,
         draft=table.random() < 0.25,
         plugins=SPOILED if table.random() < 0.5 else (),
+        expansions=expansions_for(name),
     )
-    cards, turn = count_cards(game), game.turn
+    cards, turn, twin = count_cards(game), game.turn, None
     for _ in range(MAX_DECISIONS):
         if game.over:
             tally["turns"] += game.turn
@@ -124,10 +133,25 @@ def play(name, number, tally, gained):
             return "a decision with no legal action"
         if turn < (turn := game.turn):
             game.rules.check(game.table, "an impossible table")
-        events = game.apply(rng.choice(actions))
+        if rng.random() < PROBED:
+            tally["probes"] += 1
+            check(game)
+            if leaks(game, rng.randrange(len(game.players))):
+                return "a view or a question depends on a secret"
+            twin = kotx.loads(kotx.dumps(game), plugins=SPOILED)
+        events = game.apply(action := rng.choice(actions))
+        if twin and twin.apply(action) != events:
+            return "a loaded game departs from the one that was saved"
         gained.update(e.card for e in events if isinstance(e, CardBought | EvolutionPlayed))
         tally["decisions"] += 1
     return f"no end after {MAX_DECISIONS:,} decisions"
+
+
+def leaks(game, seat):
+    """Return True if dealing anew what a seat cannot see changes what it is shown or asked."""
+    shown = [each.view(seat) for each in (game, game.clone(0, seen_by=seat))]
+    one, other = (attrs.evolve(view, actions=sorted(view.actions)) for view in shown)
+    return one != other
 
 
 def count_cards(game):
@@ -163,12 +187,16 @@ def soak(name, numbers, pool):
         f"{fault} (in {len(ns):,} games, first {ns[:SHOWN]})" for fault, ns in faults.items()
     ]
     print(f"{name}: {len(numbers):,} games, {tally['turns']:,} turns, ", end="")
-    print(f"{tally['decisions']:,} decisions, {bought.total():,} cards bought or played")
-    duels = (kotx.new_game(name, [monster, None]) for monster in monsters_for(name))
+    print(f"{tally['decisions']:,} decisions, {tally['probes']:,} probes, ", end="")
+    print(f"{bought.total():,} cards bought or played")
+    duels = (
+        kotx.new_game(name, [monster, None], expansions=expansions_for(name))
+        for monster in monsters_for(name)
+    )
     keys = {
         key: card for duel in duels for key, card in duel.view(0).plugins[IN_PLAY].catalogue.items()
     }
-    cards = {card.id for card in keys.values() if card.kind != "token"}
+    cards = {card.id for card in keys.values() if card.kind not in ("token", "table")}
     for verb, counts, ids in (("bought or played", bought, cards), ("acted", acts, keys)):
         rarest = sorted(ids, key=counts.__getitem__)
         print(f"  least {verb}: " + ", ".join(f"{card} {counts[card]:,}" for card in rarest[:3]))

@@ -30,6 +30,8 @@ AREAS = {
     "Abilities": (MONSTERS, ["kaiju/runtime/abilities.py", "kaiju/runtime/occasions.py"]),
     "Pack figures": (MONSTERS, ["data/kingkong_pack.toml"]),
     "Power Up! figures": (MONSTERS, ["data/evolutions.toml"]),
+    "Expansions": (MONSTERS, ["expansions/**/*.py"]),
+    "Expansions' figures": (MONSTERS, ["expansions/*/*.toml"]),
     "Race": (RACE, ["race/turn.py", "race/board.py"]),
 }
 VERDICTS = {  # by whether a case fails, and whether a game differs
@@ -118,11 +120,14 @@ def judge(original: Original) -> str:
 
 def _judge(original: Original) -> tuple[bool, bool] | None:
     try:
+        from kotx import new_game
+        from kotx.assembly.discovery import bundled_expansions
         from kotx.assembly.packs import load_content
         from kotx.conformance import check
 
         for game in MONSTERS:
             load_content(game)
+        new_game("tokyo", [None, None], expansions=bundled_expansions(), chance="manual")
     except Exception:
         return None
 

@@ -58,7 +58,9 @@ def course(setup: dict, seed: int) -> Iterator[object]:
             count, load = game.chance.count, LOADS[turn % 2]
             yield count
             shares = [favourite if rng.random() < load else rng.random() for _ in range(count)]
-            game.apply("roll " + " ".join(faces[int(share * len(faces))] for share in shares))
+            rolled = [faces[int(share * len(faces))] for share in shares]
+            yield game.chance.extra
+            game.apply("roll " + " ".join([*rolled, *map(rng.choice, game.chance.extra)]))
         else:
             actions = sorted(map(str, game.legal_actions()))
             yield game.decider, actions, sorted(getattr(game.chance, "cards", ()))

@@ -25,7 +25,7 @@ OPERATORS = {
 FUNCTIONS = {"min": "max", "max": "min", "any": "all", "all": "any"}
 TYPES = ("annotation", "returns")
 FIGURES = {
-    r"(?<== )\d+": lambda old: [str(int(old) - 1), str(int(old) + 1)],
+    r"(?<== )-?\d+": lambda old: [str(int(old) - 1), str(int(old) + 1)],
     r"(?<== )true": lambda old: ["false"],
     r'(?:(?<=face = ")|(?<=per = ")|(?<=add = \["))\w+': lambda old: ["energy"],
     r'(?<=play = ")[\w-]+': lambda old: ["any-time"],
@@ -49,10 +49,11 @@ def in_pack(text: str) -> Iterator[Mutant]:
             before, after = text[: found.start()], text[found.end() :]
             table = re.findall(r"^\[+(.*?)\]+$(?:\nname = (.*))?", before, re.M) or [("",)]
             place = " ".join((*table[-1], before.rpartition("\n")[2].strip())).strip()
-            card = "-".join(re.findall(r"\w+", table[-1][-1].lower()))
+            card = "-".join(re.findall(r"\w+", table[-1][-1].lower().replace("'", "")))
+            is_card = "evolutions" in place or "curses" in place
             for new in changes(found[0]):
                 name = f"{place} {found[0]} => {new}"
-                yield Mutant(name, before + new + after, None, card * ("evolutions" in place))
+                yield Mutant(name, before + new + after, None, card * is_card)
 
 
 def in_module(text: str) -> Iterator[Mutant]:

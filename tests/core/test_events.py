@@ -20,6 +20,8 @@ def tally(game):
         counts.update({(seat, key): keys.get(key, 0) for key in NUMBERS})
         counts.update({(seat, key): keys.get(key, 0) for key in (*TITLES.values(), "beauty")})
         counts.update({(seat, key): len(keys.get(key, ())) for key in ("hand", "evolution_deck")})
+        counts.update({(seat, key): keys.get(key, 0) for key in ("scarab", "berserk")})
+        counts[seat, "beast"] = keys.get("form") == "beast"
         counts.update((seat, level) for level in keys.get("levels", ()))
         counts.update((seat, "effect", card) for card in keys.get("lingering", ()))
         counts.update({(seat, "token", kind): n for kind, n in keys.get("tokens", {}).items()})
@@ -30,7 +32,7 @@ def tally(game):
         counts["units", borough] = len(units)
     for borough, stacks in position.get("stacks", {}).items():
         counts["buildings", borough] = sum(map(len, stacks))
-    return counts, places | {"kong": position.get("kong")}
+    return counts, places | {key: position.get(key) for key in ("kong", "curse")}
 
 
 class Ledger:
@@ -131,6 +133,21 @@ class Ledger:
     def evolution_returned(self, e):
         self.add(e.seat, "hand")
         self.add(e.seat, "evolution_deck", by=-(e.source == "deck"))
+
+    def evolution_discarded(self, e):
+        self.add(e.seat, "hand", by=-1)
+
+    def scarab_taken(self, e):
+        self.hand_over("scarab", e.seat)
+
+    def berserk_changed(self, e):
+        self.counts[e.seat, "berserk"] = e.berserk
+
+    def transformed(self, e):
+        self.counts[e.seat, "beast"] = e.form == "beast"
+
+    def table_card_turned_up(self, e):
+        self.places["curse"] = e.card
 
     def hand_discarded(self, e):
         self.add(e.seat, "hand", by=-e.count)

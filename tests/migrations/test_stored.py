@@ -173,3 +173,12 @@ def test_a_format_1_game_whose_pack_had_no_evolutions_still_has_none():
     game = kotx.load(STORED / "1" / "tower-only-pack.save.json")
     assert "evolutions" not in game.view(0).plugins
     assert [(m.health, m.stars) for m in game.view(0).monsters] == [(3, 15), (10, 0)]
+
+
+def test_a_users_own_kraken_and_cyber_bunny_keep_the_decks_that_they_had():
+    game = kotx.load(STORED / "2" / "own-kraken.save.json")
+    kraken, bunny = kotx.catalogue(game).evolutions
+    assert {key.split(":")[1] for key in kraken.values()} == {"stand-in"}
+    assert [*bunny] == ["healing-rain"]
+    play(game)
+    assert game.over

@@ -21,7 +21,7 @@ from kotx.kaiju.base.damage import unfinished_losses
 LONGEST_GAME = 5000  # decisions; random play needs a few hundred
 RIVALS = (
     *("gigazaur", "alienoid", "cyber-kitty", "the-king"),
-    *("meka-dragon", "space-penguin", "pandakai", "rob"),
+    *("meka-dragon", "space-penguin", "pandakai", "rob", "cyber-bunny", "kraken"),
 )
 FACES = {
     "tokyo": ("1", "2", "3", "heart", "energy", "smash"),
@@ -47,6 +47,14 @@ RACERS = ("Ann", "Bob", "Cy", "Dee")
 PILES = ("hand", "evolutions", "evolution_deck", "evolution_discards")
 DECKS = {game: load_content(game) for game in CITIES}
 CARD_PILES = ("market", "deck", "discards")
+EXPANSIONS = ("anubis", "berserk", "transformation")
+CURSES = sorted(
+    card.id
+    for card in kotx.catalogue(
+        kotx.new_game("tokyo", [None] * 2, expansions=["anubis"])
+    ).cards.values()
+    if card.kind == "table"
+)
 NOTHING = "1 1 2 2 3 3"
 """A roll that does nothing."""
 
@@ -70,8 +78,8 @@ def seat(game, number):
 
 
 def any_action(game, rng):
-    if faces := getattr(game.chance, "faces", None):  # quicker than listing every throw
-        return "roll " + " ".join(rng.choices(faces, k=game.chance.count))
+    if dice := getattr(game.chance, "dice", None):  # quicker than listing every throw
+        return "roll " + " ".join(rng.choices(sides)[0] for sides in dice)
     return rng.choice(game.legal_actions())
 
 
@@ -401,6 +409,62 @@ def check_cards(game, seats):
         assert not (keys["eliminated"] and (keys["cards"] or keys["tokens"]))
 
 
+# The bundled expansions.
+
+
+def choose_expansions(draw, setup):
+    mixes = [(), (), (), EXPANSIONS, EXPANSIONS, *([name] for name in EXPANSIONS)]
+    if chosen := draw(st.sampled_from(mixes)):
+        setup["expansions"] = [*chosen]
+
+
+def arrange_curses(draw, setup, position):
+    """The deck may be nearly out, so that it is shuffled anew."""
+    curses = random.Random(draw(seeds)).sample(CURSES, len(CURSES))
+    stock = draw(st.sampled_from([len(curses), 2]))
+    position |= {"curse": curses[0], "curse_deck": curses[1:stock], "curse_deck_shuffled": True}
+    position["curse_discards"] = curses[stock:]
+
+
+def check_curses(game, seats):
+    table = game.position()
+    face_up = [table["curse"]] if game.turn or table["curse"] else []
+    assert sorted(face_up + table["curse_deck"] + table["curse_discards"]) == CURSES
+    assert sum(face.startswith("fate-") for face in game.view(0).dice) <= 1
+
+
+def arrange_scarab(draw, setup, position):
+    alive = living(position["seats"])
+    if holder := draw(st.sampled_from([*alive, *alive, None])):
+        holder["scarab"] = True
+
+
+def check_scarab(game, seats):
+    holder = game.view(0).plugins["scarab"].holder
+    assert [n for n, keys in enumerate(seats) if keys["scarab"]] == [holder] * (holder is not None)
+    assert holder is None or not seats[holder]["eliminated"]
+
+
+def arrange_berserk(draw, setup, position):
+    for keys in living(position["seats"]):
+        keys["berserk"] = draw(st.booleans())
+
+
+def check_berserk(game, seats):
+    assert not any(keys["berserk"] and keys["eliminated"] for keys in seats) or is_interrupted(game)
+    assert sum(face.startswith("berserk-") for face in game.view(0).dice) <= 1
+
+
+def arrange_forms(draw, setup, position):
+    for keys in living(position["seats"]):
+        keys["form"] = draw(st.sampled_from(["biped", "beast"]))
+
+
+def check_forms(game, seats):
+    if not game.over and not game.chance and seats[game.decider]["form"] == "beast":
+        assert not any(action.verb in ("buy", "sweep") for action in game.legal_actions())
+
+
 # The race.
 
 
@@ -497,6 +561,10 @@ PARTS = (
     Part(MONSTER_GAMES, "evolutions", choose_evolutions, arrange_evolutions, check_evolutions),
     Part(MONSTER_GAMES, "beauty", choose_beauty, arrange_beauty, check_beauty),
     Part(MONSTER_GAMES, "cards", choose_cards, arrange_cards, check_cards),
+    Part(("tokyo",), "curses", choose_expansions, arrange_curses, check_curses),
+    Part(("tokyo",), "scarab", None, arrange_scarab, check_scarab),
+    Part(("tokyo",), "berserk", None, arrange_berserk, check_berserk),
+    Part(("tokyo",), "transformation", None, arrange_forms, check_forms),
     Part(("race",), None, choose_race, arrange_race, check_race),
     Part(("race",), None, None, arrange_danger, check_danger),
 )
