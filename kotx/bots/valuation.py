@@ -515,7 +515,7 @@ class Valuation:
 
     def _times(self, ability: Ability) -> int:
         table = kaiju.Table(monsters=[kaiju.Monster(0, place=self.me.place)], dice=self.view.dice)
-        table.city = self.view.city
+        table.city, table.listeners = self.view.city, {}
         return ability.times(table, 0)
 
     def _of_ability(self, ability: Ability, only: Iterable[str] | None = None) -> Change:

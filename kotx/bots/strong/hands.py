@@ -47,7 +47,7 @@ class HandScorer:
         hand = self._without_blanks(hand + self.frozen)
         if self.abilities:
             table = Table(monsters=[Monster(0, place=self.place)], dice=hand)
-            table.city = self.city
+            table.city, table.listeners = self.city, {}
             for ability in self.abilities:
                 added = ability.add * ability.times(table, 0) if ability.add else ()
                 table.dice, table.added = table.dice + added, table.added + added
