@@ -108,7 +108,7 @@ class FalseBlessing(Curse):
 
     numbers = ("damage", "dice")
     worth = 0.0
-    action_words = ("drop",)
+    action_words = ("reroll", "drop")
 
     @hook(order=Stage.EARLY + 5)  # after a Tower claim, and before the evolution draw
     def after_resolve(self, table: Table, event: AfterResolve) -> Effects:

@@ -71,10 +71,11 @@ class TableDeck(TableCards[TableDeckState]):
         card: Any = Annotated[str, known(self.word)]
         listed: Any = tuple
         kinds = (card | None, listed[card, ...], bool, listed[card, ...])
-        twin.table_keys = {**dict(zip(self._keys(), kinds, strict=True)), **self.table_keys}
+        twin.table_keys = {**dict(zip(self.pile_keys(), kinds, strict=True)), **self.table_keys}
         return twin
 
-    def _keys(self) -> list[str]:
+    def pile_keys(self) -> list[str]:
+        """Return the position keys for the card in force, the deck, its flag and the discards."""
         word = slug(self.word).replace("-", "_")
         return [word, f"{word}_deck", f"{word}_deck_shuffled", f"{word}_discards"]
 
@@ -97,7 +98,7 @@ class TableDeck(TableCards[TableDeckState]):
 
     def start(self, table: Table, position: Position) -> TableDeckState:
         """An omitted deck is all the other cards, shuffled."""
-        card, deck, shuffled, discards = map(position.table.get, self._keys())
+        card, deck, shuffled, discards = map(position.table.get, self.pile_keys())
         if deck is None:
             placed = Counter(filter(None, (card, *(discards or ()))))
             deck, shuffled = (self._box() - placed).elements(), True
@@ -105,18 +106,18 @@ class TableDeck(TableCards[TableDeckState]):
         return TableDeckState(card, Deck(pool=cards) if shuffled else Deck(cards), discards or ())
 
     def setup_steps(self, table: Table, position: Position) -> Sequence[Step]:
-        return () if self._keys()[0] in position.table else [self.turn_up()]
+        return () if self.pile_keys()[0] in position.table else [self.turn_up()]
 
     def describe_table(self, table: Table) -> Keys:
         state = self.state(table)
         values = (state.card, [*state.deck.cards], bool(state.deck.pool), [*state.discards])
-        return dict(zip(self._keys(), values, strict=True))
+        return dict(zip(self.pile_keys(), values, strict=True))
 
     def faults(self, table: Table) -> Iterator[str]:
         state, box = self.state(table), self._box()
         placed = Counter(filter(None, (state.card, *state.deck.cards, *state.discards)))
         for card in placed - box:
-            yield f"{self._keys()[1]}: the game has only {box[card]} of {card}"
+            yield f"{self.pile_keys()[1]}: the game has only {box[card]} of {card}"
 
 
 @step("event.table-card-turned-up")
