@@ -12,7 +12,8 @@ from kotx.assembly.new import Source, make_setup
 from kotx.assembly.packs import CITIES
 from kotx.assembly.setups import RACE, content_of, seats_in
 from kotx.conformance.case import Case, State, Turn
-from kotx.conformance.case_files import PARTS, Selection, bundled_cases
+from kotx.conformance.case_files import Selection, bundled_cases
+from kotx.conformance.parts import SWITCHES
 from kotx.conformance.protocol import Capabilities
 from kotx.conformance.results import AS_KOTX_DOES, GENERATED
 from kotx.evolutions import STAND_IN
@@ -112,7 +113,7 @@ class Box:
     ) -> Case:
         """Return a sketch of a case, with seats named from `a`."""
         options = {name: True for name in options if options[name]}
-        switches: Keys = {part: part in uses for part in PARTS if self.game != RACE} | options
+        switches: Keys = {part: part in uses for part in SWITCHES if self.game != RACE} | options
         seats = tuple(zip(SEAT_NAMES, monsters, strict=False))
         return Case(
             id=GENERATED,
@@ -121,7 +122,7 @@ class Box:
             basis="ruling",
             generated=True,
             game=self.game,
-            uses=tuple(part for part in PARTS if part in uses),
+            uses=tuple(part for part in SWITCHES if part in uses),
             seats=tuple(SEAT_NAMES[: len(seats)]),
             options=self.options | options,
             position=position,
@@ -138,7 +139,7 @@ def _parts_needed(game: str) -> dict[str, frozenset[str]]:
     needed: dict[str, frozenset[str]] = {}
     for case in bundled_cases():
         if case.game == game and case.effect_of:
-            needed[case.effect_of] = needed.get(case.effect_of, frozenset(PARTS)) & {*case.uses}
+            needed[case.effect_of] = needed.get(case.effect_of, frozenset(SWITCHES)) & {*case.uses}
     return needed
 
 

@@ -15,11 +15,11 @@ from kotx.assembly.new import make_setup
 from kotx.assembly.setups import GAMES, RACE, Setup, rules_for
 from kotx.cards import Cards
 from kotx.conformance.case import TABLE, Case, Choice, State, Turn
+from kotx.conformance.parts import all_parts, switches_for, table_decks
 from kotx.core.actions import Action, action
 from kotx.core.errors import BadInput, describe_unknown, quote, raise_if_errors
 from kotx.core.rules import Rules
 from kotx.core.words import slug
-from kotx.evolutions import Beauty, Evolutions
 from kotx.formats.files import FilePath, check_version, parse_toml, read_text
 from kotx.formats.positions import PositionReader
 from kotx.formats.reading import Basis, Id, Name, Reader, between, known, label
@@ -27,10 +27,8 @@ from kotx.kaiju import Face
 from kotx.kaiju.runtime.positions import CARD_DETAILS
 from kotx.new_york.rules import NewYork
 from kotx.race import Race
-from kotx.towers import Towers
 
 VERSION = 1
-PARTS = {plugin.name: plugin for plugin in (Towers, Beauty, Evolutions, Cards)}
 _CHANCE_VERBS = ("roll", "draw")
 _REQUIRED = ("id", "says", "game", "seats")
 _HEAD = {
@@ -71,7 +69,6 @@ _ARGUMENT_KINDS = {
     "play": "evolution",
     "keep": "evolution",
 }
-_TABLE_KEYS = {key: Any for part in (NewYork, Race, *PARTS.values()) for key in part.table_keys}
 _EMPTY_UNLESS_GIVEN: dict[str, Any] = {"evolution_deck": (), "stacks": {}, "market": (), "deck": ()}
 
 
@@ -125,7 +122,7 @@ def _check_unique_ids(cases: Iterable[Case]) -> tuple[Case, ...]:
 
 def read_case(raw: object, source: str, plugins: Sequence[PluginLike] = ()) -> Case:
     """Read one `[[case]]` table, or raise BadInput."""
-    first = Reader(game=GAMES, part=[*PARTS])
+    first = Reader(game=GAMES, part=[*all_parts()])
     # Any other key is the table's. Which those may be is known only once the plugins are.
     others = (slug(str(key)).replace("-", "_") for key in (raw if isinstance(raw, Mapping) else ()))
     head = first.keys(raw, dict.fromkeys(others, Any) | _HEAD, "")
@@ -136,7 +133,7 @@ def read_case(raw: object, source: str, plugins: Sequence[PluginLike] = ()) -> C
         raise_if_errors([*_unknown_keys(table, ()), *missing])
     setup, outside = _read_setup(head, options, source, plugins)
     rules = rules_for(setup, outside)
-    reader = _CaseReader(rules)
+    reader = _CaseReader(rules, head.get("uses", ()))
     raise_if_errors(_unknown_keys(table, reader.table_keys))
     turns = [reader.turn(turn, f"turn[#{n}]") for n, turn in enumerate(head.get("turn", ()), 1)]
     if "setup" in head:
@@ -173,7 +170,8 @@ def read_case(raw: object, source: str, plugins: Sequence[PluginLike] = ()) -> C
 
 
 def _unknown_keys(given: Iterable[str], table_keys: Iterable[str]) -> Iterator[str]:
-    keys = dict.fromkeys((*_HEAD, *_TABLE_KEYS, *table_keys))
+    parts: tuple[Any, ...] = (NewYork, Race, *all_parts().values())
+    keys = dict.fromkeys((*_HEAD, *(key for p in parts for key in p.table_keys), *table_keys))
     unknown = (key for key in given if key not in keys and slug(key) not in keys)
     return (describe_unknown("key", key, keys) for key in unknown)
 
@@ -197,33 +195,35 @@ def _read_setup(
         f"monsters: {describe_unknown('seat', s, seats)}" for s in named if s not in seats
     )
     monsters = {seat: named.get(seat, "king-kong" if seat == "kong" else None) for seat in seats}
-    switches: dict[str, Any] = {part: part in uses for part in PARTS} | options
+    beside = {name: folder / name for name in options.get("expansions", ())}
+    switches = options | switches_for(uses, (p if p.is_file() else n for n, p in beside.items()))
     if "tower_face" in options:
         switches["tower_face"] = str(options["tower_face"])
     if "pack" in options:
         switches["pack"] = folder / options["pack"]
-    beside = {name: folder / name for name in options.get("expansions", ())}
-    switches["expansions"] = [path if path.is_file() else name for name, path in beside.items()]
     return make_setup(head["game"], monsters, plugins=plugins, **switches)
 
 
 class _CaseReader(PositionReader):
     """Reads the parts of a case that depend on its game, seats and switches."""
 
-    def __init__(self, rules: Rules[Any]) -> None:
+    def __init__(self, rules: Rules[Any], uses: Sequence[str]) -> None:
         super().__init__(rules)
+        self.uses = uses
         self.moments = rules.moments
         self.move_to = "space" if isinstance(rules, Race) else "borough"
         self.verbs = (*rules.verbs, *NewYork.new_verbs, *Race.new_verbs)
         added = (verb for plugin in rules.plugins.values() for verb in plugin.new_verbs)
         self.verbs_of_any_words = ("use", "choose", *added)
-        self.unused_parts = [part for name, part in PARTS.items() if name not in rules.plugins]
+        self.no_cards: dict[str, Any] = {}
+        for card, deck, *_ in (each.pile_keys() for each in table_decks(rules)):
+            self.no_cards |= {card: None, deck: ()}
 
     def unknown_key(self, key: str, keys: Iterable[str]) -> str:
-        for part in self.unused_parts:
-            details = CARD_DETAILS if part is Cards else ()
-            if key in (part.name, *details, *part.seat_keys, *part.table_keys):
-                return f"the key {key!r} needs {part.name!r} in `uses`"
+        for name, part in all_parts().items():
+            details = CARD_DETAILS if name == Cards.name else ()
+            if name not in self.uses and key in (name, *details, *part.keys):
+                return f"the key {key!r} needs {name!r} in `uses`"
         return super().unknown_key(key, keys)
 
     def start(self, given: object, table: dict[str, Any], turns: list[Turn]) -> State:
@@ -236,7 +236,7 @@ class _CaseReader(PositionReader):
         )
         return State(
             {name: {**empty, **seats.get(seat, {})} for seat, name in enumerate(self.ids)},
-            self._table(bare | table, ""),
+            self._table(bare | self.no_cards | table, ""),
         )
 
     def _table(self, raw: object, place: str) -> dict[str, Any]:
@@ -366,7 +366,7 @@ def select(
     clauses: Iterable[str] = (),
 ) -> Selection:
     """Build a Selection. Raise BadInput for an unknown game or part."""
-    reader = Reader(game=GAMES, part=[*PARTS])
+    reader = Reader(game=GAMES, part=[*all_parts()])
     selection = Selection(
         tuple(reader.read(game, Annotated[str, known("game")], "game") for game in games),
         tuple(reader.read(part, Annotated[str, known("part")], "part") for part in parts),

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from kotx.assembly.packs import CITIES, load_content
 from kotx.conformance.case import Case
-from kotx.conformance.case_files import PARTS, bundled_cases
+from kotx.conformance.case_files import bundled_cases
 from kotx.conformance.names import todays_ids
 from kotx.conformance.needs import cards_of
+from kotx.conformance.parts import all_parts
 from kotx.conformance.requests import options_of, other_monsters
 from kotx.conformance.results import Result, Run, Verdict
 from kotx.core.errors import describe_unknown
@@ -17,7 +18,7 @@ _NOT_JUDGED = (Verdict.UNSUPPORTED, Verdict.NOT_RUN)
 
 def part_of(case: Case) -> str:
     """Return what a case is scored under: its game, and the last of the parts that it uses."""
-    return " ".join([case.game, *[part for part in PARTS if part in case.uses][-1:]])
+    return " ".join([case.game, *[part for part in all_parts() if part in case.uses][-1:]])
 
 
 def scores(run: Run) -> dict[str, Counter[Verdict]]:

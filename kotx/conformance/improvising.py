@@ -16,7 +16,7 @@ from kotx.conformance.needs import ENTERING
 from kotx.conformance.protocol import Capabilities
 from kotx.conformance.referee import Answer, Fitted, TracedTurn, start_game
 from kotx.conformance.requests import choices_of
-from kotx.conformance.results import ORDERED_KEYS
+from kotx.conformance.results import is_ordered
 from kotx.conformance.script import default_action
 from kotx.core.actions import Action, action
 from kotx.core.chance import Dice, Pick, Throw, without
@@ -276,7 +276,7 @@ class _Improviser:
                 for key, value in keys.items()
                 if compares(self.engine, key)
                 and not key.endswith(("_shuffled", "_bottom"))
-                and not (key in ORDERED_KEYS and keys.get(f"{key}_shuffled"))
+                and not (is_ordered(key) and keys.get(f"{key}_shuffled"))
                 and (skipping or key != "skips")
             }
         return State.from_sections(kept)

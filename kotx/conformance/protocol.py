@@ -9,7 +9,7 @@ import attrs
 from kotx.assembly.packs import CITIES
 from kotx.assembly.setups import GAMES, SEATS
 from kotx.conformance.case import Choice, State, Turn
-from kotx.conformance.case_files import PARTS
+from kotx.conformance.parts import all_parts
 from kotx.core.errors import KotxError, quote
 from kotx.core.words import pluralize
 from kotx.formats.reading import Id, Name, Reader, between, known
@@ -84,8 +84,8 @@ class Capabilities:
         """Return True if the engine reads and reports this key of a position."""
         if key == "energy" and not self.energy:
             return False
-        for name, part in PARTS.items():
-            if name not in self.parts and key in (*part.seat_keys, *part.table_keys):
+        for name, part in all_parts().items():
+            if name not in self.parts and key in part.keys:
                 return False
         return self.keys is None or key.removesuffix("_shuffled") in self.keys
 
@@ -152,7 +152,10 @@ def read_reply(raw: object, seq: int, attempts: Sequence[Sequence[Choice]]) -> R
 
 
 def _read(raw: object, kind: type, place: str) -> Any:
-    reader = Reader(game=GAMES, part=[*PARTS], moment=MOMENTS, face=FACES)
+    parts = all_parts()
+    moments = (*MOMENTS, *(moment for part in parts.values() for moment in part.moments))
+    faces = (*FACES, *(face for part in parts.values() for face in part.faces))
+    reader = Reader(game=GAMES, part=[*parts], moment=moments, face=faces)
     record = reader.read(_fill_nulls(raw, kind), kind, place)
     if reader.faults:
         raise Crash("\n".join(reader.faults[:_MAX_FAULTS]))

@@ -127,7 +127,8 @@ def _play_turn(game: Game[Any], script: Script, trace: TracedTurn) -> None:
             case Pick(cards=cards):  # discards that go back into a deck keep their order
                 trace.draws.append(script.draw(cards) if script.draws else cards[0])
                 answer = f"draw {trace.draws[-1]}"
-            case Throw(count=count, why=why):
+            case Throw(dice=dice, why=why):
+                count = len(dice)
                 faces = script.first_roll(count) if why == FIRST_ROLL else script.throw(count, why)
                 answer = f"roll {' '.join(faces)}"
             case Decision(seat=seat, moment=moment, actions=legal) if moment != "begin":

@@ -41,7 +41,6 @@ ERRORS = (Verdict.CRASH, Verdict.TIMEOUT)
 DISAGREEMENTS = (Verdict.FAIL, Verdict.DIFFERS)
 FAILURES = (*DISAGREEMENTS, *ERRORS)
 FAILS_RUN = (Verdict.FAIL, *ERRORS, Verdict.NOT_RUN, Verdict.UNEXPECTED)
-ORDERED_KEYS = ("deck", "evolution_deck", "danger", "returned")
 SCRIPT, WINNERS, ORDER = "script", "winners", "by"
 """Keys of the table that no state has: what was asked and thrown, who won, and who played."""
 Check = tuple[str, str]
@@ -195,20 +194,25 @@ def _differences(turn: Turn, result: TurnResult) -> Iterator[tuple[Check, str]]:
             reported = key in state.get(seat, ())
             if reported and is_same(key, value, state[seat][key]):
                 continue
-            expected = _normalize(value, key in ORDERED_KEYS)
+            expected = _normalize(value, is_ordered(key))
             if reported:
-                found = _normalize(state[seat][key], key in ORDERED_KEYS)
+                found = _normalize(state[seat][key], is_ordered(key))
                 yield (seat, key), f"{seat}.{key} should be {expected!r}, but is {found!r}"
             elif expected or key not in CARD_DETAILS:  # those may be left out when empty
                 missing = "is not reported; report it, or leave it out of `keys`"
                 yield (seat, key), f"{seat}.{key} should be {expected!r}, but {missing}"
 
 
+def is_ordered(key: str) -> bool:
+    """Return True if the order of a key's list matters, as it does in any deck."""
+    return key in ("deck", "danger", "returned") or key.endswith("_deck")
+
+
 def is_same(key: str, ours: object, theirs: object) -> bool:
     """Return True if an engine's value for a key means what ours does."""
     if ours == theirs:
         return True
-    ours, theirs = (_normalize(value, key in ORDERED_KEYS) for value in (ours, theirs))
+    ours, theirs = (_normalize(value, is_ordered(key)) for value in (ours, theirs))
     if theirs is None and key != WINNERS:
         return ours in ([], {})  # Go writes an empty one as null
     return ours == theirs

@@ -7,9 +7,9 @@ import attrs
 
 from kotx.assembly.packs import CITIES
 from kotx.conformance.case import Case, Choice, State, Turn
-from kotx.conformance.case_files import PARTS
 from kotx.conformance.improvising import BOOKKEEPING, SEEN_BY_ALL, compares, is_idle, padded
 from kotx.conformance.needs import cards_of, strings_in
+from kotx.conformance.parts import all_parts
 from kotx.conformance.protocol import Capabilities
 from kotx.conformance.referee import Fitted
 from kotx.core.chance import without
@@ -139,7 +139,7 @@ def fewer_parts(played: Fitted, engine: Capabilities) -> Iterator[Case]:
     assert case.position
     for name in case.uses:
         uses = tuple(part for part in case.uses if part != name)
-        gone = {name, *PARTS[name].seat_keys, *PARTS[name].table_keys}
+        gone = {name, *all_parts()[name].keys}
         gone |= set() if {"cards", "evolutions"} & {*uses} else {*CARD_DETAILS}
         setup = attrs.evolve(case.setup, **{name: False})  # type: ignore[arg-type]
         position = case.position.filter(lambda key: key not in gone)  # noqa: B023

@@ -1,13 +1,15 @@
 """Deciding whether a traced disagreement fails an engine, only differs, or is waived."""
 
 from collections.abc import Collection, Iterable, Sequence
+from typing import Any
 
 import attrs
 
 from kotx.conformance.case import Case
-from kotx.conformance.case_files import PARTS, bundled_cases
+from kotx.conformance.case_files import bundled_cases
 from kotx.conformance.names import todays_ids
 from kotx.conformance.needs import cards_of
+from kotx.conformance.parts import all_parts
 from kotx.conformance.results import (
     AS_KOTX_DOES,
     DISAGREEMENTS,
@@ -145,7 +147,7 @@ def read_waivers(
     if not (given := [*([names] if isinstance(names, str) else names)]):
         return frozenset()
     every = (*bundled_cases(), *cases)
-    parts = (NewYork, Race, *PARTS.values())
+    parts: tuple[Any, ...] = (NewYork, Race, *all_parts().values())
     known = {slug(key): key for part in parts for key in (*part.seat_keys, *part.table_keys)}
     known |= {card: card for case in every for card in cards_of(case)} | {c: c for c in cards}
     known |= {slug(clause): clause for case in every for clause in case.rules}

@@ -14,7 +14,8 @@ from host.market import CARDS
 from kotx.assembly.packs import load_content
 from kotx.assembly.roster import roster
 from kotx.conformance import Verdict, bundled_cases, certify, coverage, explain
-from kotx.conformance.case_files import PARTS, select
+from kotx.conformance.case_files import select
+from kotx.conformance.parts import all_parts
 from kotx.conformance.protocol import MOMENTS
 
 CASES = {case.id: case for case in bundled_cases()}
@@ -123,7 +124,7 @@ def random_limits(rng):
     least = rng.choice([2, 2, 3])
     return {
         "games": [game],
-        "parts": [part for part in PARTS if rng.random() < 0.7],
+        "parts": [part for part in all_parts() if rng.random() < 0.7],
         "cards": rng.sample(cards, rng.randint(5, 40)),
         "monsters": rng.sample(sorted(roster()), rng.randint(0, 4)),
         "min_seats": least,

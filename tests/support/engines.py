@@ -18,9 +18,10 @@ from kotx.assembly.roster import roster
 from kotx.assembly.setups import GAMES
 from kotx.cli import main
 from kotx.conformance import Adapter
-from kotx.conformance.case_files import PARTS, select
+from kotx.conformance.case_files import select
 from kotx.conformance.certifying import trial
 from kotx.conformance.needs import strings_in
+from kotx.conformance.parts import all_parts, switches_for
 from kotx.core.chance import Throw
 from kotx.kaiju.base.rolling import FIRST_ROLL
 from kotx.kaiju.runtime.positions import CARD_DETAILS
@@ -83,7 +84,7 @@ def play_on_kotx(case, script):
     else:
         monsters = case.get("monsters", {case["king_kong"]: "king-kong"})
         players = {seat: monsters.get(seat) for seat in case["seats"]}
-        options |= {part: part in case["parts"] for part in PARTS} | case["options"]
+        options |= switches_for(case["parts"]) | case["options"]
     if given := case["position"]:
         options["position"] = {"active": case["turns"][0]["by"], "seats": given["seats"]}
         options["position"] |= given["table"]
@@ -123,7 +124,7 @@ def answer(game, ids, script):
         return script.choose(ids[game.decider], game.pending.moment, game.legal_actions())
     if isinstance(chance, Throw):
         throw = script.first_roll if chance.why == FIRST_ROLL else script.throw
-        return f"roll {' '.join(throw(chance.count))}"
+        return f"roll {' '.join(throw(len(chance.dice)))}"
     if chance.verb == "spin":
         return "spin {} {}".format(*script.spin())
     return f"draw {script.draw(chance.cards)}"
@@ -133,7 +134,7 @@ class Twin(Adapter):
     """kotx's rules behind the protocol, with any capabilities. It keeps the cases it is sent."""
 
     def __init__(self, **limits):
-        can = {"games": GAMES, "parts": [*PARTS], "refuses": True, "setup": True}
+        can = {"games": GAMES, "parts": [*all_parts()], "refuses": True, "setup": True}
         can["options"] = ["tower_face", "two_player_variant", "pack", "draft"]
         can["monsters"] = [*roster()]
         super().__init__(play_on_kotx, **can | limits)
@@ -146,7 +147,11 @@ class Twin(Adapter):
 
 
 ALL_KEYS = sorted(
-    {key for part in (NewYork, *PARTS.values()) for key in (*part.seat_keys, *part.table_keys)}
+    {*NewYork.seat_keys, *NewYork.table_keys, *(k for p in all_parts().values() for k in p.keys)}
+        key
+        for part in (NewYork, *all_parts().values())
+        for key in (*part.seat_keys, *part.table_keys)
+    }
     | {"cards", "evolutions", *CARD_DETAILS}
 )
 
