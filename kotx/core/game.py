@@ -173,9 +173,10 @@ class Game(Generic[T_co, V_co, R_co]):
                 pass
             else:
                 self.pending = _RUNNING
-                self.agenda.pop()
-                for step in reversed(steps):
-                    self.agenda.append(step)
+                if len(steps) == 1:  # as for every reroll
+                    self.agenda[-1] = steps[0]
+                else:
+                    self.agenda[-1:] = steps[::-1]
                 return self.run()
         chosen, pending = self.parse_action(action), self.pending
         if isinstance(pending, Decision):

@@ -153,13 +153,21 @@ class Moment(Step):
         table = game.table
         if (moment := self.now(table)) is None or not (offers := moment.offers(table)):
             return None
-        order, offered = self.order(table), [offer.seat for offer in offers]
-        waiting = [s for s in order if s in offered and s not in passed and s not in table.resigned]
-        if not waiting:
+        order, seat, more = self.order(table), offers[0].seat, False
+        for offer in offers:
+            more = more or offer.seat != seat
+        if more:  # usually every offer is for one seat
+            offered = [offer.seat for offer in offers]
+            waiting = [
+                s for s in order if s in offered and s not in passed and s not in table.resigned
+            ]
+            if not waiting:
+                return None
+            seat, more = waiting[0], len(waiting) > 1
+        elif seat in passed or seat in table.resigned or seat not in order:
             return None
-        seat = waiting[0]
         again = _AskRest(self, order[: order.index(seat)])
-        rest = (_AskRest(self, (*again.passed, seat)),) if len(waiting) > 1 else _NO_STEPS
+        rest = (_AskRest(self, (*again.passed, seat)),) if more else _NO_STEPS
         options: Options = {PASS: rest}
         for offer in offers:
             if offer.seat == seat and offer.action not in options:

@@ -3,10 +3,8 @@
 from collections.abc import Iterator
 
 from kotx.core.game import Game
-from kotx.core.plugins import Rule
 from kotx.kaiju.base.damage import attack_targets
 from kotx.kaiju.base.table import MONSTERS_FOR_TWO_INSIDE
-from kotx.kaiju.runtime.interpreter import Interpreter
 from kotx.new_york import faces
 from kotx.new_york.board import BOROUGH_OF
 from kotx.new_york.destruction import targets
@@ -40,13 +38,9 @@ def _a_rule_listens(game: Game[NewYorkTable]) -> bool:
     for hook, listeners in table.listeners.items():
         for listener in () if hook in _OUTSIDE_RESOLUTION else listeners:
             hears = reaches_others or listener.seat is None or listener.seat == table.active
-            if hears and not _author(listener.owner).ignores_face_order:
+            if hears and not listener.owner.ignores_face_order:
                 return True
     return False
-
-
-def _author(rule: Rule) -> Rule:
-    return rule.behaviour if isinstance(rule, Interpreter) else rule
 
 
 def interacting_faces(table: NewYorkTable, hit: int) -> tuple[str, ...]:

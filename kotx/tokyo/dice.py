@@ -7,8 +7,11 @@ from kotx.core.game import Game
 from kotx.core.steps import Step, step
 from kotx.kaiju.base.damage import attack
 from kotx.kaiju.base.gains import gain
-from kotx.kaiju.base.hooks import AfterResolve, OnGain, Resolving
+from kotx.kaiju.base.hooks import AfterResolve, Resolving
 from kotx.kaiju.base.table import FROM_DICE, Monster, Table
+
+_Result = tuple[int, int, int, int]
+"""The stars, hearts, energy and smashes that a roll gives."""
 
 
 def number_stars(dice: Dice) -> int:
@@ -21,7 +24,7 @@ def number_stars(dice: Dice) -> int:
 
 
 @lru_cache(maxsize=8192)
-def _tally(dice: Dice) -> tuple[int, int, int, int]:
+def _tally(dice: Dice) -> _Result:
     return number_stars(dice), dice.count("heart"), dice.count("energy"), dice.count("smash")
 
 
@@ -34,14 +37,18 @@ class Resolve(Step):
         monster = table.monsters[table.active]
         if not monster.alive:
             return
-        faces = table.faces()
-        if AfterResolve.hook in table.listeners:
+        faces, listeners = table.dice, table.listeners
+        if table.city.extra_dice or "counted_faces" in listeners:
+            faces = table.faces()
+        if AfterResolve.hook in listeners:
             game.agenda.append(AfterResolve(monster.seat, faces, monster.place))
-        if Resolving.hook in table.listeners:
+        if Resolving.hook in listeners:
             table.unresolved = faces
             game.push(Resolving(monster.seat), _ResolveRest())
-        else:
+        elif "dice_result" in listeners or "on_gain" in listeners:
             _resolve(game, monster, faces)
+        else:
+            _score(game, monster, _tally(faces))
 
 
 @step("tokyo.resolve-rest")
@@ -62,10 +69,10 @@ def _resolve(game: Game[Table], monster: Monster, dice: Dice) -> None:
         stars, hearts, energy, smashes = (
             table.value("dice_result", monster.seat, n) for n in _tally(dice)
         )
-    if OnGain.hook in table.listeners:
+    if "on_gain" in table.listeners:
         game.push(_Score(stars), _Score(0, hearts), _Score(0, 0, energy), _Score(0, 0, 0, smashes))
     else:
-        _score(game, monster, stars, hearts, energy, smashes)
+        _score(game, monster, (stars, hearts, energy, smashes))
 
 
 @step("tokyo.score")
@@ -79,12 +86,11 @@ class _Score(Step):
 
     def run(self, game: Game[Table]) -> None:
         if (monster := game.table.monsters[game.table.active]).alive:
-            _score(game, monster, self.stars, self.hearts, self.energy, self.smashes)
+            _score(game, monster, (self.stars, self.hearts, self.energy, self.smashes))
 
 
-def _score(
-    game: Game[Table], monster: Monster, stars: int, hearts: int, energy: int, smashes: int
-) -> None:
+def _score(game: Game[Table], monster: Monster, result: _Result) -> None:
+    stars, hearts, energy, smashes = result
     if stars:
         gain(game, monster, "stars", stars, FROM_DICE, "dice")
     if hearts and game.table.hearts_heal(monster.seat):

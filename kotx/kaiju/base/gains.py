@@ -16,28 +16,34 @@ def gain(
     source: int | None = None,
 ) -> None:
     """Give a monster what the rules make of a gain. A negative amount takes energy or stars."""
-    table, seat = game.table, monster.seat
-    if amount > 0 and "gain" in table.listeners:
-        changed = table.after_changes(Gain(seat, kind, amount, source, cause, why))
-        seat, kind, source = changed.seat, changed.kind, changed.source
-        monster = table.monsters[seat]
+    table = game.table
+    if "gain" in table.listeners and amount > 0:
+        changed = table.after_changes(Gain(monster.seat, kind, amount, source, cause, why))
+        monster, kind, source = table.monsters[changed.seat], changed.kind, changed.source
         amount = max(0, changed.amount) if monster.alive else 0
+    seat = monster.seat
     if kind == "stars":
-        if amount := amount if amount > -monster.stars else -monster.stars:
+        if amount < 0:
+            amount = max(amount, -monster.stars)
+        if amount:
             monster.stars += amount
             game.events.append(StarsChanged(seat, amount, why))
     elif kind == "energy":
-        if amount := amount if amount > -monster.energy else -monster.energy:
+        if amount < 0:
+            amount = max(amount, -monster.energy)
+        if amount:
             monster.energy += amount
             game.events.append(EnergyChanged(seat, amount, why))
     else:
         missing = table.max_health(seat) - monster.health
-        if (amount := amount if amount < missing else missing) > 0:
+        if amount > missing:
+            amount = missing
+        if amount > 0:
             monster.health += amount
             game.events.append(Healed(seat, amount, why))
     if amount > 0:
         table.gains += ((seat, kind, amount),)
-        if OnGain.hook in table.listeners:
+        if "on_gain" in table.listeners:
             game.agenda.append(OnGain(seat, kind, amount, source, cause))
 
 

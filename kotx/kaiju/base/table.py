@@ -1,7 +1,7 @@
 """The table of a monster game."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache
 from typing import Annotated, Any, Literal, Self
 
 import attrs
@@ -42,6 +42,11 @@ class Reward:
     energy: int = 0
 
 
+@cache
+def _ordinary_die(faces: Dice) -> Die:
+    return Die(ORDINARY, "a die", faces, {face: (face,) for face in faces})
+
+
 @attrs.frozen
 class City:
     """The fixed data in which Tokyo and New York differ, so that one rule can work in both."""
@@ -74,15 +79,18 @@ class City:
     extra_dice: tuple[Die, ...] = ()
     """The kinds of die that plugins add."""
 
-    @cached_property
+    @property
     def dice_by_face(self) -> dict[str, Die]:
         """The kind of die that each face is on, the ordinary faces first."""
-        ordinary = Die(ORDINARY, "a die", self.faces, {face: (face,) for face in self.faces})
-        return {face: die for die in (ordinary, *self.extra_dice) for face in die.sides}
+        dice = (_ordinary_die(self.faces), *self.extra_dice)
+        return {face: die for die in dice for face in die.sides}
 
     def die_of(self, face: str) -> Die:
         """Return the kind of die that a face is on."""
-        return self.dice_by_face[face]
+        for die in self.extra_dice:
+            if face in die.sides:
+                return die
+        return _ordinary_die(self.faces)
 
     def extra_die(self, die: str) -> Die:
         """Return the extra die with this id, or raise PluginError."""
@@ -93,7 +101,7 @@ class City:
 
     def counts_as(self, face: str) -> Dice:
         """Return the ordinary faces that a face resolves as."""
-        return self.dice_by_face[face].counts_as.get(face, ())
+        return (face,) if face in self.faces else self.die_of(face).counts_as.get(face, ())
 
     def counted(self, dice: Dice, singles: bool = False) -> Dice:
         """Return the ordinary faces that a roll counts as. `singles` leaves out double faces."""

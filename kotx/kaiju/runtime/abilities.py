@@ -1,7 +1,6 @@
 """What a card can say in data: an occasion, conditions, a price and plain effects."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cached_property
 from operator import add, sub
 from typing import Annotated, Any, ClassVar
 
@@ -146,11 +145,12 @@ class Ability:
         """True if the ability stays in force, either always or for as long as `until` says."""
         return self.when == "always" or (self.until is not None and not self.waits)
 
-    @cached_property
+    @property
     def waits(self) -> bool:
         """True if it acts at `when`, from when the card is played for as long as `until` says."""
-        is_later = self.until is not None and self.when not in ("played", "always")
-        return is_later and MODIFIERS.keys().isdisjoint(self.effect_names())
+        if self.until is None or self.when in ("played", "always"):
+            return False
+        return not any(getattr(self, name) for name in MODIFIERS)
 
     @property
     def optional(self) -> bool:

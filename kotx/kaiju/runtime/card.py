@@ -1,7 +1,6 @@
 """A card of any deck, or a token, as data."""
 
 from collections.abc import Iterator, Mapping
-from functools import cached_property
 from typing import Annotated, ClassVar, Literal
 
 import attrs
@@ -58,7 +57,7 @@ class Card:
     worth: Annotated[float, _points] | None = None
     """The behaviour's value to a bot, in stars a turn. None means the class's own `worth`."""
 
-    @cached_property
+    @property
     def id(self) -> str:
         """The card's name in lower case, with hyphens."""
         return slug(self.name)

@@ -87,6 +87,8 @@ class Interpreter(Rule):
     def register(self, hooks: Mapping[str, Kind]) -> tuple[Listener, ...]:
         self.behaviour.register(hooks)  # which checks its methods
         listeners = Rule.register(self, hooks)
+        for listener in listeners:
+            listener.owner = self.behaviour
         if self._id.zone == "hand":  # there a moment only says when the card may be played
             return tuple([one for one in listeners if hooks[one.hook] != "moment"])
         return listeners
