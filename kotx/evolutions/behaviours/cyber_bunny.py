@@ -14,7 +14,7 @@ from kotx.kaiju import (
     Loss,
     Offer,
     Offers,
-    OnAttack,
+    OnThreat,
     OnMove,
     Pay,
     Reroll,
@@ -97,10 +97,10 @@ class ElectricCarrot(CardRule):
     worth = 0.7
     action_words = ("health",)
 
-    @hook
-    def on_attack(self, table: Table, event: OnAttack) -> Effects:
-        for target in event.targets if table.inside(self.seat) else ():
-            yield after_defences(Choose(call(self.options, target)))
+    @hook(anyone=True)
+    def on_threat(self, table: Table, event: OnThreat) -> Effects:
+        if table.active == self.seat and table.inside(self.seat):
+            yield after_defences(Choose(call(self.options, event.seat)))
 
     @resumable
     def options(self, table: Table, target: int) -> Offers:

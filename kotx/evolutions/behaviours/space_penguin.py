@@ -88,7 +88,9 @@ class MiraculousCatch(MarketRule):
 
     @hook
     def buy(self, table: Table, moment: Buy) -> Offers:
-        if (discards := self.market(table).discards) and not self.noted(table):
+        discards = () if self.noted(table) else self.market(table).discards
+        sales = tuple([Sale(card, "discards") for card in discards])
+        if sales and table.value("for_sale", self.seat, sales):  # it may be barred from buying
             yield self.offer(self.note(), Draw(self.seat, discards, call(self.caught), self.why))
 
     @resumable
