@@ -148,10 +148,6 @@ class Twin(Adapter):
 
 ALL_KEYS = sorted(
     {*NewYork.seat_keys, *NewYork.table_keys, *(k for p in all_parts().values() for k in p.keys)}
-        key
-        for part in (NewYork, *all_parts().values())
-        for key in (*part.seat_keys, *part.table_keys)
-    }
     | {"cards", "evolutions", *CARD_DETAILS}
 )
 
@@ -164,6 +160,7 @@ class KeepsToItself(Twin):
         if case := message.get("case"):
             content = load_content(case["game"])
             every = {c.id for deck in (content.cards, *content.evolutions.values()) for c in deck}
+            every |= {card.id for part in all_parts().values() for card in part.cards}
             named = every.intersection(strings_in([case["position"], case["turns"]]))
             moments = {c["moment"] for turn in case["turns"] for c in turn["choices"]}
             assert named <= {*can["cards"]}, named - {*can["cards"]}
