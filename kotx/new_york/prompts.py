@@ -2,18 +2,17 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from kotx.core.actions import Action
+from kotx.core.chance import Dice
 from kotx.core.table import replace
 from kotx.core.view import Option
 from kotx.core.words import pluralize
 from kotx.kaiju.prompts import Prompter
+from kotx.kaiju.view import CityView
 from kotx.new_york.board import BOROUGH_OF, BOROUGHS, NAMES, TILES
 from kotx.new_york.destruction import Destroy, Wreck
-
-if TYPE_CHECKING:
-    from kotx.new_york.view import NewYorkView
 
 
 class NewYorkPrompter(Prompter):
@@ -30,10 +29,12 @@ class NewYorkPrompter(Prompter):
         "before-enter": "Another monster is about to move, and Manhattan is empty.",
     }
 
-    def __init__(self, view: "NewYorkView") -> None:
+    def __init__(
+        self, view: CityView, units: Mapping[str, tuple[str, ...]], unresolved: Dice
+    ) -> None:
         super().__init__(view)
-        self.units = view.units
-        self.unresolved = view.unresolved
+        self.units = units
+        self.unresolved = unresolved
 
     def question(self) -> str:
         if isinstance(about := self.view.about, Destroy):

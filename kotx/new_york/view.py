@@ -40,7 +40,7 @@ class NewYorkView(kaiju.CityView):
     """The faces that have yet to resolve in this turn."""
 
     def make_prompt(self) -> Prompt:
-        return NewYorkPrompter(self).prompt()
+        return NewYorkPrompter(self, self.units, self.unresolved).prompt()
 
 
 @lru_cache(maxsize=4096)
