@@ -12,7 +12,7 @@ from kotx.cards.events import (
     MarketSwept,
     Peeked,
 )
-from kotx.cards.state import CardPiles, Market, Source, market_of
+from kotx.cards.state import NAME, CardPiles, Market, Source, market_of
 from kotx.kaiju import (
     BeforePurchase,
     Call,
@@ -38,8 +38,7 @@ from kotx.kaiju import (
 
 
 def _market(game: Game[Table]) -> tuple[CardPiles, Market]:
-    plugin = game.rules.plugin(CardPiles)
-    return plugin, plugin.state(game.table)
+    return game.rules.plugin(CardPiles), game.table.states[NAME]
 
 
 def _restocked(game: Game[Table]) -> tuple[CardPiles, Market]:
@@ -245,9 +244,9 @@ class _Announce(Step):
         listeners, market = game.table.listeners, _market(game)[1].market
         if "peeks" in listeners:
             game.agenda.append(Peek())
-        if NewCards.hook in listeners and market[self.older :]:
+        if "new_cards" in listeners and market[self.older :]:
             game.agenda.append(NewCards(market[self.older :], market[: self.older]))
-        if OnReveal.hook in listeners:
+        if "on_reveal" in listeners:
             game.push(*map(OnReveal, market[self.older :]))
 
 

@@ -166,9 +166,9 @@ class Rng:
             for part in range(count // _DICE_PER_NUMBER):
                 number = number << 64 | _number(number & _MASK, part)
         thrown: tuple[str, ...] = ()
-        for throws in _handfuls(faces, count):
-            thrown += throws[number % len(throws)]
-            number //= len(throws)
+        for throws, ways in _handfuls(faces, count):
+            thrown += throws[number % ways]
+            number //= ways
         if extra:
             key = _number(self.key, self.counter)
             for place, sides in enumerate(extra, start=1):
@@ -231,10 +231,10 @@ def _number(key: int, counter: int) -> int:
 
 
 @lru_cache(maxsize=256)
-def _handfuls(faces: tuple[str, ...], count: int) -> list[list[tuple[str, ...]]]:
-    """Split a throw into groups of up to three dice, each with the ways that it can fall."""
+def _handfuls(faces: tuple[str, ...], count: int) -> list[tuple[list[tuple[str, ...]], int]]:
+    """Split a throw into groups of up to three dice, each with its ways to fall, and how many."""
     sizes = [min(3, left) for left in range(count, 0, -3)]
-    return [_ways_to_fall(faces, size) for size in sizes]
+    return [(_ways_to_fall(faces, size), len(faces) ** size) for size in sizes]
 
 
 @lru_cache(maxsize=256)

@@ -136,8 +136,9 @@ class Moment(Step):
     def offers(self, table: BaseTable) -> list[Offer]:
         """Collect the offers of every listener."""
         offers: list[Offer] = []
+        seat: int | None = getattr(self, "seat", None)
         for listener in table.listeners.get(self.hook, _NOBODY):
-            if listener.seat is not None and listener.seat != getattr(self, "seat", listener.seat):
+            if listener.seat != seat and listener.seat is not None and seat is not None:
                 continue
             if answer := listener.call(table, self):
                 offers += as_list(answer, listener)
@@ -153,21 +154,13 @@ class Moment(Step):
         table = game.table
         if (moment := self.now(table)) is None or not (offers := moment.offers(table)):
             return None
-        order, seat, more = self.order(table), offers[0].seat, False
-        for offer in offers:
-            more = more or offer.seat != seat
-        if more:  # usually every offer is for one seat
-            offered = [offer.seat for offer in offers]
-            waiting = [
-                s for s in order if s in offered and s not in passed and s not in table.resigned
-            ]
-            if not waiting:
-                return None
-            seat, more = waiting[0], len(waiting) > 1
-        elif seat in passed or seat in table.resigned or seat not in order:
+        order, offered = self.order(table), [offer.seat for offer in offers]
+        waiting = [s for s in order if s in offered and s not in passed and s not in table.resigned]
+        if not waiting:
             return None
+        seat = waiting[0]
         again = _AskRest(self, order[: order.index(seat)])
-        rest = (_AskRest(self, (*again.passed, seat)),) if more else _NO_STEPS
+        rest = (_AskRest(self, (*again.passed, seat)),) if len(waiting) > 1 else _NO_STEPS
         options: Options = {PASS: rest}
         for offer in offers:
             if offer.seat == seat and offer.action not in options:

@@ -124,10 +124,12 @@ class Rules(Component, Generic[T]):
 
     def all_opening_steps(self, table: T, first: int) -> list[Step]:
         """Return the `opening` steps of the game and of every plugin."""
-        steps = [*self.opening(table, first)]
-        for plugin in self.plugins.values():
-            steps += self.checked(plugin, plugin.opening, "opening")(table, first)
-        return steps
+        return [step for opening in self._openings for step in opening(table, first)]
+
+    @cached_property
+    def _openings(self) -> list[Callable[[T, int], Sequence[Step]]]:
+        plugins = self.plugins.values()
+        return [self.opening, *[self.checked(p, p.opening, "opening") for p in plugins]]
 
     def all_words(self) -> dict[str, Sequence[str]]:
         """Return the `words` of the game and of every plugin."""

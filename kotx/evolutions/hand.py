@@ -43,9 +43,9 @@ def might_hold(plugin: EvolutionSource, state: State, seat: int) -> tuple[str, .
     piles = state[seat]
     if len(piles.hand) == len(piles.shown):
         return piles.shown
-    face_up = tuple(
-        card for p in (state if plugin.draft else (piles,)) for card in p.in_play + p.spent
-    )
+    face_up = piles.in_play + piles.spent
+    if plugin.draft:
+        face_up = tuple([card for each in state for card in each.in_play + each.spent])
     return _less(plugin.decks[seat], face_up)
 
 
@@ -93,9 +93,11 @@ class Hand(Rule):
 
     def offers(self, table: Table, moment: Any) -> Offers:
         """Return the cards that can be played now, or `pass` if only others in the deck could."""
-        state = self.plugin.state(table)
-        prices = [(card, self._price(table, moment, card)) for card in state[self.seat].hand]
-        if offers := [self.offer_of(card, price) for card, price in prices if price is not None]:
+        state, offers = self.plugin.state(table), []
+        for card in state[self.seat].hand:
+            if (price := self._price(table, moment, card)) is not None:
+                offers.append(self.offer_of(card, price))
+        if offers:
             return offers
         for card in might_hold(self.plugin, state, self.seat):
             if self._price(table, moment, card) is not None:

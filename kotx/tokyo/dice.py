@@ -40,9 +40,9 @@ class Resolve(Step):
         faces, listeners = table.dice, table.listeners
         if table.city.extra_dice or "counted_faces" in listeners:
             faces = table.faces()
-        if AfterResolve.hook in listeners:
+        if "after_resolve" in listeners:
             game.agenda.append(AfterResolve(monster.seat, faces, monster.place))
-        if Resolving.hook in listeners:
+        if "resolving" in listeners:
             table.unresolved = faces
             game.push(Resolving(monster.seat), _ResolveRest())
         elif "dice_result" in listeners or "on_gain" in listeners:

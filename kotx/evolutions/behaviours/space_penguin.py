@@ -88,9 +88,7 @@ class MiraculousCatch(MarketRule):
 
     @hook
     def buy(self, table: Table, moment: Buy) -> Offers:
-        discards = () if self.noted(table) else self.market(table).discards
-        sales = tuple([Sale(card, "discards") for card in discards])
-        if sales and table.value("for_sale", self.seat, sales):  # it may be barred from buying
+        if (discards := self.market(table).discards) and not self.noted(table):
             yield self.offer(self.note(), Draw(self.seat, discards, call(self.caught), self.why))
 
     @resumable

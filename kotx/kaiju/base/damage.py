@@ -47,7 +47,7 @@ def attack(game: Game[Table], seat: int, strength: int) -> None:
     table = game.table
     targets = attack_targets(table, seat)
     losses = [Loss(target, strength, seat, True, "", "dice") for target in targets]
-    if OnAttack.hook in table.listeners:
+    if "on_attack" in table.listeners:
         table.incoming += (tuple(losses),)
         game.push(OnAttack(seat, tuple(targets)), _Defend())
     elif losses:
@@ -58,12 +58,7 @@ def hurt(game: Game[Table], losses: list[Loss]) -> None:
     """Have some losses land together, once their victims have had their chance to defend."""
     table = game.table
     heard = table.listeners
-    if (
-        BeforeLoss.hook in heard
-        or "loss" in heard
-        or OnThreat.hook in heard
-        or Attacked.hook in heard
-    ):
+    if "before_loss" in heard or "loss" in heard or "on_threat" in heard or "attacked" in heard:
         table.incoming += (tuple(losses),)
         game.agenda.append(_Defend())
     else:
@@ -81,11 +76,11 @@ class _Defend(Step):
             game.agenda.append(self)
         game.agenda.append(_LandLosses())
         for loss in reversed(losses):
-            if BeforeLoss.hook in listeners:
+            if "before_loss" in listeners:
                 game.agenda.append(BeforeLoss(loss.seat, loss.amount, loss.source, loss.attack))
-            if OnThreat.hook in listeners:
+            if "on_threat" in listeners:
                 game.agenda.append(OnThreat(loss.seat))
-            if Attacked.hook in listeners and loss.attack and loss.amount:
+            if "attacked" in listeners and loss.attack and loss.amount:
                 game.agenda.append(Attacked(loss.seat, loss.amount, loss.source, True))
 
 
@@ -133,7 +128,7 @@ def land(game: Game[Table], losses: list[Loss]) -> None:
             if not monster.health:
                 rescues += (AtZero(seat), OnZero(seat))
     table.losses += landed
-    if rescues or OnDamage.hook in table.listeners or AfterLosses.hook in table.listeners:
+    if rescues or "on_damage" in table.listeners or "after_losses" in table.listeners:
         game.agenda.append(Settle(landed))
         game.push_all(rescues)
 
@@ -183,7 +178,7 @@ def take_off_the_table(table: Table, monster: Monster) -> None:
 def _reopen_turn_ending(game: Game[Table]) -> None:
     """Give one more chance to act on an elimination that follows the turn's last moment."""
     in_a_turn = EndTurn() in game.waiting(EndTurn)  # a host runs its own turns
-    if in_a_turn and TurnEnding.hook in game.table.listeners and not game.waiting(TurnEnding):
+    if in_a_turn and "turn_ending" in game.table.listeners and not game.waiting(TurnEnding):
         game.push(TurnEnding(game.table.active))
 
 

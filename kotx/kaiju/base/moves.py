@@ -9,7 +9,7 @@ from kotx.kaiju.base.table import Monster, Table
 def move(game: Game[Table], monster: Monster, place: str, reason: str, how: str) -> None:
     """Put a monster in a place. `reason` is for `on_move`, and `how` for the sentence."""
     game.events.append(Moved(monster.seat, monster.place, place, how))
-    if OnMove.hook in game.table.listeners:
+    if "on_move" in game.table.listeners:
         game.agenda.append(OnMove(monster.seat, monster.place, place, reason))
     centre = game.table.city.inside
     if monster.place in centre and place not in centre:

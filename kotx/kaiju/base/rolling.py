@@ -72,26 +72,21 @@ class _AskReroll(Step):
             decision = _decision(seat, dice, locked)
         else:
             decision = Decision(seat, "roll", _list_rerolls(dice, locked))
-        if Rolling.hook in listeners or "reroll_options" in listeners:
-            return self._with_cards(game, decision)
-        return _unless_forced(table, decision)
+        if "rolling" in listeners or "reroll_options" in listeners:
+            options = self._with_cards(table, decision)
+            if options is not decision.options:
+                return game.ask(seat, "roll", options)
+        if len(decision.actions) > 1:
+            return decision
+        table.rolls_left = 0
+        return None
 
-    def _with_cards(self, game: Game[Table], usual: Decision) -> Decision | None:
-        table, seat = game.table, usual.seat
-        options = table.value("reroll_options", seat, usual.options)
-        offers = [offer for offer in Rolling(seat).offers(table) if offer.seat == seat]
+    def _with_cards(self, table: Table, usual: Decision) -> Options:
+        options = table.value("reroll_options", usual.seat, usual.options)
+        offers = [offer for offer in Rolling(usual.seat).offers(table) if offer.seat == usual.seat]
         if offers:
             options = {**options, **{o.action: (*o.effects, self) for o in offers[::-1]}}
-        if options is usual.options:
-            return _unless_forced(table, usual)
-        return game.ask(seat, "roll", options)
-
-
-def _unless_forced(table: Table, decision: Decision) -> Decision | None:
-    if len(decision.actions) > 1:
-        return decision
-    table.rolls_left = 0
-    return None
+        return options
 
 
 @step("stop")
@@ -118,7 +113,7 @@ class _Reroll(Step):
         table.dice = tuple(sorted(self.kept + thrown))
         table.rolls_left -= 1
         game.events.append(Rerolled(table.active, self.picked, table.dice))
-        if table.rolls_left or Rolling.hook in table.listeners:
+        if table.rolls_left or "rolling" in table.listeners:
             game.agenda.append(_ASK)
 
     def lapses(self, game: Game[Table], seat: int) -> bool:

@@ -39,7 +39,7 @@ class EndTurn(Step):
 
     def run(self, game: MonsterGame) -> None:
         table = game.table
-        if AfterTurn.hook in table.listeners and not self.expired:
+        if "after_turn" in table.listeners and not self.expired:
             game.push(AfterTurn(table.active), EndTurn(True))
             return
         living = 0
