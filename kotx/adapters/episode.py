@@ -8,8 +8,9 @@ import attrs
 from kotx.adapters.features import Features, Vector, features_of
 from kotx.adapters.vocabulary import ActionPrefix, Vocabulary, vocabulary_of
 from kotx.assembly.new import Players
-from kotx.assembly.setups import GAMES, seats_in
-from kotx.bots.spelling import Numbers, default_players
+from kotx.assembly.roster import usual_monsters
+from kotx.assembly.setups import GAMES, RACE, seats_in
+from kotx.bots.spelling import Numbers
 from kotx.core.actions import Action
 from kotx.core.chance import CHANCE
 from kotx.core.errors import BadInput, IllegalAction, describe_unknown, quote
@@ -32,7 +33,7 @@ def resolve_players(game: str, players: Players | int) -> Players:
         raise BadInput(describe_unknown("game", game, GAMES))
     if count not in (seats := seats_in(name)):
         raise BadInput(f"players: {name} is for {seats[0]} to {seats[-1]}, not {players}")
-    return default_players(name, count)
+    return [f"player-{n}" for n in range(count)] if name == RACE else usual_monsters(name, count)
 
 
 @attrs.define

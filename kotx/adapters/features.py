@@ -9,10 +9,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kotx.adapters.segments import Axis, Segment, segments
+from kotx.adapters.segments import segments
 from kotx.adapters.vocabulary import vocabulary_of
 from kotx.bots.spelling import SEAT_WORDS
+from kotx.core.errors import PluginError, quote
 from kotx.core.rules import Rules
+from kotx.core.segments import Axis, Segment
 from kotx.core.view import View
 
 Vector = NDArray[np.float32]
@@ -24,6 +26,9 @@ class Features:
     def __init__(self, rules: Rules[Any]) -> None:
         self.vocabulary = vocabulary_of(rules)
         shown = [segment for segment in segments(rules) if all(segment.axes)]
+        names = [*(segment.name for segment in shown), "spelt"]
+        if twice := [name for name in names if names.count(name) > 1]:
+            raise PluginError(f"two segments are named {twice[0]!r}; rename the plugin's")
         self.axes = {s.name: tuple(map(_labels, s.axes)) for s in shown}
         self.axes["spelt"] = (self.vocabulary.words,)
         self.cells = [
@@ -35,7 +40,7 @@ class Features:
         self.size = len(self.cells)
         self._starts = {name: n for n, (name, _) in reversed([*enumerate(self.cells)])}
         self._readers = [
-            [(s.read, _indices(s, self._starts[s.name], seat)) for s in shown]
+            [(s, _indices(s, self._starts[s.name], seat)) for s in shown]
             for seat in range(len(rules.players))
         ]
 
@@ -77,10 +82,11 @@ class Features:
 
     def _amounts(self, view: View) -> dict[int, float]:
         amounts: dict[int, float] = {}
-        for read, places in self._readers[view.my_seat]:
-            for label, amount in read(view):
+        for segment, places in self._readers[view.my_seat]:
+            for label, amount in segment.read(view):
                 if amount:
-                    place = places[label]
+                    if (place := places.get(label)) is None:
+                        raise PluginError(f"the segment {segment.name!r} has no {quote(label)}")
                     amounts[place] = amounts.get(place, 0) + amount
         return amounts
 

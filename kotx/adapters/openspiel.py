@@ -13,8 +13,10 @@ from kotx.adapters import requires_extra
 from kotx.assembly.new import new_game
 from kotx.assembly.setups import RACE, seats_in
 from kotx.core.chance import CHANCE, Pick, Throw
+from kotx.core.converting import to_plain
 from kotx.core.errors import BadInput, IllegalAction, PluginError, quote
-from kotx.core.view import View
+from kotx.core.game import Game as KotxGame
+from kotx.core.plugins import Plugin
 from kotx.core.words import slug
 
 with requires_extra("openspiel"):
@@ -56,7 +58,7 @@ class StateData:
         chance = self.episode.game.chance
         if self.episode.decider != CHANCE or not isinstance(chance, Throw | Pick):
             return {}
-        words = chance.faces if isinstance(chance, Throw) else chance.cards
+        words = chance.dice[len(self.thrown)] if isinstance(chance, Throw) else chance.cards
         return _odds(self.episode.vocabulary, words)
 
     def act(self, number: int) -> None:
@@ -65,8 +67,7 @@ class StateData:
         if (seat := episode.decider) == CHANCE:
             self._apply_chance(number)
         elif (complete := episode.add_word(number)) and seat is not None:
-            view = episode.game.view(seat)
-            self.log += ((seat, f"> {' '.join(_secrets(view))}: {complete}"),)
+            self.log += ((seat, f"> {' '.join(_secrets(episode.game, seat))}: {complete}"),)
             self._apply(complete)
 
     def _apply_chance(self, number: int) -> None:
@@ -74,7 +75,7 @@ class StateData:
         if chance is None or number not in self.odds():
             raise IllegalAction(f"{quote(number)} is not an outcome of this chance node")
         self.thrown += (episode.vocabulary.words[number],)
-        if isinstance(chance, Throw) and len(self.thrown) < chance.count:
+        if isinstance(chance, Throw) and len(self.thrown) < len(chance.dice):
             episode.count_step()
         else:
             words, self.thrown = sorted(self.thrown), ()
@@ -113,14 +114,16 @@ def _odds(vocabulary: Vocabulary, words: tuple[str, ...]) -> Mapping[int, float]
     return {number: copies[number] / len(words) for number in sorted(copies)}
 
 
-def _secrets(view: View) -> Iterator[str]:
-    """Yield what a seat knew as it decided but no event reports."""
-    yield str(view.moment)
-    if evolutions := view.plugins.get("evolutions"):
-        yield from (f"holding {card}" for card in evolutions.hand)
-        yield from (f"drawing {card}" for card in evolutions.drawn)
-    if cards := view.plugins.get("cards"):
-        yield from (f"seeing {card}" for card in cards.peeked)
+def _secrets(game: KotxGame[Any], seat: int) -> Iterator[str]:
+    """Yield what a seat knew as it decided but no event reports: all that a spectator lacks."""
+    yield getattr(game.pending, "moment", "")
+    for name, plugin in game.rules.plugins.items():
+        if type(plugin).view is not Plugin.view:
+            own, public = plugin.view(game.table, seat), plugin.public_view(game.table)
+            if type(own) is type(public) and attrs.has(kind := type(own)):
+                values = ((field.name, getattr(own, field.name)) for field in attrs.fields(kind))
+                own = {key: value for key, value in values if value != getattr(public, key)}
+            yield f"{name} {to_plain(own)}"
 
 
 class State(pyspiel.State):  # type: ignore[misc]

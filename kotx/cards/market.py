@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from typing import Annotated, Any
 
 from kotx.cards.effects import BuyCard, Refill, Sweep, TakeFree
+from kotx.cards.segments import of_cards
 from kotx.cards.state import NAME, CardPiles, CardsView, Holdings, Market, Sale, Source
 from kotx.kaiju import (
     MARKET_HOOKS,
@@ -21,6 +22,7 @@ from kotx.kaiju import (
     Position,
     Rng,
     RuleId,
+    Segment,
     Stage,
     Step,
     Table,
@@ -165,6 +167,10 @@ class Cards(CardPiles):
                 seats[held.holder].cards += (held,)
         size = len(state.deck.cards)
         return CardsView(state.market, seats, state.discards, size, (), {}, self._shown)
+
+    def segments(self, seats: range, words: Mapping[str, Sequence[str]]) -> Sequence[Segment]:
+        marks = (*words.get("borough", ()), *words["face"])
+        return of_cards(seats, [*self.cards], words["token"], marks)
 
     def redeal(self, table: Table, seat: int, rng: Rng) -> Market:
         state = self.state(table)

@@ -31,6 +31,8 @@ class Die:
     """False if no card may change, reroll or remove the die. The roller may still reroll it."""
     worth: dict[str, float] = attrs.field(factory=dict, converter=_read_only)
     """What a face is worth to a bot, in stars, apart from what it counts as."""
+    text: str = ""
+    """For a player: who throws the die, and what its faces do apart from what they count as."""
 
     @property
     def faces(self) -> tuple[str, ...]:

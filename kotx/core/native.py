@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable
 from functools import cached_property
 from textwrap import indent
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar, cast, get_type_hints
 
 import attrs
 
@@ -72,7 +72,30 @@ def restore(
 
 
 def method_doc(cls: type, name: str) -> str:
-    """Return the docstring of a method. A compiled one has none, so read the source beside it."""
+    """Return the docstring of a method, even of a compiled one."""
+    import ast
+
+    method = _in_source(cls, name)
+    return (method and ast.get_docstring(method)) or ""
+
+
+def return_type(cls: type, name: str) -> Any:
+    """Return the type that a method is declared to return, even a compiled one, or else Any."""
+    import ast
+
+    method = getattr(cls, name)
+    try:
+        if type(method) is not type(str.join):
+            return get_type_hints(method).get("return", Any)
+        owner = cast(Any, method).__objclass__
+        written = ast.unparse(_in_source(owner, name).returns)
+        return eval(written, vars(sys.modules[owner.__module__]))
+    except NameError:  # such as a name that is imported only for a type checker
+        return Any
+
+
+def _in_source(cls: type, name: str) -> Any:
+    """A compiled method has no docstring and no types, so read the source beside it."""
     import ast
     from importlib.resources import files
 
@@ -81,8 +104,7 @@ def method_doc(cls: type, name: str) -> str:
     members = next(
         c.body for c in classes if isinstance(c, ast.ClassDef) and c.name == cls.__name__
     )
-    methods = (m for m in members if isinstance(m, ast.FunctionDef) and m.name == name)
-    return next((ast.get_docstring(method) or "" for method in methods), "")
+    return next((m for m in members if isinstance(m, ast.FunctionDef) and m.name == name), None)
 
 
 class _Fields:

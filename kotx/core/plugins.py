@@ -14,6 +14,7 @@ from kotx.core.dice import Die
 from kotx.core.effects import RuleId, Store, resumables
 from kotx.core.errors import PluginError, describe_unknown
 from kotx.core.hooks import Kind
+from kotx.core.segments import Segment
 from kotx.core.steps import Step
 from kotx.core.table import BaseTable, Listener
 
@@ -207,6 +208,13 @@ class Plugin(Rule, Generic[S]):
 
     def status(self, table: Any, seat: int) -> Sequence[str]:
         """Return short labels, such as `Berserk`, that every view shows beside a monster."""
+        return ()
+
+    def segments(self, seats: range, words: Mapping[str, Sequence[str]]) -> Sequence[Segment]:
+        """Return what an agent of PettingZoo or OpenSpiel observes of it. By default, nothing.
+
+        `words` has the game's own ids by kind, such as `face` and `place`.
+        """
         return ()
 
     def redeal(self, table: Any, seat: int, rng: Rng) -> S:

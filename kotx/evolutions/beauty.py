@@ -1,7 +1,7 @@
 """The Beauty card: an extra die for King Kong, and a prize for whoever wounds its holder."""
 
-from collections.abc import Iterator, Mapping
-from typing import Annotated, Any, Literal
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Annotated, Any, Literal, get_args
 
 import attrs
 
@@ -19,6 +19,7 @@ from kotx.kaiju import (
     Plugin,
     Position,
     Remember,
+    Segment,
     Step,
     Table,
     hook,
@@ -162,6 +163,13 @@ class Beauty(Plugin[Holder]):
         if holder is None:
             return BeautyView(None, None, self._living_kong(table) is None, self.card)
         return BeautyView(holder, self._side(table, holder), False, self.card)
+
+    def segments(self, seats: range, words: Mapping[str, Sequence[str]]) -> Sequence[Segment]:
+        return [
+            Segment.one_hot("beauty.holder", seats, lambda v: v.plugins[NAME].holder),
+            Segment.one_hot("beauty.side", get_args(Side), lambda v: v.plugins[NAME].side),
+            Segment.number("beauty.removed", lambda v: v.plugins[NAME].removed),
+        ]
 
     def start(self, table: Table, position: Position) -> Holder:
         holders = {seat for seat, given in enumerate(position.seats) if given.get("beauty")}

@@ -9,6 +9,7 @@ from kotx.evolutions.drawing import DrawsEvolutions, PowerUp
 from kotx.evolutions.effects import DiscardHand
 from kotx.evolutions.hand import Hand, HandRuleId, HandRules, OwnMoment, might_hold
 from kotx.evolutions.piles import EvolutionsView, Piles, State, redeal
+from kotx.evolutions.segments import of_cards_in_play, of_piles
 from kotx.kaiju import (
     Deck,
     Effects,
@@ -18,6 +19,7 @@ from kotx.kaiju import (
     Position,
     Rng,
     RuleId,
+    Segment,
     Table,
     Zone,
     hook,
@@ -94,6 +96,10 @@ class Evolutions(DrawsEvolutions):
         secret = own.hand, own.drawn, own.discards, tuple(sorted(own.deck.cards))
         public = tuple([piles.public() for piles in self.state(table)])
         return EvolutionsView(*secret, public, self.rules.hearts, self.cards)
+
+    def segments(self, seats: range, words: Mapping[str, Sequence[str]]) -> Sequence[Segment]:
+        ids, faces, cards = self.words()["evolution"], words["face"], words.get("card", ())
+        return of_piles(seats, ids) + of_cards_in_play(seats, ids, faces, cards)
 
     def redeal(self, table: Table, seat: int, rng: Rng) -> State:
         state = [*self.state(table)]

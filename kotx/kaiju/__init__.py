@@ -14,6 +14,7 @@ from kotx.core.game import Game
 from kotx.core.hooks import Effects, Moment, Offer, Offers, StartOfGame, Trigger
 from kotx.core.plain import IN_CATALOGUE
 from kotx.core.plugins import Plugin, Rule, hook, resumable
+from kotx.core.segments import Segment
 from kotx.core.steps import Decision, Options, Step, step
 from kotx.core.table import Listener, Player, replace
 from kotx.core.words import mark_adapted, pluralize
@@ -234,6 +235,7 @@ __all__ = [
     "RuleId",
     "Said",
     "SeatMoment",
+    "Segment",
     "Skip",
     "SkipTurn",
     "SpendDice",

@@ -159,8 +159,9 @@ class MonsterRules(CityRules[T]):
     # Positions and views.
 
     def words(self) -> Mapping[str, Sequence[str]]:
-        places = (OUTSIDE, *self.city.inside, *self.city.outside)
-        return {"place": tuple(dict.fromkeys(places)), **self.city.words()}
+        city = self.city
+        places = tuple(dict.fromkeys((OUTSIDE, *city.inside, *city.outside)))
+        return {"place": places, "face": tuple(city.dice_by_face), "tile": city.tiles}
 
     def build_table(self, position: Position) -> T:
         monsters = [_monster(seat, given) for seat, given in enumerate(position.seats)]

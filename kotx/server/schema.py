@@ -1,8 +1,9 @@
 """The JSON Schema of all that `to_dict` gives, generated from the same classes."""
 
+import dataclasses
 import inspect
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
@@ -10,35 +11,26 @@ import attrs
 
 from kotx.assembly.catalogue import Catalogue
 from kotx.assembly.discovery import Behaviours
-from kotx.cards import Cards, CardsView
 from kotx.core.chance import Pick, Throw
 from kotx.core.converting import added_keys, is_sparse, sent_fields
 from kotx.core.errors import quote, raise_if_errors
 from kotx.core.events import Event
 from kotx.core.hooks import Moment
+from kotx.core.native import return_type
+from kotx.core.plugins import Plugin
 from kotx.core.steps import STEPS, Step
 from kotx.core.view import PluginViews, Prompt
 from kotx.embed import Request
 from kotx.embed.host import PackView
-from kotx.evolutions import Beauty, BeautyView, Evolutions, EvolutionsView
 from kotx.kaiju import CardAsks
-from kotx.kaiju.runtime.plugin import CardsInPlay, InPlayView
 from kotx.migrations import old_rulings  # noqa: F401 - a view of an old save may show its step
 from kotx.new_york.destruction import Destroy
 from kotx.new_york.view import NewYorkView
 from kotx.race import plan
 from kotx.race.view import RaceView
 from kotx.tokyo.view import TokyoView
-from kotx.towers import Towers, TowerView
 
 Schema = dict[str, Any]
-_PLUGIN_VIEWS = {
-    Beauty.name: BeautyView,
-    Cards.name: CardsView,
-    CardsInPlay.name: InPlayView,
-    Evolutions.name: EvolutionsView,
-    Towers.name: TowerView,
-}
 _PROPERTIES: dict[str, Any] = {"prompt": Prompt | None, "ids": list[str]}
 """The types of those in `also_in_dict` that are not text."""
 _SCALARS = {bool: "boolean", int: "integer", float: "number", str: "string", NoneType: "null"}
@@ -48,17 +40,20 @@ def json_schema(packages: Sequence[str] = ()) -> Schema:
     """Return the JSON Schema of views, events, effects, requests and catalogues.
 
     Its `$defs` has `View`, `Event`, `Effect`, `Request`, `Chance` and `Catalogue`. To add the
-    events and effects of other plugins, import them and name their `packages`.
+    views, events and effects of other plugins, import them and name their `packages`.
     """
     missing = (name for name in packages if name not in sys.modules)
     raise_if_errors(f"packages: import {quote(name)} first" for name in missing)
-    len(Behaviours())  # imports the cards, some of which have steps of their own
-    steps = [STEPS[tag] for tag in sorted(STEPS)]
-    steps = [cls for cls in steps if cls.__module__.partition(".")[0] in ("kotx", *packages)]
+    len(Behaviours())  # imports the cards and the expansions, with their steps and plugins
+
+    def is_wanted(cls: type) -> bool:
+        return cls.__module__.partition(".")[0] in ("kotx", *packages)
+
+    steps = [STEPS[tag] for tag in sorted(STEPS) if is_wanted(STEPS[tag])]
     events = [cls for cls in steps if issubclass(cls, Event)]
     effects = [cls for cls in steps if cls.visible]
     about = [cls for cls in steps if issubclass(cls, (Moment, Destroy, CardAsks))]
-    writer = _Writer()
+    writer = _Writer(_view_types(filter(is_wanted, _subclasses(Plugin))))
     pack_view = {"type": {"const": PackView.tag}, "plugins": writer.of(PluginViews)}
     writer.definitions[PackView.tag] = _object(PackView, pack_view, pack_view)
     views = [*map(writer.of, (TokyoView, NewYorkView, RaceView)), _reference(PackView.tag)]
@@ -79,10 +74,28 @@ def json_schema(packages: Sequence[str] = ()) -> Schema:
     }
 
 
+def _subclasses(cls: Any) -> Iterator[type]:
+    for child in cls.__subclasses__():
+        yield from (child, *_subclasses(child))
+
+
+def _view_types(plugins: Iterable[Any]) -> dict[str, list[Any]]:
+    """Return what each plugin's `public_view` and `view` are declared to return, by its name."""
+    found: dict[str, dict[Any, None]] = {}
+    for cls in plugins:
+        own = [m for m in ("public_view", "view") if getattr(cls, m) is not getattr(Plugin, m)]
+        if own and isinstance(name := getattr(cls, "name", None), str):
+            kinds = [return_type(cls, method) for method in own]
+            kinds += [] if "public_view" in own else [NoneType]
+            found.setdefault(name, {}).update(dict.fromkeys(kinds))
+    return {n: [*kinds] for n, kinds in sorted(found.items()) if not kinds.keys() & {Any, object}}
+
+
 class _Writer:
     """Turns type annotations into schemas, and collects a definition for each record."""
 
-    def __init__(self) -> None:
+    def __init__(self, plugin_views: Mapping[str, Sequence[Any]]) -> None:
+        self.plugin_views = plugin_views
         self.definitions: dict[str, Schema] = {}
 
     def of(self, kind: Any) -> Schema:
@@ -93,21 +106,27 @@ class _Writer:
             return self.any_of(inner)
         if origin is Literal:
             return {"enum": [*inner]}
-        if origin in (tuple, list, Sequence):
+        if origin is tuple and len({*inner} - {...}) > 1:
+            return {"type": "array", "prefixItems": [*map(self.of, inner)]}
+        if origin in (tuple, list, Sequence, set, frozenset, Set):
             return {"type": "array", "items": self.of(inner[0])}
         if origin in (dict, Mapping):
             return {"type": "object", "additionalProperties": self.of(inner[1])}
-        if kind in (Any, object):
+        if not isinstance(kind, type):
             return {}
         if kind is Step:
             return _reference("Step")
         if kind is PluginViews:
-            views = {name: self.of(view) for name, view in _PLUGIN_VIEWS.items()}
+            views = {
+                name: self.any_of(kinds) if kinds[1:] else self.of(kinds[0])
+                for name, kinds in self.plugin_views.items()
+            }
             return {"type": "object", "properties": views}
         for scalar, name in _SCALARS.items():
             if issubclass(kind, scalar):
                 return {"type": name}
-        return self._record(kind)
+        is_record = attrs.has(kind) or dataclasses.is_dataclass(kind) or hasattr(kind, "_asdict")
+        return self._record(kind) if is_record else {}
 
     def any_of(self, kinds: Iterable[Any]) -> Schema:
         return {"anyOf": [*map(self.of, kinds)]}
@@ -115,7 +134,10 @@ class _Writer:
     def _record(self, cls: Any) -> Schema:
         tag = getattr(cls, "tag", None)
         name = tag or ("Danger" if cls is plan.Card else "") + cls.__name__
+        if not tag and not cls.__module__.startswith("kotx."):  # it may share a name with ours
+            name = f"{cls.__module__}.{name}"
         if name not in self.definitions:
+            self.definitions[name] = {}  # it may hold more of its own kind
             keys = {"type": {"const": tag}} if tag else {}
             for key, attribute in added_keys(cls).items():
                 if key != "type":

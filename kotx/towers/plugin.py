@@ -18,6 +18,7 @@ from kotx.kaiju import (
     OnElimination,
     Plugin,
     Position,
+    Segment,
     Stage,
     StartOfTurn,
     Table,
@@ -118,6 +119,13 @@ class Towers(Plugin[Holders]):
 
     def public_view(self, table: Table) -> TowerView:
         return TowerView(self.tower, dict(zip(self.levels, self.state(table).seats, strict=True)))
+
+    def segments(self, seats: range, words: Mapping[str, Sequence[str]]) -> Sequence[Segment]:
+        def holders(view: Any) -> list[list[int]]:
+            held = view.plugins[self.name].holders.values()
+            return [[] if seat is None else [seat] for seat in held]
+
+        return [Segment.grid("tower.holders", self.levels, seats, holders)]
 
     def words(self) -> Mapping[str, Sequence[str]]:
         return {"level": self.levels}

@@ -144,7 +144,8 @@ def test_a_copied_game_is_whole(twin_of):
 
 def test_all_that_decides_the_rules_is_a_parameter():
     parameters = pyspiel.load_game(PLAIN).get_parameters()
-    assert attrs.fields_dict(Setup).keys() - parameters.keys() == {"game", "seats"}
+    for_old_saves = {"stand_ins"}
+    assert attrs.fields_dict(Setup).keys() - parameters.keys() == {"game", "seats", *for_old_saves}
 
 
 def test_the_two_player_variant_pays_energy_for_entering():

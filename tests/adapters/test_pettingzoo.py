@@ -450,8 +450,8 @@ def test_a_monster_with_jets_can_be_thumped_out_in_a_stepwise_game():
     while "leave" not in table.game.legal_actions():
         words = allowed(table)
         say(table, next((word for word in ("stop", "use") if word in words), words[-1]))
-    assert allowed(table) == ["move"]
-    say(table, "move")
+    assert allowed(table) == ["leave"]
+    say(table, "leave")
     assert table.game.table.monsters[1].health == 10
 
 

@@ -87,7 +87,13 @@ def test_a_packs_effects_requests_and_views_fit_the_schema():
     names = {"Ann": "king-kong", "Bob": None}
     pack = Pack("tokyo", names, position={"seats": [kong, {}]}, chance="manual")
     [heal] = pack.start_of_turn(table, "Ann")
-    assert heal.to_dict() == {"type": "heal", "seat": 0, "amount": 1, "why": "Tokyo Tower"}
+    assert heal.to_dict() == {
+        "type": "heal",
+        "seat": 0,
+        "amount": 1,
+        "why": "Tokyo Tower",
+        "source": None,
+    }
     check(heal, "Effect")
     check(*pack.before_roll(table), "Request")
     check(*pack.answer("play islander-sacrifice"), "Request")

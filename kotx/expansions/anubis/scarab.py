@@ -1,6 +1,6 @@
 """The Golden Scarab, which does only what the curse in force says (ANU-5)."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar
 
 import attrs
@@ -16,6 +16,7 @@ from kotx.kaiju import (
     OnElimination,
     Plugin,
     Position,
+    Segment,
     Step,
     Table,
     hook,
@@ -84,6 +85,9 @@ class Scarab(Plugin[ScarabView]):
 
     def status(self, table: Table, seat: int) -> Sequence[str]:
         return ["Golden Scarab"] if scarab_holder(table) == seat else []
+
+    def segments(self, seats: range, words: Mapping[str, Sequence[str]]) -> Sequence[Segment]:
+        return [Segment.one_hot("scarab.holder", seats, lambda v: v.plugins[NAME].holder)]
 
     def start(self, table: Table, position: Position) -> ScarabView:
         holders = [seat for seat, keys in enumerate(position.seats) if keys.get("scarab")]

@@ -1,6 +1,6 @@
 """A monster that rolls enough smashes throws the Berserk die too, until it heals."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar
 
 import attrs
@@ -21,6 +21,7 @@ from kotx.kaiju import (
     Plugin,
     Position,
     Remember,
+    Segment,
     Stage,
     Table,
     hook,
@@ -44,6 +45,8 @@ BERSERK_DIE = Die(
         "berserk-double-smash": ("smash", "smash"),
     },
     worth={SKULL: -0.6},
+    text=f"A monster that rolls {SMASHES} or more smashes goes berserk, and then also rolls this "
+    "die until it heals. Skull: lose 1 health.",
 )
 """The die that a berserk monster adds to its roll."""
 _RESOLVING = "berserk-die-resolves"
@@ -125,6 +128,9 @@ class Berserk(Plugin[BerserkView]):
 
     def status(self, table: Table, seat: int) -> Sequence[str]:
         return ["Berserk"] if seat in self.state(table).seats else []
+
+    def segments(self, seats: range, words: Mapping[str, Sequence[str]]) -> Sequence[Segment]:
+        return [Segment.counts("berserk.seats", seats, lambda v: v.plugins[self.name].seats)]
 
     def start(self, table: Table, position: Position) -> BerserkView:
         return BerserkView(

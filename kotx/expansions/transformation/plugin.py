@@ -1,6 +1,6 @@
 """Which side of its Transformation card each monster shows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar, Literal
 
 import attrs
@@ -14,6 +14,7 @@ from kotx.kaiju import (
     Monster,
     OnElimination,
     Position,
+    Segment,
     Table,
     TableCards,
     hook,
@@ -80,6 +81,9 @@ class Forms(TableCards[FormsView]):
 
     def status(self, table: Table, seat: int) -> Sequence[str]:
         return [form_of(table, seat).title()] if table.in_game(seat) else []
+
+    def segments(self, seats: range, words: Mapping[str, Sequence[str]]) -> Sequence[Segment]:
+        return [Segment.counts("transformation.beasts", seats, lambda v: v.plugins[NAME].beasts)]
 
     def start(self, table: Table, position: Position) -> FormsView:
         forms = [keys.get("form") for keys in position.seats]

@@ -11,13 +11,14 @@ from kotx.core.components import Keys, Position
 from kotx.core.effects import RuleId
 from kotx.core.events import Event
 from kotx.core.game import Game
+from kotx.core.segments import Segment
 from kotx.core.steps import Step, step
 from kotx.core.words import slug
 from kotx.formats.reading import known
 from kotx.kaiju.base.table import Table
 from kotx.kaiju.runtime.card import Card
 from kotx.kaiju.runtime.effects import runtime_of
-from kotx.kaiju.runtime.held import Held, id_of
+from kotx.kaiju.runtime.held import IN_PLAY, Held, deck_of, id_of
 from kotx.kaiju.runtime.plugin import CardsInPlay, CardSource
 
 S = TypeVar("S")
@@ -34,6 +35,14 @@ class TableCards(CardSource[S]):
     def in_force(self, state: S) -> Sequence[RuleId]:
         keys = self.on_table(state)
         return [rule for key in keys for rule in self.runtime.rules_for_all(key, "table")]
+
+    def segments(self, seats: range, words: Mapping[str, Sequence[str]]) -> Sequence[Segment]:
+        """By default an agent observes which of the cards are in force."""
+
+        def in_force(view: Any) -> list[str]:
+            return [id_of(k) for k in view.plugins[IN_PLAY].on_table if deck_of(k) == self.name]
+
+        return [Segment.counts(f"{self.name}.in_force", [*map(id_of, self.catalogue)], in_force)]
 
 
 @attrs.frozen
@@ -53,6 +62,8 @@ class TableDeckView:
     """The id of the card in force."""
     deck_size: int
     discards: tuple[str, ...]
+    word: str = "card"
+    """The noun for one of the cards, such as `curse`."""
 
 
 class TableDeck(TableCards[TableDeckState]):
@@ -87,7 +98,15 @@ class TableDeck(TableCards[TableDeckState]):
 
     def public_view(self, table: Table) -> TableDeckView:
         state = self.state(table)
-        return TableDeckView(state.card, len(state.deck.cards), state.discards)
+        return TableDeckView(state.card, len(state.deck.cards), state.discards, self.word)
+
+    def segments(self, seats: range, words: Mapping[str, Sequence[str]]) -> Sequence[Segment]:
+        name, ids = self.name, [*map(id_of, self.catalogue)]
+        return [
+            *super().segments(seats, words),
+            Segment.counts(f"{name}.discards", ids, lambda v: v.plugins[name].discards),
+            Segment.number(f"{name}.deck_size", lambda v: v.plugins[name].deck_size),
+        ]
 
     def redeal(self, table: Table, seat: int, rng: Rng) -> TableDeckState:
         state = self.state(table)
