@@ -1,6 +1,6 @@
 """What an engine has of each game, from which scenarios and random games are dealt."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache
 from random import Random
 from typing import Any
@@ -10,14 +10,14 @@ import attrs
 from kotx.assembly.discovery import Behaviours, PluginLike
 from kotx.assembly.new import Source, make_setup
 from kotx.assembly.packs import CITIES
-from kotx.assembly.setups import RACE, content_of, seats_in
+from kotx.assembly.setups import RACE, content_of, rules_for, seats_in
 from kotx.conformance.case import Case, State, Turn
 from kotx.conformance.case_files import Selection, bundled_cases
-from kotx.conformance.parts import SWITCHES
+from kotx.conformance.parts import SWITCHES, all_parts, expansions_in, switched_off, table_decks
 from kotx.conformance.protocol import Capabilities
 from kotx.conformance.results import AS_KOTX_DOES, GENERATED
 from kotx.evolutions import STAND_IN
-from kotx.kaiju import Card
+from kotx.kaiju import Card, TableDeck
 from kotx.kaiju.base.table import MONSTERS_FOR_TWO_INSIDE
 
 KING_KONG = "king-kong"
@@ -34,6 +34,8 @@ class Piece:
     """For an evolution, a monster whose deck has it."""
     parts: frozenset[str]
     """The parts that it needs."""
+    deck: TableDeck | None = None
+    """For a card that binds the whole table, its deck."""
 
 
 def boxes_for(
@@ -45,9 +47,14 @@ def boxes_for(
     """Return a box for each game that the engine and the filters share."""
     games = [game for game in engine.games if game in (selection.games or engine.games)]
     games = [g for g in games if g == RACE or not engine.lacks_face(CITIES[g].attack)]
-    games = [g for g in games if _seat_counts(engine, g) and not (g == RACE and selection.parts)]
-    games = games if {*selection.parts} <= {*engine.parts} else []
-    return [Box(game, engine, selection.parts, expansions, plugins) for game in games]
+    wanted = {*selection.parts, *expansions_in(expansions)}
+    own = [expansion for expansion in expansions if expansion not in expansions_in(wanted)]
+    games = [g for g in games if _seat_counts(engine, g) and wanted <= {*_parts_of(engine, g)}]
+    return [Box(game, engine, wanted, own, plugins) for game in games]
+
+
+def _parts_of(engine: Capabilities, game: str) -> list[str]:
+    return [part for part in engine.parts if game in all_parts()[part].games]
 
 
 def _seat_counts(engine: Capabilities, game: str) -> list[int]:
@@ -68,13 +75,17 @@ class Box:
     ) -> None:
         self.game, self.engine, self.wanted = game, engine, wanted
         self.sizes = _seat_counts(engine, game)
+        self.parts = _parts_of(engine, game)
         self.options: Keys = {}
         self.pieces: list[Piece] = []
         if game == RACE:
             self.setup, self.outside = make_setup(game, ["a", "b"])
             return
         self.setup, self.outside = make_setup(
-            game, [None, None], expansions=expansions, plugins=plugins
+            game,
+            [None, None],
+            expansions=[*expansions_in(self.parts), *expansions],
+            plugins=plugins,
         )
         self.options = {"expansions": tuple(map(str, expansions))} if expansions else {}
         self.city, content = CITIES[game], content_of(self.setup, self.outside)
@@ -89,7 +100,10 @@ class Box:
             if monster in content.monsters
         }
         self.cards = self._known("cards", content.cards, None)
-        every = (*self.cards, *(piece for deck in self.decks.values() for piece in deck))
+        self._table_decks = table_decks(rules_for(self.setup, self.outside))
+        self.table_cards = [*self._table_cards()]
+        evolutions = (piece for deck in self.decks.values() for piece in deck)
+        every = (*self.cards, *evolutions, *self.table_cards)
         self.pieces = [*{piece.card.id: piece for piece in reversed(every)}.values()][::-1]
         self.market_size = content.market
         behaviours = Behaviours(self.outside)
@@ -103,6 +117,19 @@ class Box:
         has = self.engine
         return [p for p in pieces if has.has_card(p.card.id) and p.parts <= {*has.parts}]
 
+    def _table_cards(self) -> Iterator[Piece]:
+        for deck in self._table_decks:
+            key = deck.pile_keys()[0]
+            parts = frozenset(part for part in self.parts if key in all_parts()[part].keys)
+            for card in deck.catalogue.values():
+                if self.engine.has_key(key) and self.engine.has_card(card.id):
+                    yield Piece(card, None, parts, deck)
+
+    def table_decks_of(self, uses: Collection[str]) -> list[TableDeck]:
+        """Return the decks for the whole table that a game with these parts has."""
+        off = {key for part in self.parts if part not in uses for key in all_parts()[part].keys}
+        return [deck for deck in self._table_decks if deck.pile_keys()[0] not in off]
+
     def case(
         self,
         monsters: Sequence[str | None],
@@ -114,6 +141,7 @@ class Box:
         """Return a sketch of a case, with seats named from `a`."""
         options = {name: True for name in options if options[name]}
         switches: Keys = {part: part in uses for part in SWITCHES if self.game != RACE} | options
+        setup, outside = switched_off(self.setup, self.outside, {*self.parts} - {*uses})
         seats = tuple(zip(SEAT_NAMES, monsters, strict=False))
         return Case(
             id=GENERATED,
@@ -122,13 +150,13 @@ class Box:
             basis="ruling",
             generated=True,
             game=self.game,
-            uses=tuple(part for part in SWITCHES if part in uses),
+            uses=tuple(part for part in all_parts() if part in uses),
             seats=tuple(SEAT_NAMES[: len(seats)]),
             options=self.options | options,
             position=position,
             turns=tuple(turns),
-            setup=attrs.evolve(self.setup, seats=seats, **switches),
-            outside=self.outside,
+            setup=attrs.evolve(setup, seats=seats, **switches),
+            outside=outside,
             source=GENERATED,
         )
 
@@ -139,7 +167,9 @@ def _parts_needed(game: str) -> dict[str, frozenset[str]]:
     needed: dict[str, frozenset[str]] = {}
     for case in bundled_cases():
         if case.game == game and case.effect_of:
-            needed[case.effect_of] = needed.get(case.effect_of, frozenset(SWITCHES)) & {*case.uses}
+            needed[case.effect_of] = needed.get(case.effect_of, frozenset(all_parts())) & {
+                *case.uses
+            }
     return needed
 
 

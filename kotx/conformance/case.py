@@ -18,6 +18,11 @@ ADAPTER = "ADAPTER"
 _MAX_DEPTH = 6
 
 
+def is_deck(key: str) -> bool:
+    """Return True if a key lists cards from the top, unless KEY_shuffled is true."""
+    return key == "deck" or key.endswith("_deck")
+
+
 def _check_depth(raw: object, depth: int = 0) -> object:
     if depth > _MAX_DEPTH:
         raise ValueError("nested too deeply")

@@ -15,7 +15,7 @@ from kotx.assembly.new import make_setup
 from kotx.assembly.setups import GAMES, RACE, Setup, rules_for
 from kotx.cards import Cards
 from kotx.conformance.case import TABLE, Case, Choice, State, Turn
-from kotx.conformance.parts import all_parts, switches_for, table_decks
+from kotx.conformance.parts import all_parts, expansions_in, switches_for, table_decks
 from kotx.core.actions import Action, action
 from kotx.core.errors import BadInput, describe_unknown, quote, raise_if_errors
 from kotx.core.rules import Rules
@@ -131,6 +131,9 @@ def read_case(raw: object, source: str, plugins: Sequence[PluginLike] = ()) -> C
     raise_if_errors(first.faults)
     if missing := [f"the key {key!r} is missing" for key in _REQUIRED if key not in head]:
         raise_if_errors([*_unknown_keys(table, ()), *missing])
+    if bundled := expansions_in(options.get("expansions", ())):  # an engine must declare those
+        head["uses"] = tuple(dict.fromkeys((*head.get("uses", ()), *bundled)))
+        options["expansions"] = tuple(e for e in options["expansions"] if e not in bundled)
     setup, outside = _read_setup(head, options, source, plugins)
     rules = rules_for(setup, outside)
     reader = _CaseReader(rules, head.get("uses", ()))
@@ -215,9 +218,7 @@ class _CaseReader(PositionReader):
         self.verbs = (*rules.verbs, *NewYork.new_verbs, *Race.new_verbs)
         added = (verb for plugin in rules.plugins.values() for verb in plugin.new_verbs)
         self.verbs_of_any_words = ("use", "choose", *added)
-        self.no_cards: dict[str, Any] = {}
-        for card, deck, *_ in (each.pile_keys() for each in table_decks(rules)):
-            self.no_cards |= {card: None, deck: ()}
+        self.no_cards: dict[str, Any] = {deck.pile_keys()[1]: () for deck in table_decks(rules)}
 
     def unknown_key(self, key: str, keys: Iterable[str]) -> str:
         for name, part in all_parts().items():

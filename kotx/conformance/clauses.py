@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from kotx.assembly.packs import CITIES
 from kotx.assembly.setups import RACE
 from kotx.conformance.case import ADAPTER, Case, Turn
+from kotx.conformance.parts import all_parts, expansions_in
 from kotx.conformance.referee import TracedTurn
 from kotx.conformance.results import ORDER, SCRIPT, WINNERS, Check
 from kotx.kaiju.base.table import HEALTH, MONSTERS_FOR_TWO_INSIDE, STARS_TO_WIN
@@ -25,11 +26,18 @@ def clauses_at_work(case: Case, turn: Turn, trace: TracedTurn, check: Check) -> 
     """Return the clauses that bear on a seat's key, the most particular first."""
     if case.game == RACE:
         return [*_race(trace, check[1])]
-    column, found = [*CITIES].index(case.game), []
+    column, found = [*CITIES].index(case.game), [*_expansions(case, trace)]
     for clauses, keys, applies, words in _MonsterTurn(case, turn, trace, check[0]).rows():
         if applies and (not keys or check[1] in keys.split()):
             found.append(AtWork((clauses.split() * 2)[column], words, applies is not _ALWAYS))
     return found
+
+
+def _expansions(case: Case, trace: TracedTurn) -> Iterator[AtWork]:
+    """An expansion stands for its clauses. Its cases name the one, if any of them fails."""
+    for name in expansions_in(case.uses):
+        shown = " ".join(face for face in all_parts()[name].faces if face in trace.dice)
+        yield AtWork(name, f"the dice show {shown}" if shown else f"{name} is in the game", True)
 
 
 _Row = tuple[str, str, object, str]

@@ -8,7 +8,7 @@ from kotx.conformance.case import Case
 from kotx.conformance.case_files import bundled_cases
 from kotx.conformance.names import todays_ids
 from kotx.conformance.needs import cards_of
-from kotx.conformance.parts import all_parts
+from kotx.conformance.parts import all_parts, expansions_in
 from kotx.conformance.requests import options_of, other_monsters
 from kotx.conformance.results import Result, Run, Verdict
 from kotx.core.errors import describe_unknown
@@ -87,9 +87,9 @@ def _is_declared(run: Run, case: Case) -> bool:
     """Return True if the engine says that it has the game and the deck of a card's case."""
     engine = run.capabilities
     assert engine
-    deck = "evolutions" if "evolutions" in case.uses else "cards"
+    decks = expansions_in(case.uses) or ["evolutions" if "evolutions" in case.uses else "cards"]
     has_monsters = {*other_monsters(case)} <= {*engine.monsters}
-    return case.game in engine.games and deck in engine.parts and has_monsters
+    return case.game in engine.games and {*decks} <= {*engine.parts} and has_monsters
 
 
 def unknown_words(run: Run) -> Iterator[str]:
@@ -98,7 +98,7 @@ def unknown_words(run: Run) -> Iterator[str]:
         return
     contents = [load_content(game) for game in CITIES]
     cards = {c.id for x in contents for deck in (x.cards, *x.evolutions.values()) for c in deck}
-    cards |= run.cards
+    cards |= run.cards | {card.id for part in all_parts().values() for card in part.cards}
     cards.update(*(cards_of(r.case) for r in run.results if r.case.options or r.case.outside))
     monsters = {
         monster for result in run.results for _, monster in result.case.setup.seats if monster

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Collection, Sequence
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import attrs
 
 from kotx.conformance.boxes import KING_KONG, SEAT_NAMES, Box, Keys, Piece, spare_cards
 from kotx.conformance.case import Case, State, Turn
+from kotx.conformance.parts import all_parts, expansions_in
+from kotx.kaiju import TableDeck
 from kotx.kaiju.base.table import HEALTH, MONSTERS_FOR_TWO_INSIDE
 from kotx.new_york.board import BOROUGH_OF, BOX, UNITS
 from kotx.new_york.table import HIDDEN
@@ -19,6 +21,8 @@ _STARS = (0, 0, 1, 4, 4, 10, 12, 17, 18, 19)
 _ENERGY = (0, 0, 1, 2, 3, 5, 6, 8, 12)
 _ALIKE = (1, 2, 2, 3, 3, 3, 4, 6)
 """How many dice of a loaded roll show its favourite face."""
+_HOLDERS = (0, 1, 1, 1, 1, 1, 2)
+"""How many seats get an expansion's key. Where two cannot have it, the table is dealt again."""
 _TURNS = (1, 2, 2, 2, 3)
 
 
@@ -52,7 +56,7 @@ class Dealer:
         turns[0] = attrs.evolve(turns[0], by=SEAT_NAMES[active])
         board = self._tiles(table, seats) if self.box.game != TOKYO.game else {}
         chances = {"tower": 0.2, "beauty": 0.15, "evolutions": 0.1, "cards": 0.15}
-        uses = {part for part in self.box.engine.parts if rng.random() < chances[part]}
+        uses = {part for part in self.box.parts if rng.random() < chances.get(part, 0.25)}
         uses = uses.union(self.box.wanted, *(holding.piece.parts for holding in holdings))
         monsters: list[str | None] = [None] * len(seats)
         holdings, drafted = self._seat_monsters(holdings, monsters)
@@ -66,7 +70,7 @@ class Dealer:
         if "beauty" in uses and KING_KONG in monsters and rng.random() < 0.8:
             rng.choice(living)["beauty"] = True
         market: list[str] = []
-        for holding in holdings:
+        for holding in (holding for holding in holdings if not holding.piece.deck):
             self._hold(holding, seats, market, rng)
         _aim_copies(seats, self.box, rng)
         placed = [holding.piece.card.id for holding in holdings]
@@ -75,6 +79,7 @@ class Dealer:
         for keys, monster in zip(seats, monsters, strict=True) if "evolutions" in uses else ():
             deck = spare_cards(self.box.decks.get(monster or "", ()), rng, placed, avoids)
             keys |= self._deck("evolution_deck", [] if keys.get("eliminated") else deck, rng)
+        board |= self.expansions(uses, living, [h.piece for h in holdings], rng, avoids)
         for keys in seats:
             for key in [key for key in keys if not self._can_give(key)]:
                 del keys[key]
@@ -87,6 +92,37 @@ class Dealer:
             draft=drafted,
             two_player_variant=for_two and "two_player_variant" in self.box.engine.options,
         )
+
+    def expansions(
+        self,
+        uses: Collection[str],
+        living: Sequence[Keys],
+        dealt: Sequence[Piece],
+        rng: Random,
+        avoids: Callable[[Collection[str]], bool] = lambda cards: False,
+    ) -> Keys:
+        """Give a seat or two each of the expansions' keys, and return the keys of their decks."""
+        for name in expansions_in(uses):
+            for key, kind in all_parts()[name].seat_keys.items():
+                values = (True,) if kind is bool else get_args(kind)[1:]
+                holders = rng.sample(living, rng.choice(_HOLDERS))
+                for keys in holders if values and self.box.engine.has_key(key) else ():
+                    keys[key] = rng.choice(values)
+        board: Keys = {}
+        for deck in self.box.table_decks_of(uses):
+            first = [piece.card.id for piece in dealt if piece.deck is deck]
+            own = (piece for piece in self.box.table_cards if piece.deck is deck)
+            cards = [*first, *spare_cards(own, rng, first, avoids)]
+            board |= self._table_deck(deck, cards, rng)
+        return board
+
+    def _table_deck(self, deck: TableDeck, cards: list[str], rng: Random) -> Keys:
+        """Put the first card in force. Now and then the deck has run out."""
+        in_force, pile, _, discards = deck.pile_keys()
+        board: Keys = {in_force: next(iter(cards), None)}
+        if rng.random() < 0.1 and all(map(self.box.engine.has_key, (pile, discards))):
+            return board | {pile: [], discards: cards[1:4]}
+        return board | self._deck(pile, cards[1:], rng)
 
     def _can_give(self, key: str) -> bool:
         return key == "place" or key.startswith("evolution_deck") or self.box.engine.has_key(key)

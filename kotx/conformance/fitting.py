@@ -12,7 +12,7 @@ import attrs
 
 from kotx.assembly.setups import rules_for
 from kotx.cards import Cards
-from kotx.conformance.case import ADAPTER, Case, Choice, State
+from kotx.conformance.case import ADAPTER, Case, Choice, State, is_deck
 from kotx.conformance.names import translate
 from kotx.conformance.needs import (
     Needs,
@@ -110,7 +110,7 @@ def _without_unsupported_keys(case: Case, has_key: Callable[[str], bool]) -> tup
     dropped = sorted(key for key in given if not has_key(key))
     position = case.position.filter(lambda key: key not in dropped)
     for name, keys in position.sections().items():
-        for deck in {"deck", "evolution_deck"} & {*dropped} & case.position.sections()[name].keys():
+        for deck in {*filter(is_deck, dropped)} & case.position.sections()[name].keys():
             # The engine keeps a deck of its own, so it must be told each card that is drawn.
             keys |= {deck: case.position.sections()[name][deck], f"{deck}_shuffled": True}
     return attrs.evolve(case, position=position), dropped
@@ -130,7 +130,8 @@ def _filled(case: Case, engine: Capabilities) -> Iterator[Case]:
     spare = [
         card
         for card in (market.box - placed).elements()
-        if engine.has_card(card) and card not in named and card not in market.acting_in_market
+        if engine.has_card(card) and card not in named
+        if not market.runtime.behaviour_of(market.keys[card]).listens_in("market")
     ]
     first = zlib.crc32(case.id.encode()) % (len(spare) or 1)  # so that cases differ
     spare = spare[first:] + spare[:first]

@@ -13,6 +13,7 @@ import attrs
 from kotx.assembly.setups import RACE
 from kotx.conformance.case import Case, Choice, State, Turn
 from kotx.conformance.needs import ENTERING
+from kotx.conformance.parts import all_parts
 from kotx.conformance.protocol import Capabilities
 from kotx.conformance.referee import Answer, Fitted, TracedTurn, start_game
 from kotx.conformance.requests import choices_of
@@ -169,10 +170,16 @@ class _Improviser:
             wished = self.wishes.dice or ()
         else:
             wished = self.throws.pop(0) if self.throws else ()
-        if self.rng is None:
-            return padded(wished, throw.count, faces)
+        extra = []
+        for sides in throw.extra:
+            face = next((face for face in wished if face in sides), None)
+            wished = without(wished, face) if face else wished
+            extra.append(face or (self.rng.choice(sides) if self.rng else sides[0]))
+        wished = tuple(face for face in wished if face in throw.faces)
+        if self.rng is None or not throw.count:
+            return (*padded(wished, throw.count, faces), *extra)
         loaded = (*faces, *[self.rng.choice(faces)] * self.rng.choice(_EXTRA_SIDES))
-        return (*wished, *self.rng.choices(loaded, k=throw.count))[: throw.count]
+        return (*(*wished, *self.rng.choices(loaded, k=throw.count))[: throw.count], *extra)
 
     def _draw(self, cards: Sequence[str]) -> str:
         for card in self.draws:
@@ -268,7 +275,8 @@ class _Improviser:
         setup, outcome = self.game.rules.setup, self.game.outcome
         if outcome and outcome.reason not in _ORDERLY_ENDINGS:
             return State({})
-        skipping = setup.game == RACE or setup.evolutions or setup.expansions
+        own = any(name not in all_parts() for name, _ in setup.expansions)
+        skipping = setup.game == RACE or setup.evolutions or own
         kept = {}
         for name, keys in state.sections().items():
             kept[name] = {

@@ -14,7 +14,18 @@ from kotx.conformance.requests import choices_of, options_of, other_monsters
 from kotx.conformance.results import first_difference
 from kotx.core.errors import BadInput
 from kotx.core.rules import Rules
-from kotx.kaiju import IN_PLAY, AfterResolve, Card, Effects, Plugin, Remember, Table, hook
+from kotx.kaiju import (
+    IN_PLAY,
+    AfterResolve,
+    Card,
+    Effects,
+    Plugin,
+    Remember,
+    Table,
+    TableCards,
+    TableDeck,
+    hook,
+)
 from kotx.kaiju.base.effects import DISPLACED
 from kotx.kaiju.base.table import MONSTERS_FOR_TWO_INSIDE
 from kotx.tokyo import TOKYO
@@ -91,14 +102,16 @@ def _tokens(keys: Mapping[str, Any]) -> list[str]:
 
 
 def cards_of(case: Case) -> Mapping[str, Card]:
-    """Return every power card and evolution in a case's game, by id."""
+    """Return every card that a case's game can deal, by id."""
     return _cards(rules_for(case.setup, case.outside))
 
 
 @lru_cache(maxsize=64)
 def _cards(rules: Rules[Any]) -> Mapping[str, Card]:
     catalogue = getattr(rules.plugins.get(IN_PLAY), "catalogue", {})
-    return {card.id: card for card in catalogue.values() if card.kind != "token"}
+    for_all = (plugin for plugin in rules.plugins.values() if isinstance(plugin, TableCards))
+    fixed = {key for p in for_all if not isinstance(p, TableDeck) for key in p.catalogue}
+    return {c.id: c for key, c in catalogue.items() if c.kind != "token" and key not in fixed}
 
 
 def unmet_needs(case: Case, needs: Needs, engine: Capabilities) -> Iterator[str]:

@@ -5,6 +5,7 @@ from random import Random
 from kotx.assembly.setups import RACE
 from kotx.conformance.boxes import KING_KONG, SEAT_NAMES, Box, Keys, spare_cards
 from kotx.conformance.case import State, Turn
+from kotx.conformance.dealing import Dealer
 from kotx.conformance.improvising import improvise
 from kotx.conformance.referee import Fitted
 from kotx.kaiju.base.table import OUTSIDE
@@ -20,7 +21,7 @@ def whole_game(box: Box, rng: Random, turns: int) -> Fitted | None:
         position = State({name: {} for name in SEAT_NAMES[:size]})
         sketch = box.case([None] * size, (), position, [Turn(by="a")] * turns)
         return improvise(sketch, box.engine, rng)
-    uses = [part for part in box.engine.parts if part in box.wanted or rng.random() < 0.7]
+    uses = [part for part in box.parts if part in box.wanted or rng.random() < 0.7]
     others = [*box.decks][1:] if "evolutions" in uses else []
     monsters = [KING_KONG, *rng.sample(others, len(others)), *[None] * size][:size]
     rng.shuffle(monsters)
@@ -43,6 +44,7 @@ def whole_game(box: Box, rng: Random, turns: int) -> Fitted | None:
         keys |= {"hand": deck[:1], "evolution_deck": deck[1:], "evolution_deck_shuffled": True}
     if "beauty" in uses and "evolutions" not in uses:  # no card would bring her in
         rng.choice(seats)["beauty"] = True
+    board |= Dealer(box).expansions(uses, seats, (), rng)
     for_two = size == 2 and box.game == TOKYO.game and rng.random() < 0.5
     sketch = box.case(
         monsters,

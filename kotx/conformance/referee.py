@@ -7,6 +7,7 @@ import attrs
 
 from kotx.assembly.setups import rules_for
 from kotx.conformance.case import Case, Choice, State, Turn
+from kotx.conformance.parts import table_decks
 from kotx.conformance.protocol import TurnResult, describe_leftover
 from kotx.conformance.script import OffScript, Script
 from kotx.core.actions import Action, action
@@ -80,7 +81,10 @@ class Fitted:
 def start_game(case: Case, plugins: tuple[Plugin[Any], ...] = ()) -> Game[Any]:
     """Create the case's game, paused at its position or its set-up."""
     rules = rules_for(case.setup, case.outside + plugins)
-    position = None if case.position is None else case.position.to_position(case.turns[0].by)
+    position = None
+    if case.position is not None:  # a card is in force only if the case says so
+        none_in_force = {deck.pile_keys()[0]: None for deck in table_decks(rules)}
+        position = none_in_force | case.position.to_position(case.turns[0].by)
     return begin(rules, Start(0, position, chance="manual", stepwise=True))
 
 

@@ -8,10 +8,10 @@ from xml.etree import ElementTree
 
 import attrs
 
-from kotx.conformance import coverage
 from kotx.conformance.case import ADAPTER, Case, State, Turn
 from kotx.conformance.case_files import bundled_cases
 from kotx.conformance.causes import Cause, find_causes
+from kotx.conformance.coverage import next_steps, scores, unchecked, unknown_words, untested
 from kotx.conformance.referee import play, start_game
 from kotx.conformance.requests import other_monsters, turns_as_sent
 from kotx.conformance.results import ERRORS, FAILS_RUN, Comparison, Result, Run, Verdict, is_same
@@ -59,7 +59,7 @@ def as_text(run: Run, rerun: Rerun, *, every_failure: bool = False) -> str:
         shown = [r for verdict in _HEADINGS for r in run.results if r.verdict == verdict]
     waived = (result.case.id for result in run.results if result.verdict == Verdict.WAIVED)
     sections = {
-        "The handshake names what kotx does not know:": [*coverage.unknown_words(run)],
+        "The handshake names what kotx does not know:": [*unknown_words(run)],
         "The adapter is at fault, so mend it first:": [
             cause.words for cause in causes if cause.clause == ADAPTER
         ],
@@ -104,19 +104,19 @@ def _cause_table(causes: Sequence[Cause]) -> list[str]:
 
 def _coverage(run: Run) -> dict[str, list[str]]:
     rows: list[Sequence[object]] = [("Part", "Passed", "Failed", "Differing", "Unsupported")]
-    for part, counts in coverage.scores(run).items():
+    for part, counts in scores(run).items():
         others = (counts[Verdict.DIFFERS], counts[Verdict.UNSUPPORTED])
         rows.append((part, counts[Verdict.PASS], _failed(counts), *others))
-    steps = [f"{count:5} {need}" for need, count in coverage.next_steps(run)]
+    steps = [f"{count:5} {need}" for need, count in next_steps(run)]
     declined = Run(run.engine, tuple(result for result in run.results if not result.needs))
     return {
         "Scores:": _columns(rows),
         "What to declare or build next, with the most cases that each would unlock:": steps[
             : _MAX_SHOWN // 2
         ],
-        "Declared, but never tested:": wrap(", ".join(coverage.untested(run)), 98),
+        "Declared, but never tested:": wrap(", ".join(untested(run)), 98),
         "What no required case checks, for each declared card:": [
-            f"{card}: {'; '.join(gaps)}" for card, gaps in coverage.unchecked(run).items()
+            f"{card}: {'; '.join(gaps)}" for card, gaps in unchecked(run).items()
         ],
         "Unsupported for another reason:": _reasons(declined, Verdict.UNSUPPORTED),
     }
@@ -304,12 +304,12 @@ def as_json(run: Run, rerun: Rerun) -> str:
         "ok": run.ok,
         "counts": counts,
         "causes": causes,
-        "scores": coverage.scores(run),
-        "next": dict(coverage.next_steps(run)),
-        "untested": [*coverage.untested(run)],
-        "unchecked": coverage.unchecked(run),
+        "scores": scores(run),
+        "next": dict(next_steps(run)),
+        "untested": [*untested(run)],
+        "unchecked": unchecked(run),
         "scenarios": run.scenarios,
-        "unknown": [*coverage.unknown_words(run)],
+        "unknown": [*unknown_words(run)],
     }
     return json.dumps({**head, **summary, "results": results}, indent=1) + "\n"
 

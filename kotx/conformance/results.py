@@ -7,7 +7,7 @@ from enum import StrEnum
 
 import attrs
 
-from kotx.conformance.case import TABLE, Case, Turn
+from kotx.conformance.case import TABLE, Case, Turn, is_deck
 from kotx.conformance.case_files import bundled_cases
 from kotx.conformance.protocol import Capabilities, TurnResult
 from kotx.conformance.referee import Fitted, TracedTurn, play
@@ -205,7 +205,7 @@ def _differences(turn: Turn, result: TurnResult) -> Iterator[tuple[Check, str]]:
 
 def is_ordered(key: str) -> bool:
     """Return True if the order of a key's list matters, as it does in any deck."""
-    return key in ("deck", "danger", "returned") or key.endswith("_deck")
+    return is_deck(key) or key in ("danger", "returned")
 
 
 def is_same(key: str, ours: object, theirs: object) -> bool:

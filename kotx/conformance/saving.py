@@ -54,7 +54,9 @@ def _turn(turn: Turn) -> dict[str, Any]:
     script |= {"throws": [" ".join(throw) for throw in turn.throws], "draws": turn.draws}
     script |= {key: [*map(str, getattr(turn, key))] for key in ("choices", "never", "refused")}
     ending = {} if turn.winners is None else {"winners": turn.winners}
-    return _given(script) | ending | {"expect": _given(turn.expect.sections())}
+    sections = turn.expect.sections().items()
+    expect = {name: {k: s[k] for k in s if s[k] is not None} for name, s in sections}  # no null
+    return _given(script) | ending | {"expect": _given(expect)}
 
 
 def _given(keys: dict[str, Any]) -> dict[str, Any]:

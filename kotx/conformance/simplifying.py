@@ -1,18 +1,27 @@
 """The ways to make a case simpler. Each gives a sketch, which kotx then plays afresh."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from itertools import product
 from typing import Any
 
 import attrs
 
 from kotx.assembly.packs import CITIES
-from kotx.conformance.case import Case, Choice, State, Turn
-from kotx.conformance.improvising import BOOKKEEPING, SEEN_BY_ALL, compares, is_idle, padded
+from kotx.assembly.setups import rules_for
+from kotx.conformance.case import Case, Choice, State, Turn, is_deck
+from kotx.conformance.improvising import (
+    BOOKKEEPING,
+    SEEN_BY_ALL,
+    compares,
+    improvise,
+    is_idle,
+    padded,
+)
 from kotx.conformance.needs import cards_of, strings_in
-from kotx.conformance.parts import all_parts
+from kotx.conformance.parts import all_parts, switched_off, table_decks
 from kotx.conformance.protocol import Capabilities
 from kotx.conformance.referee import Fitted
-from kotx.core.chance import without
+from kotx.core.chance import less, without
 from kotx.kaiju.base.events import Rerolled
 from kotx.kaiju.base.table import HEALTH, OUTSIDE
 from kotx.kaiju.runtime.positions import CARD_DETAILS
@@ -27,13 +36,19 @@ Simpler = Callable[[Fitted, Capabilities], Iterator[Case]]
 
 
 def cards_at_work(case: Case) -> list[str]:
-    """Return the cards that a case's seats have or choose, and those whose tokens they have."""
+    """Return the cards that a case's seats have, choose, are bound by or have tokens of."""
     if case.position is None:
         return []
     held = [keys.get(key) for keys in case.position.seats.values() for key in _HELD]
     tried = [c.action.args for turn in case.turns for c in _every_choice(turn)]
-    words = {word.partition("#")[0] for word in strings_in([held, tried])}
+    tables = [case.position.table, *(turn.expect.table for turn in case.turns)]
+    in_force = [table.get(keys[0]) for keys in _table_piles(case) for table in tables]
+    words = {word.partition("#")[0] for word in strings_in([held, tried, in_force])}
     return sorted(words & cards_of(case).keys() | token_givers(case))
+
+
+def _table_piles(case: Case) -> list[list[str]]:
+    return [deck.pile_keys() for deck in table_decks(rules_for(case.setup, case.outside))]
 
 
 def token_givers(case: Case) -> set[str]:
@@ -73,7 +88,12 @@ def without_cards(case: Case, cards: Collection[str]) -> Case:
     raised = any(ability.max_health for card in cards for ability in cards_of(case)[card].effects)
     for keys in seats.values() if raised else ():
         keys["health"] = min(keys.get("health", HEALTH), HEALTH) * (not keys.get("eliminated"))
-    case = attrs.evolve(case, position=State(seats, case.position.table))
+    table = {**case.position.table}
+    for in_force, deck, _, discards in _table_piles(case):
+        table |= {key: cleared(table[key]) for key in (deck, discards) if key in table}
+        if not stays(table.get(in_force)):
+            del table[in_force]
+    case = attrs.evolve(case, position=State(seats, table))
     return _keeping(case, lambda choice: stays(choice.action.args))
 
 
@@ -141,10 +161,10 @@ def fewer_parts(played: Fitted, engine: Capabilities) -> Iterator[Case]:
         uses = tuple(part for part in case.uses if part != name)
         gone = {name, *all_parts()[name].keys}
         gone |= set() if {"cards", "evolutions"} & {*uses} else {*CARD_DETAILS}
-        setup = attrs.evolve(case.setup, **{name: False})  # type: ignore[arg-type]
+        setup, outside = switched_off(case.setup, case.outside, [name])
         position = case.position.filter(lambda key: key not in gone)  # noqa: B023
         shops = ("buy", "sweep") if name == "cards" else ()
-        simpler = attrs.evolve(case, uses=uses, setup=setup, position=position)
+        simpler = attrs.evolve(case, uses=uses, setup=setup, outside=outside, position=position)
         yield _keeping(simpler, lambda choice: choice.action.verb not in shops)  # noqa: B023
     for name in ("two_player_variant", "draft"):
         if case.options.get(name):
@@ -213,7 +233,7 @@ def _plainer(
         return plain[: plain.index(value)] if value in plain else plain
     if not value or key in ("cards", "evolutions", "hand", "buried"):
         return ()
-    if key.removesuffix("_shuffled") in ("deck", "evolution_deck"):
+    if is_deck(key.removesuffix("_shuffled")):
         if not engine.has_key(key):
             return ()
         return [None] if value is True else [value[:_SHORT_DECK]] * (len(value) > _SHORT_DECK)
@@ -247,7 +267,8 @@ def idler_dice(played: Fitted, engine: Capabilities) -> Iterator[Case]:
     """Yield the case with all the dice of a face made idle, and with just one."""
     case = played.case
     for index, turn in enumerate(case.turns):
-        dice = turn.dice or ()
+        extra = [face for face in turn.dice or () if face not in CITIES[case.game].faces]
+        dice = less(turn.dice or (), extra)
         faces = (
             [face for face in CITIES[case.game].faces if not engine.lacks_face(face)]
             if dice
@@ -257,7 +278,24 @@ def idler_dice(played: Fitted, engine: Capabilities) -> Iterator[Case]:
             for kept in dict.fromkeys((tuple(d for d in dice if d != face), without(dice, face))):
                 idler = padded(kept, len(dice), faces)
                 if _busy(idler) < _busy(dice):
-                    yield _with_turn(case, index, dice=idler)
+                    yield _with_turn(case, index, dice=(*idler, *extra))
+
+
+def quieter_extra_dice(played: Fitted, engine: Capabilities) -> Iterator[Case]:
+    """Yield the case with an extra die on each other face at which less happens."""
+    case = played.case
+    plugins = rules_for(case.setup, case.outside).plugins.values()
+    for die in (die for plugin in plugins for die in plugin.new_dice):
+        for index, turn in enumerate(case.turns):
+            dice = turn.dice or ()
+            for old, new in product([face for face in dice if face in die.sides], die.faces):
+                other = _with_turn(case, index, dice=(*without(dice, old), new))
+                if (quieter := improvise(other, engine)) and _events(quieter) < _events(played):
+                    yield other
+
+
+def _events(played: Fitted) -> int:
+    return sum(len(turn.events) for turn in played.turns)
 
 
 def _busy(dice: Sequence[str]) -> int:
@@ -266,5 +304,5 @@ def _busy(dice: Sequence[str]) -> int:
 
 WAYS: tuple[Simpler, ...] = (
     *(fewer_turns, fewer_cards, fewer_parts, fewer_choices),
-    *(fewer_seats, plainer_table, idler_dice, quieter_places),
+    *(fewer_seats, plainer_table, idler_dice, quieter_extra_dice, quieter_places),
 )

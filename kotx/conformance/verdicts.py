@@ -9,7 +9,7 @@ from kotx.conformance.case import Case
 from kotx.conformance.case_files import bundled_cases
 from kotx.conformance.names import todays_ids
 from kotx.conformance.needs import cards_of
-from kotx.conformance.parts import all_parts
+from kotx.conformance.parts import all_parts, expansions_in
 from kotx.conformance.results import (
     AS_KOTX_DOES,
     DISAGREEMENTS,
@@ -128,6 +128,8 @@ def _blame(result: Result) -> Blame:
 
 
 def _fault(blame: Blame) -> _Fault:
+    if blame.clause in all_parts():  # it has many clauses, and one must not excuse another
+        return f"{blame.clause} {blame.key} {blame.words}", blame.cards
     return blame.clause, blame.cards
 
 
@@ -149,6 +151,7 @@ def read_waivers(
     every = (*bundled_cases(), *cases)
     parts: tuple[Any, ...] = (NewYork, Race, *all_parts().values())
     known = {slug(key): key for part in parts for key in (*part.seat_keys, *part.table_keys)}
+    known |= {name: name for name in expansions_in(all_parts())}
     known |= {card: card for case in every for card in cards_of(case)} | {c: c for c in cards}
     known |= {slug(clause): clause for case in every for clause in case.rules}
     waivers = [todays_ids(map(slug, str(name).split("+"))) for name in given]

@@ -4,9 +4,13 @@ import attrs
 import pytest
 
 from kotx.assembly import setups
+from kotx.assembly.discovery import bundled_expansions
+from kotx.assembly.new import make_setup
 from kotx.assembly.packs import CITIES, load_content
 from kotx.conformance import bundled_cases, check, referee
 from kotx.conformance.needs import dry_run, needs_of
+from kotx.conformance.parts import all_parts
+from kotx.core.chance import without
 
 # The sentences that no engine can be held to. The case files say why the two power cards' are here.
 NOT_REQUIRED = {
@@ -26,13 +30,24 @@ NOT_REQUIRED = {
     },
 }
 
-each_deck = pytest.mark.parametrize(
-    ("game", "part"), [(game, part) for game in CITIES for part in ("cards", "evolutions")]
-)
+SILENCED = {"effect.curse.gaze-of-the-sphinx.standing": {"extra-head"}}
+"""The cases of a card that switches off others, and so can be shown only with one."""
+
+UNDOING = ("effect.curse.buried-in-sand.ankh", "effect.curse.body-spirit-and-ka.ankh")
+"""The cases of a sentence that undoes the card's first, and so does as a blank card would."""
+
+CONTENT_OF = setups.content_of
+PRICED = [(game, part) for game in CITIES for part in ("cards", "evolutions")]
+EXPANSIONS = [(game, part) for part in bundled_expansions() for game in all_parts()[part].games]
+each_priced_deck = pytest.mark.parametrize(("game", "part"), PRICED)
+each_deck = pytest.mark.parametrize(("game", "part"), PRICED + EXPANSIONS)
 
 
 def cards_of(game, part):
     """A part's cards by id. The stand-in deck repeats others', and so has no cases of its own."""
+    if part in bundled_expansions():
+        content = CONTENT_OF(*make_setup(game, [None, None], expansions=[part]))
+        return {card.id: card for deck in content.decks.values() for card in deck}
     content = load_content(game)
     own = (c for name, deck in content.evolutions.items() if name != "stand-in" for c in deck)
     return {card.id: card for card in (content.cards if part == "cards" else own)}
@@ -52,15 +67,18 @@ def fails_with(case, card, monkeypatch, **changes):
     def changed(deck):
         return tuple(attrs.evolve(card, **changes) if each == card else each for each in deck)
 
-    content = load_content(case.game)
+    content = CONTENT_OF(case.setup, case.outside)
+    decks = {name: changed(deck) for name, deck in content.decks.items()}
     evolutions = {monster: changed(deck) for monster, deck in content.evolutions.items()}
-    content = attrs.evolve(content, cards=changed(content.cards), evolutions=evolutions)
+    content = attrs.evolve(
+        content, cards=changed(content.cards), evolutions=evolutions, decks=decks
+    )
     monkeypatch.setattr(setups, "content_of", lambda *_: content)
     monkeypatch.setattr(referee, "rules_for", setups.rules_for.__wrapped__)
     return check(case) is not None
 
 
-@each_deck
+@each_priced_deck
 def test_every_card_has_a_case_for_its_price(game, part):
     shown = {card.id for _, card in cases_of(game, part, "price_of")}
     assert shown == cards_of(game, part).keys()
@@ -82,11 +100,13 @@ def test_a_case_needs_few_seats_and_no_other_particular_card(game, part, key, mo
         needs = needs_of(case, dry_run(case))
         assert needs.seats <= most_seats, case.id
         assert (needs.setup, needs.options) == (False, ()), case.id
-        assert {*needs.cards} - {*case.any_card} == {card.id}, case.id
+        others = {*needs.cards} - {*case.any_card} - {card.id}
+        assert others == SILENCED.get(case.id, set()), case.id
+        assert card.id in needs.cards or part == card.id, case.id
         assert not (case.agreed and case.basis == "adapted"), case.id
 
 
-@each_deck
+@each_priced_deck
 def test_a_price_case_fails_at_any_other_price(game, part, monkeypatch):
     for case, card in cases_of(game, part, "price_of"):
         for cost in {card.cost + 1, max(0, card.cost - 1), 0} - {card.cost}:
@@ -97,6 +117,18 @@ def test_a_price_case_fails_at_any_other_price(game, part, monkeypatch):
 def test_a_case_of_each_sentence_fails_if_the_card_is_blank(game, part, monkeypatch):
     caught = {}
     for case, card in cases_of(game, part, "effect_of"):
+        if case.id in UNDOING:
+            continue
         if not caught.get(sentence := (card.id, case.sentence)):
             caught[sentence] = fails_with(case, card, monkeypatch, effects=(), behaviour=None)
     assert [sentence for sentence, failed in caught.items() if not failed] == []
+
+
+@pytest.mark.parametrize(("sentence", "face"), [(2, "fate-ankh"), (3, "fate-snake")])
+def test_the_case_of_an_ankh_or_a_snake_fails_on_the_river(sentence, face):
+    cases = [c for c, _ in cases_of("tokyo", "anubis", "effect_of") if c.sentence == sentence]
+    assert len(cases) == 24
+    for case in cases:
+        first, *rest = case.turns
+        river = attrs.evolve(first, dice=(*without(first.dice, face), "fate-river"))
+        assert check(attrs.evolve(case, turns=(river, *rest))), case.id

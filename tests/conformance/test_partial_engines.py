@@ -120,6 +120,7 @@ def random_limits(rng):
     game = rng.choice(["tokyo", "new-york"])
     content = load_content(game)
     cards = [card.id for deck in (content.cards, *content.evolutions.values()) for card in deck]
+    cards += [card.id for part in all_parts().values() for card in part.cards if game in part.games]
     optional = [key for key in ALL_KEYS if rng.random() < 0.85]
     least = rng.choice([2, 2, 3])
     return {

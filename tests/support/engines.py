@@ -5,6 +5,7 @@ import os
 import shlex
 import shutil
 import sys
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
@@ -75,7 +76,7 @@ def host(folder, *changes):
     return shlex.join([sys.executable, "-m", "host.adapter"])
 
 
-def play_on_kotx(case, script):
+def play_on_kotx(case, script, plugins=()):
     """kotx as a stranger would adapt it: it has nothing but the request."""
     options = {"chance": "manual", "stepwise": True}
     if case["game"] == "race":
@@ -92,7 +93,7 @@ def play_on_kotx(case, script):
         if "pack" in options:
             Path(folder, "pack.toml").write_text(tomli_w.dumps(options["pack"]), "utf-8")
             options["pack"] = Path(folder, "pack.toml")
-        game = kotx.new_game(case["game"], players, **options)
+        game = kotx.new_game(case["game"], players, plugins=plugins, **options)
     ids, by = case["seats"], None
     while True:
         if given or by:
@@ -131,13 +132,16 @@ def answer(game, ids, script):
 
 
 class Twin(Adapter):
-    """kotx's rules behind the protocol, with any capabilities. It keeps the cases it is sent."""
+    """kotx's rules behind the protocol, with any capabilities. It keeps the cases it is sent.
 
-    def __init__(self, **limits):
+    Each of its `plugins` takes the place of the bundled plugin or behaviour of the same name.
+    """
+
+    def __init__(self, plugins=(), **limits):
         can = {"games": GAMES, "parts": [*all_parts()], "refuses": True, "setup": True}
         can["options"] = ["tower_face", "two_player_variant", "pack", "draft"]
         can["monsters"] = [*roster()]
-        super().__init__(play_on_kotx, **can | limits)
+        super().__init__(partial(play_on_kotx, plugins=plugins), **can | limits)
         self.sent = []
 
     def __call__(self, message):
