@@ -32,8 +32,8 @@ expect.a.health = 10
 """
 
 
-def twin(*plugins, **limits):
-    return Twin(plugins, **{"games": ["tokyo"], "monsters": [], "parts": EXPANSIONS} | limits)
+def twin(*bugs, **limits):
+    return Twin(bugs, **{"games": ["tokyo"], "monsters": [], "parts": EXPANSIONS} | limits)
 
 
 def failures(run):
@@ -140,11 +140,15 @@ class HeartsTameTheBeast(Forms):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("bug", "name"),
-    [(DeadlySkull, "CYB-3"), (EndlessRage, "CYB-4"), (OrdealOfTheWealthy, "ordeal-of-the-wealthy")],
+    ("bug", "part", "name"),
+    [
+        (DeadlySkull, "berserk", "CYB-3"),
+        (EndlessRage, "berserk", "CYB-4"),
+        (OrdealOfTheWealthy, "anubis", "ordeal-of-the-wealthy"),
+    ],
 )
-def test_a_plain_bug_fails_the_written_cases_under_its_name(bug, name):
-    run = certify(twin(bug), PLAIN)
+def test_a_plain_bug_fails_the_written_cases_under_its_name(bug, part, name):
+    run = certify(twin((part, bug)), PLAIN)
     assert not run.ok
     assert {result.blame.name for result in failures(run)} == {name}
 
@@ -154,7 +158,7 @@ def test_a_waiver_for_one_rule_of_an_expansion_excuses_no_other():
     class Both(DeadlySkull, EndlessRage):
         pass
 
-    run = certify(twin(Both), PLAIN, waive=["CYB-3"])
+    run = certify(twin(("berserk", Both)), PLAIN, waive=["CYB-3"])
     assert {r.case.id: r.verdict for r in failures(run)} == {
         "plain.berserk.skull": "waived",
         "plain.berserk.ends": "fail",
@@ -172,7 +176,7 @@ def test_a_waiver_for_one_rule_of_an_expansion_excuses_no_other():
 )
 @pytest.mark.parametrize("whole_games", [False, True])
 def test_a_rare_bug_is_found_shrunk_and_saved(bug, part, name, whole_games, tmp_path):
-    engine = twin(bug, parts=[part], cards=["sets-storm"])
+    engine = twin((part, bug), parts=[part], cards=["sets-storm"])
     assert certify(engine, PLAIN).ok
     run = random_games(engine, 25) if whole_games else certify(engine, [], scenarios=500)
     assert not run.ok

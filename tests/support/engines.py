@@ -76,7 +76,7 @@ def host(folder, *changes):
     return shlex.join([sys.executable, "-m", "host.adapter"])
 
 
-def play_on_kotx(case, script, plugins=()):
+def play_on_kotx(case, script, bugs=()):
     """kotx as a stranger would adapt it: it has nothing but the request."""
     options = {"chance": "manual", "stepwise": True}
     if case["game"] == "race":
@@ -89,6 +89,7 @@ def play_on_kotx(case, script, plugins=()):
     if given := case["position"]:
         options["position"] = {"active": case["turns"][0]["by"], "seats": given["seats"]}
         options["position"] |= given["table"]
+    plugins = [bug for part, bug in bugs if part in case["parts"]]
     with TemporaryDirectory() as folder:
         if "pack" in options:
             Path(folder, "pack.toml").write_text(tomli_w.dumps(options["pack"]), "utf-8")
@@ -134,14 +135,14 @@ def answer(game, ids, script):
 class Twin(Adapter):
     """kotx's rules behind the protocol, with any capabilities. It keeps the cases it is sent.
 
-    Each of its `plugins` takes the place of the bundled plugin or behaviour of the same name.
+    Each of its `bugs` is a part, and a class that replaces the part's plugin or behaviour.
     """
 
-    def __init__(self, plugins=(), **limits):
+    def __init__(self, bugs=(), **limits):
         can = {"games": GAMES, "parts": [*all_parts()], "refuses": True, "setup": True}
         can["options"] = ["tower_face", "two_player_variant", "pack", "draft"]
         can["monsters"] = [*roster()]
-        super().__init__(partial(play_on_kotx, plugins=plugins), **can | limits)
+        super().__init__(partial(play_on_kotx, bugs=bugs), **can | limits)
         self.sent = []
 
     def __call__(self, message):
