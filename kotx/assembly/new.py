@@ -19,7 +19,7 @@ from kotx.assembly.discovery import (
 )
 from kotx.assembly.packs import CITIES, File, load_content
 from kotx.assembly.roster import Seating
-from kotx.assembly.setups import RACE, Setup, board_of, rules_for
+from kotx.assembly.setups import GAMES, RACE, Setup, board_of, rules_for
 from kotx.core.actions import action
 from kotx.core.chance import Rng
 from kotx.core.errors import BadInput, describe_unknown, quote, raise_if_errors
@@ -27,7 +27,7 @@ from kotx.core.game import Game
 from kotx.core.record import Start
 from kotx.core.rules import Rules
 from kotx.core.table import parse_seat
-from kotx.core.words import slug
+from kotx.core.words import join_words, slug
 from kotx.evolutions import Beauty
 from kotx.formats.files import FilePath, is_file, parse_toml, read_text, with_ints
 from kotx.formats.positions import PositionReader
@@ -198,7 +198,7 @@ def make_setup(
     """Check the options of `new_game`, and return them as plain data, with the caller's code."""
     outside = find_plugins(plugins) if plugins else ()
     if pack is not None or expansions:
-        files, brought = _read_expansions(expansions)
+        files, brought = read_expansions(expansions, game)
         names = [getattr(plugin, "name", "") for plugin in only_plugins(outside)]
         outside += tuple(dict.fromkeys(plugin for plugin in brought if plugin.name not in names))
         own = None if pack is None else _read_pack(pack, "pack")
@@ -235,7 +235,9 @@ def _seat(player: Any, named: bool) -> tuple[str | None, str | None]:
     return (player, None) if named else (None, player)
 
 
-def _read_expansions(expansions: Iterable[Source]) -> tuple[tuple[File, ...], list[Outside]]:
+def read_expansions(
+    expansions: Iterable[Source], game: object = None
+) -> tuple[tuple[File, ...], list[Outside]]:
     """Return each expansion's name and text, and the plugins that the installed ones bring."""
     if isinstance(expansions, str | Mapping) or not isinstance(expansions, Iterable):
         raise BadInput(f"expansions: expected a list, not {quote(expansions)}")
@@ -245,6 +247,9 @@ def _read_expansions(expansions: Iterable[Source]) -> tuple[tuple[File, ...], li
         if isinstance(given, str) and re.fullmatch(r"[\w-]+", given) and not is_file(given):
             name = slug(given) if slug(given) in bundled_expansions() else given
             text, brought = installed_expansion(name)
+            for games in (plugin.games for plugin in brought if plugin.games):
+                if (wanted := slug(str(game))) in GAMES and wanted not in games:
+                    raise BadInput(f"expansions: {name!r} is for {join_words(games)}, not {wanted}")
             files.append((name, text))
             plugins += brought
         else:

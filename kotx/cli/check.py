@@ -7,9 +7,11 @@ from typer import Argument, echo
 
 import kotx
 from kotx.assembly.discovery import find_plugins
+from kotx.assembly.new import read_expansions
 from kotx.assembly.packs import CITIES, Content, File, load_content
 from kotx.assembly.roster import roster
 from kotx.cli.adaptations import adaptation_warnings
+from kotx.cli.options import ExpansionOption
 from kotx.cli.user_code import PluginOption, import_plugins, load_with_plugins
 from kotx.core.words import join_words, pluralize, slug
 from kotx.formats.files import parse_toml, read_text
@@ -24,6 +26,7 @@ def check(
         Path, Argument(help="A pack, an expansion, a board, cases, a save or a record.")
     ],
     plugin: PluginOption = None,
+    expansion: ExpansionOption = None,
 ) -> None:
     """Validate a file, and list every error in it."""
     from kotx.conformance import read_cases
@@ -31,19 +34,26 @@ def check(
     plugins = import_plugins(plugin)
     text, source = read_text(file), str(file)
     warnings = []
-    if text.lstrip().startswith("{"):  # which TOML never does
+    is_game = text.lstrip().startswith("{")  # which TOML never does
+    raw = {} if is_game else parse_toml(text, source)
+    keys = {*map(slug, raw)}
+    if expansion and (is_game or keys & {"case", *_BOARD_KEYS}):
+        raise kotx.BadInput("--expansion: it goes only with a pack or an expansion", source=source)
+    if is_game:
         game = load_with_plugins(file, plugin)
         summary, warnings = _game(game), adaptation_warnings(game)
-    elif "case" in map(slug, raw := parse_toml(text, source)):
+    elif "case" in keys:
         summary = (
             f"a valid case file with {pluralize(len(read_cases(text, source, plugins)), 'case')}"
         )
-    elif not _BOARD_KEYS.isdisjoint(map(slug, raw)):
+    elif keys & _BOARD_KEYS:
         if plugins:
             raise kotx.BadInput("--plugin: a board uses none", source=source)
         summary = _board(read_board(raw, source))
     else:
-        summary = _pack((source, text), find_plugins(plugins))
+        others, brought = read_expansions(expansion or ())
+        outside = tuple(dict.fromkeys((*find_plugins(plugins), *brought)))
+        summary = _pack((source, text), others, outside)
     echo(f"{source}: {summary}")
     for sentence in warnings:
         echo(sentence)
@@ -63,10 +73,10 @@ def _board(board: Board) -> str:
     return f"a valid race board with {join_words(pluralize(len(v), k) for k, v in sizes.items())}"
 
 
-def _load_pack(file: File, outside: Any) -> tuple[str, list[Content]]:
+def _load_pack(file: File, others: tuple[File, ...], outside: Any) -> tuple[str, list[Content]]:
     """Load a file as a pack if it has a tower, and otherwise as an expansion if it can be one."""
     loaded, errors = None, []
-    for kind, files in {"pack": (file, ()), "expansion": (None, (file,))}.items():
+    for kind, files in {"pack": (file, others), "expansion": (None, (*others, file))}.items():
         try:
             games = [load_content(game, *files, outside, strict=True) for game in CITIES]
         except kotx.BadInput as error:
@@ -80,11 +90,13 @@ def _load_pack(file: File, outside: Any) -> tuple[str, list[Content]]:
     return loaded
 
 
-def _pack(file: File, outside: Any) -> str:
+def _pack(file: File, others: tuple[File, ...], outside: Any) -> str:
     """Describe a file that is valid in place of King Kong's pack, or else on top of it."""
-    kind, games = _load_pack(file, outside)
-    new = ["monster" for _ in games[0].monsters.keys() - roster()]
+    kind, games = _load_pack(file, others, outside)
+    known = load_content(next(iter(CITIES)), None, others, outside).monsters if others else roster()
+    new = ["monster" for _ in games[0].monsters.keys() - known]
     new += (thing for content in games for thing in content.brought_by.get(file[0], ()))
-    parts = [pluralize(count, thing) for thing in _THINGS if (count := new.count(thing))]
+    things = dict.fromkeys((*_THINGS, *new))
+    parts = [pluralize(count, thing) for thing in things if (count := new.count(thing))]
     parts += ["Beauty"] if kind == "pack" and games[0].beauty else []
     return f"a valid {kind} with {join_words(parts)}" if parts else f"a valid {kind}"

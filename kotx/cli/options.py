@@ -9,6 +9,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Context, Option
 
+from kotx.assembly.discovery import bundled_expansions
 from kotx.assembly.new import Players
 from kotx.assembly.roster import player_ids, roster, usual_monsters
 from kotx.assembly.setups import GAMES, RACE, SEATS, seats_in
@@ -18,6 +19,14 @@ from kotx.core.words import slug
 
 _SEAT_NUMBERS = {str(seat): seat for seat in range(SEATS.stop)}
 _RACERS = ["Ann", "Bob", "Cy", "Dee"]
+ExpansionOption = Annotated[
+    list[str] | None,
+    Option(
+        metavar="NAME|FILE",
+        help=f"Add one of {', '.join(bundled_expansions())}, an installed package or a pack file. "
+        "May be repeated.",
+    ),
+]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,10 +67,7 @@ class GameOptions:
     board: Annotated[
         Path | None, Option(metavar="FILE", help="A board file of your own, for the race.")
     ] = None
-    expansion: Annotated[
-        list[str] | None,
-        Option(metavar="FILE|NAME", help="Add a pack file or installed package. May be repeated."),
-    ] = None
+    expansion: ExpansionOption = None
     plugin: PluginOption = None
 
     def input_files(self) -> list[Path | None]:
@@ -112,6 +118,11 @@ def _parse_players(text: str) -> Players:
         seats.append((name or roster().get(slug(monster), monster), monster))
     player_ids([name for name, _ in seats])  # refuses equal names, which a dict would merge
     return dict(seats)
+
+
+def best_bot(game: str) -> str:
+    """Return the name of the default opponent in `play`, which also gives the hints."""
+    return "racer" if game == RACE else "strong"
 
 
 def normalise_bot_name(name: str) -> str:

@@ -207,7 +207,11 @@ class Plugin(Rule, Generic[S]):
         return None
 
     def status(self, table: Any, seat: int) -> Sequence[str]:
-        """Return short labels, such as `Berserk`, that every view shows beside a monster."""
+        """Return short labels, such as `Berserk`, that every view shows beside a monster.
+
+        If they say all that its view does, set `shown_as_status = True` on the view's class, and
+        `kotx play` does not print the view too.
+        """
         return ()
 
     def segments(self, seats: range, words: Mapping[str, Sequence[str]]) -> Sequence[Segment]:

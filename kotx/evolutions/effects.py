@@ -5,7 +5,7 @@ from typing import ClassVar
 from kotx.evolutions.events import EvolutionDiscarded, HandDiscarded
 from kotx.evolutions.piles import NAME, piles_of, with_piles
 from kotx.evolutions.source import EvolutionSource
-from kotx.kaiju import Call, Effect, Game, InHost, Monster, Step, Table, replace, step
+from kotx.kaiju import Call, Effect, Game, InHost, Monster, NameOf, Step, Table, replace, step
 
 
 @step("evolutions.play")
@@ -37,6 +37,9 @@ class DrawEvolution(Effect):
         if NAME in game.rules.plugins:
             game.push(Call(NAME, "draw", (self.seat, 1)))
 
+    def in_words(self, seat: int, name_of: NameOf) -> str:
+        return "draw an evolution" if self.seat == seat else ""
+
 
 @step("evolutions.discard")
 class DiscardEvolution(Effect):
@@ -53,6 +56,9 @@ class DiscardEvolution(Effect):
             plugin, piles = game.rules.plugin(EvolutionSource), piles.without_in_hand(card)
             plugin.update(game, with_piles(game.table, seat, piles.with_spent(card)))
             game.events.append(EvolutionDiscarded(seat, card, plugin.cards[seat][card].name))
+
+    def in_words(self, seat: int, name_of: NameOf) -> str:
+        return f"discard {name_of(self.card)}"
 
 
 @step("evolutions.discard-hand")

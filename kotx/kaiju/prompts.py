@@ -1,14 +1,15 @@
 """A monster game's decisions in words, worked out from a view and nothing else."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import TYPE_CHECKING, ClassVar
 
 from kotx.core.actions import Action
+from kotx.core.table import replace
 from kotx.core.view import Option, Prompt
-from kotx.core.words import capitalise, pluralize
-from kotx.kaiju.base.dice_effects import ChangeDice
+from kotx.core.words import capitalise, join_words, pluralize
 from kotx.kaiju.base.effects import VisibleStep
 from kotx.kaiju.base.hooks import BeforeLoss
 from kotx.kaiju.runtime.effects import CardAsks
@@ -70,13 +71,26 @@ class Prompter:
             attacker = about.source
         elif view.moment in ("yield", "after-yield"):
             attacker = view.active
-        return Prompt(self.question(), tuple(map(self.option, view.actions)), card, attacker)
+        return Prompt(self.question(), self._options(), card, attacker)
+
+    def _options(self) -> tuple[Option, ...]:
+        """Return the options. Two whose effects read alike are told apart by their words."""
+        options = tuple(map(self.option, self.view.actions))
+        labels = Counter([option.label for option in options])
+        return tuple(
+            [
+                replace(o, label=f"{o.label} ({' '.join(o.action.args[1:] or o.action.args)})")
+                if labels[o.label] > 1
+                else o
+                for o in options
+            ]
+        )
 
     def question(self) -> str:
         """Return the sentence that the seat answers."""
         view, about, moment = self.view, self.view.about, self.view.moment or ""
         if moment == "roll":
-            return f"{pluralize(view.rolls_left, 'reroll')} left."
+            return f"{pluralize(view.rolls_left, 'reroll')} left{self._granted_reroll()}."
         if isinstance(about, BeforeLoss):
             by = about.source if about.attack else None
             cause = "" if by is None else f" to {view.monsters[by].name}'s attack"
@@ -85,12 +99,23 @@ class Prompter:
             card = self.cards[f"cards:{about.card}"]
             return f"{view.monsters[about.seat].name} is about to buy {card.name}."
         if isinstance(about, CardAsks):
-            return f"{self.cards[about.key].title}: {self.cards[about.key].text}".rstrip(": ")
+            card = self.cards[about.key]
+            is_anothers = card.kind == "table" and about.holder != self.seat  # the text's "you"
+            whose = f", on {view.monsters[about.holder].name}" if is_anothers else ""
+            return f"{card.title}{whose}: {card.text}".rstrip(": ")
         if self.seat != view.active and moment in _IN_ANOTHERS_TURN:
             return _IN_ANOTHERS_TURN[moment].format(view.monsters[view.active].name)
         if moment == "buy" and any(action.verb in ("buy", "sweep") for action in view.actions):
             return f"You have {view.me.energy} energy. What do you buy? Passing ends your turn."
         return self.questions.get(moment, "What do you do?")
+
+    def _granted_reroll(self) -> str:
+        """Return a clause that names the card that offers a reroll when none is left."""
+        for action in () if self.view.rolls_left else self.view.actions:
+            for effect in self.view.effects.get(action, ()) if action.verb == "reroll" else ():
+                if why := getattr(effect, "why", ""):
+                    return f", but {why} gives you one"
+        return ""
 
     def option(self, action: Action) -> Option:
         """Return one action with its label, its cards, its dice and its price."""
@@ -151,10 +176,16 @@ class Prompter:
         names = [*map(self.name_of, words)]
         if template and names:
             return re.sub(r"\{([1-9])\}", lambda n: "".join(names[int(n[1]) - 1 :][:1]), template)
-        for change in effects if names else ():
-            if isinstance(change, ChangeDice) and change.old and change.new:
-                return f"turn {' '.join(change.old)} into {' '.join(change.new)}"
-        return " ".join(names)
+        seat = self.seat
+        said = [(e, e.in_words(seat, self._name)) for e in effects if not e.price_to(seat)]
+        if not names and not all(text for _, text in said):
+            return ""  # half of what a card does would mislead
+        gifts = [text for e, text in said if text and getattr(e, "seat", seat) != seat]
+        deeds = gifts or [text for _, text in said if text]
+        return join_words(deeds) if deeds else " ".join(names)
+
+    def _name(self, what: int | str) -> str:
+        return self.view.monsters[what].name if isinstance(what, int) else self.name_of(what)
 
 
 @lru_cache(maxsize=4096)

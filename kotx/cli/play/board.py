@@ -1,4 +1,4 @@
-"""Drawing one seat's view of a monster game. Cards appear by name only."""
+"""Drawing one seat's view of a monster game. Only the table-wide cards appear with their text."""
 
 from collections.abc import Iterator
 
@@ -10,7 +10,7 @@ from kotx.cards import Cards, CardsView
 from kotx.cli.play import cards
 from kotx.cli.play.boroughs import draw_boroughs, place_name
 from kotx.cli.screen import console, label_grid, wrap_items
-from kotx.core.words import mark_adapted, pluralize
+from kotx.core.words import capitalise, mark_adapted, pluralize, slug
 from kotx.evolutions import Beauty, BeautyView, Evolutions
 from kotx.kaiju import IN_PLAY, Card, Held
 from kotx.kaiju.view import CityView, MonsterView
@@ -27,7 +27,13 @@ def draw_city(view: CityView) -> Group:
     """Draw the table. A seat's hidden cards are shown only while it is deciding."""
     city = [draw_boroughs(view)] if isinstance(view, NewYorkView) else []
     rows = [*_rows(view)]
-    return Group(_monsters(view), *city, *([label_grid(rows)] if rows else []))
+    return Group(_monsters(view), *city, *([label_grid(rows)] if rows else []), *_table_wide(view))
+
+
+def _table_wide(view: CityView) -> Iterator[Text]:
+    for word, card in cards.on_table(view):
+        kind = "" if slug(word) in ("", card.id) else f"{capitalise(word)}: "
+        yield Text.assemble((kind, "bold"), (f"{card.title}.", "bold magenta"), f" {card.text}")
 
 
 def _monsters(view: CityView) -> Table:
@@ -67,6 +73,7 @@ def _place(view: CityView, monster: MonsterView) -> str:
 
 def _holdings(view: CityView, monster: MonsterView) -> Iterator[str]:
     seat = monster.seat
+    yield from monster.status
     if monster.skips:
         yield f"{pluralize(monster.skips, 'turn')} to miss"
     if isinstance(view, NewYorkView):
@@ -75,8 +82,8 @@ def _holdings(view: CityView, monster: MonsterView) -> Iterator[str]:
     if seen := view.plugins.get(IN_PLAY):
         own = [held for held in seen.held if held.holder == seat]
         yield from (_held(view, held) for held in own if held.zone != "token")
-        tokens = sorted((h.id, h.counters) for h in own if h.zone == "token")
-        yield from (pluralize(count, f"{token} token") for token, count in tokens)
+        tokens = sorted((seen.catalogue[h.key].name, h.counters) for h in own if h.zone == "token")
+        yield from (pluralize(count, f"{name.lower()} token") for name, count in tokens)
     if seen := view.plugins.get(Evolutions.name):
         piles, deck = seen.seats[seat], seen.cards[seat]
         if piles.hand_size and not (seat == view.seat and view.actions):

@@ -1,15 +1,16 @@
-"""The names and texts of cards: power cards, tokens, evolutions, and the pack's other parts."""
+"""The names and texts of cards: those of any deck, tokens, and the pack's other parts."""
 
 from collections.abc import Iterator
 
 from rich.console import RenderableType
 
 from kotx.cards import Cards
+from kotx.cli.play import faces
 from kotx.cli.screen import label_grid
 from kotx.core.errors import IllegalAction, describe_unknown
 from kotx.core.words import capitalise, join_words, mark_adapted, pluralize, slug
 from kotx.evolutions import Beauty, BeautyView, Evolutions
-from kotx.kaiju import IN_PLAY, Card
+from kotx.kaiju import IN_PLAY, Card, TableDeckView, deck_of
 from kotx.kaiju.view import CityView
 from kotx.towers import Tower, Towers
 
@@ -21,31 +22,75 @@ def name_of_word(view: CityView, word: str) -> str:
     return next((monster.name for monster in view.monsters if monster.id == word), word)
 
 
+def on_table(view: CityView) -> Iterator[tuple[str, Card]]:
+    """Yield each card in force for the whole table, after its deck's word for it, if any."""
+    if seen := view.plugins.get(IN_PLAY):
+        for key in seen.on_table:
+            deck = view.plugins.get(deck_of(key))
+            yield deck.word if isinstance(deck, TableDeckView) else "", seen.catalogue[key]
+
+
 def list_visible(view: CityView) -> RenderableType:
-    """List the text of every card on the table or in the seat's hand."""
-    texts = _visible_texts(view)
+    """List the text of every card on the table or in the seat's hand, and of the extra dice."""
+    texts = _visible_texts(view) | faces.extra_dice(view.city)
     return label_grid(texts.items()) if texts else "This game has no cards."
 
 
 def look_up(view: CityView, typed: str) -> RenderableType:
-    """List the cards whose names match the typed text, preferring visible ones."""
-    wanted = slug(typed)
-    near = _visible_texts(view)
-    texts = {card.name: card.summary() for card in _all_cards(view).values()} | near
+    """Explain the deck, face, die, cards or label that the typed text names."""
+    wanted, near = slug(typed), _visible_texts(view)
+    texts = {card.name: _text(card) for card in _all_cards(view).values()} | near
+    labels = {label for monster in view.monsters for label in monster.status}
+
+    def titled(cards: dict[str, str]) -> dict[str, str]:
+        return {title: text for title, text in cards.items() if _has_start(title, wanted)}
+
+    def mentioning(cards: dict[str, str]) -> dict[str, str]:
+        last = wanted.rpartition("-")[2]
+        return {title: text for title, text in cards.items() if _has_start(text, last)}
+
+    in_force = {card.name: _text(card) for _, card in on_table(view)}
+    about_dice = faces.explain(view.city, wanted)
+    if about_dice and wanted not in view.city.faces:
+        about_dice |= mentioning(in_force)
     for found in (
-        [title for title in texts if slug(title) == wanted],
-        [title for title in near if f"-{wanted}" in f"-{slug(title)}"],
-        [title for title in texts if f"-{wanted}" in f"-{slug(title)}"],
+        _decks(view, wanted) | about_dice | {t: texts[t] for t in texts if slug(t) == wanted},
+        mentioning(in_force) | (titled(near) or titled(texts)),
+        mentioning(texts) if any(_has_start(label, wanted) for label in labels) else {},
     ):
         if found and wanted:
-            return label_grid((title, texts[title]) for title in found)
-    raise IllegalAction(capitalise(describe_unknown("card", typed, map(slug, texts))))
+            return label_grid(found.items())
+    known = (*map(slug, texts), *view.city.dice_by_face)
+    raise IllegalAction(capitalise(describe_unknown("card", typed, known)))
+
+
+def _has_start(text: str, start: str) -> bool:
+    """Return True if the text has words that start like this id."""
+    return f"-{start}" in f"-{slug(text)}"
+
+
+def _text(card: Card) -> str:
+    return mark_adapted(card.text, card.basis) if card.kind == "table" else card.summary()
+
+
+def _decks(view: CityView, wanted: str) -> dict[str, str]:
+    """Return the card in force and the piles of a table-wide deck with this name or word."""
+    texts = {}
+    for name, deck in view.plugins.items():
+        if isinstance(deck, TableDeckView) and wanted in (name, slug(deck.word)):
+            catalogue = view.plugins[IN_PLAY].catalogue
+            if card := catalogue.get(f"{name}:{deck.card}"):
+                texts[card.name] = _text(card)
+            discards = ", ".join(catalogue[f"{name}:{card}"].name for card in deck.discards)
+            texts["Deck"] = f"{pluralize(deck.deck_size, 'card')}. Discarded: {discards or 'none'}."
+    return texts
 
 
 def _all_cards(view: CityView) -> dict[str, Card]:
     """Return every card by id. A seat's own evolution wins over a rival's of the same name."""
-    rivals = {id: card for m in view.monsters for id, card in _evolutions(view, m.seat).items()}
-    return rivals | _evolutions(view, view.my_seat) | _power_cards(view)
+    catalogue = view.plugins[IN_PLAY].catalogue if IN_PLAY in view.plugins else {}
+    every = {card.id: card for card in catalogue.values()}
+    return every | _evolutions(view, view.my_seat) | _power_cards(view)
 
 
 def _power_cards(view: CityView) -> dict[str, Card]:
@@ -61,10 +106,11 @@ def _evolutions(view: CityView, seat: int) -> dict[str, Card]:
 
 
 def _visible_texts(view: CityView) -> dict[str, str]:
-    return {card.name: card.summary() for card in _visible_cards(view)} | _pack(view)
+    return {card.name: _text(card) for card in _visible_cards(view)} | _pack(view)
 
 
 def _visible_cards(view: CityView) -> Iterator[Card]:
+    yield from (card for _, card in on_table(view))
     if seen := view.plugins.get(Cards.name):
         yield from (seen.cards[card] for card in seen.market + seen.peeked)
     if seen := view.plugins.get(IN_PLAY):

@@ -10,11 +10,11 @@ from typer import Context, Option, echo
 
 import kotx
 from kotx import BadInput, Game
-from kotx.assembly.setups import RACE
 from kotx.bots import BOTS, Bot, derived_seed, for_each_seat, make_bot
 from kotx.cli.adaptations import adaptation_warnings
 from kotx.cli.options import (
     GameOptions,
+    best_bot,
     normalise_bot_name,
     refuse_options,
     split_commas,
@@ -103,11 +103,6 @@ def play(
             autosave.save()  # so that a record that could not be written is an error
         else:
             autosave.remove_temporary()
-
-
-def best_bot(game: str) -> str:
-    """Return the name of the default opponent, which also gives the hints."""
-    return "racer" if game == RACE else "strong"
 
 
 def _save_to_quit(autosave: Autosave) -> bool:

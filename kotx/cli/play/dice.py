@@ -5,6 +5,7 @@ from collections import Counter
 
 from rich.text import Text
 
+from kotx.cli.play.faces import short_name, title
 from kotx.cli.screen import wrap_items
 from kotx.core.actions import Action, action
 from kotx.core.chance import Dice, less
@@ -27,10 +28,25 @@ def draw_dice(view: CityView) -> Text:
     return wrap_items(
         Text.assemble(
             (f"#{number}" if rolling else "", "dim"),
-            (f"[{face}]", f"bold reverse {_COLOURS.get(face, 'yellow')}"),
+            (f"[{title(view.city, face)}]", f"bold reverse {_colour(view, face)}"),
         )
-        for number, face in enumerate(view.dice, start=1)
+        for number, face in enumerate(_row(view), start=1)
     )
+
+
+def _row(view: CityView) -> Dice:
+    """Return the dice in the order in which they are shown and numbered: the extra ones last."""
+    return tuple(sorted(view.dice, key=lambda face: face not in view.city.faces))
+
+
+def _colour(view: CityView, face: str) -> str:
+    counts_as = view.city.counts_as(face)
+    return _COLOURS.get(counts_as[0], "yellow") if counts_as else "white"
+
+
+def is_named(view: CityView, word: str) -> bool:
+    """Return True if a word is the whole name of a face, or of an extra die in the roll."""
+    return word in (*view.city.faces, *_extra_names(view))
 
 
 def rerollable(view: CityView) -> Dice:
@@ -74,10 +90,11 @@ def _named(view: CityView, text: str) -> Dice:
         return view.dice if text.strip() == "all" else ()
     by_place = "#" in text or not any(face.isdigit() for face in view.city.faces)
     number = r"\d{1,2}" if by_place and len(view.dice) > 9 else r"\d"
-    words = re.findall(rf"({number}|[^\d\s,#*!]+)(\*?)", text)
+    spelt = "".join(rf"{name.replace('-', '[-: ]+')}(?![\w-])|" for name in _extra_names(view))
+    words = re.findall(rf"({spelt}{number}|[^\d\s,#*!:\[\]]+)(\*?)", text)
     if not words:
         raise IllegalAction(f"Name the dice, as in: keep {view.dice[-1]}, or: reroll #1")
-    places = {str(place): face for place, face in enumerate(view.dice, start=1)}
+    places = {str(place): face for place, face in enumerate(_row(view), start=1)}
     named: list[str] = []
     for word, every in words:
         if by_place and word.isdigit():
@@ -85,18 +102,41 @@ def _named(view: CityView, text: str) -> Dice:
                 raise IllegalAction(f"Name each die once, from #1 to #{len(view.dice)}.")
             named.append(places.pop(word))
         else:
-            face = _face(view, word)
-            named += [face] * (view.dice.count(face) or 1 if every else 1)
+            meant = _faces(view, re.sub("[-: ]+", "-", word))
+            shown = [face for face in less(_row(view), named) if face in meant]
+            named += (shown if every else shown[:1]) or meant[:1]
     if extra := less(tuple(named), view.dice):
         have = pluralize(view.dice.count(extra[0]), "die", "dice")
         raise IllegalAction(f"You have {have} showing {extra[0]}.")
     return tuple(named)
 
 
-def _face(view: CityView, word: str) -> str:
-    faces = [face for face in view.city.faces if face.startswith(word)]
+def _extra_names(view: CityView) -> list[str]:
+    """Return the names of the extra dice in the roll, longest first. They may hold digits."""
+    city = view.city
+    extra = [face for face in view.dice if face not in city.faces]
+    names = {name for f in extra for name in (f, city.die_of(f).id, short_name(city, f))}
+    return sorted((name for name in names if not name.isdigit()), key=len, reverse=True)
+
+
+def _faces(view: CityView, word: str) -> list[str]:
+    """Return the faces that a word stands for. An ordinary face brings those that count as it."""
+    city = view.city
+    extra = [face for face in city.dice_by_face if face not in city.faces]
+    if dice := [die for die in city.extra_dice if die.id == word]:
+        return sorted(dice[0].faces, key=lambda face: face not in view.dice)
+    starting = [face for face in extra if f"-{word}" in f"-{face}" and not word.isdigit()]
+    faces = (
+        [face for face in city.dice_by_face if face == word]
+        or [face for face in city.faces if face.startswith(word)]
+        or [face for face in starting if face in view.dice]
+        or starting
+    )
     if len(faces) == 1:
-        return faces[0]
+        return [*faces, *(face for face in extra if {*city.counts_as(face)} == {*faces})]
     if word.isdigit():
         raise IllegalAction(f"No face is {quote(word)}. For a die by its number, type #{word}.")
-    raise IllegalAction(capitalise(describe_unknown("face", word, faces or view.city.faces)))
+    if faces:
+        raise IllegalAction(f"{quote(word)} could be {' or '.join(faces)}.")
+    known = (*city.faces, *(short_name(city, face) for face in extra))
+    raise IllegalAction(capitalise(describe_unknown("face", word, dict.fromkeys(known))))

@@ -8,8 +8,8 @@ from rich.text import Text
 
 from kotx.assembly.setups import RACE
 from kotx.bots import Racer, strong
+from kotx.cli.options import best_bot
 from kotx.cli.play import dice
-from kotx.cli.play.command import best_bot
 from kotx.core.actions import Action
 from kotx.core.chance import less
 from kotx.kaiju.view import CityView

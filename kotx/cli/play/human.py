@@ -27,9 +27,9 @@ _HELP = {
 }
 _MONSTERS_HELP = {
     "keep FACES": "Throw the other dice again. Name a face once for each die, or add * for all "
-    "that show it. A first letter will do.",
+    "that show it. A first letter will do. An extra die goes by its face or its own name.",
     "reroll FACES": "Throw those dice again. Also: reroll #1 #4, reroll all.",
-    "?CARD, cards": "The text of one card, or of all in sight.",
+    "?CARD, cards": "The text of a card, a die or a face, or of all the cards in sight.",
 }
 
 
@@ -44,7 +44,7 @@ def pause(prompt: str) -> None:
 
 
 def draw_table(view: CityView | RaceView, in_full: bool = False) -> RenderableType:
-    """Draw the table of any game, followed by the state of outside plugins."""
+    """Draw the table of any game, followed by what other plugins show."""
     table = race.draw_board(view, in_full) if isinstance(view, RaceView) else draw_city(view)
     rows = [
         (capitalise(name), escape_controls(text)) for name, text in describe_plugins(view).items()

@@ -31,7 +31,7 @@ def parse_action(typed: str, view: CityView | RaceView, menu: Mapping[str, Optio
     if isinstance(view, CityView) and rolling:
         if "keep".startswith(verb) or "reroll".startswith(verb) or verb == "roll":
             return dice.parse_reroll(view, rest, keeping=verb[0] == "k")
-        if verb.startswith("#") or verb in view.city.faces:
+        if verb.startswith("#") or dice.is_named(view, verb):
             raise IllegalAction(
                 f"Say which: {quote(f'keep {typed}')} or {quote(f'reroll {typed}')}"
             )

@@ -1,4 +1,4 @@
-"""Showing the views of plugins from outside kotx, as plain text."""
+"""Showing, as plain text, the views of plugins that the table does not draw."""
 
 import dataclasses
 from collections.abc import Mapping, Set
@@ -9,19 +9,23 @@ import attrs
 from kotx.cards import Cards
 from kotx.core.view import View
 from kotx.evolutions import Beauty, Evolutions
-from kotx.kaiju import IN_PLAY
+from kotx.kaiju import IN_PLAY, TableDeckView
 from kotx.towers import Towers
 
 _DRAWN_ELSEWHERE = (Towers.name, Beauty.name, Cards.name, Evolutions.name, IN_PLAY)
 
 
 def describe_plugins(view: View) -> dict[str, str]:
-    """Return the text for each outside plugin that has a view, by the plugin's name."""
+    """Return the text for each plugin whose view is not drawn elsewhere, by the plugin's name."""
     return {
         name: _describe(state)
         for name, state in view.plugins.items()
-        if state is not None and name not in _DRAWN_ELSEWHERE
+        if state is not None and name not in _DRAWN_ELSEWHERE and not _is_drawn(state)
     }
+
+
+def _is_drawn(state: object) -> bool:
+    return type(state) is TableDeckView or getattr(state, "shown_as_status", False)
 
 
 def _describe(value: Any, nested: bool = False) -> str:

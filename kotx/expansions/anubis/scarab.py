@@ -13,6 +13,7 @@ from kotx.kaiju import (
     Game,
     Keys,
     Monster,
+    NameOf,
     OnElimination,
     Plugin,
     Position,
@@ -29,6 +30,8 @@ NAME = "scarab"
 @attrs.frozen
 class ScarabView:
     """The state of the `scarab` plugin, which every seat sees."""
+
+    shown_as_status: ClassVar[bool] = True
 
     holder: int | None = None
     """The seat that holds the Scarab, if any."""
@@ -62,6 +65,9 @@ class TakeScarab(Effect):
             game.push(
                 game.rules.plugin(Scarab).store(ScarabView(self.seat)), ScarabTaken(self.seat)
             )
+
+    def in_words(self, seat: int, name_of: NameOf) -> str:
+        return "take the Scarab" if self.seat == seat else f"give {name_of(self.seat)} the Scarab"
 
 
 class Scarab(Plugin[ScarabView]):

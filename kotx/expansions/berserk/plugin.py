@@ -56,6 +56,8 @@ _RESOLVING = "berserk-die-resolves"
 class BerserkView:
     """The state of the `berserk` plugin, which every seat sees."""
 
+    shown_as_status: ClassVar[bool] = True
+
     seats: tuple[int, ...] = ()
     """The monsters that are berserk."""
 

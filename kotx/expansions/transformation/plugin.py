@@ -12,6 +12,7 @@ from kotx.kaiju import (
     Game,
     Keys,
     Monster,
+    NameOf,
     OnElimination,
     Position,
     Segment,
@@ -28,6 +29,8 @@ Form = Literal["biped", "beast"]
 @attrs.frozen
 class FormsView:
     """The state of the `transformation` plugin, which every seat sees."""
+
+    shown_as_status: ClassVar[bool] = True
 
     beasts: tuple[int, ...] = ()
     """The monsters that are Beasts. The others are Bipeds."""
@@ -61,6 +64,9 @@ class Transform(Effect):
         beasts = {*plugin.state(game.table).beasts} ^ {self.seat}
         plugin.update(game, FormsView(tuple(sorted(beasts))))
         game.events.append(Transformed(self.seat, form_of(game.table, self.seat)))
+
+    def in_words(self, seat: int, name_of: NameOf) -> str:
+        return "change form"
 
 
 class Forms(TableCards[FormsView]):

@@ -4,7 +4,7 @@ from kotx.core.chance import Dice, without
 from kotx.core.errors import PluginError
 from kotx.core.game import Game
 from kotx.core.steps import step
-from kotx.kaiju.base.effects import Effect
+from kotx.kaiju.base.effects import Effect, NameOf
 from kotx.kaiju.base.events import DiceChanged, Rolled, UnresolvedAdded
 from kotx.kaiju.base.rolling import throw_again
 from kotx.kaiju.base.table import MAX_FACES, Monster, Table
@@ -31,6 +31,11 @@ class ChangeDice(Effect):
     def dice_used(self) -> Dice:
         return self.old
 
+    def in_words(self, seat: int, name_of: NameOf) -> str:
+        if self.old and self.new:
+            return f"turn {' '.join(self.old)} into {' '.join(self.new)}"
+        return f"add {_drawn(self.new)}" if self.new else f"drop {_drawn(self.old)}"
+
 
 @step("reroll-dice")
 class Reroll(Effect):
@@ -55,6 +60,9 @@ class Reroll(Effect):
 
     def dice_used(self) -> Dice:
         return self.faces
+
+    def in_words(self, seat: int, name_of: NameOf) -> str:
+        return f"reroll {_drawn(self.faces)}"
 
 
 @step("add-unresolved")
@@ -85,6 +93,11 @@ class SpendDice(Effect):
 
     def dice_used(self) -> Dice:
         return self.faces
+
+
+def _drawn(faces: Dice) -> str:
+    """Return faces in brackets, so that `drop [2]` is not read as dropping two dice."""
+    return " ".join([f"[{face}]" for face in faces])
 
 
 def _check_changeable(game: Game[Table], faces: Dice) -> None:

@@ -1,5 +1,6 @@
 """What a plugin may do to the table in any engine. Each effect is plain data."""
 
+from collections.abc import Callable
 from typing import Any, ClassVar, Literal
 
 from kotx.core.chance import Dice
@@ -7,6 +8,7 @@ from kotx.core.effects import Call
 from kotx.core.errors import PluginError
 from kotx.core.game import Game
 from kotx.core.steps import Step, step
+from kotx.core.words import pluralize
 from kotx.kaiju.base.damage import hurt
 from kotx.kaiju.base.events import FacesAdded, Revived, Rolled, TurnLost
 from kotx.kaiju.base.gains import gain
@@ -27,6 +29,8 @@ KEPT_OUT = "kept-out"
 """The same, but against cards too."""
 InHost = Literal["passed on", "applied", "refused"]
 """What an embedded pack does with an effect."""
+NameOf = Callable[[int | str], str]
+"""Gives the name of a seat's monster, or of the card with an id."""
 
 
 def is_kept_out(table: Table, seat: int) -> bool:
@@ -47,6 +51,10 @@ class VisibleStep(Step):
     def dice_used(self) -> Dice:
         """Return the faces that the step rerolls, changes or spends."""
         return ()
+
+    def in_words(self, seat: int, name_of: NameOf) -> str:
+        """Return what a seat that chooses the step does, such as `gain 1 star`, for its label."""
+        return ""
 
 
 class Effect(VisibleStep):
@@ -93,6 +101,9 @@ class Heal(HostEffect):
     def apply(self, game: Game[Table], monster: Monster) -> None:
         gain(game, monster, "health", self.amount, self.why, "effect", self.source)
 
+    def in_words(self, seat: int, name_of: NameOf) -> str:
+        return _gain_in_words(self, f"{abs(self.amount)} health", seat, name_of)
+
 
 @step("gain-energy")
 class GainEnergy(HostEffect):
@@ -106,6 +117,9 @@ class GainEnergy(HostEffect):
     def apply(self, game: Game[Table], monster: Monster) -> None:
         gain(game, monster, "energy", self.amount, self.why, "effect", self.source)
 
+    def in_words(self, seat: int, name_of: NameOf) -> str:
+        return _gain_in_words(self, f"{abs(self.amount)} energy", seat, name_of)
+
 
 @step("gain-stars")
 class GainStars(HostEffect):
@@ -118,6 +132,15 @@ class GainStars(HostEffect):
 
     def apply(self, game: Game[Table], monster: Monster) -> None:
         gain(game, monster, "stars", self.amount, self.why, "effect", self.source)
+
+    def in_words(self, seat: int, name_of: NameOf) -> str:
+        return _gain_in_words(self, pluralize(abs(self.amount), "star"), seat, name_of)
+
+
+def _gain_in_words(effect: Any, what: str, seat: int, name_of: NameOf) -> str:
+    if effect.seat == seat:
+        return f"{'lose' if effect.amount < 0 else 'gain'} {what}"
+    return f"give {name_of(effect.seat)} {what}" if effect.amount > 0 else ""
 
 
 @step("damage")

@@ -7,7 +7,7 @@ from kotx.core.game import Game
 from kotx.core.steps import Step, step
 from kotx.core.table import replace
 from kotx.kaiju.base.damage import unfinished_losses
-from kotx.kaiju.base.effects import Effect, InHost
+from kotx.kaiju.base.effects import Effect, InHost, NameOf
 from kotx.kaiju.base.table import Monster, Table
 from kotx.kaiju.runtime.events import CardDiscarded, CardPassed, TokensChanged
 from kotx.kaiju.runtime.held import (
@@ -75,6 +75,10 @@ class DiscardCard(CardEffect):
     def apply_to(self, game: Game[Table], runtime: "CardsInPlay", held: Held) -> None:
         _report_discard(game, held)
         runtime.discard(game, [held])
+
+    def in_words(self, seat: int, name_of: NameOf) -> str:
+        name = name_of(self.card.rpartition(":")[2].partition("#")[0])
+        return "" if name == self.why else f"discard {name}"  # a card that spends itself says so
 
 
 def _report_discard(game: Game[Table], held: Held) -> None:
