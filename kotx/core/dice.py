@@ -30,9 +30,13 @@ class Die:
     changeable: bool = True
     """False if no card may change, reroll or remove the die. The roller may still reroll it."""
     worth: dict[str, float] = attrs.field(factory=dict, converter=_read_only)
-    """What a face is worth to a bot, in stars, apart from what it counts as."""
+    """What a face is worth to a bot, in stars, unless a card has an ability or forecast for it."""
     text: str = ""
     """For a player: who throws the die, and what its faces do apart from what they count as."""
+    harm: dict[str, int] = attrs.field(factory=dict, converter=_read_only)
+    """For bots: the health that a face costs the roller."""
+    turns_up: dict[str, str] = attrs.field(factory=dict, converter=_read_only)
+    """For bots: the name of the `TableDeck` whose card a face replaces."""
 
     @property
     def faces(self) -> tuple[str, ...]:
@@ -48,7 +52,7 @@ class Die:
                 isinstance(face, str) and face == slug(face) and face.startswith(f"{self.id}-")
             ):
                 yield f"its faces are ids that begin with '{self.id}-', not {quote(face)}"
-        for face in (*self.counts_as, *self.worth):
+        for face in (*self.counts_as, *self.worth, *self.harm, *self.turns_up):
             if face not in self.sides:
                 yield describe_unknown("face", face, self.faces)
         for face, counted in self.counts_as.items():

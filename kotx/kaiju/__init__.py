@@ -75,7 +75,7 @@ from kotx.kaiju.base.hooks import (
 from kotx.kaiju.base.moves import STAY_OR_YIELD
 from kotx.kaiju.base.rolling import ways_to_reroll
 from kotx.kaiju.base.stages import Stage
-from kotx.kaiju.base.table import ROLLS, City, Gain, GainKind, Loss, Monster, Table
+from kotx.kaiju.base.table import ROLLS, STARS_TO_WIN, City, Gain, GainKind, Loss, Monster, Table
 from kotx.kaiju.base.turn_effects import (
     ChangeLoss,
     EndTurnNow,
@@ -100,6 +100,7 @@ from kotx.kaiju.runtime.effects import (
     PassCard,
 )
 from kotx.kaiju.runtime.events import CardDiscarded, CardUsed, TokensChanged
+from kotx.kaiju.runtime.forecast import Barred, Forecast
 from kotx.kaiju.runtime.held import (
     IN_PLAY,
     Held,
@@ -116,12 +117,14 @@ from kotx.kaiju.runtime.occasions import WINDOWS, Occasion
 from kotx.kaiju.runtime.plugin import CardSource, InPlayView
 from kotx.kaiju.runtime.rule import CardRule
 from kotx.kaiju.runtime.table_cards import TableCards, TableDeck, TableDeckView
+from kotx.kaiju.view import CityView
 
 __all__ = [
     "IN_CATALOGUE",
     "IN_PLAY",
     "MARKET_HOOKS",
     "ROLLS",
+    "STARS_TO_WIN",
     "STAY_OR_YIELD",
     "WINDOWS",
     "Ability",
@@ -137,6 +140,7 @@ __all__ = [
     "AtZero",
     "Attacked",
     "BadInput",
+    "Barred",
     "Basis",
     "BeforeBuy",
     "BeforeEnter",
@@ -158,6 +162,7 @@ __all__ = [
     "ChangeLoss",
     "Choose",
     "City",
+    "CityView",
     "CopyCard",
     "Count",
     "Damage",
@@ -178,6 +183,7 @@ __all__ = [
     "ExtraRoll",
     "ExtraTurn",
     "Face",
+    "Forecast",
     "Gain",
     "GainEnergy",
     "GainKind",

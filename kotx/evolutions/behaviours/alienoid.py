@@ -7,11 +7,13 @@ from kotx.kaiju import (
     Buy,
     CardRule,
     ChangeLoss,
+    CityView,
     Damage,
     Dice,
     DiscardCard,
     Draw,
     Effects,
+    Forecast,
     GainEnergy,
     Held,
     NewCards,
@@ -127,6 +129,15 @@ class ExoticArms(CardRule):
     def _won(self, table: Table) -> bool:
         smashes = table.rolled_dice(singles=True).count(self.city.attack)
         return self.noted(table) and smashes >= self.number("smashes")
+
+    def foresee(self, view: CityView, when: str) -> Forecast | None:
+        if not when.startswith("use "):
+            return None
+        least, damage, penalty = (self.number(key) for key in ("smashes", "damage", "penalty"))
+        kills = any(least < view.monsters[s].health <= least + damage for s in view.targets)
+        left = view.me.health - penalty
+        loss = 10 if left <= 0 else penalty * (2.5 if left <= 5 else 0.7)
+        return Forecast(0.2 + (damage + 5 * kills - loss) / 2)  # three smashes are an even bet
 
 
 class SuperiorAlienTechnology(MarketRule):

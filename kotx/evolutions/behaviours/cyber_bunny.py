@@ -3,11 +3,15 @@
 from typing import ClassVar
 
 from kotx.kaiju import (
+    IN_PLAY,
     AddFaces,
     BeforeResolve,
     CardRule,
     Choose,
+    CityView,
+    Damage,
     Effects,
+    Forecast,
     GainEnergy,
     GainKind,
     GiveCard,
@@ -42,6 +46,14 @@ class StrokeOfGenius(CardRule):
     def turn_ending(self, table: Table, moment: TurnEnding) -> Offers:
         return [Offer(self.seat, "pass")] if table.gained(self.seat, self.counts) else ()
 
+    def foresee(self, view: CityView, when: str) -> Forecast | None:
+        return Forecast(-1.2, (GainEnergy(self.seat, self.seen_gains(view)),))  # it can wait for 3
+
+    def seen_gains(self, view: CityView) -> int:
+        """Return what its holder has gained in this turn, of the kind that the card counts."""
+        gains = view.plugins[IN_PLAY].gains
+        return sum([n for seat, kind, n in gains if (seat, kind) == (self.seat, self.counts)])
+
 
 class HeartOfTheRabbit(CardRule):
     """BUN-2: `use heart-of-the-rabbit FACE` throws another monster's die again."""
@@ -64,6 +76,11 @@ class HeartOfTheRabbit(CardRule):
     def on_move(self, table: Table, event: OnMove) -> Effects:
         if event.reason == "enter":
             yield GiveCard(self.seat, self.key)
+
+    def foresee(self, view: CityView, when: str) -> Forecast | None:
+        faces = [face for face in dict.fromkeys(view.dice) if self.city.die_of(face).changeable]
+        rerolls = tuple([Reroll(self.seat, (face,)) for face in faces])
+        return Forecast(-0.6, options=rerolls) if when == "played" else None
 
 
 class EnergySword(CardRule):
@@ -88,6 +105,11 @@ class EnergySword(CardRule):
         if self.noted(table) and (dice := table.rolled_dice().count(self.city.attack)):
             yield AddFaces(self.seat, (self.city.attack,) * self.number("smashes"), self.why)
             yield GainEnergy(self.seat, dice * self.number("energy"), self.why)
+
+    def foresee(self, view: CityView, when: str) -> Forecast | None:
+        dice = view.me.dice / 3  # that show a smash in the end
+        worth = dice * self.number("energy") / 2 + self.number("smashes") * bool(view.targets)
+        return Forecast(worth) if when.startswith("use ") else None
 
 
 class ElectricCarrot(CardRule):
@@ -116,3 +138,10 @@ class ElectricCarrot(CardRule):
     def final_loss(self, table: Table, loss: Loss, amount: int) -> int:
         refused = loss.attack and self.noted(table, loss.seat)
         return amount + self.number("damage") if refused else amount
+
+    def foresee(self, view: CityView, when: str) -> Forecast | None:
+        if not when.startswith("use "):
+            return None
+        wound = self.city.counted(view.dice).count(self.city.attack)
+        more = self.number("damage") if when.endswith(" health") else 0
+        return Forecast(effects=(Damage(view.my_seat, min(wound, view.me.health - 1) + more),))

@@ -7,9 +7,11 @@ from kotx.kaiju import (
     CardRule,
     ChangeLoss,
     Choose,
+    CityView,
     DiscardCard,
     Effects,
     Enter,
+    Forecast,
     GainEnergy,
     GainStars,
     Leave,
@@ -69,6 +71,10 @@ class MegaPurr(CardRule):
                     gain(other, -1, self.why),
                     gain(self.seat, 1, self.why, other),
                 )
+
+    def foresee(self, view: CityView, when: str) -> Forecast | None:
+        has = any(m.stars or m.energy for m in view.monsters if m.alive and m.seat != self.seat)
+        return Forecast() if when == "played" and not has else None
 
 
 class CatNip(CardRule):

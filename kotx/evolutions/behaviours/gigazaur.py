@@ -1,6 +1,17 @@
 """Gigazaur's evolutions."""
 
-from kotx.kaiju import CardRule, ChangeDice, Choose, Effects, Offers, Table, call, resumable
+from kotx.kaiju import (
+    CardRule,
+    ChangeDice,
+    Choose,
+    CityView,
+    Effects,
+    Forecast,
+    Offers,
+    Table,
+    call,
+    resumable,
+)
 
 
 class SaurianAdaptability(CardRule):
@@ -23,3 +34,9 @@ class SaurianAdaptability(CardRule):
             for new in (face for face in self.city.faces if face != old):
                 change = ChangeDice(self.seat, (old,) * count, (new,) * count, self.why)
                 yield self.offer(change, words=f"{old} {new}")
+
+    def foresee(self, view: CityView, when: str) -> Forecast | None:
+        faces, dice = self.city.faces, view.dice
+        alike = [(old,) * dice.count(old) for old in dict.fromkeys(dice) if old in faces]
+        turns = [ChangeDice(self.seat, old, (new,) * len(old)) for old in alike for new in faces]
+        return Forecast(options=tuple(turns)) if when == "played" else None

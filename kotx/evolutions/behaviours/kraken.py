@@ -7,8 +7,10 @@ from kotx.kaiju import (
     AddUnresolved,
     CardRule,
     Choose,
+    CityView,
     Effects,
     EndTurnNow,
+    Forecast,
     GainEnergy,
     GainKind,
     GainStars,
@@ -42,6 +44,9 @@ class CultWorshippers(StrokeOfGenius):
     def played(self, table: Table) -> Effects:
         yield GainStars(self.seat, table.gained(self.seat, self.counts), self.why)
 
+    def foresee(self, view: CityView, when: str) -> Forecast | None:
+        return Forecast(-1.5, (GainStars(self.seat, self.seen_gains(view)),))  # it can wait for 2
+
 
 class HighTide(CardRule):
     """KRA-4: each heart die resolves twice, but is still one heart in the roll."""
@@ -51,6 +56,11 @@ class HighTide(CardRule):
     def played(self, table: Table) -> Effects:
         hearts = table.rolled_dice().count(self.city.heal)
         yield AddUnresolved(self.seat, (self.city.heal,) * hearts, self.why)
+
+    def foresee(self, view: CityView, when: str) -> Forecast | None:
+        me, hearts = view.me, self.city.counted(view.dice).count(self.city.heal)
+        more = 0 if me.inside else min(hearts, me.max_health - me.health - hearts)
+        return Forecast(effects=(Heal(self.seat, max(0, more)),))
 
 
 class EaterOfSouls(CardRule):

@@ -4,9 +4,11 @@ from kotx.kaiju import (
     AfterLosses,
     CardRule,
     Choose,
+    CityView,
     Damage,
     Dice,
     Effects,
+    Forecast,
     GainEnergy,
     Loss,
     Offer,
@@ -35,6 +37,10 @@ class MechaBlast(CardRule):
     def final_loss(self, table: Table, loss: Loss, amount: int) -> int:
         return amount + self.number("damage") if loss.attack else amount
 
+    def foresee(self, view: CityView, when: str) -> Forecast | None:
+        wounded = view.targets if self.city.attack in self.city.counted(view.dice) else ()
+        return Forecast(effects=tuple([Damage(seat, self.number("damage")) for seat in wounded]))
+
 
 class DestructiveAnalysis(CardRule):
     """CARD-2: pays for smash dice, and not for smashes that cards add."""
@@ -45,6 +51,10 @@ class DestructiveAnalysis(CardRule):
     def played(self, table: Table) -> Effects:
         smashes = table.rolled_dice().count(self.city.attack)
         yield GainEnergy(self.seat, smashes * self.number("energy"), self.why)
+
+    def foresee(self, view: CityView, when: str) -> Forecast | None:
+        smashes = self.city.counted(view.dice).count(self.city.attack)
+        return Forecast(effects=(GainEnergy(self.seat, smashes * self.number("energy")),))
 
 
 class BreathOfDoom(CardRule):

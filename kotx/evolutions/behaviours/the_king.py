@@ -1,12 +1,19 @@
 """The King's evolutions."""
 
+from math import ceil
+
 from kotx.kaiju import (
+    STARS_TO_WIN,
     STAY_OR_YIELD,
     AfterTurn,
     CardRule,
     Choose,
+    CityView,
     Effects,
+    Enter,
+    Forecast,
     GainStars,
+    Leave,
     MoveIn,
     Offer,
     Offers,
@@ -79,6 +86,12 @@ class ChestThumping(CardRule):
     def yield_choices(self, table: Table, seat: int, choices: Choices) -> Choices:
         return ("leave",) if choices and self.noted(table, seat) else choices
 
+    def foresee(self, view: CityView, when: str) -> Forecast | None:
+        for rival in view.monsters:
+            if when == f"use {self.card.id} {rival.id}":
+                return Forecast(0.2, (Leave(rival.seat), Enter(self.seat)))
+        return None
+
 
 class TwasBeautyKilledTheBeast(CardRule):
     """Pays after every turn, and costs every star when its holder leaves the centre."""
@@ -96,3 +109,13 @@ class TwasBeautyKilledTheBeast(CardRule):
         if event.origin in self.city.inside and event.place not in self.city.inside:
             yield self.discard()
             yield GainStars(self.seat, -self.monster(table).stars, self.why)
+
+    def foresee(self, view: CityView, when: str) -> Forecast | None:
+        me, living = view.monsters[self.seat], sum([m.alive for m in view.monsters])
+        income = self.number("stars") * living
+        if when in ("always", "leave"):
+            stars = income if when == "always" else -me.stars
+            return Forecast(effects=(GainStars(self.seat, stars),))
+        pace = max(1, income + (self.city.income.stars if self.city.income else 0))
+        holds_out = me.health > 3 * (living - 1) * ceil((STARS_TO_WIN - me.stars) / pace)
+        return Forecast(income if holds_out else -me.stars - 1) if when == "played" else None

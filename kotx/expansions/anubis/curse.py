@@ -2,12 +2,15 @@
 
 from kotx.cards import MarketRule
 from kotx.expansions.anubis.fate import OnFate
-from kotx.expansions.anubis.scarab import TakeScarab, scarab_holder
+from kotx.expansions.anubis.scarab import Scarab, TakeScarab, scarab_holder
 from kotx.kaiju import (
+    IN_PLAY,
     Choose,
+    CityView,
     DiscardCard,
     Effects,
     Enter,
+    Forecast,
     KeepOut,
     Leave,
     Offers,
@@ -64,3 +67,20 @@ class Curse(MarketRule):
         for held in self.keep_cards(table):
             if held.holder == self.seat and self.catalogue[held.key].kind == "keep":
                 yield self.offer(DiscardCard(self.seat, held.ref, self.why), words=held.id)
+
+    # For bots.
+
+    def seen_holder(self, view: CityView) -> int | None:
+        """Return the seat that holds the Scarab, if any."""
+        holder: int | None = view.plugins[Scarab.name].holder
+        return holder
+
+    def foresee_taking_tokyo(self, view: CityView) -> Forecast:
+        """Return the forecast of `take_tokyo`."""
+        leaving = [Leave(m.seat) for m in view.monsters if m.inside and m.seat != self.seat]
+        return Forecast(effects=(*leaving, Enter(self.seat)))
+
+    def foresee_discarding(self, view: CityView) -> Forecast:
+        """Return the forecast of `discard_a_keep_card`."""
+        own = [held for held in view.plugins[IN_PLAY].held if held.holder == self.seat]
+        return Forecast(-2 * any(self.catalogue[held.key].kind == "keep" for held in own))

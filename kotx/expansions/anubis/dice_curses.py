@@ -1,18 +1,22 @@
 """The curses that change how the dice are rolled, or what they do."""
 
 from itertools import combinations
+from typing import Any
 
 from kotx.expansions.anubis.curse import Curse
 from kotx.expansions.anubis.fate import ANKH, DIE_OF_FATE
 from kotx.kaiju import (
     ROLLS,
+    Ability,
     AfterResolve,
     BeforeResolve,
     ChangeDice,
     Choose,
+    CityView,
     Damage,
     Dice,
     Effects,
+    Forecast,
     Offer,
     Offers,
     Reroll,
@@ -55,6 +59,9 @@ class BuriedInSand(Curse):
     def counted_faces(self, table: Table, seat: int, faces: Dice) -> Dice:
         return tuple([f for f in faces if f != self.city.attack]) if self.noted(table) else faces
 
+    def foresee(self, view: CityView, when: str) -> Forecast | None:
+        return {"ankh": Forecast(0.3), "snake": Forecast(blank=(self.city.attack,))}.get(when)
+
 
 class RagingFlood(Curse):
     """`use raging-flood FACE` adds a die on the Ankh, and drops one on the Snake."""
@@ -79,6 +86,9 @@ class RagingFlood(Curse):
         for face in dict.fromkeys(table.changeable()):
             yield self.offer(ChangeDice(self.seat, (face,), (), self.why), words=face)
 
+    def foresee(self, view: CityView, when: str) -> Forecast | None:
+        return {"ankh": Forecast(1.3), "snake": Forecast(-0.3)}.get(when)
+
 
 class BodySpiritAndKa(Curse):
     """ANU-21: blanks the numbers, or on the Snake all other faces. On the Ankh it blanks none."""
@@ -101,6 +111,11 @@ class BodySpiritAndKa(Curse):
     @hook(on=("before_resolve",), order=Stage.BLANK_ADDED_FACES)
     def blank_added_faces(self, table: Table, event: BeforeResolve) -> Effects:
         return self.before_resolve(table, event)
+
+    def foresee(self, view: CityView, when: str) -> Forecast | None:
+        others = tuple([face for face in self.city.faces if face not in _NUMBERS])
+        blank: dict[str, Dice] = {"always": _NUMBERS, "ankh": (), "snake": others}
+        return Forecast(blank=blank[when]) if when in blank else None
 
 
 class FalseBlessing(Curse):
@@ -146,6 +161,14 @@ class FalseBlessing(Curse):
                     action = f"use {self.card.id} {' '.join(faces)}"
                     yield Offer(rival, action, Reroll(rival, faces, self.why))
 
+    def foresee(self, view: CityView, when: str) -> Forecast | None:
+        if when == "always":
+            damage = self.number("damage")
+            shown: list[Any] = [{face: 1} for face in self.city.faces]
+            costs = [Ability(when="roll", rolled=face, damage=damage) for face in shown]
+            return Forecast(effects=(*costs,))
+        return {"ankh": Forecast(1.2), "snake": Forecast(-2.0)}.get(when)
+
 
 class ScribesPerseverance(Curse):
     """ANU-15: the roller cannot reroll 1s, though a rival's card can. The Snake drops one."""
@@ -158,3 +181,6 @@ class ScribesPerseverance(Curse):
 
     def snake(self, table: Table) -> Effects:
         return [ChangeDice(self.seat, ("1",), (), self.why)] if "1" in table.dice else ()
+
+    def foresee(self, view: CityView, when: str) -> Forecast | None:
+        return Forecast(-0.2) if when == "snake" else None

@@ -26,6 +26,7 @@ DIE_OF_FATE = Die(
     worth={SNAKE: -0.8, ANKH: 0.8},
     text="Every monster rolls it, and it resolves first. Eye: the next curse takes the place of "
     "this one. River: nothing happens. Snake and Ankh: do as the curse says.",
+    turns_up={EYE: "curses"},
 )
 """The die that every monster adds to its roll."""
 NO_FATE = "no-die-of-fate"

@@ -11,8 +11,11 @@ from kotx.expansions.anubis.scarab import TakeScarab
 from kotx.kaiju import (
     BeforeResolve,
     Choose,
+    CityView,
+    Damage,
     Dice,
     Effects,
+    Forecast,
     Gain,
     GainEnergy,
     GainKind,
@@ -39,6 +42,18 @@ class ScarabCurse(Curse):
     def ankh(self, table: Table) -> Effects:
         return self.take_scarab()
 
+    def foresee(self, view: CityView, when: str) -> Forecast | None:
+        is_holder, without_it = self.seen_holder(view) == self.seat, self.without_scarab()
+        if when == "always":
+            return Forecast() if is_holder else without_it
+        if when == "ankh":  # it lifts the curse at once, and passes it to a rival
+            return Forecast(0 if is_holder else -1.5 * without_it.worth, barred=(), blank=())
+        return None
+
+    def without_scarab(self) -> Forecast:
+        """Return what the curse does to the others in each turn, for bots. Override this."""
+        return Forecast(-1.0)
+
 
 class IsissDisgrace(ScarabCurse):
     """Only the holder can heal."""
@@ -50,6 +65,9 @@ class IsissDisgrace(ScarabCurse):
     def gain(self, table: Table, seat: int, gain: Gain) -> Gain:
         is_barred = gain.kind == self.barred and not self.has_scarab(table)
         return replace(gain, amount=0) if is_barred else gain
+
+    def without_scarab(self) -> Forecast:
+        return Forecast(-0.6, barred=(self.barred,))
 
 
 class ThotsBlindness(IsissDisgrace):
@@ -76,6 +94,9 @@ class HotepsPeace(ScarabCurse):
         peaceful = tuple([face for face in faces if face != self.city.attack])
         return faces if self.has_scarab(table) else peaceful
 
+    def without_scarab(self) -> Forecast:
+        return Forecast(-1.5, blank=(self.city.attack,))
+
 
 class ForbiddenLibrary(ScarabCurse):
     """Only the holder can buy. The Snake costs a Keep card."""
@@ -88,6 +109,12 @@ class ForbiddenLibrary(ScarabCurse):
 
     def snake(self, table: Table) -> Effects:
         return self.discard_a_keep_card()
+
+    def without_scarab(self) -> Forecast:
+        return Forecast(-0.4, barred=("purchases",))
+
+    def foresee(self, view: CityView, when: str) -> Forecast | None:
+        return self.foresee_discarding(view) if when == "snake" else super().foresee(view, when)
 
 
 class ConfusedSenses(ScarabCurse):
@@ -122,6 +149,11 @@ class ConfusedSenses(ScarabCurse):
         is_full = self.monster(table).health >= table.max_health(seat)
         is_wasted = is_full and (gain.kind, gain.cause) == ("health", "dice")
         return gain if is_wasted else replace(gain, seat=holder)
+
+    def foresee(self, view: CityView, when: str) -> Forecast | None:
+        if when == "snake" and self.seen_holder(view) not in (None, self.seat):
+            return Forecast(-0.3, barred=("health", "energy"))
+        return Forecast() if when == "snake" else super().foresee(view, when)
 
 
 class GiftCurse(Curse):
@@ -172,6 +204,17 @@ class PharaonicSkin(GiftCurse):
         holder = self.other_holder(table)
         return () if holder is None else self.gifts(table, self.seat, holder, self.number("gifts"))
 
+    def foresee(self, view: CityView, when: str) -> Forecast | None:
+        holder = self.seen_holder(view)
+        if when == "always":
+            return Forecast(2.0, barred=("losses",)) if holder == self.seat else None
+        if when == "ankh":
+            return Forecast(0 if holder == self.seat else 3.0)
+        if when != "snake" or holder is None or holder == self.seat:
+            return Forecast() if when == "snake" else None
+        me, gifts = view.monsters[self.seat], self.number("gifts")
+        return Forecast(-0.8 * gifts, (Damage(self.seat, max(0, gifts - me.energy - me.stars)),))
+
 
 class KheprisRebellion(GiftCurse):
     """The holder pays with `use khepris-rebellion KIND`. On the Ankh, `use ... SEAT` picks who."""
@@ -200,3 +243,17 @@ class KheprisRebellion(GiftCurse):
 
     def snake(self, table: Table) -> Effects:
         return self.take_scarab()
+
+    def foresee(self, view: CityView, when: str) -> Forecast | None:
+        holder, rivals = self.seen_holder(view), sum([m.alive for m in view.monsters]) - 1
+        burden = 0.7 * self.number("gifts") * rivals  # in a round
+        if when == "always":
+            return Forecast(-burden if holder == self.seat else 0)
+        if when == "ankh":
+            return Forecast(1.5 * burden if holder in (None, self.seat) else 0)
+        if when == "snake":
+            return Forecast(0 if holder == self.seat else -1.5 * burden)
+        for m in view.monsters:
+            if when == f"use {self.card.id} {m.id}":  # the leader should pay
+                return Forecast(-burden if m.seat == self.seat else (m.stars + m.health) / 20)
+        return None

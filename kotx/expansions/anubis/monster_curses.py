@@ -2,17 +2,19 @@
 
 from typing import ClassVar
 
-from kotx.cards import TakeTopCard
+from kotx.cards import Cards, TakeTopCard
 from kotx.evolutions import DiscardEvolution, DrawEvolution, piles_of
 from kotx.expansions.anubis.curse import Curse
 from kotx.expansions.anubis.fate import NO_FATE
 from kotx.kaiju import (
     CardRule,
     Choose,
+    CityView,
     Damage,
     DiscardCard,
     Effects,
     ExtraTurn,
+    Forecast,
     GainEnergy,
     GainStars,
     Offers,
@@ -38,6 +40,11 @@ class PharaonicEgo(Curse):
     def snake(self, table: Table) -> Effects:
         return self.take_tokyo(table)
 
+    def foresee(self, view: CityView, when: str) -> Forecast | None:
+        if when == "ankh":
+            return Forecast(effects=(*self.leave_tokyo(),))
+        return self.foresee_taking_tokyo(view) if when == "snake" else None
+
 
 class ResurrectionOfOsiris(Curse):
     """Hearts work in Tokyo and not outside. The Ankh takes Tokyo, and the Snake leaves it."""
@@ -54,6 +61,16 @@ class ResurrectionOfOsiris(Curse):
     def snake(self, table: Table) -> Effects:
         return self.leave_tokyo()
 
+    def foresee(self, view: CityView, when: str) -> Forecast | None:
+        if when == "always":
+            inside = view.monsters[self.seat].inside
+            return Forecast(0.5 if inside else -0.5, hearts_heal=inside)
+        if when == "snake":
+            return Forecast(effects=(*self.leave_tokyo(),), hearts_heal=False)
+        if when == "ankh":
+            return self.foresee_taking_tokyo(view)._replace(hearts_heal=True)
+        return None
+
 
 class BuildersUprising(Curse):
     """ANU-19: outside Tokyo, the Ankh earns a turn without the die of Fate."""
@@ -62,6 +79,10 @@ class BuildersUprising(Curse):
 
     def ankh(self, table: Table) -> Effects:
         return () if table.inside(self.seat) else [ExtraTurn(self.seat, self.why, note=NO_FATE)]
+
+    def foresee(self, view: CityView, when: str) -> Forecast | None:
+        again = () if view.monsters[self.seat].inside else (ExtraTurn(self.seat),)
+        return Forecast(effects=again) if when == "ankh" else None
 
 
 class InadequateOffering(Curse):
@@ -74,6 +95,11 @@ class InadequateOffering(Curse):
 
     def snake(self, table: Table) -> Effects:
         return self.discard_a_keep_card()
+
+    def foresee(self, view: CityView, when: str) -> Forecast | None:
+        if when == "ankh":
+            return Forecast(2.0 if Cards.name in view.plugins else 0)
+        return self.foresee_discarding(view) if when == "snake" else None
 
 
 class BowBeforeRa(CardRule):
@@ -105,6 +131,14 @@ class OrdealOfTheMighty(Curse):
     def loss_for(self, seat: int) -> Step:
         """Return what one of those with the most suffers."""
         return Damage(seat, self.number("loss"), None, self.why)
+
+    def foresee(self, view: CityView, when: str) -> Forecast | None:
+        has = {m.seat: getattr(m, self.counter) for m in view.monsters if m.alive}
+        most = [seat for seat in has if has[seat] == max(has.values())]
+        if when == "always":
+            most = [self.seat] * (self.seat in most)
+        losses = tuple([self.loss_for(seat) for seat in most])
+        return Forecast(effects=losses) if when in ("always", "snake") else None
 
 
 class OrdealOfTheWealthy(OrdealOfTheMighty):
@@ -166,3 +200,9 @@ class GazeOfTheSphinx(Curse):
         if self.monster(table).energy >= energy or not discards:
             yield self.offer(GainEnergy(seat, -energy, self.why), words="energy")
         yield from discards
+
+    def foresee(self, view: CityView, when: str) -> Forecast | None:
+        if when == "always":
+            return Forecast(barred=("cards",))
+        energy = {"ankh": self.number("energy"), "snake": -self.number("energy")}.get(when)
+        return Forecast(effects=(GainEnergy(self.seat, energy),)) if energy else None

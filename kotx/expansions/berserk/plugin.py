@@ -44,9 +44,9 @@ BERSERK_DIE = Die(
         "berserk-smash": ("smash",),
         "berserk-double-smash": ("smash", "smash"),
     },
-    worth={SKULL: -0.6},
     text=f"A monster that rolls {SMASHES} or more smashes goes berserk, and then also rolls this "
     "die until it heals. Skull: lose 1 health.",
+    harm={SKULL: 1},
 )
 """The die that a berserk monster adds to its roll."""
 _RESOLVING = "berserk-die-resolves"

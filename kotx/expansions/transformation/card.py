@@ -1,8 +1,25 @@
 """What the Transformation card lets each monster do."""
 
 from kotx.cards import Sale
-from kotx.expansions.transformation.plugin import Transform, form_of
-from kotx.kaiju import AfterEnter, CardRule, Offers, Pay, Reroll, Rolling, Stage, Table, hook
+from kotx.expansions.transformation.plugin import NAME, Transform, form_of
+from kotx.kaiju import (
+    AfterEnter,
+    Barred,
+    CardRule,
+    CityView,
+    Forecast,
+    Offers,
+    Pay,
+    Reroll,
+    Rolling,
+    Stage,
+    Table,
+    hook,
+)
+
+BEAST = 1.0
+"""What a Beast's rerolls are worth to a bot, in stars."""
+_SHOP: tuple[Barred, ...] = ("purchases",)
 
 
 class Transformation(CardRule):
@@ -32,6 +49,14 @@ class Transformation(CardRule):
     @hook
     def may_sweep(self, table: Table, seat: int, may: bool) -> bool:
         return may and not self._is_beast(table)
+
+    def foresee(self, view: CityView, when: str) -> Forecast | None:
+        is_beast = self.seat in view.plugins[NAME].beasts
+        if when == "always":
+            return Forecast(barred=_SHOP if is_beast else ())
+        if when == f"use {self.card.id}":
+            return Forecast(-BEAST if is_beast else BEAST, barred=() if is_beast else _SHOP)
+        return Forecast(-0.001) if when.startswith("use ") else None  # best kept for the last roll
 
     def _is_beast(self, table: Table) -> bool:
         return form_of(table, self.seat) == "beast"

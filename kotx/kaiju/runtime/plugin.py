@@ -111,6 +111,15 @@ class InPlayView:
     """For each seat, the key of each evolution that it could have, by id."""
     on_table: tuple[str, ...] = ()
     """The keys of the cards that are in force for the whole table, such as a curse."""
+    # For bots and forecasts. JSON leaves these out.
+    behaviours: Mapping[str, type[CardRule]] = attrs.field(
+        factory=dict, repr=False, metadata=IN_CATALOGUE
+    )
+    """The class of each card that has a behaviour, by key."""
+    gains: tuple[tuple[int, str, int], ...] = attrs.field(
+        default=(), repr=False, metadata=IN_CATALOGUE
+    )
+    """The seat, kind and amount of each gain in this turn."""
 
 
 class CardsInPlay(Plugin[Cards]):
@@ -365,7 +374,13 @@ class CardsInPlay(Plugin[Cards]):
         on_table: tuple[str, ...] = ()
         for source in self._table_wide:
             on_table += tuple(source.on_table(source.state(table)))
-        return InPlayView(self.state(table), self._shown, self.own_cards, on_table)
+        held = self.state(table)
+        return InPlayView(held, self._shown, self.own_cards, on_table, self._classes, table.gains)
+
+    @cached_property
+    def _classes(self) -> Mapping[str, type[CardRule]]:
+        keys = [key for key, card in self.catalogue.items() if card.behaviour]
+        return frozen_dict({key: self.behaviour_of(key) for key in keys})
 
     def words(self) -> Mapping[str, Sequence[str]]:
         return self._words

@@ -1,7 +1,7 @@
 """The base of a card's behaviour: what its code may define, read and return."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from kotx.core.effects import Call, Remember
 from kotx.core.errors import describe_unknown
@@ -13,7 +13,11 @@ from kotx.kaiju.base.table import City, Monster, Table
 from kotx.kaiju.runtime.card import Card, lasting_kind
 from kotx.kaiju.runtime.effects import AddCounters, DiscardCard, GiveTokens, Linger, MarkCard
 from kotx.kaiju.runtime.events import CardUsed
+from kotx.kaiju.runtime.forecast import Forecast
 from kotx.kaiju.runtime.held import CardRuleId, Held, Until, cards_in_play, deck_of
+
+if TYPE_CHECKING:
+    from kotx.kaiju.view import CityView
 
 
 class CardRule(Rule):
@@ -78,6 +82,14 @@ class CardRule(Rule):
     def can_play(self, table: Any, moment: Any) -> bool:
         """Return False if the card may not be played now. The answer must depend on no secret."""
         return True
+
+    def foresee(self, view: "CityView", when: str) -> Forecast | None:
+        """Tell bots what the behaviour does for `self.seat`, or return None to let them guess.
+
+        `when` is `played`, `always`, `leave` (the centre), one of the card's `use` actions, or the
+        word for a face of an extra die, such as `ankh` for `fate-ankh`.
+        """
+        return None
 
     # Reading the table.
 
