@@ -19,7 +19,8 @@ COMPILED = """
     core/steps core/table core/turns core/view
     kaiju/** tokyo/** new_york/** towers/** cards/** evolutions/** expansions/**
     race/events race/rules race/table race/turn race/view embed/host
-    bots/brawler bots/monster bots/new_york bots/racer bots/valuation bots/strong/** odds/solver
+    bots/brawler bots/monster bots/new_york bots/racer bots/strong/** odds/solver
+    bots/card_values bots/changes bots/situation bots/valuation
 """
 """The rest reads files or checks what users pass, where mypyc would raise its own TypeError."""
 GCC_OPTIONS = [

@@ -6,7 +6,8 @@ from functools import lru_cache
 
 from kotx.bots import new_york
 from kotx.bots.monster import STAY, MonsterBot, escapable_loss
-from kotx.bots.valuation import LOW_HEALTH, Valuation
+from kotx.bots.situation import LOW_HEALTH
+from kotx.bots.valuation import Valuation
 from kotx.core.actions import Action
 from kotx.core.chance import Dice
 from kotx.new_york.view import NewYorkView

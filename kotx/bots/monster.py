@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from kotx.bots.bot import check_view
-from kotx.bots.valuation import NOTHING, Change, Valuation, combine
+from kotx.bots.changes import NOTHING, Change, combine
+from kotx.bots.valuation import Valuation
 from kotx.cards import Cards
 from kotx.core.actions import PASS, Action, action
 from kotx.evolutions import Evolutions
@@ -90,10 +91,18 @@ class MonsterBot:
         if not changes or taken.total() >= MAX_OFFERS:
             return None
         gains = self.gains(valuation, changes)
-        for offer, change in changes.items() if view.moment == "buy" else ():
-            for purchase in _newly_affordable(valuation, change.energy):
+        barred = valuation.limits(view.my_seat).barred
+        buying = view.moment == "buy" and "purchases" not in barred
+        for offer, change in changes.items() if buying else ():
+            energy = valuation.me.energy
+            for purchase in _purchases(valuation, energy, energy + change.energy):
                 both = self.gains(valuation, {offer: combine((change, purchase))})
                 gains[offer] = max(gains[offer], both[offer])
+        for offer, change in changes.items():
+            if change.shops:
+                funds = valuation.me.energy + change.energy * (change.shops > 0)
+                buys = [self.gains(valuation, {offer: c}) for c in _purchases(valuation, -1, funds)]
+                gains[offer] += change.shops * max([0.0, *(gain[offer] for gain in buys)])
         passing = 0.0
         if PASS in view.effects:
             passing = self.gains(valuation, {PASS: valuation.of_action(PASS)})[PASS]
@@ -109,15 +118,14 @@ def escapable_loss(view: CityView, way_out: Action) -> int:
     return -sum(change.amount for change in changes if change.seat == view.seat)
 
 
-def _newly_affordable(valuation: Valuation, gain: int) -> list[Change]:
-    """Return the purchases that a gain of energy would bring within reach."""
-    cards, energy = valuation.view.plugins.get(Cards.name), valuation.me.energy
-    if cards is None or gain <= 0:
+def _purchases(valuation: Valuation, above: int, most: int) -> list[Change]:
+    """Return the purchases whose prices are above one figure, and at most another."""
+    if (cards := valuation.view.plugins.get(Cards.name)) is None:
         return []
     return [
         combine((valuation.of_purchase(cards.cards[card]), Change(energy=-price)))
         for card, price in cards.prices.items()
-        if price is not None and energy < price <= energy + gain
+        if price is not None and above < price <= most
     ]
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from kotx.bots.valuation import LOW_HEALTH
+from kotx.bots.situation import LOW_HEALTH
 from kotx.core.actions import Action, action
 from kotx.new_york.board import BOROUGH_OF, TILES, UNITS
 from kotx.new_york.view import NewYorkView

@@ -5,12 +5,14 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from kotx.assembly.new import new_game
 from kotx.assembly.packs import CITIES, load_content
 from kotx.core.chance import Dice
+from kotx.core.dice import Die
 from kotx.core.errors import BadInput, describe_unknown
 from kotx.core.words import join_words, pluralize, slug
-from kotx.kaiju.base.table import DICE, ROLLS
-from kotx.odds import MAX_DICE, number_stars, solve
+from kotx.kaiju.base.table import DICE, ROLLS, City
+from kotx.odds import MAX_DICE, dice_shown, number_stars, solve
 from kotx.tokyo import TOKYO
 
 
@@ -38,6 +40,10 @@ def odds(
     locked: Annotated[
         str, Option(metavar="FACES", help="Faces that may not be thrown again.")
     ] = "",
+    expansion: Annotated[
+        list[str] | None,
+        Option(metavar="FILE|NAME", help="Also throw this expansion's dice. May be repeated."),
+    ] = None,
 ) -> None:
     """Print exact odds under best rerolling."""
     from kotx.cli.screen import console, print_line, table
@@ -47,40 +53,56 @@ def odds(
     if face is None:
         tower = load_content(city.game, cards=False).tower
         face = tower.face if tower else city.faces[0]
-    if slug(face) not in city.faces:
-        raise BadInput(f"face: {describe_unknown('face', face, city.faces)}")
+    if expansion:
+        city = _city_with(city.game, expansion)
+    if slug(face) not in city.dice_by_face:
+        raise BadInput(f"face: {describe_unknown('face', face, city.dice_by_face)}")
     shown = None if roll is None else [slug(die) for die in roll.replace(",", " ").split()]
-    dice = dice or len(shown or ()) or DICE
+    extra = city.extra_dice if shown is None else dice_shown(shown, city.extra_dice)
+    dice = dice or (len(shown) - len(extra) if shown else DICE)
     if rolls is None:
         rolls = ROLLS if shown is None else ROLLS - 1
 
     rows = table("Goal", "Odds", *([] if shown is None else ["Keep"]), numbers=["Odds"])
-    for goal, payoff in _goals(city.faces, slug(face), dice, at_least).items():
-        solution = solve(payoff, dice, faces=city.faces, locked=locked)
+    for goal, payoff in _goals(city, slug(face), dice, extra, at_least).items():
+        solution = solve(payoff, dice, faces=city.faces, locked=locked, extra=extra)
         row = [goal, f"{solution.value(shown, rolls):.7f}"]
         if shown is not None:
             kept = solution.keep(shown, rolls)
-            row.append("all: stop" if len(kept) == dice else " ".join(kept) or "nothing")
+            row.append("all: stop" if len(kept) == len(shown) else " ".join(kept) or "nothing")
         rows.add_row(*row)
-    start = pluralize(dice, "die", "dice") if shown is None else f"From {' '.join(shown)}"
+    pool = join_words([pluralize(dice, "die", "dice"), *(die.name for die in extra)])
+    start = pool if shown is None else f"From {' '.join(shown)}"
     facts = [f"{pluralize(rolls, 'roll')} to come", *([f"{locked} locked"] if locked else [])]
     print_line(f"{start}, with {join_words(facts)}, rerolling for each goal alone\n")
     console.print(rows)
 
 
+def _city_with(game: str, expansions: list[str]) -> City:
+    """Return a game's city, with the dice that the expansions' plugins declare."""
+    monsters = {"a": "king-kong", "b": "king-kong"}
+    city: City = new_game(game, monsters, expansions=expansions).table.city
+    return city
+
+
 def _goals(
-    faces: Dice, face: str, dice: int, at_least: int | None
+    city: City, face: str, dice: int, extra: tuple[Die, ...], at_least: int | None
 ) -> dict[str, Callable[[Dice], float]]:
     """Return the payoff of the requested goal, or of each standard goal, by its label."""
-    counts = [at_least] if at_least else range(1, dice + 1)
-    goals = {f"At least {count} showing {face}": _showing(face, count) for count in counts}
+
+    def showing(hand: Dice) -> int:
+        return (city.counted(hand) if face in city.faces else hand).count(face)
+
+    def enough(count: int) -> Callable[[Dice], float]:
+        return lambda hand: showing(hand) >= count
+
+    most = dice * (face in city.faces)
+    most += sum(max(showing((side,)) for side in die.sides) for die in extra)
+    counts = [at_least] if at_least else range(1, most + 1)
+    goals = {f"At least {count} showing {face}": enough(count) for count in counts}
     if not at_least:
-        goals["One of each face"] = lambda hand: len(set(hand)) == len(faces)
-        goals[f"Mean number showing {face}"] = lambda hand: hand.count(face)
-        if faces == TOKYO.faces:
-            goals["Mean stars from numbers"] = number_stars
+        goals["One of each face"] = lambda hand: {*city.counted(hand, True)} == {*city.faces}
+        goals[f"Mean number showing {face}"] = showing
+        if city.faces == TOKYO.faces:
+            goals["Mean stars from numbers"] = lambda hand: number_stars(city.counted(hand))
     return goals
-
-
-def _showing(face: str, count: int) -> Callable[[Dice], float]:
-    return lambda hand: hand.count(face) >= count

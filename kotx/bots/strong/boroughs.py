@@ -6,7 +6,7 @@ from math import fsum
 from operator import add
 from typing import NamedTuple
 
-from kotx.bots.valuation import POINTS
+from kotx.bots.card_values import POINTS
 from kotx.core.actions import Action
 from kotx.core.chance import without
 from kotx.kaiju import Pay

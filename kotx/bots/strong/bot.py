@@ -8,14 +8,15 @@ import attrs
 
 from kotx import odds
 from kotx.bots.brawler import Brawler
+from kotx.bots.changes import Change, combine, replace_dice, throws
 from kotx.bots.monster import STAY, MonsterBot
 from kotx.bots.new_york import next_face
 from kotx.bots.strong import boroughs
 from kotx.bots.strong.evaluator import Evaluator
 from kotx.bots.strong.market import Purchase, affordable_sets
-from kotx.bots.strong.turn import TurnSolver
+from kotx.bots.strong.turn import TurnSolver, is_solvable, pool_of
 from kotx.bots.strong.yielding import weigh_yield
-from kotx.bots.valuation import Change, Valuation, combine, replace_dice
+from kotx.bots.valuation import Valuation
 from kotx.cards.effects import BuyCard
 from kotx.core.actions import Action, action
 from kotx.core.chance import Dice
@@ -82,7 +83,8 @@ class Strong(MonsterBot):
 
     def _best_reroll(self, view: CityView, moves: Sequence[Action]) -> Action:
         """Return the best legal reroll, and of equals the one that keeps the most dice."""
-        keeps = self._solver_for(view).solution(len(view.dice)).keeps(view.dice, view.rolls_left)
+        solution = self._solver_for(view).solution(*pool_of(view.city, view.dice))
+        keeps = solution.keeps(view.dice, rerolls_left(view))
         ranked = sorted(keeps, key=lambda kept: (-round(keeps[kept], 12), -len(kept)))
         rerolls, legal = (_reroll_keeping(view.dice, kept) for kept in ranked), {*moves}
         return next((reroll for reroll in rerolls if reroll in legal), moves[0])
@@ -92,9 +94,7 @@ class Strong(MonsterBot):
         solver, left = self._solver_for(view), view.rolls_left * (view.moment == "roll")
         now = solver.chance(view.dice, left)
         dice = replace_dice(view.dice, change.removed, change.added)
-        hands = [dice]
-        if change.rerolled:
-            hands = [replace_dice(dice, change.rerolled, (face,)) for face in view.city.faces]
+        hands = throws(view.city, dice, change.rerolled)
         after = fsum(solver.chance(hand, left + change.rolls) for hand in hands) / len(hands)
         rest = valuation.points(change._replace(removed=(), added=(), rerolled=(), rolls=0))
         return after - now + solver.evaluator.weights.point * now * (1 - now) * rest
@@ -114,7 +114,12 @@ def way_out(view: CityView, moves: Sequence[Action]) -> Action:
 
 def can_solve(view: CityView) -> bool:
     """Return True if a roll has few enough dice and rerolls for exact odds."""
-    return len(view.dice) <= odds.MAX_DICE and view.rolls_left <= odds.MAX_ROLLS
+    return is_solvable(view.city, view.dice) and view.rolls_left <= odds.MAX_ROLLS
+
+
+def rerolls_left(view: CityView) -> int:
+    """Return the rerolls to come, counting one that a card offers after the last."""
+    return view.rolls_left or int(any(move.verb == "reroll" for move in view.actions))
 
 
 def _without_roll(view: CityView) -> CityView:

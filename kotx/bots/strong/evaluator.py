@@ -5,7 +5,8 @@ from math import comb, exp, fsum
 from typing import NamedTuple
 
 from kotx import odds
-from kotx.bots.valuation import Change, Valuation
+from kotx.bots.changes import Change
+from kotx.bots.valuation import Valuation
 from kotx.cards import Cards
 from kotx.kaiju.base.table import DICE, HEALTH, STARS_TO_WIN, City, Reward
 from kotx.kaiju.view import MonsterView
@@ -66,7 +67,8 @@ class Evaluator:
         health = min(me.health + change.heal, me.max_health) - change.damage
         inside = bool(change.enter or (me.inside and not change.leave))
         paid = self.view.city.entry if inside and not me.inside else Reward()
-        stars = me.stars + change.stars + paid.stars
+        barred = self.valuation.limits(me.seat).barred
+        stars = me.stars + change.stars + paid.stars * ("stars" not in barred)
         opposition = fsum(
             self.rival_strength(
                 r, r.health - hit.damage, r.stars - hit.stars, r.inside and not hit.leave

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 import attrs
 
 from kotx import odds
-from kotx.bots.strong.bot import Strong, can_solve
+from kotx.bots.strong.bot import Strong, can_solve, rerolls_left
 from kotx.bots.strong.hands import all_tallies
-from kotx.bots.strong.turn import TurnSolver
+from kotx.bots.strong.turn import TurnSolver, pool_of
 from kotx.core.actions import Action
 from kotx.core.chance import Dice
 from kotx.core.errors import BadInput
@@ -40,11 +40,12 @@ def hint(view: CityView) -> Hint:
     """Return advice for a seat that is deciding what to reroll, or raise BadInput."""
     if not isinstance(view, CityView) or view.moment != "roll":
         raise BadInput("hint: expected the view of a monster that is deciding what to reroll")
-    advice, dice = Strong().choose(view), len(view.dice)
+    advice, rolls = Strong().choose(view), rerolls_left(view)
     if not can_solve(view):
         return Hint(advice)
-    turn = TurnSolver(view)
-    different, which = all_tallies(turn.scorer, dice)
+    turn, (dice, extra) = TurnSolver(view), pool_of(view.city, view.dice)
+    locked = turn.locked_among(extra)
+    different, which = all_tallies(turn.scorer, dice, extra)
     results = [*map(turn.result, different)]
     goals: dict[str, list[float]] = {
         "claim": [tally.claims for tally in different],
@@ -56,7 +57,7 @@ def hint(view: CityView) -> Hint:
     figures, keeps = {}, {}
     for goal, values in goals.items():
         payoffs = [values[place] for place in which]
-        solution = odds.solve(payoffs, dice, faces=view.city.faces, locked=turn.locked)
-        figures[goal] = solution.value(view.dice, view.rolls_left)
-        keeps[goal] = solution.keep(view.dice, view.rolls_left)
+        solution = odds.solve(payoffs, dice, faces=view.city.faces, locked=locked, extra=extra)
+        figures[goal] = solution.value(view.dice, rolls)
+        keeps[goal] = solution.keep(view.dice, rolls)
     return Hint(advice, keeps=keeps, **figures)

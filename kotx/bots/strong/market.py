@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
+from kotx.bots.changes import NOTHING, Change, combine
 from kotx.bots.strong.evaluator import Evaluator
-from kotx.bots.valuation import NOTHING, Change, combine
 from kotx.cards import Cards
 
 _MAX_CARDS = 3
@@ -39,6 +39,8 @@ def buying_power(evaluator: Evaluator, most: int) -> list[BuyingPower]:
     """Return the bot's buying power after each gain of energy, from none up to `most`."""
     valuation, me, point = evaluator.valuation, evaluator.me, evaluator.weights.point
     cards, budget = valuation.view.plugins.get(Cards.name), me.energy + most
+    if "purchases" in valuation.limits(me.seat).barred:
+        cards = None
     singles = []
     for card, price in cards.prices.items() if cards else ():
         if cards and price is not None and price <= budget:

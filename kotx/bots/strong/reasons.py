@@ -5,14 +5,15 @@ from collections.abc import Mapping
 from math import fsum
 from typing import Any, NamedTuple
 
+from kotx.bots.changes import NOTHING, replace_dice
 from kotx.bots.monster import Weighed, game_moves
 from kotx.bots.strong import boroughs
-from kotx.bots.strong.bot import Strong, can_solve, way_out
+from kotx.bots.strong.bot import Strong, can_solve, rerolls_left, way_out
 from kotx.bots.strong.evaluator import Evaluator
 from kotx.bots.strong.hands import Tally
-from kotx.bots.strong.turn import TurnSolver
+from kotx.bots.strong.turn import TurnSolver, pool_of
 from kotx.bots.strong.yielding import weigh_yield
-from kotx.bots.valuation import NOTHING, Valuation, replace_dice
+from kotx.bots.valuation import Valuation
 from kotx.core.actions import PASS, Action
 from kotx.core.chance import Dice
 from kotx.core.errors import BadInput
@@ -103,7 +104,7 @@ def _offer(bot: Strong, valuation: Valuation, choice: Action, weighed: Weighed) 
 def _reroll(view: CityView, choice: Action, moves: list[Action]) -> str:
     """Compare a reroll with stopping, or else with the best other reroll."""
     turn = TurnSolver(view)
-    keeps = turn.solution(len(view.dice)).keeps(view.dice, view.rolls_left)
+    keeps = turn.solution(*pool_of(view.city, view.dice)).keeps(view.dice, rerolls_left(view))
     kept = {move: replace_dice(view.dice, move.args) for move in moves}
     others = (move for move in moves if move != choice and kept[move] in keeps)
     other = max(others, key=lambda move: (move == "stop", keeps[kept[move]]))
@@ -120,16 +121,27 @@ def _reroll(view: CityView, choice: Action, moves: list[Action]) -> str:
         **{face: f"{face} faces" for face in ("energy", "destruction", "celebrity")},
     }
 
+    extra = {face for tally in shift for face in tally.extra}
+    names |= {face: f"{face} faces" for face in sorted(extra)}
+
+    def without(tally: Tally, field: str) -> Tally:
+        if field in extra:
+            return tally._replace(extra=(), times=()) if field in tally.extra else tally
+        zero: dict[str, Any] = {field: False}
+        return tally._replace(**zero)
+
     def share(field: str) -> float:
         """Return how much of the gap between the two chances would go if a field were 0."""
-        zero: dict[str, Any] = {field: False}
         return fsum(
-            p * (turn.result(tally)[0] - turn.result(tally._replace(**zero))[0])
+            p * (turn.result(tally)[0] - turn.result(without(tally, field))[0])
             for tally, p in shift.items()
         )
 
     def amount(field: str) -> str:
-        mean = fsum(p * getattr(tally, field) for tally, p in shift.items())
+        mean = fsum(
+            p * (tally.extra.count(field) if field in extra else getattr(tally, field))
+            for tally, p in shift.items()
+        )
         size = f"{abs(mean):.{1 if abs(mean) >= 0.1 else 2}f}"
         return f"{size} {'more' if mean > 0 else 'fewer'} {names[field]}"
 
@@ -145,11 +157,17 @@ def _reroll(view: CityView, choice: Action, moves: list[Action]) -> str:
 def _outcomes(turn: TurnSolver, kept: Dice) -> Mapping[Tally, float]:
     """Return the chance of each result, if the bot keeps these dice and then rerolls as it does."""
     view, size = turn.view, len(turn.view.dice)
-    solution, faces = turn.solution(size), view.city.faces
+    city = view.city
+    solution = turn.solution(*pool_of(city, view.dice))
+    dice = [city.die_of(face) for face in view.dice]
     hands = {kept: 1.0}
-    for left in reversed(range(view.rolls_left * (len(kept) < size))):
+    for left in reversed(range(rerolls_left(view) * (len(kept) < size))):
         for count in range(size):
             for hand in [hand for hand in hands if len(hand) == count]:
+                lacking = dice.copy()
+                for face in hand:
+                    lacking.remove(city.die_of(face))
+                faces = lacking[0].sides
                 chance = hands.pop(hand) / len(faces)
                 for face in faces:
                     more = replace_dice(hand, (), (face,))

@@ -7,10 +7,11 @@ from typing import NamedTuple
 import attrs
 
 from kotx import odds
+from kotx.bots.changes import NOTHING, Change, combine
 from kotx.bots.monster import escapable_loss
 from kotx.bots.strong.evaluator import Evaluator, attack_chance, income
 from kotx.bots.strong.turn import TurnSolver
-from kotx.bots.valuation import NOTHING, Change, Valuation, combine
+from kotx.bots.valuation import Valuation
 from kotx.core.actions import Action
 from kotx.kaiju.base.table import OUTSIDE, STARS_TO_WIN, Reward
 from kotx.kaiju.view import CityView, MonsterView
@@ -31,11 +32,14 @@ def weigh_yield(valuation: Valuation, way_out: Action) -> Verdict:
     if loss and me.health <= 0:
         return Verdict(False, "The attack would knock it out if it stayed.")
     stars = attacker.stars + view.city.entry.stars
+    if "stars" in valuation.limits(attacker.seat).barred:
+        stars = attacker.stars
     if not attacker.inside and attacker.stars < STARS_TO_WIN <= stars:
         return Verdict(True, f"If it left, {attacker.name} would win with the star for entering.")
     entrant = attrs.evolve(attacker, place=view.city.inside[0], inside=True, stars=stars)
-    staked = valuation.stake_income()
-    exile = attrs.evolve(view.me, place=refuge, inside=False, stars=0 if staked else me.stars)
+    staked = max(0, valuation.foreseen_stars("always"))
+    kept = me.stars + valuation.foreseen_stars("leave")
+    exile = attrs.evolve(view.me, place=refuge, inside=False, stars=kept)
     gone = _with_monsters(view, entrant, exile)
     outside = Evaluator(Valuation(gone))
     rescues = [outside.valuation.of_play(c) for c in valuation.hand if c.play == "after-yield"]
