@@ -11,6 +11,7 @@ from kotx.conformance import bundled_cases, check, referee
 from kotx.conformance.needs import dry_run, needs_of
 from kotx.conformance.parts import all_parts
 from kotx.core.chance import without
+from kotx.core.errors import BadInput
 
 # The sentences that no engine can be held to. The case files say why the two power cards' are here.
 NOT_REQUIRED = {
@@ -75,7 +76,10 @@ def fails_with(case, card, monkeypatch, **changes):
     )
     monkeypatch.setattr(setups, "content_of", lambda *_: content)
     monkeypatch.setattr(referee, "rules_for", setups.rules_for.__wrapped__)
-    return check(case) is not None
+    try:
+        return check(case) is not None
+    except BadInput:  # its position is no longer possible
+        return True
 
 
 @each_priced_deck
@@ -132,3 +136,26 @@ def test_the_case_of_an_ankh_or_a_snake_fails_on_the_river(sentence, face):
         first, *rest = case.turns
         river = attrs.evolve(first, dice=(*without(first.dice, face), "fate-river"))
         assert check(attrs.evolve(case, turns=(river, *rest))), case.id
+
+
+def with_a_number_raised(card):
+    for name, number in card.numbers.items():
+        yield {"numbers": {**card.numbers, name: number + 1}}
+    for n, ability in enumerate(card.effects):
+        for name, number in attrs.asdict(ability).items():
+            if type(number) is int and number:
+                raised = attrs.evolve(ability, **{name: number + 1})
+                yield {"effects": (*card.effects[:n], raised, *card.effects[n + 1 :])}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("game", "part"), EXPANSIONS)
+def test_some_case_fails_if_a_number_on_an_expansions_card_is_raised(game, part, monkeypatch):
+    missed = []
+    for card in cards_of(game, part).values():
+        cases = [c for c in bundled_cases() if part in c.uses and card.id in f"{c.id} {c.position}"]
+        cases.sort(key=lambda case: not case.required)
+        for changes in with_a_number_raised(card):
+            if not any(fails_with(case, card, monkeypatch, **changes) for case in cases):
+                missed.append((card.id, changes))
+    assert missed == []

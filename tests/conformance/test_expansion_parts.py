@@ -3,9 +3,18 @@
 import json
 
 import pytest
-from engines import KeepsToItself, Twin, random_games
+from designing import write
+from engines import KeepsToItself, Twin, play_on_kotx, random_games
 
-from kotx.conformance import bundled_cases, certify, check, coverage, load_cases, read_cases
+from kotx.conformance import (
+    Adapter,
+    bundled_cases,
+    certify,
+    check,
+    coverage,
+    load_cases,
+    read_cases,
+)
 from kotx.conformance.case_files import select
 from kotx.conformance.export import export
 from kotx.conformance.parts import SWITCHES, all_parts, expansions_in
@@ -13,7 +22,7 @@ from kotx.conformance.saving import save_generated
 from kotx.expansions.anubis import Curses, monster_curses
 from kotx.expansions.berserk import Berserk
 from kotx.expansions.transformation import Forms, Transform
-from kotx.kaiju import Damage, Stage, hook
+from kotx.kaiju import Damage, Die, Stage, TableDeck, hook
 
 CASES = {case.id: case for case in bundled_cases() if expansions_in(case.uses)}
 PLAIN = [case for case in CASES.values() if case.source == "plain-expansions.toml"]
@@ -97,6 +106,37 @@ def test_our_own_rules_pass_scenarios_and_whole_games():
     run = certify(engine, [], scenarios=300, selection=selection, strict=True)
     assert (run.results, run.scenarios > 250) == ((), True)
     assert random_games(engine, 8, parts=EXPANSIONS).counts == {"pass": 8}
+
+
+class Omens(TableDeck):
+    name, word = "omens", "omen"
+    new_dice = (Die("storm", "the storm die", ("storm-calm", "storm-bolt")),)
+
+    @hook
+    def extra_dice(self, table, seat, dice):
+        return (*dice, "storm")
+
+    @hook
+    def after_resolve(self, table, event):
+        return [self.turn_up()] * ("storm-bolt" in table.dice)
+
+
+@pytest.mark.parametrize(("energy", "blamed"), [(1, set()), (2, {"plenty"})])
+def test_a_strangers_deck_and_die_are_certified_as_ours_are(tmp_path, energy, blamed):
+    def omens(name, energy):
+        plenty = {"name": "Plenty", "effects": [{"when": "start-of-turn", "energy": energy}]}
+        comet = {"name": "Comet", "effects": [{"to": "everyone", "damage": 1}]}
+        cards = [card | {"basis": "adapted"} for card in (plenty, comet)]
+        return write(tmp_path / name, tokyo={"omens": cards})
+
+    def play(case, script):
+        case["options"] |= {"expansions": [theirs], "plugins": [Omens]}
+        return play_on_kotx(case, script)
+
+    theirs, engine = omens("theirs.toml", energy), Adapter(play, games=["tokyo"], max_seats=2)
+    run = certify(engine, [], scenarios=20, expansions=[omens("ours.toml", 1)], plugins=[Omens])
+    assert run.scenarios
+    assert {result.blame.name for result in run.results} == blamed
 
 
 # Planted bugs.

@@ -89,12 +89,12 @@ def play_on_kotx(case, script, bugs=()):
     if given := case["position"]:
         options["position"] = {"active": case["turns"][0]["by"], "seats": given["seats"]}
         options["position"] |= given["table"]
-    plugins = [bug for part, bug in bugs if part in case["parts"]]
+    options.setdefault("plugins", [bug for part, bug in bugs if part in case["parts"]])
     with TemporaryDirectory() as folder:
         if "pack" in options:
             Path(folder, "pack.toml").write_text(tomli_w.dumps(options["pack"]), "utf-8")
             options["pack"] = Path(folder, "pack.toml")
-        game = kotx.new_game(case["game"], players, plugins=plugins, **options)
+        game = kotx.new_game(case["game"], players, **options)
     ids, by = case["seats"], None
     while True:
         if given or by:
