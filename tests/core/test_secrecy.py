@@ -25,6 +25,7 @@ from playing import (
 )
 
 import kotx
+from kotx.evolutions.events import EvolutionReturned
 
 CARDS = KONG_CARDS["tokyo"]
 HIDDEN = ("hand", "evolution_discards", "evolution_deck")
@@ -66,7 +67,10 @@ def test_a_refusal_names_no_card_of_a_hand_or_of_a_deck():
 
 
 def experience(game, observer, seed):
-    """All that a seat meets while the others play no card: deciders, events, views, and clones."""
+    """All that a seat meets while the others play no card: deciders, events, views, and clones.
+
+    With it comes False if a secret card ended that early, by acting for all to see.
+    """
     rng, met = random.Random(seed), [*game.events]
     while not game.over:
         actions = game.legal_actions()
@@ -74,15 +78,20 @@ def experience(game, observer, seed):
         if game.decider == observer or "pass" in actions:
             met.append(kotx.dumps(game.clone(seed, seen_by=observer)))
         secret = game.decider != observer and actions[0].verb in ("pass", "keep")
-        met += game.apply(actions[0] if secret else rng.choice(actions))
-    return [*met, game.view(observer)]
+        for event in game.apply(actions[0] if secret else rng.choice(actions)):
+            if isinstance(event, EvolutionReturned) and event.card == "heart-of-the-rabbit":
+                return met, False  # BUN-2: it shows itself, from discards that were secret
+            met.append(event)
+    return [*met, game.view(observer)], True
 
 
 @settings(max_examples=50)
 @given(lookalikes(), seeds)
 def test_games_that_differ_only_in_secrets_are_the_same_to_a_seat(lookalikes, seed):
     observer, (one, other) = lookalikes
-    assert experience(one, observer, seed) == experience(other, observer, seed)
+    (met, whole), (met_too, whole_too) = (experience(g, observer, seed) for g in (one, other))
+    end = None if whole and whole_too else min(len(met), len(met_too))
+    assert met[:end] == met_too[:end]
 
 
 @pytest.mark.parametrize(

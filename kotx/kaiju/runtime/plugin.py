@@ -53,7 +53,7 @@ class CardSource(Plugin[S]):
     """
 
     ignores_face_order = True
-    word: str
+    word: ClassVar[str]
     """The noun for one of these cards in messages, such as `evolution`."""
     occasions: ClassVar[Mapping[str, Occasion]] = {}
     """The further values that `when` may have on its cards."""
