@@ -86,7 +86,7 @@ def _load_pack(file: File, others: tuple[File, ...], outside: Any) -> tuple[str,
         if any(content.tower for content in games):
             break
     if loaded is None:
-        raise min(errors, key=lambda error: len(error.faults))
+        raise min(errors, key=lambda e: (not str(e).startswith(file[0]), len(e.faults)))
     return loaded
 
 

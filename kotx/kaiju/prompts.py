@@ -12,6 +12,7 @@ from kotx.core.view import Option, Prompt
 from kotx.core.words import capitalise, join_words, pluralize
 from kotx.kaiju.base.effects import VisibleStep
 from kotx.kaiju.base.hooks import BeforeLoss
+from kotx.kaiju.runtime.card import Card
 from kotx.kaiju.runtime.effects import CardAsks
 from kotx.kaiju.runtime.held import id_of
 from kotx.kaiju.runtime.hooks import BeforePurchase
@@ -137,7 +138,7 @@ class Prompter:
             detail = data.summary(price if verb in ("buy", "play") else data.cost)
             return Option(action, label, detail, card, None, dice, price)
         target = self._key(words[1], verb) if words[1:] else None
-        label = f"Use {data.name}: {self._meaning(data.label, words[1:], effects)}".rstrip(": ")
+        label = f"Use {data.name}: {self._meaning(data, words[1:], effects)}".rstrip(": ")
         asks = isinstance(self.view.about, CardAsks) and self.view.about.key == card
         detail = "" if asks else data.text  # the question has the text of the card that asks
         if target:
@@ -171,15 +172,14 @@ class Prompter:
             ]
         return next((k for k in keys if k and k in self.cards and id_of(k) == word), None)
 
-    def _meaning(self, template: str, words: tuple[str, ...], effects: list[VisibleStep]) -> str:
-        """Return what the words after `use CARD` mean."""
-        names = [*map(self.name_of, words)]
-        if template and names:
-            return re.sub(r"\{([1-9])\}", lambda n: "".join(names[int(n[1]) - 1 :][:1]), template)
-        seat = self.seat
-        said = [(e, e.in_words(seat, self._name)) for e in effects if not e.price_to(seat)]
-        if not names and not all(text for _, text in said):
-            return ""  # half of what a card does would mislead
+    def _meaning(self, card: Card, words: tuple[str, ...], effects: list[VisibleStep]) -> str:
+        """Return what the words after `use CARD` mean: the card's label, or else their effects."""
+        names, seat = [*map(self.name_of, words)], self.seat
+        if not names and card.kind != "table":  # a held card's name says enough
+            return ""
+        if card.label and names:
+            return re.sub(r"\{([1-9])\}", lambda n: "".join(names[int(n[1]) - 1 :][:1]), card.label)
+        said = [(effect, effect.in_words(seat, self._name)) for effect in effects]
         gifts = [text for e, text in said if text and getattr(e, "seat", seat) != seat]
         deeds = gifts or [text for _, text in said if text]
         return join_words(deeds) if deeds else " ".join(names)

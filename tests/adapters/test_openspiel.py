@@ -11,7 +11,7 @@ import attrs
 import numpy as np
 import openspiel_search
 import pyspiel
-from adapting import EIGHT_DECKS, GAMES, import_without
+from adapting import EIGHT_DECKS, EXPANSIONS, GAMES, import_without
 from open_spiel.python import rl_environment
 from open_spiel.python.algorithms import evaluate_bots, generate_playthrough, mcts, tabular_qlearner
 from open_spiel.python.bots.uniform_random import UniformRandomBot
@@ -327,3 +327,32 @@ def test_a_missing_extra_names_the_command():
     said = import_without("pyspiel", "openspiel")
     assert said.startswith("True ")
     assert "pip install 'path/to/kotx[openspiel]'" in said
+
+
+@pytest.mark.parametrize("expansions", map("+".join, EXPANSIONS))
+def test_openspiels_random_sim_test_with_expansions(expansions):
+    game = pyspiel.load_game(f"kotx_tokyo(expansions={expansions},max_turns=4)")
+    pyspiel.random_sim_test(game, num_sims=1, serialize=True, verbose=False)
+    text = pyspiel.serialize_game_and_state(game, game.new_initial_state())
+    twin, _ = pyspiel.deserialize_game_and_state(text)
+    assert twin.get_parameters()["expansions"] == expansions
+
+
+def test_each_extra_die_is_a_chance_node_with_the_odds_of_its_sides():
+    name = "kotx_tokyo(evolutions=false,cards=false,expansions=anubis+berserk)"
+    smashes = "smash smash smash smash 1 2 fate-river stop"
+    state = after(name, f"hoteps-peace {FIRST} 1 1 2 2 3 3 fate-river stop {smashes} stay")
+    for word in ["1", "1", "2", "2", "3", "3", "fate-river", "stop", "1", "1", "1", "1", "1", "1"]:
+        state.apply_action(state.string_to_action(word))
+    once = ("energy", "double-energy", "double-smash", "skull")
+    sides = {f"berserk-{face}": 1 / 6 for face in once} | {"berserk-smash": 2 / 6}
+    assert odds(state) == pytest.approx(sides)
+    state.apply_action(state.string_to_action("berserk-skull"))
+    assert odds(state) == {f"fate-{face}": 1 / 4 for face in ("eye", "river", "snake", "ankh")}
+    state.apply_action(state.string_to_action("fate-eye"))
+    assert state.view(1).dice == (*"111111", "berserk-skull", "fate-eye")
+
+
+def test_a_seat_recalls_the_card_that_it_drew_and_did_not_keep():
+    state = after("kotx_tokyo(cards=false)", "jet-club monkey-leap jet-club")
+    assert "monkey-leap" in state.information_state_string(0).partition(": keep jet-club")[0]

@@ -8,13 +8,15 @@ import pytest
 pytest.importorskip("pettingzoo")
 
 import numpy as np
-from adapting import EIGHT_DECKS, GAMES, import_without
+from adapting import EIGHT_DECKS, EXPANSIONS, GAMES, import_without
 from pettingzoo.test import api_test, render_test, seed_test
+from weather import WEATHER
 
 import kotx
 from kotx.adapters.episode import Episode
 from kotx.adapters.pettingzoo import env
-from kotx.kaiju import Offer, Plugin
+from kotx.assembly.roster import roster
+from kotx.kaiju import Offer, Plugin, Segment
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning:pettingzoo")  # of dict observations
 PLAIN = {"evolutions": False, "cards": False}
@@ -168,6 +170,13 @@ def test_every_power_card_can_be_spelt_and_observed_in_play(game):
 def test_action_numbers_do_not_depend_on_options_or_seats(game):
     bare = env(game, ["rob", "mantis", "sheriff"], tower=False, **PLAIN)
     assert bare.words == env(game).words == env(game, EIGHT_DECKS[1], draft=True).words
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", ["tokyo", "new-york"])
+def test_every_bundled_deck_has_its_words_in_the_fixed_list(game):
+    for monster in roster():
+        assert env(game, [monster, "rob"]).words == env(game).words, "add them to numbering.toml"
 
 
 @pytest.mark.parametrize(("game", "number"), [("tokyo", 133), ("new-york", 162)])
@@ -466,3 +475,60 @@ def test_a_plugins_words_leave_the_observed_table_alone():
     assert added.words == (*plain.words, "moon")
     for part in ("place", "dice"):
         assert np.array_equal(seen(plain, "player_0")[part], seen(added, "player_0")[part])
+
+
+@pytest.mark.parametrize("expansions", EXPANSIONS, ids="+".join)
+def test_pettingzoos_api_test_with_expansions(expansions):
+    table = env("tokyo", ["kraken", "cyber-bunny"], expansions=expansions, seed=1)
+    api_test(table, num_cycles=100)
+    assert table.words[: len(env("tokyo").words)] == env("tokyo").words
+
+
+@pytest.mark.slow
+def test_every_action_under_every_curse_can_be_spelt_and_observed():
+    seats = [{"berserk": True, "energy": 9}, {"scarab": True, "stars": 3, "cards": ["wings"]}]
+    options = {"players": ["kraken", "cyber-bunny"], "expansions": EXPANSIONS[-1]}
+    for curse in env("tokyo", **options).features.axes["curses.in_force"][0]:
+        table = env("tokyo", position={"seats": seats, "curse": curse}, seed=1, **options)
+        for _ in wander(table, 300):
+            prefix = Episode.begin(table.game, 1000).prefix
+            assert sorted(all_that_can_be_spelt(prefix)) == sorted(table.game.legal_actions())
+
+
+def test_the_extra_dice_the_curses_the_scarab_berserk_and_the_forms_are_observed():
+    seats = [{"berserk": True}, {"scarab": True, "form": "beast"}]
+    position = {"seats": seats, "curse": "hoteps-peace", "curse_discards": ["sets-storm"]}
+    dice = ["1 1 1 1 1 1 berserk-skull fate-ankh"]
+    table = env("tokyo", expansions=EXPANSIONS[-1], position=position, dice=dice, **PLAIN)
+    assert {
+        "dice: 1=6 berserk-skull=1 fate-ankh=1",
+        "curses.in_force: hoteps-peace=1",
+        "curses.discards: sets-storm=1",
+        "curses.deck_size: 22",
+        "scarab.holder: seat+0=1",
+        "berserk.seats: seat+1=1",
+        "transformation.beasts: seat+0=1",
+    } <= {*table.features.text(table.game.view(1)).splitlines()}
+
+
+def test_a_strangers_die_and_deck_are_spelt_and_observed_with_no_code_for_that():
+    position, dice = {"forecast": "thunder"}, ["1 1 1 1 1 1 d4-calm"]
+    table = env("tokyo", position=position, dice=dice, **WEATHER, **PLAIN)
+    lines = table.features.text(table.game.view(0)).splitlines()
+    assert {"dice: 1=6 d4-calm=1", "weather.in_force: thunder=1"} <= {*lines}
+    say(table, "reroll")
+    assert allowed(table) == ["1", "d4-calm"]
+
+
+@pytest.mark.parametrize(
+    ("name", "message"), [("turn", "two segments are named 'turn'"), ("moon", "has no 'blue'")]
+)
+def test_a_faulty_segment_is_reported(name, message):
+    class Moon(Plugin):
+        name = "moon"
+
+        def segments(self, seats, words):
+            return [Segment.one_hot(name, ("new", "full"), lambda view: "blue")]
+
+    with pytest.raises(kotx.PluginError, match=message):
+        env("tokyo", plugins=[Moon]).observe("player_0")

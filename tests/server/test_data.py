@@ -12,6 +12,7 @@ import jsonschema
 import pytest
 from hypothesis import given, settings
 from playing import duel, random_actions, seeds, setups
+from weather import WEATHER
 
 import kotx
 from kotx.embed import Pack
@@ -146,3 +147,41 @@ def test_what_an_outside_plugin_shows_becomes_plain_too():
 def test_the_schema_refuses_a_package_that_has_not_been_imported():
     with pytest.raises(kotx.BadInput, match="import 'absent' first"):
         kotx.json_schema(["absent"])
+
+
+@pytest.mark.parametrize(
+    "most", [60, pytest.param(5000, marks=pytest.mark.slow)], ids=["start", "whole"]
+)
+def test_a_game_with_every_expansion_fits_the_schema(most):
+    position = {"seats": [{"berserk": True, "energy": 5}, {"scarab": True}]}
+    setup = {"game": "tokyo", "players": ["kraken", "cyber-bunny"], "position": position}
+    expansions = ["anubis", "berserk", "transformation"]
+    check_whole_game(setup | {"expansions": expansions, "chance": "manual"}, 1, most)
+
+
+@attrs.frozen
+class CardsView:
+    """Named as one of kotx's is."""
+
+    pair: tuple[int, str]
+    colour: Colour
+    letters: frozenset[str]
+
+
+class Sly(kotx.Plugin):
+    name = "sly"
+
+    def view(self, table, seat) -> CardsView:
+        return CardsView((seat, "a"), Colour.RED, frozenset("ab"))
+
+
+def test_a_plugins_view_is_in_the_schema_as_its_annotation_says():
+    game = duel(plugins=[Sly, *WEATHER["plugins"]], expansions=WEATHER["expansions"])
+    wider = jsonschema.Draft202012Validator(kotx.json_schema([__name__, "weather"]))
+    for seat in (0, None):
+        wider.validate(game.view(seat).to_dict())
+    for name in ("sly", "weather"):
+        data = game.view(0).to_dict()
+        data["plugins"][name]["stray"] = 1
+        assert validator("View").is_valid(data)
+        assert not wider.is_valid(data)

@@ -278,3 +278,21 @@ def test_a_client_may_write_all_its_requests_before_it_reads():
         replies = [json.loads(line)["id"] for line in server.stdout]
         deadline.cancel()
     assert (replies, server.returncode) == ([*range(count)], 0)
+
+
+def test_a_client_names_bundled_expansions_but_never_a_file(call, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("anubis", "mine"):
+        Path(name).write_text('monsters = ["Intruder"]')
+    served = call("game.new", **DUEL, expansions=["anubis", "berserk", "transformation"])
+    catalogue = call("game.catalogue", **served)
+    assert [die["id"] for die in catalogue["city"]["extra_dice"]] == ["berserk", "fate"]
+    assert catalogue["cards"]["curses:sets-storm"]["kind"] == "table"
+    while not call("game.over", **served):
+        call("game.apply", **served, action=call("game.choose", **served, bot="random", seed=1))
+    opened = Client()
+    twin = opened("game.load", text=call("game.save", **served))
+    assert opened("game.view", **twin, seat=0) == call("game.view", **served, seat=0)
+    for name in ("mine", "./anubis", "kotx.expansions.anubis"):
+        refusal = call.reply("game.new", **DUEL, expansions=[name])["error"]
+        assert refusal["code"] == rpc.INVALID_PARAMS

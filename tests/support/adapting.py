@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 GAMES = ["tokyo", "new-york", "race"]
+EXPANSIONS = [["anubis"], ["berserk"], ["transformation"], ["anubis", "berserk", "transformation"]]
 EIGHT_DECKS = [
     ["king-kong", "gigazaur", "alienoid", "cyber-kitty"],
     ["the-king", "meka-dragon", "space-penguin", "pandakai"],

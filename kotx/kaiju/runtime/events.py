@@ -82,9 +82,11 @@ class CardMarked(Event):
     card: str
     name: str
     marks: tuple[str, ...]
+    names: tuple[str, ...] = ()
+    """The same marks, with a card's or a monster's name in place of its id."""
 
     def __str__(self) -> str:
-        marks = join_words(self.marks) if self.marks else "nothing"
+        marks = join_words(self.names or self.marks) if self.marks else "nothing"
         return f"{self.who(self.seat)} has {marks} noted on {self.name}."
 
 

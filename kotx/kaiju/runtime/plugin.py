@@ -293,7 +293,10 @@ class CardsInPlay(Plugin[Cards]):
         if new.counters != (old.counters if old else 0) and new.zone != "token":
             game.events.append(CountersChanged(seat, new.id, name, new.counters))
         if new.marks != (old.marks if old else ()):
-            game.events.append(CardMarked(seat, new.id, name, new.marks))
+            named = {card.id: card.name for card in self.catalogue.values()}
+            named |= {player.id: player.name for player in game.table.players}
+            names = tuple([m if m in self.city.faces else named.get(m, m) for m in new.marks])
+            game.events.append(CardMarked(seat, new.id, name, new.marks, names))
 
     def bring_into_play(
         self, game: Game[Table], seat: int, key: str, number: int = 0, marks: tuple[str, ...] = ()
