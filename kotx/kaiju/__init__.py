@@ -75,7 +75,17 @@ from kotx.kaiju.base.hooks import (
 from kotx.kaiju.base.moves import STAY_OR_YIELD
 from kotx.kaiju.base.rolling import ways_to_reroll
 from kotx.kaiju.base.stages import Stage
-from kotx.kaiju.base.table import ROLLS, STARS_TO_WIN, City, Gain, GainKind, Loss, Monster, Table
+from kotx.kaiju.base.table import (
+    FROZEN,
+    ROLLS,
+    STARS_TO_WIN,
+    City,
+    Gain,
+    GainKind,
+    Loss,
+    Monster,
+    Table,
+)
 from kotx.kaiju.base.turn_effects import (
     ChangeLoss,
     EndTurnNow,
@@ -120,6 +130,7 @@ from kotx.kaiju.runtime.table_cards import TableCards, TableDeck, TableDeckView
 from kotx.kaiju.view import CityView
 
 __all__ = [
+    "FROZEN",
     "IN_CATALOGUE",
     "IN_PLAY",
     "MARKET_HOOKS",

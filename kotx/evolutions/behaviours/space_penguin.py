@@ -4,6 +4,7 @@ from collections import Counter
 
 from kotx.cards import MarketRule, MoveFromDeck, Peek, Sale, TakeFree
 from kotx.kaiju import (
+    FROZEN,
     AfterLosses,
     BeforeResolve,
     Buy,
@@ -20,6 +21,7 @@ from kotx.kaiju import (
     Offers,
     PassCard,
     Pay,
+    Remember,
     Resolving,
     Said,
     Stage,
@@ -151,6 +153,7 @@ class EncasedInIce(CardRule):
     def before_resolve(self, table: Table, event: BeforeResolve) -> Effects:
         faces = tuple(face for face in self.held(table).marks if face in self.city.faces)
         yield ChangeDice(event.seat, (), faces, self.why)
+        yield from (Remember(FROZEN + face) for face in faces)
 
     def _frozen(self, table: Table) -> Counter[str]:
         """Return the faces of the dice that are frozen already, by this card or by a copy."""

@@ -142,7 +142,7 @@ class FalseBlessing(Curse):
         yield Offer(self.seat, "pass")
         for face in dict.fromkeys(untouched):
             again = [Choose(call(self.changes, without(untouched, face), left - 1))] * (left > 1)
-            if face in table.rerollable(self.seat):
+            if face in table.rerollable(self.seat) and face in less(untouched, table.frozen()):
                 reroll = Reroll(self.seat, (face,), self.why)
                 yield self.offer(reroll, *again, words=f"reroll {face}")
             drop = ChangeDice(self.seat, (face,), (), self.why)

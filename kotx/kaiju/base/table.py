@@ -29,6 +29,8 @@ ORDINARY = "ordinary"
 """The id of the game's own kind of die."""
 FROM_DICE = "the dice"
 """The `why` of what faces give."""
+FROZEN = "frozen:"
+"""With a face after it, the note that one die showing that face cannot be thrown again."""
 Cause = Literal["dice", "effect", "stored"]
 """Whether a gain or loss comes from a face, from anything else, or from energy set aside."""
 GainKind = Literal["health", "energy", "stars"]
@@ -304,7 +306,13 @@ class Table(core.BaseTable):
     def rerollable(self, seat: int) -> Dice:
         """Return the dice that a card may let this seat throw again."""
         locked = self.locked(seat)
-        return tuple([face for face in self.changeable() if face not in locked])
+        return less(
+            tuple([face for face in self.changeable() if face not in locked]), self.frozen()
+        )
+
+    def frozen(self) -> Dice:
+        """Return the dice that nobody may throw again, which have a `FROZEN` note."""
+        return tuple([note.removeprefix(FROZEN) for note in self.notes if note.startswith(FROZEN)])
 
     def hearts_heal(self, seat: int) -> bool:
         """Return True if a monster's dice can heal it. Usually they can outside the centre."""
