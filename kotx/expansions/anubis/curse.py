@@ -13,6 +13,7 @@ from kotx.kaiju import (
     Forecast,
     KeepOut,
     Leave,
+    MoveIn,
     Offers,
     Table,
     call,
@@ -51,7 +52,7 @@ class Curse(MarketRule):
     def take_tokyo(self, table: Table) -> Effects:
         """ANU-9: return the effects by which all others leave, and the monster takes the City."""
         leaving = [Leave(seat, self.why) for seat in table.others(self.seat) if table.inside(seat)]
-        return [*leaving, Enter(self.seat, self.why)]
+        return [*leaving, MoveIn(self.seat, self.why)]
 
     def leave_tokyo(self) -> Effects:
         """ANU-9: return the effects by which the monster leaves, and stays out in this turn."""

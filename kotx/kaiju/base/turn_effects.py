@@ -115,15 +115,16 @@ class ExtraTurn(Effect):
 class MoveIn(Effect):
     """Move a monster from outside into any free place in the centre, with the reward.
 
-    Unlike `Enter`, this does not stop the active monster from entering too.
+    One in Tokyo Bay moves up to an empty City. Unlike `Enter`, this does not stop the active
+    monster from entering too.
     """
 
     seat: int
     why: str = ""
 
     def applies(self, table: Table, monster: Monster) -> bool:
-        may_enter = not table.inside(self.seat) and not is_kept_out(table, self.seat)
-        return monster.alive and may_enter and table.has_room()
+        has_place = table.is_vacant() if table.inside(self.seat) else table.has_room()
+        return monster.alive and has_place and not is_kept_out(table, self.seat)
 
     def apply(self, game: MonsterGame, monster: Monster) -> None:
         game.rules.enter(game, monster)
