@@ -17,6 +17,7 @@ from kotx.kaiju import (
     Forecast,
     GainEnergy,
     GainStars,
+    MarkCard,
     Offers,
     Stage,
     StartOfTurn,
@@ -171,6 +172,13 @@ class GazeOfTheSphinx(Curse):
     @hook
     def card_works(self, table: Table, rule: CardRule, works: bool) -> bool:
         return works and rule.card.kind not in ("keep", "permanent")
+
+    @hook
+    def start_of_turn(self, table: Table, event: StartOfTurn) -> Effects:
+        """A lent card is marked for one turn, and cannot clear that mark while it is silent."""
+        for held in cards_in_play(table):
+            if held.holder == self.seat != held.owner and held.marks:
+                yield MarkCard(self.seat, held.ref, (), self.why)
 
     def ankh(self, table: Table) -> Effects:
         return [Choose(call(self.rewards))]
