@@ -21,6 +21,7 @@ from kotx.kaiju import (
     Table,
     TakeEnergy,
     call,
+    find_held,
     hook,
     resumable,
 )
@@ -95,11 +96,12 @@ class Metamorph(MarketRule):
     def options(self, table: Table) -> Offers:
         """Offer each of the holder's cards for sale."""
         yield Offer(self.seat, "pass")
-        for held in self.keep_cards(table):
+        for held in (cards := self.keep_cards(table)):
             if held.holder == self.seat:
+                sold = find_held(cards, self.seat, held.id) or held  # of two, the one not copied
                 refund = TakeEnergy(self.seat, self.catalogue[held.key].cost, self.why)
                 more = [] if held.ref == self.ref else [Choose(call(self.options))]
-                yield self.offer(DiscardCard(self.seat, held.id), refund, *more, words=held.id)
+                yield self.offer(DiscardCard(self.seat, sold.ref), refund, *more, words=held.id)
 
 
 class Mimic(MarketRule):

@@ -129,6 +129,10 @@ def count_tokens(table: Table, seat: int, token: str) -> int:
 
 
 def originals(cards: Sequence[Held], copy: Held, card: str) -> list[Held]:
-    """Return the other cards in play with this id or `ref`, clockwise from a copy's holder."""
+    """Return the other cards in play with this id or `ref`, clockwise from a copy's holder.
+
+    Two decks may use one id, and then the cards of the copy's own deck come first.
+    """
     found = [h for h in cards if h.zone == "play" and card in (h.id, h.ref) and h != copy]
-    return sorted(found, key=lambda h: (h.holder < copy.holder, h.holder, h.owner, h.number))
+    found.sort(key=lambda h: (h.holder < copy.holder, h.holder, h.owner, h.number))
+    return sorted(found, key=lambda h: deck_of(h.key) != deck_of(copy.key))
