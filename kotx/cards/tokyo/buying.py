@@ -41,7 +41,7 @@ class MadeInALab(MarketRule):
     @hook
     def buy(self, table: Table, moment: Buy) -> Offers:
         """R-14: ask whenever the card on top might be affordable."""
-        deck = self.market(table).deck.cards
+        deck = self.market(table).deck.cards if self.sales(table, self.seat) else ()
         if deck and (
             table.funds(self.seat) or any(self.price_if_affordable(table, c) == 0 for c in deck)
         ):
@@ -90,7 +90,8 @@ class Metamorph(MarketRule):
 
     @hook(order=Stage.FIRST)  # TIM-6
     def end_of_turn(self, table: Table, event: EndOfTurn) -> Effects:
-        yield Choose(call(self.options))
+        if table.may_gain(self.seat, "energy"):  # ANU-17
+            yield Choose(call(self.options))
 
     @resumable
     def options(self, table: Table) -> Offers:
