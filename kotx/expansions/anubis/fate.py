@@ -74,7 +74,7 @@ class Curses(TableDeck):
 
     @hook
     def extra_dice(self, table: Table, seat: int, dice: Dice) -> Dice:
-        """ANU-3: the active monster also rolls the die of Fate."""
+        """ANU-3: the die of Fate joins the roll."""
         return dice if NO_FATE in table.notes else (*dice, DIE_OF_FATE.id)
 
     @hook(order=Stage.CHANGE_DICE)
