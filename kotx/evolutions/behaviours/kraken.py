@@ -45,7 +45,7 @@ class CultWorshippers(StrokeOfGenius):
         yield GainStars(self.seat, table.gained(self.seat, self.counts), self.why)
 
     def foresee(self, view: CityView, when: str) -> Forecast | None:
-        return Forecast(-1.5, (GainStars(self.seat, self.seen_gains(view)),))  # it can wait for 2
+        return Forecast(-1.0, (GainStars(self.seat, self.seen_gains(view)),))  # it can wait for 2
 
 
 class HighTide(CardRule):

@@ -4,7 +4,6 @@ from kotx.cards import Sale
 from kotx.expansions.transformation.plugin import NAME, Transform, form_of
 from kotx.kaiju import (
     AfterEnter,
-    Barred,
     CardRule,
     CityView,
     Forecast,
@@ -16,10 +15,6 @@ from kotx.kaiju import (
     Table,
     hook,
 )
-
-BEAST = 1.0
-"""What a Beast's rerolls are worth to a bot, in stars."""
-_SHOP: tuple[Barred, ...] = ("purchases",)
 
 
 class Transformation(CardRule):
@@ -53,9 +48,10 @@ class Transformation(CardRule):
     def foresee(self, view: CityView, when: str) -> Forecast | None:
         is_beast = self.seat in view.plugins[NAME].beasts
         if when == "always":
-            return Forecast(barred=_SHOP if is_beast else ())
+            return Forecast(barred=("purchases",) if is_beast else ())
         if when == f"use {self.card.id}":
-            return Forecast(-BEAST if is_beast else BEAST, barred=() if is_beast else _SHOP)
+            # A Beast that turns to buy loses only one reroll, since it can turn back.
+            return Forecast(-0.3, barred=()) if is_beast else Forecast(1.0, barred=("purchases",))
         return Forecast(-0.001) if when.startswith("use ") else None  # best kept for the last roll
 
     def _is_beast(self, table: Table) -> bool:
