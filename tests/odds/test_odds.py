@@ -144,6 +144,10 @@ print(kotx.odds.at_least(0), kotx.simulate("race", ["ann", "bob"], games=2).game
         ("new-york --face smash", 2, "face: unknown face"),
         ("--roll 1,1,7", 2, "roll: unknown face '7'"),
         ("--dice 13", 2, "--dice"),
+        ("--expansion anubis --face fate-ankh", 0, f"{1 - (3 / 4) ** 3:.7f}"),
+        ("--expansion berserk --face smash --dice 1 --rolls 1 --at-least 3", 0, f"{1 / 36:.7f}"),
+        ("--expansion anubis --roll 1,fate-eye --rolls 0 --at-least 1", 0, "all: stop"),
+        ("--face fate-ankh", 2, "unknown face"),
     ],
 )
 def test_the_command(capsys, line, status, said):
