@@ -72,14 +72,15 @@ def test_the_die_of_fate_is_kept_for_what_the_curse_does(bot, curse, face, a, b,
 
 
 @pytest.mark.parametrize(
-    ("forecast", "again"),
+    ("forecast", "face", "again"),
     [
-        (None, ()),
-        (kaiju.Forecast(barred=("health",)), ("heart",)),
-        (kaiju.Forecast(blank=("smash",)), ("smash",)),
+        (None, "heart", False),
+        (None, "smash", False),
+        (kaiju.Forecast(barred=("health",)), "heart", True),
+        (kaiju.Forecast(blank=("smash",)), "smash", True),
     ],
 )
-def test_faces_that_a_strangers_card_makes_useless_are_rerolled(bot, forecast, again):
+def test_faces_that_a_strangers_card_makes_useless_are_rerolled(bot, forecast, face, again):
     class Decree(kaiju.CardRule):
         def foresee(self, view, when):
             return forecast if when == "always" else None
@@ -89,11 +90,14 @@ def test_faces_that_a_strangers_card_makes_useless_are_rerolled(bot, forecast, a
         card = kaiju.Card(name="Decree", kind="table", basis="adapted", behaviour="decree")
         catalogue = {"laws:decree": card}  # noqa: RUF012
 
-    roll = "heart heart smash smash smash smash"
-    game = start(None, roll, {"health": 2}, plugins=[Laws, Decree])
-    choice = {*rerolled(bot, game)}
-    assert {*again} <= choice
-    assert bool(choice) == bool(again)
+    game = start(None, f"{face} " * 6, {"health": 3}, {"health": 6}, plugins=[Laws, Decree])
+    assert (face in rerolled(bot, game)) == again
+
+
+def test_smashes_are_kept_when_the_ankh_takes_a_rivals_shield(bot):
+    rival = {"scarab": True, "health": 6}
+    game = start("anubis", f"{SMASHES} fate-ankh", b=rival, curse="pharaonic-skin")
+    assert rerolled(bot, game) == ()
 
 
 def test_the_roll_that_the_ankh_restores_is_used(bot):

@@ -121,7 +121,9 @@ def _reroll(view: CityView, choice: Action, moves: list[Action]) -> str:
         **{face: f"{face} faces" for face in ("energy", "destruction", "celebrity")},
     }
 
-    extra = {face for tally in shift for face in tally.extra}
+    faces = {face for tally in shift for face in tally.extra}
+    more = {f: fsum(p * tally.extra.count(f) for tally, p in shift.items()) for f in faces}
+    extra = {face: mean for face, mean in more.items() if abs(mean) >= 0.01}
     names |= {face: f"{face} faces" for face in sorted(extra)}
 
     def without(tally: Tally, field: str) -> Tally:
@@ -138,10 +140,7 @@ def _reroll(view: CityView, choice: Action, moves: list[Action]) -> str:
         )
 
     def amount(field: str) -> str:
-        mean = fsum(
-            p * (tally.extra.count(field) if field in extra else getattr(tally, field))
-            for tally, p in shift.items()
-        )
+        mean = extra.get(field) or fsum(p * getattr(tally, field) for tally, p in shift.items())
         size = f"{abs(mean):.{1 if abs(mean) >= 0.1 else 2}f}"
         return f"{size} {'more' if mean > 0 else 'fewer'} {names[field]}"
 

@@ -50,6 +50,8 @@ class Omen(NamedTuple):
     """What comes before the dice resolve."""
     harm: int
     limits: Limits
+    shielded: tuple[int, ...]
+    """The rivals that can lose no health."""
 
 
 class TurnSolver:
@@ -83,7 +85,8 @@ class TurnSolver:
             view.city, self.me.place, claim, abilities, frozen, blank + limits.blank, extra
         )
         self._omens: dict[tuple[Dice, tuple[int, ...]], Omen] = {}
-        self._no_omen = Omen(NOTHING, 0, limits)
+        shielded = [r.seat for r in valuation.rivals if "losses" in valuation.limits(r.seat).barred]
+        self._no_omen = Omen(NOTHING, 0, limits, tuple(shielded))
 
         self._buying_power = buying_power(self.evaluator, _MAX_ENERGY)
         self._damage_due = valuation.end_of_turn_damage()
@@ -137,9 +140,9 @@ class TurnSolver:
         attacks, hearts, energy, destruction, celebrity, ouches = tally[:6]
         claims, stars, bonus_health, damage, again, wins = tally[6:12]
         me, evaluator = self.me, self.evaluator
-        early, harm, limits = self._omen(tally.extra, tally.times)
+        early, harm, limits, shielded = self._omen(tally.extra, tally.times)
         if (key := (attacks, ouches, damage, tally.extra, tally.times)) not in self._fights:
-            self._fights[key] = self._fight(attacks, ouches, damage, early)
+            self._fights[key] = self._fight(attacks, ouches, damage, early, shielded)
         opposition, most_health, kills, inside, prize, pay, points = self._fights[key]
         stars, energy = stars + prize, energy + pay
         claims = claims and not early.leave
@@ -205,10 +208,15 @@ class TurnSolver:
             ]
             change = combine(changes)
             added = valuation.points(Change(added=change.added)) if change.added else 0
+            limits = valuation.limits(self.me.seat, valuation.limiting_face(faces))
+            # A shield goes with its card, and is taken to pass to the bot if the bot gains one.
+            lifted = any(face in city.die_of(face).turns_up for face in faces)
+            lifted = lifted or "losses" in {*limits.barred} - {*self._no_omen.limits.barred}
             self._omens[faces, times] = Omen(
                 change._replace(points=change.points + added),
                 sum(city.die_of(face).harm.get(face, 0) for face in faces),
-                valuation.limits(self.me.seat, valuation.limiting_face(faces)),
+                limits,
+                () if lifted else self._no_omen.shielded,
             )
         return self._omens[faces, times]
 
@@ -219,7 +227,9 @@ class TurnSolver:
             )
         return self._rewards[count, firing]
 
-    def _fight(self, attacks: int, ouches: int, damage: int, early: Change) -> Fight:
+    def _fight(
+        self, attacks: int, ouches: int, damage: int, early: Change, shielded: tuple[int, ...]
+    ) -> Fight:
         me, evaluator, city = self.me, self.evaluator, self.new_york
         statue = city is not None and ouches >= faces.FACES_FOR_CITY_FIRE and city.statue != me.seat
         opposition, points, staying, healths = 0.0, 0.0, 0, []
@@ -230,7 +240,7 @@ class TurnSolver:
             is_target = rival.seat in self.targets if there == me.inside else inside != there
             wound = attacks if is_target else 0
             loss = wound + damage + hit.damage + (self._fire(rival, ouches) if ouches else 0)
-            if "losses" in self.valuation.limits(rival.seat).barred:
+            if rival.seat in shielded:
                 wound = loss = 0
             health = rival.health - loss
             inside = inside and health > (LOW_HEALTH if wound else 0)

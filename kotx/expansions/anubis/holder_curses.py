@@ -209,7 +209,7 @@ class PharaonicSkin(GiftCurse):
         if when == "always":
             return Forecast(2.0, barred=("losses",)) if holder == self.seat else None
         if when == "ankh":
-            return Forecast(0 if holder == self.seat else 3.0)
+            return Forecast(0 if holder == self.seat else 3.0, barred=("losses",))
         if when != "snake" or holder is None or holder == self.seat:
             return Forecast() if when == "snake" else None
         me, gifts = view.monsters[self.seat], self.number("gifts")
