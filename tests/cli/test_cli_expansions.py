@@ -118,6 +118,11 @@ def test_a_question_mark_explains_a_deck_a_card_a_face_or_a_label(screen, typed,
     assert answer in screen(cursed(scarab=True), f"{typed}\n").partition(typed)[2]
 
 
+def test_no_goal_of_a_hint_keeps_a_harmful_face_that_does_nothing_for_it(screen):
+    shown = screen(cursed("bow-before-ra", "1 2 3 3 heart smash fate-snake"), "hint\n")
+    assert re.search(r"Mean smash faces [\d.]+ keep smash The strong bot", shown)
+
+
 def labels(game, *actions):
     for action in actions:
         game.apply(action)

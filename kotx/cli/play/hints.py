@@ -27,7 +27,7 @@ def hint(view: CityView | RaceView) -> Iterator[RenderableType]:
     if isinstance(view, CityView) and dice.rerollable(view):
         found = strong.hint(view)
         if found.keeps and view.rolls_left:
-            yield _odds(view, found)
+            yield _odds(view, found, choice)
         advice = _as_typed(view, choice)
     yield Text.assemble(f"The {bot} bot's choice: ", (advice, "bold green"))
     yield Text(reason)
@@ -39,8 +39,11 @@ def _as_typed(view: CityView, choice: Action) -> str:
     return dice.keep_command(view, less(view.dice, choice.args))
 
 
-def _odds(view: CityView, found: strong.Hint) -> Table:
+def _odds(view: CityView, found: strong.Hint, choice: Action) -> Table:
     """Return a table with the odds of each reachable goal."""
+    # A die that counts as no face serves no goal, so the bot's choice settles whether it is kept.
+    idle = [face for face in view.dice if not view.city.die_of(face).counts_as]
+    idle_kept = less(tuple(idle), choice.args if choice.verb == "reroll" else ())
     table = Table.grid(Column(), Column(justify="right", style="bold"), Column(), padding=(0, 2))
     for goal, label, form in (
         ("claim", "Claim a tower level", ".1%"),
@@ -49,5 +52,6 @@ def _odds(view: CityView, found: strong.Hint) -> Table:
         ("attacks", f"Mean {view.city.attack} faces", ".2f"),
     ):
         if (figure := getattr(found, goal)) > 0:
-            table.add_row(label, format(figure, form), dice.keep_command(view, found.keeps[goal]))
+            kept = less(found.keeps[goal], idle) + idle_kept
+            table.add_row(label, format(figure, form), dice.keep_command(view, kept))
     return table
