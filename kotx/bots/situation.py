@@ -111,7 +111,7 @@ class Situation:
     def word_for(self, face: str) -> str:
         """Return the `when` that an extra die's face sets off: the face without its die's id."""
         word = face.removeprefix(f"{self.view.city.die_of(face).id}-")
-        return face if word in (*OCCASIONS, "always", "played", "leave") else word
+        return face if word in OCCASIONS or word in ("always", "played", "leave") else word
 
     def turns_up(self, face: str, held: Held) -> bool:
         """Return True if a face replaces this card of the table's."""
