@@ -97,7 +97,8 @@ class Metamorph(MarketRule):
     def options(self, table: Table) -> Offers:
         """Offer each of the holder's cards for sale."""
         yield Offer(self.seat, "pass")
-        for held in (cards := self.keep_cards(table)):
+        cards = self.keep_cards(table)
+        for held in cards:
             if held.holder == self.seat:
                 sold = find_held(cards, self.seat, held.id) or held  # of two, the one not copied
                 refund = TakeEnergy(self.seat, self.catalogue[held.key].cost, self.why)
