@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator
 from itertools import product
 from typing import NamedTuple
 
-from kotx.kaiju import Ability, Card, City
+from kotx.kaiju import Ability, Card, CardRule, City
 from kotx.kaiju.runtime.abilities import MODIFIERS
 
 START, BEFORE_ROLL, FIRST_ROLL, ROLLING, ROLLED, RESOLVE, YIELD, ENTER, BUY, END, OVER = range(11)
@@ -92,6 +92,13 @@ def dead_parts(card: Card, city: City) -> Iterator[tuple[str, str]]:
     for number, ability in enumerate(card.effects, start=1):
         causes = _Check(card, ability, city).causes()
         yield from ((f".effects[#{number}]", cause) for cause in causes)
+
+
+def dead_listeners(card: Card, behaviour: type[CardRule]) -> Iterator[tuple[str, str]]:
+    """Yield a fault if a table-wide card's behaviour listens from a pile, where it never could."""
+    for zone in ("market", "hand", "discards") if card.kind == "table" else ():
+        if behaviour.listens_in(zone):
+            yield ".behaviour", f'a table-wide card never listens with zone="{zone}"'
 
 
 class _Check:

@@ -10,13 +10,18 @@ from functools import cache
 from importlib import import_module
 from typing import Any, cast
 
+from kotx.assembly.declarations import check_class
 from kotx.core.errors import BadInput, PluginError, describe_unknown, quote
 from kotx.core.plugins import Plugin
 from kotx.kaiju import CardRule
 
 PLUGINS, BEHAVIOURS, EXPANSIONS = "kotx.plugins", "kotx.behaviours", "kotx.expansions"
 EXPANSION_FILE = "expansion.toml"
+_OWN = "own/"
+"""Marks a user's behaviour that has the name of a bundled one, which the bundled cards keep."""
 _BUNDLED = ("kotx.evolutions.behaviours", "kotx.cards.tokyo", "kotx.cards.new_york")
+
+_check_once: Callable[[type], None] = cache(check_class)
 
 Outside = Any
 """A plugin, or the class of a card's behaviour."""
@@ -28,10 +33,20 @@ def find_plugins(plugins: Iterable[PluginLike]) -> tuple[Outside, ...]:
     """Return an instance of each plugin, and each behaviour as it is, or raise PluginError."""
     if isinstance(plugins, str) or not isinstance(plugins, Iterable):
         raise PluginError(f"plugins: expected a list, not {quote(plugins)}")
-    return tuple(
+    found = tuple(
         _installed(p) if isinstance(p, str) else p if _is_behaviour(p) else _instance(p)
         for p in plugins
     )
+    for each in found:
+        _check_once(cast(type, each) if isinstance(each, type) else type(each))
+    return found
+
+
+def defined_in(module: Any) -> list[type]:
+    """Return the named plugins and the behaviours that a module or its package defines."""
+    classes = [cls for cls in vars(module).values() if isinstance(cls, type)]
+    own = [cls for cls in classes if f"{cls.__module__}.".startswith(f"{module.__name__}.")]
+    return [c for c in own if _is_behaviour(c) or (issubclass(c, Plugin) and hasattr(c, "name"))]
 
 
 def only_plugins(outside: Iterable[Outside]) -> list[Plugin[Any]]:
@@ -40,7 +55,7 @@ def only_plugins(outside: Iterable[Outside]) -> list[Plugin[Any]]:
 
 
 class Behaviours(Mapping[str, type[CardRule]]):
-    """The one registry of behaviours: the caller's classes, then the bundled, then the installed.
+    """The one registry of behaviours: the bundled ones, the caller's classes and the installed.
 
     A behaviour's name is its class's with hyphens: `RapidHealing` is `rapid-healing`.
     """
@@ -49,14 +64,15 @@ class Behaviours(Mapping[str, type[CardRule]]):
         self._given = {_name_of(cls): cls for cls in outside if isinstance(cls, type)}
 
     def __getitem__(self, name: str) -> type[CardRule]:
-        if name in self._given:
-            return self._given[name]
-        for (
-            package
-        ) in _behaviour_packages():  # each is imported only if those before it lack the name
-            if name in (bundled := _bundled_behaviours(package)):
-                return bundled[name]
-        return _installed_behaviour(name)
+        if not name.startswith(_OWN) and (bundled := _bundled_behaviour(name)):
+            return bundled
+        name = name.removeprefix(_OWN)
+        return self._given[name] if name in self._given else _installed_behaviour(name)
+
+    def meant_by_user(self, name: str) -> str:
+        """Return the key of the class that a user's file means: the user's own, if there is one."""
+        is_own = name in self._given or name in _installed_behaviour_names()
+        return _OWN + name if is_own and _bundled_behaviour(name) else name
 
     def __iter__(self) -> Iterator[str]:
         bundled = (
@@ -110,6 +126,18 @@ def _text_in(package: Any) -> str:
     return (files(package) / EXPANSION_FILE).read_text("utf-8-sig")
 
 
+def _bundled_behaviour(name: str) -> type[CardRule] | None:
+    for package in _behaviour_packages():  # each is imported only if those before it lack the name
+        if name in (bundled := _bundled_behaviours(package)):
+            return bundled[name]
+    return None
+
+
+@cache
+def _installed_behaviour_names() -> frozenset[str]:
+    return frozenset(_entry_points(BEHAVIOURS).names)
+
+
 def _behaviour_packages() -> Iterator[str]:
     yield from _BUNDLED
     yield from (f"{EXPANSIONS}.{name}" for name in bundled_expansions())
@@ -145,6 +173,7 @@ def _installed_behaviour(name: str) -> type[CardRule]:
     behaviour: type[CardRule] = _load(_entry_points(BEHAVIOURS)[name], "behaviour")
     if not _is_behaviour(behaviour):
         raise PluginError(f"the entry point {name!r} gives {quote(behaviour)}; expected a CardRule")
+    check_class(behaviour)
     return behaviour
 
 
@@ -186,7 +215,8 @@ def _installed(name: str) -> Plugin[Any]:
             return bundled[name]
         cause = describe_unknown("plugin", name, sorted({*points.names, *bundled}))
         raise PluginError(
-            f"{cause}. Install its package, or pass the plugin itself in plugins=[...]"
+            f"{cause}. Install its package, or pass the plugin itself in plugins=[...], or as "
+            "--plugin module:Class"
         )
     plugin = _instance(_load(points[name], "plugin"))
     if plugin.name != name:

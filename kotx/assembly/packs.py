@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 import attrs
 
-from kotx.assembly.dead_cards import dead_parts
-from kotx.assembly.discovery import Behaviours, Outside, only_plugins
+from kotx.assembly.dead_cards import dead_listeners, dead_parts
+from kotx.assembly.discovery import Behaviours, Outside, is_bundled, only_plugins
 from kotx.assembly.roster import roster
 from kotx.core.errors import BadInput, describe_unknown, raise_if_errors
 from kotx.core.words import slug
@@ -100,7 +100,7 @@ class _ContentReader(Reader):
         self.strict = strict
         self.words: dict[str, Sequence[str]] = {}
         self.source = ""
-        self.bundled = True
+        self.bundled = self.is_ours = True
         self.expansion = False
         self.borrowing = False  # the stand-in deck repeats other decks' ids
         self.origins: dict[tuple[str, str], tuple[str, object]] = {}
@@ -116,6 +116,7 @@ class _ContentReader(Reader):
         self, source: str, text: str, *, bundled: bool = False, expansion: bool = False
     ) -> None:
         self.source, self.bundled, self.expansion = source, bundled, expansion
+        self.is_ours = bundled or is_bundled(source, text)
         kinds = dict.fromkeys(("version", "monsters", "beauty", "power_up", *CITIES), Any)
         raw = self.keys(parse_toml(text, source), kinds, "")
         check_version(raw.get("version", VERSION), VERSION, source)
@@ -245,6 +246,8 @@ class _ContentReader(Reader):
             self.fault(f"{place}.kind", f"a {sort} cannot be of the kind {card.kind!r}")
         if sort == "card" and "cost" not in map(slug, raw):
             self.fault(place, "the key 'cost' is missing")
+        if card.behaviour and not self.is_ours:
+            card = attrs.evolve(card, behaviour=self.behaviours.meant_by_user(card.behaviour))
         behaviour = self.behaviours.get(card.behaviour) if card.behaviour else CardRule
         card = attrs.evolve(
             card,
@@ -256,7 +259,7 @@ class _ContentReader(Reader):
         )
         faults = [*card.faults({**OCCASIONS, **source.occasions} if source else OCCASIONS)]
         if self.strict and not self.bundled and not faults:
-            faults += dead_parts(card, city)
+            faults += (*dead_parts(card, city), *dead_listeners(card, behaviour or CardRule))
         self._note(place, faults)
         if behaviour:
             self._note(place, behaviour.card_faults(card))
@@ -266,6 +269,12 @@ class _ContentReader(Reader):
                 f"{place}.behaviour", f"{cause} (to add one, install it or pass it in plugins)"
             )
         return card
+
+    def unknown_key(self, key: str, keys: Iterable[str]) -> str:
+        cause = super().unknown_key(key, keys := [*keys])
+        return (
+            f"{cause} (for a plugin's deck, also give that plugin)" if "market" in keys else cause
+        )
 
     def _claim(self, game: str, what: str, thing: object, place: str) -> None:
         """Note a clash if an earlier file brought the same, unless it is an equal `thing`."""

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import attrs
 
+from kotx.assembly.declarations import check_references
 from kotx.assembly.discovery import Behaviours, Outside, is_bundled, only_plugins
 from kotx.assembly.packs import Content, File, load_content
 from kotx.assembly.roster import player_ids, seat_monsters
@@ -104,6 +105,7 @@ def with_outside(rules: R, setup: Setup, outside: tuple[Outside, ...]) -> R:
     rules.outside = outside
     ours = all(isinstance(each, Plugin) and not each.is_outside for each in outside)
     rules.trusted = ours and setup.pack is None and all(is_bundled(*e) for e in setup.expansions)
+    check_references(rules)
     if not rules.trusted and CardsInPlay.name in rules.plugins:
         for key in rules.plugin(CardsInPlay).catalogue:
             rules.rule(rule_id(Held(key, 0, 0)))

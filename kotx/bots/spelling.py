@@ -48,7 +48,7 @@ class Spelling:
                 multiples, rest = divmod(int(word), _NUMBER_BASE)
                 yield from (*[f"{_NUMBER_BASE}+"] * multiples, str(rest))
             else:
-                advice = "the plugin that offers it must list that word in its words()"
+                advice = "list that word in the plugin's words(), or the behaviour's action_words"
                 raise PluginError(f"{word!r} in the action '{action}' has no number: {advice}")
         yield END
 

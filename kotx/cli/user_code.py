@@ -10,14 +10,17 @@ from typing import Annotated, Any
 from typer import Option
 
 import kotx
-from kotx.assembly.discovery import find_plugins, only_plugins
+from kotx.assembly.discovery import defined_in, find_plugins, only_plugins
 from kotx.bots import BotLike
 from kotx.core.errors import BadInput, describe_unknown, quote
 from kotx.core.game import Game
 
 PluginOption = Annotated[
     list[str] | None,
-    Option(metavar="NAME", help="An installed plugin, or your own module:Class. May be repeated."),
+    Option(
+        metavar="NAME",
+        help="An installed plugin, or your own module:Class or module:. May be repeated.",
+    ),
 ]
 
 
@@ -27,8 +30,16 @@ def is_import_path(name: str) -> bool:
 
 
 def import_plugins(names: Iterable[str] | None) -> list[Any]:
-    """Replace each `module:Class` with its class, and keep the names of installed plugins."""
-    return [_import("--plugin", name) if is_import_path(name) else name for name in names or ()]
+    """Replace each `module:Class` or `module:` with classes, and keep installed plugins' names."""
+    found: list[Any] = []
+    for name in names or ():
+        if name.endswith(":"):
+            if not (classes := defined_in(_module(f"--plugin {name}", name[:-1]))):
+                raise BadInput(f"--plugin {name}: it defines no plugin and no behaviour")
+            found += classes
+        else:
+            found.append(_import("--plugin", name) if is_import_path(name) else name)
+    return found
 
 
 def load_with_plugins(path: Path, names: Iterable[str] | None) -> Game[Any]:
@@ -54,12 +65,19 @@ def import_bot(name: str) -> BotLike:
 def _import(option: str, path: str) -> Any:
     module_name, _, name = path.partition(":")
     where = f"{option} {path}"
+    if not hasattr(module := _module(where, module_name), name):
+        classes = [key for key, value in vars(module).items() if isinstance(value, type)]
+        raise BadInput(f"{where}: {describe_unknown('class', name, classes)}")
+    return getattr(module, name)
+
+
+def _module(where: str, module_name: str) -> Any:
     if module_name.endswith(".py") or not all(map(str.isidentifier, module_name.split("."))):
         raise BadInput(f"{where}: expected module:Class, such as my_rules:Jackpot for my_rules.py")
     if (folder := os.getcwd()) not in sys.path:
         sys.path.insert(0, folder)  # worker processes inherit it
     try:
-        module = import_module(module_name)
+        return import_module(module_name)
     except (Exception, SystemExit) as error:
         if isinstance(error, ModuleNotFoundError) and f"{module_name}.".startswith(
             f"{error.name}."
@@ -68,7 +86,3 @@ def _import(option: str, path: str) -> Any:
         else:
             cause = f"importing {module_name} raised {type(error).__name__}: {error}"
         raise BadInput(f"{where}: {cause}") from error
-    if not hasattr(module, name):
-        classes = [key for key, value in vars(module).items() if isinstance(value, type)]
-        raise BadInput(f"{where}: {describe_unknown('class', name, classes)}")
-    return getattr(module, name)

@@ -75,3 +75,20 @@ class DiscardHand(Step):
         discards, spent = piles.discards + piles.hand, piles.spent + piles.shown
         piles = replace(piles, hand=(), shown=(), discards=discards, spent=spent)
         plugin.update(game, with_piles(game.table, self.seat, piles))
+
+
+@step("evolutions.reveal")
+class Reveal(Step):
+    """Let everyone know that a card is in a monster's `hand` or `discards`."""
+
+    seat: int
+    card: str
+    pile: str
+
+    def run(self, game: Game[Table]) -> None:
+        piles = piles_of(game.table, self.seat)
+        if self.pile == "hand" and self.card not in piles.shown:
+            piles = replace(piles, shown=(*piles.shown, self.card))
+        elif self.pile == "discards" and self.card not in piles.spent:
+            piles = replace(piles, spent=(*piles.spent, self.card))
+        game.rules.plugin(EvolutionSource).update(game, with_piles(game.table, self.seat, piles))

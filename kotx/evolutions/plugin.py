@@ -6,7 +6,7 @@ from functools import cached_property
 from kotx.evolutions import positions
 from kotx.evolutions.decks import EvolutionDeck
 from kotx.evolutions.drawing import DrawsEvolutions, PowerUp
-from kotx.evolutions.effects import DiscardHand
+from kotx.evolutions.effects import DiscardHand, Reveal
 from kotx.evolutions.hand import Hand, HandRuleId, HandRules, OwnMoment, might_hold
 from kotx.evolutions.piles import EvolutionsView, Piles, State, redeal
 from kotx.evolutions.segments import of_cards_in_play, of_piles
@@ -43,6 +43,9 @@ class Evolutions(DrawsEvolutions):
     def on_elimination(self, table: Table, event: OnElimination) -> Effects:
         """PU-10: its hand is discarded."""
         return [DiscardHand(event.seat)] if self.state(table)[event.seat].hand else ()
+
+    def reveal(self, seat: int, key: str, zone: Zone) -> Effects:
+        return [Reveal(seat, self.catalogue[key].id, zone)]
 
     # The rules in force, which rest only on what is public (R-14).
 

@@ -126,7 +126,7 @@ from kotx.kaiju.runtime.interpreter import Interpreter
 from kotx.kaiju.runtime.occasions import WINDOWS, Occasion
 from kotx.kaiju.runtime.plugin import CardSource, InPlayView
 from kotx.kaiju.runtime.rule import CardRule
-from kotx.kaiju.runtime.table_cards import TableCards, TableDeck, TableDeckView
+from kotx.kaiju.runtime.table_cards import TableCards, TableDeck, TableDeckView, TurnUp
 from kotx.kaiju.view import CityView
 
 __all__ = [
@@ -270,6 +270,7 @@ __all__ = [
     "TokensChanged",
     "Trigger",
     "TurnEnding",
+    "TurnUp",
     "VisibleStep",
     "Win",
     "Zone",

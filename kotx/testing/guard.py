@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from functools import cache
+from inspect import ismethod
 from types import NoneType
 from typing import Any
 
@@ -16,12 +17,13 @@ from kotx.formats.saves import plain
 
 USUAL_CAUSES = {
     "play": "a bug in the plugin's own code, which the traceback shows",
-    "spelling": "a word that is missing from the plugin's words(), which PettingZoo and OpenSpiel"
-    " number actions by",
+    "spelling": "a word that is missing from the plugin's words() or a behaviour's action_words,"
+    " which PettingZoo and OpenSpiel number actions by",
     "the read-only table": "an assignment in place of an effect such as GainEnergy or self.store",
     "determinism": "the use of `random` in place of Roll and Draw, or state kept on the plugin"
     " object or in a global in place of self.store",
-    "cloning": "state edited in place; make it frozen, and yield self.store(a new state)",
+    "cloning": "state edited in place; make it frozen, and yield self.store(a new state). Change a"
+    " Gain or a Loss with `replace`",
     "saving": "state that is not of the type in Plugin[State], or that holds, or passes to `call`,"
     " more than numbers, text, tuples and frozen attrs classes",
     "secrecy": "a view, offer or event that shows what `redeal` hides or another plugin's hand, or"
@@ -86,7 +88,7 @@ def guarded_rules(rules: Rules[Any], plugin: str) -> Rules[Any]:
 
 def read_only(function: Callable[..., Any], plugin: str, name: str) -> Callable[..., Any]:
     """Return a plugin's function, made to raise ContractViolation if it edits what it is given."""
-    culprit = getattr(function, "__qualname__", name)
+    culprit = function.__qualname__ if ismethod(function) else name
 
     def guarded(table: BaseTable, *args: object) -> object:
         def shared() -> object:

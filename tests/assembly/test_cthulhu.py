@@ -93,7 +93,12 @@ kotx.save(game, "shown.json")
 """
     python(folder, "-c", script)
     screen = python(folder, "-m", "kotx", "play", "--resume", "shown.json", typed="quit\n")
-    for shown in ("3 cultist tokens", "2 cultist tokens", "Use Cultist: energy", "our adaptation"):
+    for shown in (
+        "3 cultist tokens",
+        "2 cultist tokens",
+        "Use Cultist: gain 1 energy",
+        "our adaptation",
+    ):
         assert shown in screen
 
 

@@ -33,7 +33,7 @@ def mine(tmp_path):
 def test_ten_monsters_have_eight_cards_each_in_tokyo_and_no_two_share_one():
     own = [deck for monster, deck in TOKYO.items() if monster != "stand-in"]
     assert [*map(len, own)] == [8] * 10
-    assert len({card for deck in own for card in deck}) == 64
+    assert len({card for deck in own for card in deck}) == 80
 
 
 @pytest.mark.parametrize("name", MONSTER_GAMES)

@@ -59,6 +59,21 @@ def test_own_code_is_simulated_alike_on_two_processes(run):
     assert run(f"{line} --jobs 2") == (0, out)
 
 
+def test_a_whole_module_gives_its_plugins_and_behaviours(run):
+    Path("whole.py").write_text(
+        "from kotx.kaiju import CardRule, Plugin\n"
+        "class Quiet(Plugin): name = 'quiet'\n"
+        "class Idle(CardRule): pass\n"
+    )
+    Path("idle.toml").write_text(
+        '[[tokyo.cards]]\nname="Idle"\nkind="keep"\ncost=1\nbehaviour="idle"\nbasis="adapted"'
+    )
+    assert run("check idle.toml --plugin whole:") == (
+        0,
+        "idle.toml: a valid expansion with 1 card\n",
+    )
+
+
 def test_the_table_shows_a_plugin_as_plain_text_and_the_resume_hint_works(run):
     out = run(PLAY)[1]
     assert "Bank spare energy: 7; notes: ([red]a, b\\x1b[2J)" in out

@@ -161,15 +161,22 @@ def test_a_first_or_redealt_state_has_the_declared_type(name):
 
 
 def test_a_behaviour_is_checked_too():
-    class Camouflage(CardRule):
+    class Luck(CardRule):
         @hook
         def start_of_turn(self, table, event):
             yield Heal(self.seat, 0.5)
 
+    card = {
+        "name": "Lucky Charm",
+        "kind": "keep",
+        "cost": 1,
+        "behaviour": "luck",
+        "basis": "adapted",
+    }
     with pytest.raises(
-        kotx.PluginError, match=r"^Camouflage.start_of_turn returned Heal with amount=0\.5"
+        kotx.PluginError, match=r"^Lucky Charm.start_of_turn returned Heal with amount=0\.5"
     ):
-        duel({"cards": ["camouflage"]}, plugins=[Camouflage])
+        duel({"cards": ["lucky-charm"]}, plugins=[Luck], expansions=[{"tokyo": {"cards": [card]}}])
 
 
 def test_a_numpy_integer_counts_as_a_whole_number():

@@ -46,6 +46,7 @@ def test_a_rule_hears_what_was_really_gained_of_each_kind():
 )
 def test_a_rule_can_bar_each_kind(kind, left):
     game, _ = roll(changing(lambda gain: replace(gain, amount=0) if gain.kind == kind else gain))
+    assert {event.kind for event in game.events if event.tag == "event.gain-barred"} == {kind}
     assert tuple(seat(game, 0)[key] for key in ("health", "stars", "energy")) == left
 
 

@@ -10,8 +10,10 @@ from kotx.evolutions import piles_of
 from kotx.kaiju import (
     CardRule,
     CardSource,
+    Die,
     GainEnergy,
     GiveCard,
+    Occasion,
     Plugin,
     TableDeck,
     hook,
@@ -86,7 +88,7 @@ def test_a_deck_without_cards_is_refused_with_the_section_to_write():
 
 
 def test_a_section_needs_its_plugin(omens):
-    with pytest.raises(kotx.BadInput, match="unknown key 'omens'"):
+    with pytest.raises(kotx.BadInput, match=r"unknown key 'omens'.*also give that plugin"):
         duel(omens)
 
 
@@ -164,3 +166,49 @@ def test_an_ability_can_wait_for_the_rest_of_the_turn(tmp_path, played, stars):
     assert turn(game, *played)[0]["stars"] == stars
     turn(game)
     assert turn(game)[0]["stars"] == stars
+
+
+def test_a_card_that_acts_from_a_secret_pile_is_then_known_to_be_there(tmp_path):
+    echo = card("Echo", kind="temporary", behaviour="echo", copies=2)
+    path = write(tmp_path / "e.toml", tokyo={"evolutions": {"rob": [echo]}})
+    game = duel(path, {"hand": ["echo"], "evolution_discards": ["echo"]}, plugins=[Echo])
+    turn(game)
+    seen = game.view(1).plugins["evolutions"].seats[0]
+    assert (seen.shown, seen.spent) == (("echo",), ("echo",))
+
+
+def test_a_behaviour_with_a_bundled_name_leaves_the_bundled_card_alone(tmp_path):
+    class Herbivore(CardRule):
+        @hook
+        def end_of_turn(self, table, event):
+            yield GainEnergy(self.seat, 5)
+
+    path = write(tmp_path / "h.toml", tokyo={"cards": [card("Grazer", behaviour="herbivore")]})
+    game = duel(path, {"cards": ["grazer", "herbivore"]}, {"place": "city"}, plugins=[Herbivore])
+    me, _ = turn(game)
+    assert (me["energy"], me["stars"]) == (5, 1)
+
+
+SKY = Die("sky", "the sky die", ("sky-sun",), turns_up={"sky-sun": "omen"})
+
+
+@pytest.mark.parametrize(
+    ("members", "message"),
+    [
+        ({"word": None}, "word: give the noun"),
+        ({"new_dice": SKY}, "new_dice: expected a tuple"),
+        ({"new_dice": (SKY,)}, "turns_up: unknown deck 'omen'; did you mean 'omens'"),
+        ({"occasions": {"sun": Occasion("on_move")}}, "an Occasion with a tuple of hooks"),
+        ({"occasions": {"sun": Occasion(("on-move",))}}, "did you mean 'on_move'"),
+        ({"occasions": {"sun": Occasion(("after_roll",))}}, "is a moment hook; expected a trigger"),
+        ({"on_move": hook(zone="discard")(lambda self, table, event: ())}, "mean 'discards'"),
+    ],
+)
+def test_a_slip_in_what_a_deck_declares_is_named(omens, members, message):
+    with pytest.raises(kotx.PluginError, match=f"Mine.*{message}"):
+        duel(omens, plugins=[type("Mine", (Omens,), members)])
+
+
+def test_a_slip_in_when_an_effect_expires_is_named(omens):
+    with pytest.raises(kotx.PluginError, match=r"Mine\.lasts_until.*did you mean 'end-of-turn'"):
+        duel(omens, plugins=[Omens, type("Mine", (CardRule,), {"lasts_until": "end_of_turn"})])

@@ -102,6 +102,19 @@ class Healed(Event):
         return f"{self.who(self.seat)} regains {self.amount} health{_from(self.why)}"
 
 
+@step("event.gain-barred")
+class GainBarred(Event):
+    """A rule kept a monster from the `health`, `energy` or `stars` that `why` would have given."""
+
+    seat: int
+    kind: str
+    why: str
+
+    def __str__(self) -> str:
+        what = "heal" if self.kind == "health" else f"gain {self.kind}"
+        return f"{self.who(self.seat)} cannot {what}{_from(self.why)}"
+
+
 @step("event.damaged")
 class Damaged(Event):
     """A monster lost health. `health` is what is left."""

@@ -1,7 +1,7 @@
 """Gaining health, energy and stars, and losing the last two. Nothing goes below zero."""
 
 from kotx.core.game import Game
-from kotx.kaiju.base.events import EnergyChanged, Healed, HealthTrimmed, StarsChanged
+from kotx.kaiju.base.events import EnergyChanged, GainBarred, Healed, HealthTrimmed, StarsChanged
 from kotx.kaiju.base.hooks import OnGain
 from kotx.kaiju.base.table import Cause, Gain, GainKind, Monster, Table
 
@@ -21,6 +21,8 @@ def gain(
         changed = table.after_changes(Gain(monster.seat, kind, amount, source, cause, why))
         monster, kind, source = table.monsters[changed.seat], changed.kind, changed.source
         amount = max(0, changed.amount) if monster.alive else 0
+        if not amount and not table.may_gain(monster.seat, kind):
+            game.events.append(GainBarred(monster.seat, kind, why))
     seat = monster.seat
     if kind == "stars":
         if amount < 0:

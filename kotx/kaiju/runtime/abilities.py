@@ -191,7 +191,12 @@ class Ability:
             yield "it could be used without end; give it a cost, spend, once or discard"
         reads_dice = self.rolled or self.alike or self.per
         if reads_dice and not (occasion and occasion.has_dice):
-            yield 'rolled, alike and per need when = "roll", "after-roll" or "end-of-turn"'
+            cause = 'rolled, alike and per need when = "roll", "after-roll" or "end-of-turn"'
+            yield (
+                cause
+                if when in OCCASIONS or not occasion
+                else f"{cause}, or has_dice in its Occasion"
+            )
         if self.max_health and (self.inside is not None or self.given):
             yield "max_health cannot depend on where the monster stands"
         if self.to == "them" and not (self.when != "played" and occasion and occasion.them):

@@ -6,8 +6,8 @@ from typing import Any
 
 import attrs
 
-from kotx.core.effects import Choose, call, resumables
-from kotx.core.hooks import Effects, Kind, Offer, Offers
+from kotx.core.effects import Choose, Remember, call, resumables
+from kotx.core.hooks import Effects, Kind, Offer, Offers, as_list
 from kotx.core.plugins import Rule, resumable
 from kotx.core.steps import Step
 from kotx.core.table import Listener
@@ -45,8 +45,12 @@ class Interpreter(Rule):
         noun: str,
         condition: Condition | None,
         has_holder: bool,
+        reveal: tuple[Step, ...],
     ) -> None:
-        """With a `condition`, the card hears nothing while that is false."""
+        """With a `condition`, the card hears nothing while that is false.
+
+        The effects `reveal` come first whenever it acts from a secret pile.
+        """
         self.behaviour = behaviour
         """The card's `CardRule`, which is a plain one if the card is all data."""
         self.name = behaviour.name
@@ -57,6 +61,7 @@ class Interpreter(Rule):
         self._noun = noun
         self._condition = condition
         self._has_holder = has_holder
+        self._reveal = reveal
 
     # What the game asks of any rule.
 
@@ -89,6 +94,8 @@ class Interpreter(Rule):
         listeners = Rule.register(self, hooks)
         for listener in listeners:
             listener.owner = self.behaviour
+            if self._reveal and hooks[listener.hook] == "trigger":
+                listener.call = _revealing(self._reveal, listener.call, str(listener))
         if self._id.zone == "hand":  # there a moment only says when the card may be played
             return tuple([one for one in listeners if hooks[one.hook] != "moment"])
         return listeners
@@ -313,6 +320,17 @@ def _end_blow(table: Table, event: object) -> Effects:
 def _only_if(condition: Condition, function: Callable[..., Any]) -> Callable[..., Any]:
     def listen(table: Table, subject: Any, *value: Any) -> Any:
         return function(table, subject, *value) if condition(table) else value[0] if value else ()
+
+    return listen
+
+
+def _revealing(
+    reveal: tuple[Step, ...], function: Callable[..., Any], name: str
+) -> Callable[..., Any]:
+    def listen(table: Table, event: Any) -> list[Any]:
+        effects = as_list(function(table, event) or (), name)
+        is_seen = any(not isinstance(effect, Remember) for effect in effects)
+        return [*reveal, *effects] if is_seen else effects
 
     return listen
 

@@ -15,6 +15,7 @@ from kotx.core.game import Game
 from kotx.core.hooks import Effects
 from kotx.core.plain import IN_CATALOGUE
 from kotx.core.plugins import Plugin, hook, hook_options
+from kotx.core.steps import Step
 from kotx.core.table import replace
 from kotx.kaiju.base.damage import unfinished_losses
 from kotx.kaiju.base.hooks import OnElimination
@@ -90,6 +91,10 @@ class CardSource(Plugin[S]):
     def is_in_pile(self, seat: int, key: str, zone: Zone, table: Table) -> bool:
         """For a `personal` source: return True if a card is in a seat's `hand` or `discards`."""
         return False
+
+    def reveal(self, seat: int, key: str, zone: Zone) -> Effects:
+        """For a `personal` source: return the effects that show all that a card is in a pile."""
+        return ()
 
     def may_bring(self, hook: str) -> bool:
         return False  # the runtime answers for every card
@@ -201,12 +206,14 @@ class CardsInPlay(Plugin[Cards]):
         is_personal = source is not None and source.personal
         in_a_pile = ident.zone in ("market", "table", "hand", "discards")
         condition: Condition | None = None
+        reveal: tuple[Step, ...] = ()
         if source and is_personal and in_a_pile:  # it is in force whether or not it is there
             condition = partial(source.is_in_pile, ident.holder, key, ident.zone)
+            reveal = tuple(source.reveal(ident.holder, key, ident.zone))
         elif self._may_silence:
             condition = behaviour.works
         noun, has_holder = source.word if source else "card", is_personal or not in_a_pile
-        return Interpreter(behaviour, self.occasions_of(key), noun, condition, has_holder)
+        return Interpreter(behaviour, self.occasions_of(key), noun, condition, has_holder, reveal)
 
     def in_force(self, state: Cards) -> Sequence[RuleId]:
         ids = []

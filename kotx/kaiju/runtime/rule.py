@@ -32,7 +32,7 @@ class CardRule(Rule):
     worth: ClassVar[float] = 0.5
     """The behaviour's value to its holder, in stars a turn. Bots judge the card by this."""
     lasts_until: ClassVar[Until | None] = None
-    """When the lasting effect from `linger` expires, or None if the behaviour ends it."""
+    """When the effect from `linger` expires: `end-of-turn`, `next-turn`, or None for never."""
     action_words: ClassVar[tuple[str, ...]] = ()
     """The words that the behaviour's offers use, apart from the game's own ids."""
     can_copy: ClassVar[bool] = False
@@ -192,7 +192,9 @@ class CardRule(Rule):
             if key not in card.numbers:
                 yield ".numbers", f"the key {key!r} is missing"
         if not card.stays and cls.listens_in("play"):
-            yield ".behaviour", f'{card.behaviour} needs kind = "{lasting_kind(card)}"'
+            cause = f'{card.behaviour} needs kind = "{lasting_kind(card)}"'
+            lasting = ', or zone="effect" on its lasting hooks' * bool(cls.lasts_until)
+            yield ".behaviour", cause + lasting
 
     @classmethod
     def listens_in(cls, zone: str) -> bool:
