@@ -32,6 +32,8 @@ _SAVED = {
     "rivals-purchase": 2,
 }
 """The points for saving an evolution of each window, as a better moment may come."""
+_IN_A_RIVALS_TURN = ("wounded", "damaged", "yield", "stay", "attacked", "before-loss")
+"""The occasions that a monster can expect while a rival plays."""
 
 
 class Valuation(CardValues):
@@ -292,6 +294,10 @@ class Valuation(CardValues):
     def of_play(self, card: Card) -> Change:
         """Return what playing a card does: its effects now, and the points of those to come."""
         now = combine(self.of_ability(a) for a in card.effects if a.when == "played")
+        waiting = [a.when for a in card.effects if a.waits and a.until == "end-of-turn"]
+        in_own_turn = self.view.active == self.me.seat
+        if any(not in_own_turn and when not in _IN_A_RIVALS_TURN for when in waiting):
+            return Change(points=-self.lasting_points(card))  # it would expire unused
         points = now.points + (self.turns * (card.worth or 0) if card.waits else 0)
         points += 0 if card.waits else self.lasting_points(card)
         if card.kind == "temporary" or card.waits:  # it can be saved until no healing is wasted

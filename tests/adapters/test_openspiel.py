@@ -329,7 +329,7 @@ def test_a_missing_extra_names_the_command():
     assert "pip install 'path/to/kotx[openspiel]'" in said
 
 
-@pytest.mark.parametrize("expansions", map("+".join, EXPANSIONS))
+@pytest.mark.parametrize("expansions", ["+".join(names) for names in EXPANSIONS])
 def test_openspiels_random_sim_test_with_expansions(expansions):
     game = pyspiel.load_game(f"kotx_tokyo(expansions={expansions},max_turns=4)")
     pyspiel.random_sim_test(game, num_sims=1, serialize=True, verbose=False)

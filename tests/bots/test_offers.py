@@ -177,3 +177,27 @@ def test_a_card_with_an_unknown_key_and_occasion_is_worth_a_little(bot):
     view = kotx.new_game("tokyo", SEATS, seed=1).view(0)
     card = attrs.evolve(view.plugins["cards"].cards["gourmet"], effects=(Future(when="eclipse"),))
     assert 0 < Valuation(view).of_purchase(card).points < 1
+
+
+@pytest.mark.parametrize(("active", "plays"), [("kong", True), ("ann", False)])
+def test_a_card_for_the_rest_of_the_turn_is_kept_for_a_turn_in_which_it_acts(
+    bot, tmp_path, active, plays
+):
+    (path := tmp_path / "fury.toml").write_text("""
+        version = 1
+        [[tokyo.evolutions.king-kong]]
+        name = "Fury"
+        kind = "temporary"
+        basis = "adapted"
+        effects = [{ when = "wounding", stars = 2, until = "end-of-turn" }]
+    """)
+    seats = {"kong": {"hand": ["fury"]}, "ann": {"place": "city"}}
+    position = {"active": active, "seats": seats, "market": [], "deck": []}
+    dice = ["smash smash smash smash smash smash"]
+    game = kotx.new_game("tokyo", SEATS, position=position, dice=dice, expansions=[path])
+    player, taken = make_bot(bot), []
+    while game.turn == 1:
+        if game.decider == 0:
+            taken.append(player.choose(game.view(0)))
+        game.apply(taken[-1] if game.decider == 0 else game.legal_actions()[0])
+    assert ("play fury" in taken) == plays
