@@ -5,7 +5,7 @@ from kotx import embed
 
 
 class FullGame(TowerGame):
-    moments = tuple(m for m in embed.MOMENTS if m not in ("end_of_turn", "max_health"))
+    moments = tuple(m for m in embed.MOMENTS if m != "max_health")
 
     def carry_out(self, effect, monster):
         match effect:
@@ -58,6 +58,7 @@ class FullGame(TowerGame):
     def before_hurt(self, victim, amount, source, attack):
         seat, by = victim["seat"], source and source["seat"]
         self.apply(self.pack.before_loss(self.table(), seat, amount, source=by, attack=attack))
+        return self.pack.loss(self.table(), seat, amount, source=by, attack=attack)
 
     def dying(self, victim):
         self.apply(self.pack.at_zero(self.table(), victim["seat"]))
@@ -70,3 +71,7 @@ class FullGame(TowerGame):
 
     def turn_ending(self):
         self.apply(self.pack.buy(self.table()))
+
+    def check_victory(self):
+        self.apply(self.pack.end_of_turn(self.table()))
+        super().check_victory()

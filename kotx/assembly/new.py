@@ -87,6 +87,7 @@ def new_game(
     beauty: bool | int | str = False,
     tower_face: str | None = None,
     two_player_variant: bool = False,
+    skip_passes: bool = False,
     pack: Source | None = None,
     expansions: Iterable[Source] = (),
     board: Source | None = None,
@@ -115,6 +116,7 @@ def new_game(
             `position` says who holds her.
         tower_face: claim the tower with this face and not the pack's.
         two_player_variant: Tokyo pays energy in place of stars.
+        skip_passes: ask nobody who can only pass. Being asked then hints at a seat's hand.
         pack: a pack file of your own in place of King Kong's, or its contents as a dict.
         expansions: more content: `"anubis"`, `"berserk"`, `"transformation"`, the names of
             installed packages, or packs as in `pack`.
@@ -143,6 +145,7 @@ def new_game(
         beauty=beauty,
         tower_face=tower_face,
         two_player_variant=two_player_variant,
+        skip_passes=skip_passes,
     )
     rules = rules_for(setup, outside)
     if setup.beauty is True:

@@ -73,8 +73,9 @@ class Setup:
     """A user's race board, as JSON."""
     plugins: tuple[str, ...] = ()
     """The names of the plugins that the caller or an expansion brought."""
-    stand_ins: tuple[str, ...] = ()
-    """The monsters that borrow the stand-in deck in place of their own from Power Up!."""
+    stand_ins: tuple[int, ...] = ()
+    """The seats that play the stand-in deck, whatever their monster."""
+    skip_passes: bool = False
 
 
 def seats_in(game: str) -> range:
@@ -102,7 +103,7 @@ def check_games(setup: Setup, outside: tuple[Outside, ...]) -> None:
 
 def with_outside(rules: R, setup: Setup, outside: tuple[Outside, ...]) -> R:
     """Note on new rules what a user brought, and check the hooks of that user's cards."""
-    rules.outside = outside
+    rules.outside, rules.skip_passes = outside, setup.skip_passes
     ours = all(isinstance(each, Plugin) and not each.is_outside for each in outside)
     rules.trusted = ours and setup.pack is None and all(is_bundled(*e) for e in setup.expansions)
     check_references(rules)
@@ -143,7 +144,15 @@ def _race(setup: Setup, plugins: Sequence[Plugin[Any]]) -> Rules[Any]:
     from kotx.race import Race, bundled_board
 
     plain = Setup(game=RACE, seats=setup.seats)
-    options = ("beauty", "tower_face", "two_player_variant", "pack", "expansions", "draft")
+    options: tuple[str, ...] = (
+        "beauty",
+        "tower_face",
+        "two_player_variant",
+        "pack",
+        "expansions",
+        "draft",
+    )
+    options += ("skip_passes",)
     stray = (name for name in options if repr(getattr(setup, name)) != repr(getattr(plain, name)))
     raise_if_errors(f"{name}: the race has no such option" for name in stray)
     if any(name is None or monster is not None for name, monster in setup.seats):
@@ -203,7 +212,7 @@ def plugins_for(
 
 def _power_up(setup: Setup, content: Content) -> PowerUp | None:
     """Return the rule for drawing evolutions: the pack's, or the usual one if decks need it."""
-    if setup.evolutions and not content.power_up:
+    if (setup.evolutions or setup.stand_ins) and not content.power_up:
         content = load_content(setup.game, cards=False)
     return None if setup.evolutions is False else content.power_up
 
@@ -215,12 +224,13 @@ def _decks(setup: Setup, content: Content, players: Sequence[Player]) -> list[Ev
     raise_if_errors(
         f"evolutions: {describe_unknown('monster', m, content.monsters)}" for m in strange
     )
-    with_own = {*content.evolutions} - {*setup.stand_ins} | {*content.decks_in_packs}
-    names = [player.monster if player.monster in with_own else STAND_IN for player in players]
-    return [
-        deck_of_monster(name, content.evolutions.get(name, ()) if player.monster in chosen else ())
-        for player, name in zip(players, names, strict=True)
-    ]
+    decks = []
+    for seat, player in enumerate(players):
+        is_own = player.monster in content.evolutions and seat not in setup.stand_ins
+        name, has_deck = player.monster if is_own else STAND_IN, player.monster in chosen
+        cards = content.evolutions.get(name, ()) if has_deck or seat in setup.stand_ins else ()
+        decks.append(deck_of_monster(name, cards))
+    return decks
 
 
 def _tower(setup: Setup, content: Content) -> Iterator[Plugin[Any]]:

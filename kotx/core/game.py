@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Generic, cast
 
 from typing_extensions import TypeVar
 
-from kotx.core.actions import RESIGN, Action, action
+from kotx.core.actions import PASS, RESIGN, Action, action
 from kotx.core.chance import CHANCE, Chance, Pick, Rng, Unanswered
 from kotx.core.components import MID_TURN
 from kotx.core.errors import (
@@ -35,6 +35,10 @@ _BROKEN = (
     "Ctrl-C or an error stopped this game in the middle of an action, so it cannot go on; "
     "go back to a clone or a save, or begin with record=True, which takes such an action back"
 )
+
+
+def _can_only_pass(pause: Pause) -> bool:
+    return len(pause.options) == 1 and PASS in pause.options
 
 
 class Game(Generic[T_co, V_co, R_co]):
@@ -300,7 +304,7 @@ class Game(Generic[T_co, V_co, R_co]):
         for name, plugin in rules.plugins.items():
             redeal = rules.checked(plugin, plugin.redeal, "redeal", "state")
             rules.store(self.table, name, redeal(self.table, seat, self.rng))
-        self.events = self.events + self.run()  # the same seat is asked, with its new hand
+        self.events = self.events + self.run(True)  # the same seat is asked, with its new hand
 
     def _seat(self, seat: object) -> int:
         return parse_seat(seat, self.players, "seat")
@@ -332,8 +336,8 @@ class Game(Generic[T_co, V_co, R_co]):
 
     # For steps.
 
-    def run(self) -> list[Event]:
-        """Work through the agenda until a step pauses."""
+    def run(self, asking_again: bool = False) -> list[Event]:
+        """Work through the agenda until a step pauses. A seat that is asked again is not skipped."""
         agenda = self.agenda
         events = self.events = []
         self.pending = _RUNNING
@@ -341,7 +345,9 @@ class Game(Generic[T_co, V_co, R_co]):
             for _ in range(_MAX_STEPS):
                 step = agenda.pop()
                 if (pause := step.run(self)) is not None:
-                    break
+                    if not self.rules.skip_passes or asking_again or not _can_only_pass(pause):
+                        break
+                    self.push(*pause.options[PASS])
             else:
                 raise self._runaway()
         except Unanswered as waiting:

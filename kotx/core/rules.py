@@ -41,6 +41,8 @@ class Rules(Component, Generic[T]):
     """The plugins and card behaviours that the caller brought."""
     trusted = True
     """False if a user's code or data may fail in play. Each action then keeps a way back."""
+    skip_passes = False
+    """True if nobody is asked where they can only pass (R-14)."""
     checker: ClassVar[Callable[..., Callable[..., Any]]]
 
     def __init__(

@@ -7,7 +7,7 @@ from typing import Any
 
 from kotx.core.chance import Dice
 from kotx.core.errors import BadInput, describe_unknown, quote, raise_if_errors
-from kotx.core.table import parse_seat
+from kotx.core.table import MAX_SEATS, parse_seat
 from kotx.core.words import slug
 from kotx.embed.host import HostTable
 from kotx.formats.reading import Reader
@@ -28,67 +28,130 @@ _ALSO_KNOWN_AS = {
 }
 """The pack asks only who is in Manhattan, so any zone or outer borough can stand for another."""
 _KEYS = frozenset(("health", "max_health", "stars", "energy", "place", "inside", "eliminated"))
+_SEATS = [frozenset(range(count)) for count in range(MAX_SEATS + 1)]
+_UNREAD = object()
 _LIKENESS = 0.81  # `energi` is like `energy`, but `stats` and `start` are not like `stars`
+
+
+class TableReader:
+    """Takes in a host's descriptions. Most differ little from the last, so it reads only that."""
+
+    __slots__ = ("_seats", "last")
+
+    def __init__(self, seats: int) -> None:
+        self.last: object = _UNREAD
+        """A copy of the description that the table agrees with."""
+        self._seats: list[object] = [_UNREAD] * seats
+
+    def forget(self, seat: int | None = None) -> None:
+        """Read a seat, or every seat, anew from the next description."""
+        self.last = _UNREAD
+        for each in range(len(self._seats)) if seat is None else (seat,):
+            self._seats[each] = _UNREAD
+
+    def update(self, host: HostTable, description: Any) -> bool:
+        """Bring the table up to date. If a monster has fallen or two are inside, return False."""
+        seats, known, inside = self._seats, host.monsters, host.city.inside
+        listed = _in_seat_order(host, description)
+        changed, moved = [], False
+        for seat, given in enumerate(listed):
+            try:
+                if given == seats[seat]:
+                    continue
+            except Exception:  # a value of the host's own, such as an array
+                return False
+            monster, most = _read_monster(host, seat, given, ())
+            if known[seat].alive and not monster.health:
+                return False
+            moved = moved or monster.place != known[seat].place
+            changed.append((monster, most))
+        if moved:
+            places = {monster.seat: monster.place for monster, _ in changed}
+            before = [monster.place in inside for monster in known].count(True)
+            after = [places.get(m.seat, m.place) in inside for m in known].count(True)
+            if before > 1 or after > 1:
+                return False
+        maxima = [*host.maxima] or [HEALTH] * len(known)
+        for monster, maxima[monster.seat] in changed:
+            host.replace_monster(monster)
+            given = listed[monster.seat]
+            seats[monster.seat] = given and (dict(given) if _is_plain(given) else _UNREAD)
+        host.maxima = tuple(maxima)
+        if type(description) is list:
+            self.last = seats.copy()
+        elif type(description) is dict:
+            self.last = {seat: keys for seat, keys in enumerate(seats) if keys is not None}
+        return True
+
+
+def _is_plain(given: Mapping[str, Any]) -> bool:
+    """Return False for numbers that could change in place, and so in a copy too."""
+    return type(given.get("health", 0)) is int
 
 
 def read_table(host: HostTable, description: Description) -> tuple[list[Monster], tuple[int, ...]]:
     """Return the monsters and their maximum health. `alive` is False for those that are gone."""
-    if type(description) is not list:
-        description = _in_seat_order(host, description)
-    if len(description) != len(host.monsters):
-        cause = f"describe all {len(host.monsters)} seats, with None for a monster that is gone"
-        raise BadInput(f"{cause}, or pass a dict by seat", source="table")
     monsters, maxima = [], []
     taken: list[str] = []
-    city, known = host.city, host.monsters
-    inside, outside = city.inside, city.outside
-    for seat, given in enumerate(description):
-        try:
-            if given is None or given.get("eliminated"):
-                monsters.append(Monster(seat, 0, known[seat].stars, alive=False))
-                maxima.append(HEALTH)
-                continue
-            if not _KEYS.issuperset(given):
-                _check_spelling(*given)
-            health, most = index(given["health"]), index(given.get("max_health", HEALTH))
-            stars, energy = index(given.get("stars", 0)), index(given.get("energy", 0))
-            place = given.get("place") or _some_place(city, given, taken)
-            if place not in outside and place not in inside:
-                place = _tidy_place(city, place, health)
-            if "inside" in given and health > 0 and given.get("place"):
-                _check_agree(given["inside"], place in inside)
-        except (AttributeError, KeyError, TypeError):
-            raise _fault(host, seat, _what_is_wrong(given)) from None
-        except ValueError as error:
-            raise _fault(host, seat, str(error)) from None
-        if health > most and health > host.value("max_health", seat, HEALTH):
-            raise _fault(host, seat, f"health {health} is above {most}; give its max_health")
-        if stars < 0 or energy < 0:
-            stars, energy = max(stars, 0), max(energy, 0)
-        if known[seat].alive:
-            monsters.append(Monster(seat, health if health > 0 else 0, stars, energy, place))
-            if health > 0 and place in inside:
-                taken.append(place)
-        elif health > 0:
-            cause = "it was eliminated, but has health again; rescue it before you report the blow"
-            raise _fault(host, seat, cause)
-        else:
-            monsters.append(Monster(seat, 0, stars, alive=False))
+    for seat, given in enumerate(_in_seat_order(host, description)):
+        monster, most = _read_monster(host, seat, given, taken)
+        if monster.health and monster.place in host.city.inside:
+            taken.append(monster.place)
+        monsters.append(monster)
         maxima.append(most)
-    if len(taken) > 1:
-        raise_if_errors(city.crowding(taken), "table")
+    raise_if_errors(host.city.crowding(taken), "table")
     return monsters, tuple(maxima)
 
 
+def _read_monster(
+    host: HostTable, seat: int, given: Any, taken: Sequence[str]
+) -> tuple[Monster, int]:
+    """Return a monster and its maximum health. `taken` has the earlier seats' places inside."""
+    city, known = host.city, host.monsters[seat]
+    try:
+        if given is None or given.get("eliminated"):
+            return Monster(seat, 0, known.stars, alive=False), HEALTH
+        if not _KEYS.issuperset(given):
+            _check_spelling(*given)
+        health, most = index(given["health"]), index(given.get("max_health", HEALTH))
+        stars, energy = index(given.get("stars", 0)), index(given.get("energy", 0))
+        place = given.get("place") or _some_place(city, given, taken)
+        if place not in city.outside and place not in city.inside:
+            place = _tidy_place(city, place, health)
+        if "inside" in given and health > 0 and given.get("place"):
+            _check_agree(given["inside"], place in city.inside)
+    except (AttributeError, KeyError, TypeError):
+        raise _fault(host, seat, _what_is_wrong(given)) from None
+    except ValueError as error:
+        raise _fault(host, seat, str(error)) from None
+    if health > most and health > host.value("max_health", seat, HEALTH):
+        raise _fault(host, seat, f"health {health} is above {most}; give its max_health")
+    if stars < 0 or energy < 0:
+        stars, energy = max(stars, 0), max(energy, 0)
+    if known.alive:
+        return Monster(seat, health if health > 0 else 0, stars, energy, place), most
+    if health > 0:
+        cause = "it was eliminated, but has health again; rescue it before you report the blow"
+        raise _fault(host, seat, cause)
+    return Monster(seat, 0, stars, alive=False), most
+
+
 def _in_seat_order(host: HostTable, description: Any) -> Sequence[Described]:
-    if isinstance(description, Mapping):
-        seats = {parse_seat(key, host.players, "table"): m for key, m in description.items()}
-        if len(seats) < len(description):
-            raise BadInput("a seat is described twice; give each once", source="table")
-        return [seats.get(seat) for seat in range(len(host.players))]
-    if not isinstance(description, Sequence) or isinstance(description, str):
-        cause = f"expected a list with a dict for each monster, not {quote(description)}"
-        raise BadInput(cause, source="table")
+    count = len(host.monsters)
+    if type(description) is not list:
+        if type(description) is dict and _SEATS[count].issuperset(description):
+            return [*map(description.get, range(count))]
+        if isinstance(description, Mapping):
+            seats = {parse_seat(key, host.players, "table"): m for key, m in description.items()}
+            if len(seats) < len(description):
+                raise BadInput("a seat is described twice; give each once", source="table")
+            return [*map(seats.get, range(count))]
+        if not isinstance(description, Sequence) or isinstance(description, str):
+            cause = f"expected a list with a dict for each monster, not {quote(description)}"
+            raise BadInput(cause, source="table")
+    if len(description) != count:
+        cause = f"describe all {count} seats, with None for a monster that is gone"
+        raise BadInput(f"{cause}, or pass a dict by seat", source="table")
     return description
 
 
@@ -106,7 +169,7 @@ def _check_spelling(*keys: object) -> None:
                 raise ValueError(f"unknown key {quote(key)}; did you mean {missing!r}? {cure}")
 
 
-def _some_place(city: City, given: Mapping[str, Any], taken: list[str]) -> str:
+def _some_place(city: City, given: Mapping[str, Any], taken: Sequence[str]) -> str:
     inside = given.get("inside") if "place" in given else given["inside"]  # no place is outside
     if inside not in (True, False, None):
         raise ValueError(f"'inside' should be True or False, not {quote(inside)}")

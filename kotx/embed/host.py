@@ -6,6 +6,7 @@ from typing import Any, Literal
 import attrs
 
 from kotx.assembly.setups import CARD_HOOKS
+from kotx.core.chance import less
 from kotx.core.components import Keys
 from kotx.core.converting import to_plain
 from kotx.core.effects import Remember
@@ -16,13 +17,15 @@ from kotx.core.steps import Pause, Step, step
 from kotx.core.table import Player
 from kotx.core.view import PluginViews
 from kotx.kaiju.base import effects
-from kotx.kaiju.base.hooks import StartOfTurn
+from kotx.kaiju.base.hooks import OnMove, StartOfTurn
 from kotx.kaiju.base.table import HEALTH, OUTSIDE, City, Monster, Table
 from kotx.kaiju.rules import MonsterRules
 from kotx.tokyo import Tokyo
 
 Phase = Literal["set-up", "between-turns", "rolling", "resolving", "resolved"]
 IDLE = Pause()
+HURT, FORCED_OUT, ENDED = "host-hurt", "host-forced-out", "host-ended-turn"
+"""The notes of a turn in which health fell, a monster may have left unasked, or that has ended."""
 _AMOUNTS: dict[type, str] = {
     effects.Heal: "health",
     effects.GainEnergy: "energy",
@@ -39,6 +42,26 @@ class HostTable(Table):
     maxima: tuple[int, ...] = ()
     offered_rescue: tuple[int, ...] = ()
     outbox: tuple[effects.Effect, ...] = ()
+    stayed_out: tuple[int, ...] = ()
+    """The seats that have not been in the centre since the start, or since they last yielded."""
+    arrivals: tuple[int, ...] = ()
+    """The seats that have entered the centre, of which the rules have yet to hear."""
+    missing: tuple[str, ...] = ()
+    """The calls that something needs, and that the host has never made. See `omissions`."""
+    overdue: tuple[str, ...] = ()
+    """Those calls again, once for each turn that had a place for them."""
+
+    def replace_monster(self, monster: Monster) -> None:
+        """Take a monster as it is now described, and note how it has changed."""
+        seat = monster.seat
+        old, self.monsters[seat] = self.monsters[seat], monster
+        if monster.place != old.place and monster.place in self.city.inside:
+            self.stayed_out = less(self.stayed_out, [seat])
+            if self.maxima and monster.health and old.place not in self.city.inside:
+                self.entered += (seat,)
+                self.arrivals += (seat,) * ("on_move" in self.listeners)
+        if self.missing and self.maxima and monster.health < old.health and HURT not in self.notes:
+            self.notes += (HURT,)
 
     def max_health(self, seat: int) -> int:
         described = self.maxima[seat] if self.maxima else HEALTH
@@ -102,6 +125,10 @@ class HostRules(MonsterRules[Any]):
     title = "the King Kong pack"
     table_type = HostTable
     new_hooks = Tokyo.new_hooks  # so that a card which needs one of Tokyo's is named, as others are
+    needed: dict[str, str]
+    """What needs each call, by the call. Calls of which any one will do are joined by `or`."""
+    told_of_zero: tuple[int, ...]
+    """The seats that the host must call `at_zero` for."""
 
     def __init__(
         self, city: City, players: tuple[Player, ...], plugins: Sequence[Plugin[Any]], setup: Any
@@ -135,10 +162,15 @@ class HostRules(MonsterRules[Any]):
             table.outbox += (effect,)
 
     def enter(self, game: Game[Table], monster: Monster) -> None:
-        monster.place = self.city.inside[0]
+        table: Any = game.table
+        origin, monster.place = monster.place, self.city.inside[0]
+        table.stayed_out = less(table.stayed_out, [monster.seat])
+        if origin not in self.city.inside:
+            game.push(OnMove(monster.seat, origin, monster.place, "enter"))
 
     def leave(self, game: Game[Table], monster: Monster) -> None:
-        monster.place = OUTSIDE
+        monster.place = self.city.outside[0]
+        game.table.notes += (FORCED_OUT,)
 
     def after_elimination(self, game: Game[Table]) -> None:
         """The host closes its own Bay, or second track."""

@@ -15,8 +15,9 @@ from kotx.assembly.setups import (
     with_outside,
 )
 from kotx.core.errors import BadInput, describe_unknown, raise_if_errors
+from kotx.core.words import slug
 from kotx.embed.host import HostRules
-from kotx.embed.moments import MOMENTS, unmet_needs
+from kotx.embed.moments import MOMENTS, needed_calls, seats_told_of_zero, unmet_needs
 
 
 @attrs.frozen
@@ -29,11 +30,19 @@ class HostSetup:
 
 
 @lru_cache(maxsize=64)
-def with_pack_decks(setup: Setup, outside: tuple[Outside, ...]) -> Setup:
-    """Return the set-up with `evolutions=True` as a host means it: the pack's decks alone."""
-    if setup.evolutions is not True or setup.game not in CITIES:
+def with_decks(setup: Setup, outside: tuple[Outside, ...], stand_in: bool) -> Setup:
+    """Return the set-up with the decks as a host means them. True is for the pack's decks alone."""
+    if setup.game not in CITIES:
         return setup
-    return attrs.evolve(setup, evolutions=content_of(setup, outside).decks_in_packs)
+    if setup.evolutions is True:
+        setup = attrs.evolve(setup, evolutions=content_of(setup, outside).decks_in_packs)
+    if not stand_in:
+        return setup
+    own = setup.evolutions if isinstance(setup.evolutions, tuple) else ()
+    others = tuple(
+        n for n, (_, monster) in enumerate(setup.seats) if slug(monster or "") not in own
+    )
+    return attrs.evolve(setup, evolutions=own, stand_ins=others)
 
 
 @lru_cache(maxsize=64)
@@ -49,6 +58,7 @@ def host_rules(setup: HostSetup, outside: tuple[Outside, ...]) -> HostRules:
     players = players_of(game, content)
     rules = HostRules(content.city, players, plugins_for(game, content, players, outside), setup)
     raise_if_errors(unmet_needs(rules, setup.moments), "moments")
+    rules.needed, rules.told_of_zero = needed_calls(rules), seats_told_of_zero(rules)
     return with_outside(rules, game, outside)
 
 

@@ -12,8 +12,9 @@ from kotx.kaiju import WINDOWS, Card, CardSource, Held, Plugin, rule_id
 
 MOMENTS = (
     *("start_of_game", "start_of_turn", "before_roll", "dice_count", "locked_faces", "after_roll"),
-    *("before_resolve", "attack_targets", "before_loss", "at_zero", "on_damage", "on_elimination"),
-    *("after_resolve", "after_yield", "before_enter", "buy", "end_of_turn", "max_health"),
+    *("before_resolve", "attack_targets", "before_loss", "loss", "at_zero", "on_damage"),
+    *("on_elimination", "after_resolve", "after_yield", "before_enter", "buy", "end_of_turn"),
+    "max_health",
 )
 """The names of the `Pack` methods that a host calls during play, in the order of a turn."""
 
@@ -45,11 +46,26 @@ def needs_opening(rules: HostRules) -> bool:
     return any("start_of_game" in plugin.needs() for plugin in rules.plugins.values())
 
 
-def may_be_rescued(rules: HostRules, seat: int) -> bool:
-    """Return True if a seat's deck has a rescue. Its hand is secret, so that is not used."""
+def needed_calls(rules: HostRules) -> dict[str, str]:
+    """Return the name of a plugin or card that needs each call, as `HostRules.needed` has it."""
+    needed: dict[str, str] = {}
+    for name, plugin in rules.plugins.items():
+        needed = dict.fromkeys((*plugin.needs(), *_needs_of_deck(plugin)), name) | needed
+    for card, needs in _cards(rules):
+        windows = [hook for hook in WINDOWS[str(card.play)].hooks if hook in MOMENTS]
+        needed = dict.fromkeys((*sorted(needs), " or ".join(windows)), card.name) | needed
+    return needed
+
+
+def seats_told_of_zero(rules: HostRules) -> tuple[int, ...]:
+    """Return the seats whose fall some card could act on. Hands are secret, so decks are used."""
     evolutions: Any = rules.plugins.get(Evolutions.name)
-    cards = evolutions.cards[seat].values() if evolutions else ()
-    return any("at-zero" in (card.play, *(a.when for a in card.effects)) for card in cards)
+    decks = evolutions.cards if evolutions else ()
+    whens = [
+        {w for c in deck.values() for w in (c.play, *(a.when for a in c.effects))} for deck in decks
+    ]
+    anyones = any("zero" in each for each in whens)
+    return tuple(n for n, own in enumerate(whens) if anyones or own & {"at-zero", "rescued"})
 
 
 def _needs_of_deck(plugin: Plugin[Any]) -> Iterator[str]:

@@ -7,6 +7,8 @@ from kotx.kaiju.base.table import OUTSIDE
 from kotx.kaiju.runtime.abilities import MODIFIERS
 
 _BEYOND_HOSTS = ("cost", "change_die", "extra_roll", "extra_turn", "end_turn")
+_CALLS = {"zero": ["at_zero"], "rescued": ["at_zero"], "enter": ["end_of_turn"]}
+"""The occasions that have no call of their own. Any call shows an entry, and the last must."""
 
 
 def card_needs(rule: Interpreter) -> Iterator[str]:
@@ -18,7 +20,10 @@ def card_needs(rule: Interpreter) -> Iterator[str]:
         yield "cost"
     for ability in card.effects:
         if occasion := rule.occasions.get(ability.when):
-            yield from occasion.hooks[:1] if ability.when in WINDOWS else occasion.hooks
+            hooks = occasion.hooks[:1] if ability.when in WINDOWS else occasion.hooks
+            yield from _CALLS.get(ability.when, hooks)
+        if ability.prevent and not ability.lasts:
+            yield "prevent without until"
         yield from (hook for name, (hook, _) in MODIFIERS.items() if getattr(ability, name))
         yield from (name for name in _BEYOND_HOSTS if getattr(ability, name))
         if ability.damage:

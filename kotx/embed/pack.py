@@ -5,12 +5,12 @@ from typing import Any
 
 from kotx.core.chance import Dice
 from kotx.core.errors import BadInput, KotxError, quote
-from kotx.core.game import Game
 from kotx.core.hooks import Moment, StartOfGame, Trigger
 from kotx.core.steps import Step
 from kotx.embed.description import Description, read_dice, read_table
-from kotx.embed.host import IDLE, AwaitDamage, HostTable, MarkPlace, Phase
-from kotx.embed.moments import OutOfOrder, may_be_rescued, needs_opening
+from kotx.embed.host import ENDED, FORCED_OUT, IDLE, AwaitDamage, HostTable, MarkPlace, Phase
+from kotx.embed.moments import OutOfOrder, needs_opening
+from kotx.embed.omissions import check_omissions, note_call, overdue_calls
 from kotx.embed.requests import describe_request
 from kotx.embed.state import Answer, PackState
 from kotx.kaiju.base import hooks
@@ -20,7 +20,10 @@ from kotx.kaiju.base.table import DICE, HEALTH, Loss, Monster
 
 Seat = int | str
 _IN_A_TURN: tuple[Phase, ...] = ("rolling", "resolving", "resolved")
-_IN_A_BLOW = ("before_loss", "at_zero", "on_damage", "on_elimination", "max_health")
+_AFTER_THE_ROLL: tuple[Phase, ...] = ("resolving", "resolved")
+_BEFORE_A_TURN: tuple[Phase, ...] = ("set-up", "between-turns", "resolved")
+_ROLLING: tuple[Phase, ...] = ("rolling",)
+_IN_A_BLOW = ("before_loss", "loss", "at_zero", "on_damage", "on_elimination", "max_health")
 _BEFORE_ALL_HAVE_FALLEN = (*_IN_A_BLOW, "after_yield")
 _INSTEAD = {
     "set-up": "call start_of_game if you have it, and then start_of_turn",
@@ -39,8 +42,6 @@ class Pack(PackState):
     each call that returns an `Answer`, the attribute `events` lists the events that it caused.
     """
 
-    _before_call: Game[HostTable] | None = None
-
     def start_of_game(self, table: Description) -> Answer:
         """Draw the opening evolutions. Call this once, before the first turn."""
         host = self._game.table
@@ -58,10 +59,18 @@ class Pack(PackState):
             raise OutOfOrder("the game ended with the Win effect; no turn follows it")
         if host.stage == "set-up" and needs_opening(game.rules):
             raise OutOfOrder("call start_of_game before the first turn, for the opening draw")
-        stages: tuple[Phase, ...] = ("set-up", "between-turns", "resolved")
+        stages = _BEFORE_A_TURN
         if host.stage not in stages and self._may_skip_resolving(table):
             stages += (host.stage,)
-        fallen = self._read_table("start_of_turn", table, stages, living=seat)
+        if host.missing or not host.monsters[seat].alive:
+            self._check_order("start_of_turn", stages)
+            check_omissions(game.rules, host)
+        if host.monsters[seat].alive and self._update("start_of_turn", table, stages):
+            fallen = self._arrivals() if host.arrivals else []
+        else:
+            fallen = self._read_with_falls("start_of_turn", table, living=seat)
+        if host.missing:
+            host.overdue = overdue_calls(host)
         host.begin_turn(seat)
         host.stage = "rolling"
         if hooks.AfterTurn.hook in host.listeners:  # the last turn's effects expire
@@ -72,24 +81,24 @@ class Pack(PackState):
 
     def before_roll(self, table: Description) -> Answer:
         """Let the roller play evolutions. Call this before `dice_count`."""
-        return self._on_turn(hooks.BeforeRoll, table, ("rolling",))
+        return self._on_turn(hooks.BeforeRoll, table, _ROLLING)
 
     def dice_count(self, table: Description, dice: int = DICE) -> int:
         """Return how many dice the roller throws, given how many it would without the pack."""
         usual = _number(dice, "dice")
-        host = self._read_for_query("dice_count", table, ("rolling",))
+        host = self._read_for_query("dice_count", table, _ROLLING)
         return dice_count(host, host.active, usual)
 
     def locked_faces(self, table: Description) -> Dice:
         """Return the faces that the roller may not reroll."""
-        host = self._read_for_query("locked_faces", table, ("rolling",))
+        host = self._read_for_query("locked_faces", table, _ROLLING)
         return host.collect("locked_faces", host.active)
 
     def after_roll(self, table: Description, dice: Iterable[Any]) -> Answer:
         """Let the roller play evolutions. Call this after the last roll."""
         host = self._game.table
         final = read_dice(host.city, dice)
-        fallen = self._read_table("after_roll", table, ("rolling",))
+        fallen = self._read_table("after_roll", table, _ROLLING)
         host.dice = final
         return self._run(fallen, hooks.AfterRoll(host.active))
 
@@ -97,7 +106,7 @@ class Pack(PackState):
         """Report the final dice, before any resolves or anyone moves. The pack may add faces."""
         host = self._game.table
         final = read_dice(host.city, dice)
-        fallen = self._read_table("before_resolve", table, ("rolling",))
+        fallen = self._read_table("before_resolve", table, _ROLLING)
         host.dice, host.stage = final, "resolving"
         host.roller_place = host.monsters[host.active].place
         return self._run(fallen, hooks.BeforeResolve(host.active), MarkPlace())
@@ -115,16 +124,31 @@ class Pack(PackState):
     ) -> Answer:
         """Let a monster play evolutions before it loses health. `source` caused the loss."""
         loss = self._loss(seat, amount, source, attack)
-        fallen = self._read_table("before_loss", table, attack=loss.attack)
+        fallen = self._read_table("before_loss", table, None, loss.attack)
         moment = hooks.BeforeLoss(loss.seat, loss.amount, loss.source, loss.attack)
         return self._run(fallen, moment) if loss.amount else self._play(fallen)
+
+    def loss(
+        self, table: Description, seat: Seat, amount: int, *, source: Seat | None, attack: bool
+    ) -> int:
+        """Return how much of a loss is left once cards have prevented some. `before_loss` is first."""
+        loss = self._loss(seat, amount, source, attack)
+        return self._read_for_query("loss", table, None).after_prevention(loss).amount
 
     def at_zero(self, table: Description, seat: Seat) -> Answer:
         """Offer a rescue to a monster at 0 health or less. Call this before you remove it."""
         seat = self._seat(seat)
-        fallen = self._read_table("at_zero", table, attack=True, dying=seat)
-        self._game.table.offered_rescue += (seat,)
-        return self._run(fallen, hooks.AtZero(seat))
+        self._check_order("at_zero", None)
+        steps, host = (
+            self._read_with_falls("at_zero", table, attack=True, dying=seat),
+            self._game.table,
+        )
+        steps.append(hooks.AtZero(seat))
+        if seat not in host.offered_rescue and not host.monsters[seat].health:
+            steps.append(hooks.OnZero(seat))
+        host.offered_rescue += (seat,)
+        host.notes += (FORCED_OUT,)
+        return self._play(steps)
 
     def on_damage(
         self, table: Description, seat: Seat, amount: int, *, source: Seat | None, attack: bool
@@ -134,8 +158,9 @@ class Pack(PackState):
         So is one that the description omits.
         """
         game, loss = self._game, self._loss(seat, amount, source, attack)
-        steps = self._read_table("on_damage", table, attack=loss.attack, victim=loss.seat)
+        steps = self._read_table("on_damage", table, None, loss.attack, loss.seat)
         if loss.amount:
+            loss.inside = game.table.inside(loss.seat)
             game.table.losses += (loss,)
             if hooks.OnDamage.hook in game.table.listeners:
                 steps.append(Settle((loss,)))
@@ -147,7 +172,10 @@ class Pack(PackState):
     def on_elimination(self, table: Description, seat: Seat, *, attack: bool = True) -> Answer:
         """Report an elimination. This is optional, since later descriptions also show it."""
         seat = self._seat(seat)
-        return self._play(self._read_table("on_elimination", table, attack=bool(attack), out=seat))
+        self._check_order("on_elimination", None)
+        return self._play(
+            self._read_with_falls("on_elimination", table, attack=bool(attack), out=seat)
+        )
 
     def after_resolve(self, table: Description) -> Answer:
         """Report that the dice have resolved. Call this even if they eliminated the roller."""
@@ -160,21 +188,34 @@ class Pack(PackState):
     def after_yield(self, table: Description, seat: Seat) -> Answer:
         """Report that a wounded monster chose to leave the centre, once it has left."""
         seat = self._seat(seat)
-        return self._run(
-            self._read_table("after_yield", table, attack=True), hooks.AfterYield(seat)
-        )
+        host = self._game.table
+        if seat in host.stayed_out:
+            self._check_order("after_yield", None)
+            cause = (
+                f"seat {seat} has not been in {host.city.centre} since the start or its last yield"
+            )
+            raise OutOfOrder(f"after_yield cannot come now: {cause}")
+        fallen = self._read_table("after_yield", table, None, True)
+        if not host.inside(seat):
+            host.stayed_out += (seat,)
+        return self._run(fallen, hooks.AfterYield(seat))
 
     def before_enter(self, table: Description) -> Answer:
         """Report that the roller is about to enter the centre. Another may enter in its place."""
-        return self._on_turn(hooks.BeforeEnter, table)
+        return self._on_turn(hooks.BeforeEnter, table, _IN_A_TURN)
 
     def buy(self, table: Description) -> Answer:
         """Let the active monster play evolutions. Call this in the buy phase."""
-        return self._on_turn(hooks.Buy, table)
+        return self._on_turn(hooks.Buy, table, self._once_rolled(table))
 
     def end_of_turn(self, table: Description) -> Answer:
-        """End the turn, before victory is checked. No card of the bundled pack needs this call."""
-        steps, host = self._read_table("end_of_turn", table, _IN_A_TURN), self._game.table
+        """End the turn. Call this once, after any entry and before victory is checked."""
+        host = self._game.table
+        if ENDED in host.notes and not self._game.over:
+            self._check_order("end_of_turn", None)
+            raise OutOfOrder("end_of_turn cannot come again: call start_of_turn to begin the next")
+        steps = self._read_table("end_of_turn", table, self._once_rolled(table))
+        host.notes += (ENDED,)
         if hooks.TurnEnding.hook in host.listeners:
             steps.append(hooks.TurnEnding(host.active))
         return self._run(steps, hooks.EndOfTurn(host.active))
@@ -184,32 +225,38 @@ class Pack(PackState):
         seat, usual = self._seat(seat), _number(health, "health")
         return self._read_for_query("max_health", table, None).value("max_health", seat, usual)
 
+    def _once_rolled(self, table: Description) -> Sequence[Phase]:
+        """Return the stages at which a call that follows the dice may come."""
+        is_rolling = self._game.table.stage == "rolling"
+        return _IN_A_TURN if is_rolling and self._may_skip_resolving(table) else _AFTER_THE_ROLL
+
     def _may_skip_resolving(self, table: Description) -> bool:
         """Return True if nothing reads this turn's dice, or if the turn never got to them."""
         host = self._game.table
-        if not self._moments >= {"before_resolve", "after_resolve"}:
+        if not {*self._game.rules.setup.moments} >= {"before_resolve", "after_resolve"}:
             return True
         if host.stage == "resolving":
             return False
         unread = hooks.AfterResolve.hook not in host.listeners
         return unread or not host.turn or not read_table(host, table)[0][host.active].health
 
-    def _on_turn(
-        self, hook: Any, table: Description, stages: Sequence[Phase] = _IN_A_TURN
-    ) -> Answer:
-        return self._run(self._read_table(hook.hook, table, stages), hook(self._game.table.active))
+    def _on_turn(self, hook: Any, table: Description, stages: Sequence[Phase]) -> Answer:
+        steps, host = self._read_table(hook.hook, table, stages), self._game.table
+        if hook.hook in host.listeners:
+            steps.append(hook(host.active))
+        return self._play(steps)
 
     def _run(self, fallen: list[Step], hook: Trigger | Moment, *then: Step) -> Answer:
         if hook.hook in self._game.table.listeners:
             fallen += (hook, *then)
         return self._play(fallen)
 
-    def _play(self, steps: Sequence[Step]) -> Answer:
+    def _play(self, steps: list[Step]) -> Answer:
         game = self._game
         if not steps or game.over:
             self.events = []
             return []
-        game.push(*steps)
+        game.push_all(steps)
         return self._go_on()
 
     def _go_on(self) -> Answer:
@@ -219,12 +266,14 @@ class Pack(PackState):
         except BaseException:
             if self._before_call:
                 self._game.restore(self._before_call)
+                self._made.clear()
+            self._reader.forget()
             raise
         return self._hand_over(events)
 
     def _check_order(self, call: str, stages: Sequence[Phase] | None) -> None:
         game = self._game
-        if call not in self._moments:
+        if call not in game.rules.setup.moments:
             raise OutOfOrder(f"{call} is not among the moments that were declared; add it to them")
         if game.over:  # a host may play out the turn in which it was won
             return
@@ -238,23 +287,71 @@ class Pack(PackState):
         if stages is not None and game.table.stage not in stages:
             raise OutOfOrder(f"{call} cannot come now: {_INSTEAD[game.table.stage]}")
 
+    def _update(self, call: str, table: Description, stages: Sequence[Phase] | None) -> bool:
+        """Check the call, and take in the table. Return False if `_read_with_falls` must do that."""
+        game, reader = self._game, self._reader
+        host, is_known = game.table, call in self._made
+        is_idle = game.pending is IDLE and len(game.agenda) == 1
+        if not (is_known and is_idle and (stages is None or host.stage in stages)):
+            self._check_order(call, stages)
+        if not game.rules.trusted:
+            self._before_call = game.clone()
+        try:
+            is_same = table == reader.last
+        except Exception:  # a value of the host's own, such as an array
+            return False
+        if is_same is not True and (host.offered_rescue or not reader.update(host, table)):
+            return False
+        if not is_known:
+            self._note(call)
+        return True
+
+    def _note(self, call: str) -> None:
+        self._made.add(call)
+        note_call(self._game.table, call)
+
     def _read_for_query(
         self, call: str, table: Description, stages: Sequence[Phase] | None
     ) -> HostTable:
         """Take in the described table. Eliminations wait for a call that gives effects."""
-        self._check_order(call, stages)
         host = self._game.table
-        monsters, host.maxima = read_table(host, table)
-        for monster, known in zip(monsters, host.monsters, strict=True):
-            monster.alive = known.alive
-        host.monsters = monsters
+        if not self._update(call, table, stages):
+            monsters, maxima = read_table(host, table)
+            for monster, known in zip(monsters, host.monsters, strict=True):
+                monster.alive = known.alive
+            self._take(call, monsters, maxima)
         return host
+
+    def _take(self, call: str, monsters: list[Monster], maxima: tuple[int, ...]) -> None:
+        host = self._game.table
+        for monster in monsters:
+            host.replace_monster(monster)
+        host.maxima = maxima
+        self._reader.forget()
+        self._note(call)
 
     def _read_table(
         self,
         call: str,
         table: Description,
-        stages: Sequence[Phase] | None = None,
+        stages: Sequence[Phase] | None,
+        attack: bool = False,
+        victim: int | None = None,
+    ) -> list[Step]:
+        """Take in the described table. Return a trigger for each monster that is newly in or out."""
+        if self._update(call, table, stages):
+            return self._arrivals() if self._game.table.arrivals else []
+        return self._read_with_falls(call, table, attack=attack, victim=victim)
+
+    def _arrivals(self) -> list[Step]:
+        host = self._game.table
+        seats, host.arrivals, outside = host.arrivals, (), host.city.outside[0]
+        return [hooks.OnMove(seat, outside, host.monsters[seat].place, "enter") for seat in seats]
+
+    def _read_with_falls(
+        self,
+        call: str,
+        table: Description,
         *,
         attack: bool = False,
         living: int | None = None,
@@ -262,12 +359,11 @@ class Pack(PackState):
         out: int | None = None,
         dying: int | None = None,
     ) -> list[Step]:
-        """Take in the described table. Return a trigger for each monster that is newly out.
+        """Do as `_read_table` does, for a table on which a monster may have fallen.
 
         In the middle of a blow, one at 0 health may yet be rescued, unless it is the `victim`.
         While one is `dying`, the others' triggers wait for a call that says what struck them.
         """
-        self._check_order(call, stages)
         if not self._game.rules.trusted:
             self._before_call = self._game.clone()
         host = self._game.table
@@ -289,14 +385,17 @@ class Pack(PackState):
             monsters[seat] = Monster(seat, 0, monster.stars, alive=False)
             to_a_card = AwaitDamage(seat) in self._game.agenda
             fallen.append(hooks.OnElimination(seat, attack and not to_a_card))
-        host.monsters, host.maxima = monsters, maxima
+        self._take(call, monsters, maxima)
+        host.notes += (FORCED_OUT,) * bool(fallen)
         if offered := host.offered_rescue:
-            host.offered_rescue = tuple(seat for seat in offered if not monsters[seat].health)
-        return fallen
+            host.offered_rescue = tuple(
+                seat for seat in offered if monsters[seat].alive and not monsters[seat].health
+            )
+        return self._arrivals() + fallen
 
     def _check_rescue_was_offered(self, seat: int) -> None:
         game = self._game
-        if game.over or seat in game.table.offered_rescue or not may_be_rescued(game.rules, seat):
+        if game.over or seat in game.table.offered_rescue or seat not in game.rules.told_of_zero:
             return
         raise OutOfOrder(f"call at_zero for seat {seat} before you remove it or report the blow")
 

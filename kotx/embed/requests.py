@@ -1,7 +1,6 @@
 """What the pack asks of its host, as data."""
 
 from collections.abc import Callable, Iterable
-from copy import copy
 from typing import Any, ClassVar
 
 import attrs
@@ -11,6 +10,7 @@ from kotx.core.chance import Pick, Throw
 from kotx.core.errors import MalformedAction, quote
 from kotx.core.plain import Plain
 from kotx.core.steps import Decision, Pause, Step
+from kotx.core.table import shallow_copy
 
 
 @attrs.frozen
@@ -55,7 +55,9 @@ Policy = Callable[[Any], Any]
 def request_at(pause: Pause) -> Request | None:
     """Return the request for a pause, or None if the pack waits for nothing."""
     if isinstance(pause, Decision):
-        return Choose(pause.seat, pause.moment, pause.actions, copy(pause.about))
+        return Choose(
+            pause.seat, pause.moment, pause.actions, pause.about and shallow_copy(pause.about)
+        )
     if isinstance(pause, Throw):
         return Roll(pause.seat, pause.count, pause.why)
     return Draw(pause.seat, pause.cards) if isinstance(pause, Pick) else None

@@ -13,11 +13,14 @@ from kotx.core.chance import Rng
 from kotx.core.errors import BadInput, quote, raise_if_errors
 from kotx.core.events import Event
 from kotx.core.game import Game
+from kotx.core.steps import Decision
 from kotx.core.table import parse_seat
 from kotx.core.words import slug
-from kotx.embed.host import HostRules, HostTable, PackView, Return
-from kotx.embed.hosting import HostSetup, host_rules, with_pack_decks
+from kotx.embed.description import TableReader
+from kotx.embed.host import IDLE, HostRules, HostTable, PackView, Return
+from kotx.embed.hosting import HostSetup, host_rules, with_decks
 from kotx.embed.moments import MOMENTS, OutOfOrder
+from kotx.embed.omissions import calls_to_watch
 from kotx.embed.requests import Policy, Request, as_action, describe_request, request_at
 from kotx.formats import saves
 from kotx.formats.positions import PositionReader
@@ -31,6 +34,7 @@ if TYPE_CHECKING:
 
 Answer = list[Effect | Request]
 """What a `Pack` call returns: effects to apply in order, and then at most one request."""
+_SET_BY_ADOPTING = ("_game", "_reader", "_made", "_before_call", "events")
 
 
 class PackState:
@@ -44,7 +48,9 @@ class PackState:
         moments: Iterable[str] = MOMENTS,
         tower: bool = True,
         evolutions: bool | Sequence[str] = True,
+        stand_in: bool = False,
         beauty: bool | int | str = False,
+        skip_passes: bool = False,
         leave_out: Iterable[str] = (),
         tower_face: str | None = None,
         pack: Source | None = None,
@@ -65,6 +71,8 @@ class PackState:
                 refused.
             evolutions: True gives a deck to King Kong, and to any monster that has one in `pack` or
                 `expansions`. A list names the monsters that have decks.
+            stand_in: give the stand-in deck to every seat that `evolutions` gives none.
+            skip_passes: send no request whose only option is `pass`, as in `new_game`.
             leave_out: the evolutions to play without.
             tower, beauty, tower_face, pack, expansions, plugins, seed: as for `new_game`.
             position: start from this state, with no set-up. If it has `active`, that seat's turn
@@ -76,9 +84,12 @@ class PackState:
         """
         options: dict[str, Any] = {"tower": tower, "evolutions": evolutions, "beauty": beauty}
         options |= {"pack": pack, "expansions": expansions, "tower_face": tower_face}
+        options["skip_passes"] = skip_passes
+        if not isinstance(stand_in, bool):
+            raise BadInput(f"stand_in: expected true or false, not {quote(stand_in)}")
         game_setup, outside = make_setup(game, players, plugins=plugins, cards=False, **options)
         setup = HostSetup(
-            with_pack_decks(game_setup, outside),
+            with_decks(game_setup, outside, stand_in),
             tuple(name.replace("-", "_") for name in _ids(moments, "moments")),
             _ids(leave_out, "leave_out"),
         )
@@ -96,8 +107,11 @@ class PackState:
         else:
             table = rules.table_at(given)
             rules.check(table, "position")
-            if "active" in position:
-                table.join_turn()
+        table.missing = calls_to_watch(rules)
+        if position and "active" in position:
+            table.join_turn()
+        else:
+            table.stayed_out = tuple([n for n in range(len(rules.players)) if not table.inside(n)])
         agenda = [Return(), *rules.all_setup_steps(table, given)[::-1]]
         self._adopt(Game(rules, table, agenda, Rng.seeded(seed, is_manual(chance))), policy)
         self._game.run()
@@ -106,7 +120,9 @@ class PackState:
         if policy is not None and not callable(policy):
             raise BadInput(f"policy: expected a function of one request, not {quote(policy)}")
         self._game: Game[HostTable, Any, HostRules] = game
-        self._moments = frozenset(game.rules.setup.moments)
+        self._reader = TableReader(len(game.table.monsters))
+        self._made: set[str] = set()  # the calls that have been found among the declared moments
+        self._before_call: Game[HostTable] | None = None
         self.policy = policy
         self.events: list[Event] = []
         """What the last call made happen, as sentences for a log."""
@@ -122,17 +138,28 @@ class PackState:
 
         Raise OutOfOrder if no request is open, and IllegalAction if the answer does not fit.
         """
-        if (request := self.request) is None:
-            raise OutOfOrder("there is no request to answer")
-        return self._hand_over(self._game.apply(as_action(request, answer)))
+        game = self._game
+        if not (isinstance(game.pending, Decision) and isinstance(answer, str)):
+            if (request := self.request) is None:
+                raise OutOfOrder("there is no request to answer")
+            answer = as_action(request, answer)
+        return self._hand_over(game.apply(answer))
 
     def _hand_over(self, events: list[Event]) -> Answer:
         game = self._game
         self.events = events
-        while (request := request_at(game.pending)) and self.policy:
-            if (answer := self.policy(request)) is None:
-                break
-            events += game.apply(as_action(request, answer))
+        request = None
+        try:
+            while game.pending is not IDLE and (request := request_at(game.pending)):
+                if not self.policy or (answer := self.policy(request)) is None:
+                    break
+                events += game.apply(as_action(request, answer))
+                request = None
+        finally:  # the effects have changed kotx's copy of the table
+            for effect in game.table.outbox:
+                self._reader.forget(effect.seat)
+            if "max_health" in game.table.listeners:
+                self._reader.forget()
         effects, game.table.outbox = game.table.outbox, ()
         return [*effects, request] if request else [*effects]
 
@@ -151,9 +178,21 @@ class PackState:
         return catalogue(self._game)
 
     def copy(self, seed: int | None = None, *, seen_by: int | str | None = None) -> Self:
-        """Return an independent copy with the same policy. The arguments are as in `Game.clone`."""
+        """Return an independent copy that shares the policy and any attributes of your own.
+
+        The arguments are as in `Game.clone`.
+        """
         game = self._game.clone(seed, seen_by=None if seen_by is None else self._seat(seen_by))
-        return object.__new__(type(self))._adopt(game, self.policy)
+        twin = object.__new__(type(self))._adopt(game, self.policy)
+        for name, value in self._own_attributes().items():
+            setattr(twin, name, value)
+        return twin
+
+    def _own_attributes(self) -> dict[str, Any]:
+        """Return the policy, and whatever a host or a subclass has set on the pack."""
+        state: Any = object.__getstate__(self)
+        found = state[0] | state[1] if isinstance(state, tuple) else state  # the second are slots
+        return {name: value for name, value in found.items() if name not in _SET_BY_ADOPTING}
 
     def dumps(self) -> str:
         """Return the pack's state as versioned JSON, an open request included."""
@@ -182,12 +221,13 @@ class PackState:
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         twin = memo[id(self)] = self.copy()
-        twin.policy = deepcopy(self.policy, memo)  # a copied host's method serves the copy
+        for name, value in self._own_attributes().items():
+            setattr(twin, name, deepcopy(value, memo))  # a copied host's policy serves the copy
         return twin
 
     def __reduce__(self) -> tuple[Any, ...]:
         arguments = (type(self), self.dumps(), self._game.rules.outside)
-        return _unpickle, arguments, {"policy": self.policy}
+        return _unpickle, arguments, (None, self._own_attributes())
 
     def __repr__(self) -> str:
         rules, request = self._game.rules, self.request

@@ -133,7 +133,7 @@ def _read_game(rules: Rules[T], fields: Mapping[str, Any], source: str, check: b
         rules.attach(table, states)
         if check:
             rules.check(table, source)
-        game.run()
+        game.run(asking_again=True)
     except KotxError:
         raise
     except Exception as error:

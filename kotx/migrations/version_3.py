@@ -17,23 +17,33 @@ def upgrade_fields(fields: Fields, is_whole: bool) -> Fields:
     if not isinstance(setup, dict):
         return fields  # reading it names the fault
     setup = setup["game"] if isinstance(setup.get("game"), dict) else setup
-    # A user's own Kraken or Cyber Bunny had the stand-in deck, unless its file gave it another.
-    if stand_ins := [name for name in _NEW_ON_THE_ROSTER if name in slug(str(setup.get("seats")))]:
+    if is_whole and (stand_ins := _stand_ins(setup)):
         setup["stand_ins"] = stand_ins
     if is_whole and "state" in fields:
-        _upgrade_steps(fields["state"]["agenda"], _draw_count(setup))
+        drawn = _in_files(setup, "power-up", "draw")
+        _upgrade_steps(fields["state"]["agenda"], int(drawn[-1]) if drawn else _USUAL_DRAW)
     return fields
 
 
-def _draw_count(setup: Fields) -> int:
-    """Return how many evolutions a monster draws at a time, which a user's files may set."""
-    texts = [setup.get("pack") or "", *(text for _, text in setup.get("expansions", ()))]
-    count = _USUAL_DRAW
-    for text in texts:
-        for key, table in parse_toml(text, "pack").items() if text else ():
-            if slug(key) == "power-up":
-                count = next(int(value) for name, value in table.items() if slug(name) == "draw")
-    return count
+def _stand_ins(setup: Fields) -> list[int]:
+    """A user's own Kraken or Cyber Bunny had the stand-in deck, unless a file gave it another."""
+    chosen = setup.get("evolutions", True)
+    return [
+        seat
+        for seat, (_, typed) in enumerate(setup["seats"])
+        if (monster := slug(typed or "")) in _NEW_ON_THE_ROSTER
+        if chosen is True or monster in (chosen or ())
+        if not _in_files(setup, setup["game"], "evolutions", monster)
+    ]
+
+
+def _in_files(setup: Fields, *keys: str) -> list[Any]:
+    """Return what each of a user's files has under these keys."""
+    texts = [setup.get("pack"), *(text for _, text in setup.get("expansions", ()))]
+    found: list[Any] = [parse_toml(text, "pack") for text in texts if text]
+    for key in keys:
+        found = [value for table in found for name, value in table.items() if slug(name) == key]
+    return found
 
 
 def _upgrade_steps(data: Any, draw_count: int) -> None:
