@@ -37,6 +37,10 @@ SEATS = range(2, MAX_SEATS + 1)
 RACE_SEATS = range(2, 5)
 CARD_HOOKS = (*MARKET_HOOKS, *RUNTIME_HOOKS)
 """A rule may listen to these with the cards switched off."""
+_NOT_IN_RACE = (
+    *("beauty", "tower_face", "two_player_variant"),
+    *("pack", "expansions", "draft", "skip_passes"),
+)
 
 
 def _switch_or_ids(raw: object) -> bool | tuple[str, ...]:
@@ -144,16 +148,9 @@ def _race(setup: Setup, plugins: Sequence[Plugin[Any]]) -> Rules[Any]:
     from kotx.race import Race, bundled_board
 
     plain = Setup(game=RACE, seats=setup.seats)
-    options: tuple[str, ...] = (
-        "beauty",
-        "tower_face",
-        "two_player_variant",
-        "pack",
-        "expansions",
-        "draft",
+    stray = (
+        name for name in _NOT_IN_RACE if repr(getattr(setup, name)) != repr(getattr(plain, name))
     )
-    options += ("skip_passes",)
-    stray = (name for name in options if repr(getattr(setup, name)) != repr(getattr(plain, name)))
     raise_if_errors(f"{name}: the race has no such option" for name in stray)
     if any(name is None or monster is not None for name, monster in setup.seats):
         raise BadInput("players: the race takes a list of names, such as ['ann', 'bob']")

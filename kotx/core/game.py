@@ -337,7 +337,7 @@ class Game(Generic[T_co, V_co, R_co]):
     # For steps.
 
     def run(self, asking_again: bool = False) -> list[Event]:
-        """Work through the agenda until a step pauses. A seat that is asked again is not skipped."""
+        """Work through the agenda until a step pauses. A seat asked again is never skipped."""
         agenda = self.agenda
         events = self.events = []
         self.pending = _RUNNING

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from operator import index
-from typing import Any
+from typing import Any, cast
 
 from kotx.core.chance import Dice
 from kotx.core.errors import BadInput, describe_unknown, quote, raise_if_errors
@@ -152,7 +152,7 @@ def _in_seat_order(host: HostTable, description: Any) -> Sequence[Described]:
     if len(description) != count:
         cause = f"describe all {count} seats, with None for a monster that is gone"
         raise BadInput(f"{cause}, or pass a dict by seat", source="table")
-    return description
+    return cast("Sequence[Described]", description)
 
 
 @lru_cache(maxsize=256)  # a host has the same keys in every call

@@ -131,7 +131,7 @@ class Pack(PackState):
     def loss(
         self, table: Description, seat: Seat, amount: int, *, source: Seat | None, attack: bool
     ) -> int:
-        """Return how much of a loss is left once cards have prevented some. `before_loss` is first."""
+        """Return how much of a loss the cards leave unprevented. Call `before_loss` first."""
         loss = self._loss(seat, amount, source, attack)
         return self._read_for_query("loss", table, None).after_prevention(loss).amount
 
@@ -288,7 +288,7 @@ class Pack(PackState):
             raise OutOfOrder(f"{call} cannot come now: {_INSTEAD[game.table.stage]}")
 
     def _update(self, call: str, table: Description, stages: Sequence[Phase] | None) -> bool:
-        """Check the call, and take in the table. Return False if `_read_with_falls` must do that."""
+        """Check the call, and take in the table. Return False to ask for `_read_with_falls`."""
         game, reader = self._game, self._reader
         host, is_known = game.table, call in self._made
         is_idle = game.pending is IDLE and len(game.agenda) == 1
@@ -338,7 +338,7 @@ class Pack(PackState):
         attack: bool = False,
         victim: int | None = None,
     ) -> list[Step]:
-        """Take in the described table. Return a trigger for each monster that is newly in or out."""
+        """Take in the described table. Return a trigger for each entry and elimination."""
         if self._update(call, table, stages):
             return self._arrivals() if self._game.table.arrivals else []
         return self._read_with_falls(call, table, attack=attack, victim=victim)
