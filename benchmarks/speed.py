@@ -52,11 +52,11 @@ def whole_games(name, players, options):
     return work
 
 
-def mid_games(name, players, options, count=50):
+def mid_games(name, players, options, count=50, turn=16):
     games = []
     while len(games) < count:
         game = kotx.new_game(name, players, seed=next(seeds), **options)
-        while game.turn < 16 and not game.over:
+        while game.turn < turn and not game.over:
             game.apply(random.choice(game.legal_actions()))
         if not game.over:
             games.append(game)
