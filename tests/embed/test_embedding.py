@@ -3,19 +3,38 @@
 import copy
 import itertools
 import json
-import pickle
 import subprocess
 import sys
-from collections import Counter
 
-import attrs
 import pytest
+from hosting import (
+    ANN,
+    BEAUTY,
+    BOB,
+    HUNT,
+    KIKO,
+    KONG,
+    NOTHING,
+    ONES,
+    SACRIFICE,
+    SKULL_ISLAND,
+    TOWER,
+    beauty,
+    held,
+    last_option,
+    mid_turn,
+    pickled,
+    plain,
+    refused,
+    reloaded,
+    resolve,
+    table,
+)
 
 import kotx
 from kotx.embed import (
     MOMENTS,
     AddFaces,
-    Choose,
     Damage,
     Draw,
     Enter,
@@ -23,69 +42,13 @@ from kotx.embed import (
     GainStars,
     Heal,
     Leave,
-    OutOfOrder,
     Pack,
     Revive,
-    Roll,
     SkipTurn,
     Win,
 )
 from kotx.formats.files import bundled_text
 from kotx.kaiju import Plugin, hook
-
-KONG, ANN, BOB = range(3)
-ONES = ["1", "1", "1", "1", "2", "3"]
-NOTHING = ["1", "1", "2", "2", "3", "3"]
-TOWER = ["start_of_turn", "before_resolve", "after_resolve"]
-BEAUTY = ["start_of_turn", "dice_count", "on_damage"]
-KIKO, SKULL_ISLAND, SACRIFICE = "son-of-kong-kiko", "king-of-skull-island", "islander-sacrifice"
-HUNT = "it-was-beauty-killed-the-beast"
-
-
-def table(*health, inside=None):
-    """A host's monsters, which have no energy. One with None for its health has been removed."""
-    return [
-        None if left is None else {"health": left, "inside": seat == inside}
-        for seat, left in enumerate(health or (10, 10))
-    ]
-
-
-def mid_turn(*seats, active=KONG, **options):
-    """The pack in a turn that has begun, with King Kong in the first of these seats."""
-    players = ["king-kong"] + [None] * (len(seats) - 1)
-    return Pack("tokyo", players, position={"active": active, "seats": seats}, **options)
-
-
-def plain(answer):
-    """Effects without their wording, and a choice as its options."""
-    return [
-        [*item.options] if isinstance(item, Choose) else attrs.evolve(item, why="")
-        for item in answer
-    ]
-
-
-def held(pack, key):
-    return [seat[key] for seat in pack.position()["seats"].values()]
-
-
-def beauty(pack):
-    return pack.view(KONG)["beauty"].holder
-
-
-def resolve(pack, dice, before, after=None):
-    return plain(pack.before_resolve(before, dice) + pack.after_resolve(after or before))
-
-
-def last_option(request):
-    return request.options[-1]
-
-
-def refused(pack, call, saying):
-    before = pack.dumps()
-    with pytest.raises(kotx.KotxError, match=saying):
-        call()
-    assert pack.dumps() == before
-
 
 # Each part alone.
 
@@ -197,14 +160,6 @@ def test_a_position_of_our_own_engine_serves():
     pack = Pack("tokyo", ["king-kong", None], position=game.position())
     for key in ("hand", "levels", "beauty"):
         assert held(pack, key) == [seat[key] for seat in game.position()["seats"].values()]
-
-
-def reloaded(pack, **options):
-    return Pack.loads(pack.dumps(), **options)
-
-
-def pickled(thing):
-    return pickle.loads(pickle.dumps(thing))
 
 
 @pytest.mark.parametrize("twin_of", [Pack.copy, copy.copy, copy.deepcopy, reloaded, pickled])
@@ -366,7 +321,7 @@ def test_one_attack_moves_beauty_the_same_however_it_is_reported(holder, health,
                     now[struck]["health"] = health[struck] - 3
             if removes:
                 now = {seat: monster for seat, monster in now.items() if monster["health"] > 0}
-            if yields:
+            if yields and seat == victims[0]:
                 pack.after_yield(now, 3)
             if health[seat] == 1 and elimination == "before":
                 pack.on_elimination(now, seat)
@@ -550,131 +505,92 @@ def test_a_plugin_that_fails_leaves_the_pack_as_it_was():
     assert pack.before_resolve(table(), NOTHING) == []
 
 
-# Mistakes.
-
-CALLS = {
-    "start_of_game": {},
-    "start_of_turn": {"seat": KONG},
-    "before_roll": {},
-    "dice_count": {"dice": 6},
-    "locked_faces": {},
-    "after_roll": {"dice": NOTHING},
-    "before_resolve": {"dice": NOTHING},
-    "attack_targets": {"targets": [ANN]},
-    "before_loss": {"seat": ANN, "amount": 1, "source": KONG, "attack": True},
-    "at_zero": {"seat": ANN},
-    "on_damage": {"seat": ANN, "amount": 1, "source": KONG, "attack": True},
-    "on_elimination": {"seat": ANN, "attack": True},
-    "after_resolve": {},
-    "after_yield": {"seat": ANN},
-    "before_enter": {},
-    "buy": {},
-    "end_of_turn": {},
-    "max_health": {"seat": ANN, "health": 10},
-}
-ROLLING = ["before_roll", "dice_count", "locked_faces", "after_roll", "before_resolve"]
-ODD = [None, -1, 2.5, "x", b"x", [[]], {"x": []}, object()]
+# Options.
 
 
-def calling(pack, moment, **changes):
-    return lambda: getattr(pack, moment)(**{"table": table(7, 8), **CALLS[moment], **changes})
+def test_a_pack_that_skips_passes_asks_only_where_there_is_a_choice():
+    assert plain(mid_turn({"hand": [KIKO]}, {}).buy(table())) == [["pass"]]
+    pack = reloaded(mid_turn({"hand": [KIKO]}, {}, skip_passes=True))
+    assert pack.buy(table()) == []
+    assert plain(pack.at_zero(table(0, 10), KONG)) == [["pass", f"play {KIKO}"]]
 
 
-def test_each_call_out_of_order_says_what_to_do():
-    def too_soon_or_late(moments, saying):
-        for moment in moments:
-            refused(pack, calling(pack, moment), saying)
-
-    pack = Pack("tokyo", ["king-kong", None], seed=1)
-    refused(pack, lambda: pack.answer("pass"), "no request")
-    too_soon_or_late(["start_of_turn", *ROLLING, "buy"], "call start_of_game")
-    (request,) = pack.start_of_game(table())
-    too_soon_or_late(MOMENTS[1:], "answer the Choose request")
-    pack.answer(request.options[0])
-    too_soon_or_late(["start_of_game"], "comes once")
-    too_soon_or_late([*ROLLING, "after_resolve", "before_enter", "buy"], "call start_of_turn")
-    pack.start_of_turn(table(), ANN)
-    too_soon_or_late(["after_resolve"], "call before_resolve")
-    pack.before_resolve(table(), NOTHING)
-    too_soon_or_late([*ROLLING, "start_of_turn"], "call after_resolve")
-    refused(pack, calling(pack, "on_damage", table=table(0, 9), seat=KONG), "call at_zero")
-    refused(pack, calling(pack, "after_resolve", table=table(None, 9)), "call at_zero")
-    pack.after_resolve(table())
-    too_soon_or_late([*ROLLING, "after_resolve"], "call start_of_turn")
+@pytest.mark.parametrize("game", ["tokyo", "new-york"])
+@pytest.mark.parametrize(
+    ("evolutions", "with_stand_in"), [(True, [False, True, True]), (False, [True, True, True])]
+)
+def test_the_stand_in_deck_goes_to_every_seat_that_has_no_other(game, evolutions, with_stand_in):
+    pack = Pack(game, ["king-kong", "gigazaur", None], stand_in=True, evolutions=evolutions)
+    decks = held(reloaded(pack), "evolution_deck")
+    assert [len(deck) for deck in decks] == [8, 8, 8]
+    assert ["giant-banana" in deck for deck in decks] == with_stand_in
 
 
-def test_a_call_that_was_not_declared_is_refused():
-    with pytest.raises(OutOfOrder, match="add it"):
-        mid_turn({}, {}, evolutions=False, moments=TOWER).buy(table())
+def standing_in(card, zone="evolutions", **options):
+    """The pack in King Kong's turn, with a card of the stand-in deck at Ann's seat."""
+    return mid_turn({}, {zone: [card]}, {}, stand_in=True, **options)
 
 
-FINE = {"health": 5, "inside": False}
-CITY = {"health": 5, "place": "city"}
+def test_detachable_tail_prevents_every_loss_until_the_next_turn():
+    pack, now = standing_in("detachable-tail", "hand"), table(10, 10, 10, inside=KONG)
+    blow = {"amount": 3, "source": KONG, "attack": True}
+    assert pack.loss(now, ANN, **blow) == 3
+    pack.before_loss(now, ANN, **blow)
+    pack.answer("play detachable-tail")
+    assert (pack.loss(now, ANN, **blow), pack.loss(now, BOB, **blow)) == (0, 3)
+    resolve(pack, NOTHING, now)
+    pack.start_of_turn(now, ANN)
+    assert pack.loss(now, ANN, **blow) == 3
+
+
+def test_no_card_is_offered_before_a_loss_that_is_prevented():
+    seats = {}, {"hand": ["alpha-male"], "lingering": ["detachable-tail"]}
+    pack = mid_turn(*seats, stand_in=True)
+    assert pack.before_loss(table(), ANN, 3, source=KONG, attack=True) == []
+
+
+def test_i_am_the_king_pays_at_the_first_call_that_shows_the_entry():
+    pack = standing_in("i-am-the-king", active=ANN)
+    assert resolve(pack, NOTHING, table(10, 10, 10)) == []
+    assert pack.dumps() == reloaded(pack).dumps()
+    assert plain(pack.buy(table(10, 10, 10, inside=ANN))) == [GainStars(ANN, 1)]
+    assert pack.end_of_turn(table(10, 10, 10, inside=ANN)) == []
+
+
+def test_programmed_to_destroy_pays_once_for_a_fall():
+    pack, now = standing_in("programmed-to-destroy"), table(10, 10, 0)
+    assert plain(pack.at_zero(now, BOB)) == [GainStars(ANN, 3), GainEnergy(ANN, 2)]
+    assert pack.at_zero(now, BOB) == pack.on_damage(now, BOB, 10, source=KONG, attack=True) == []
+
+
+class Counting(Pack):
+    __slots__ = ("calls",)
+
+    def __init__(self, name):
+        super().__init__("tokyo", [None, None])
+        self.name, self.calls = name, []
 
 
 @pytest.mark.parametrize(
-    ("described", "saying"),
-    [
-        ([FINE, FINE], "describe all 4 seats"),
-        ([CITY, CITY, FINE, None], "move the other out"),
-        ([{**FINE, "inside": True}] * 3 + [None], "at most two"),
-        ([{**FINE, "health": 11}, FINE, FINE, None], "seat 0 .*give its max_health"),
-        ([FINE, {"health": 5}, FINE, None], "seat 1 .*'place', or 'inside'"),
-        ([FINE, {"inside": True}, FINE, None], "give its 'health'"),
-        ([FINE, {**FINE, "inside": "no"}, FINE, None], "True or False"),
-        ([FINE, {**FINE, "stars": "2"}, FINE, None], "stars should be a whole number"),
-        ([FINE, {**CITY, "place": "citty"}, FINE, None], "did you mean 'city'"),
-        ([FINE, 5, FINE, None], "expected a dict"),
-        ([FINE] * 4, "has health again"),
-        ([FINE, None, FINE, None], "takes no turn"),
-        ({0: FINE, 7: FINE}, "numbered 0 to 3"),
-        ({0: FINE, "king-kong": FINE, 1: FINE}, "described twice"),
-    ],
+    ("twin_of", "shares"),
+    [(Pack.copy, True), (copy.copy, True), (copy.deepcopy, False), (pickled, False)],
 )
-def test_an_impossible_table_says_what_to_do(described, saying):
-    pack = mid_turn({}, {}, {}, {"eliminated": True})
-    refused(pack, lambda: pack.start_of_turn(described, ANN), saying)
+def test_a_copy_of_a_subclass_has_its_attributes(twin_of, shares):
+    pack = Counting("final")
+    twin = twin_of(pack)
+    assert (type(twin), twin.name, twin.calls) == (Counting, "final", [])
+    assert (twin.calls is pack.calls) == shares
 
 
-def test_dice_are_not_taken_as_a_count_of_each_face():
-    pack = mid_turn({}, {})
-    refused(pack, calling(pack, "before_resolve", dice=Counter(ONES)), "a face for each die")
+def test_a_table_that_is_changed_in_place_is_read_again():
+    pack, now = mid_turn({"levels": ["bottom"]}, {}, evolutions=False), table(inside=KONG)
+    for health, healed in ((10, []), (9, [Heal(KONG, 1)]), (9, [Heal(KONG, 1)]), (10, [])):
+        resolve(pack, NOTHING, now)
+        now[KONG]["health"] = health
+        assert plain(pack.start_of_turn(now, KONG)) == healed
 
 
-@pytest.mark.parametrize("moment", MOMENTS)
-def test_an_argument_of_the_wrong_type_is_refused(moment):
-    pack = Pack("tokyo", [None, None]) if moment == "start_of_game" else mid_turn({}, {})
-    if moment == "after_resolve":
-        pack.before_resolve(table(), NOTHING)
-    for name, odd in itertools.product({"table", *CALLS[moment]} - {"attack"}, ODD):
-        refused(pack, calling(pack, moment, **{name: odd}), "table|seat|dice|targets|" + name)
-
-
-def test_an_answer_of_the_wrong_type_is_refused():
-    pack = mid_turn({"hand": [SACRIFICE]}, {}, chance="manual")
-    pack.buy(table())
-    for answer in (f"play {SACRIFICE}", NOTHING):
-        for odd in ODD:
-            refused(pack, lambda odd=odd: pack.answer(odd), ".")
-        assert isinstance(pack.request, Roll if answer is NOTHING else Choose)
-        pack.answer(answer)
-
-
-OPTIONS = "game players moments tower evolutions beauty leave_out tower_face pack plugins position"
-
-
-@pytest.mark.parametrize("option", [*OPTIONS.split(), "seed", "chance", "policy"])
-def test_an_option_of_the_wrong_type_is_refused(option):
-    for odd in ODD[2:]:
-        with pytest.raises(kotx.KotxError):
-            Pack(**{"game": "tokyo", "players": ["king-kong", None], option: odd})
-
-
-def test_only_a_saved_pack_is_loaded():
-    edited = mid_turn({}, {}).dumps().replace('"table":{', '"table":{"turn":1,')
-    for odd in [*ODD, edited, kotx.dumps(kotx.new_game("tokyo", [None, None]))]:
-        with pytest.raises(kotx.BadInput):
-            Pack.loads(odd)
+# Names and imports.
 
 
 def test_the_import_loads_no_command_line_library():
@@ -682,28 +598,6 @@ def test_the_import_loads_no_command_line_library():
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "kotx.embed" in loaded
     assert not {"typer", "click", "rich"} & set(loaded)
-
-
-def test_a_turn_whose_dice_were_never_reported_cannot_be_followed_by_another():
-    pack = Pack("tokyo", ["king-kong", None], evolutions=False)
-    table = [{"health": 10, "place": "city"}, {"health": 10, "place": None}]
-    pack.start_of_turn(table, 0)
-    with pytest.raises(OutOfOrder, match="call before_resolve first"):
-        pack.start_of_turn(table, 1)
-    assert pack.start_of_turn([None, table[1]], 1) == []  # the roller fell before its dice
-
-
-def test_a_plugins_effect_that_no_host_knows_is_refused_by_name():
-    class Again(kotx.Plugin):
-        name = "again"
-
-        @kotx.hook
-        def start_of_turn(self, table, event):
-            yield kotx.kaiju.ExtraTurn(event.seat)
-
-    pack = Pack("tokyo", [None, None], plugins=[Again])
-    with pytest.raises(kotx.PluginError, match=r"again.* returned ExtraTurn.*a host cannot apply"):
-        pack.start_of_turn([{"health": 10, "inside": False}] * 2, 0)
 
 
 @pytest.mark.parametrize("game", ["tokyo", "new-york"])
@@ -728,50 +622,3 @@ def test_a_table_may_be_keyed_by_seat_numbers_as_json_writes_them():
     pack = Pack("tokyo", ["king-kong", None], position={"seats": {"1": {"levels": ["bottom"]}}})
     table = {"0": {"health": 10, "inside": False}, "1": {"health": 5, "inside": True}}
     assert pack.start_of_turn(table, 1) == [Heal(1, 1, "Tokyo Tower")]
-
-
-def test_a_place_that_contradicts_inside_is_refused():
-    pack = Pack("tokyo", ["king-kong", None], evolutions=False)
-    table = [{"health": 10, "place": "city", "inside": False}, {"health": 10, "inside": False}]
-    with pytest.raises(kotx.BadInput, match="'inside' and 'place' disagree"):
-        pack.start_of_turn(table, 0)
-
-
-@pytest.mark.parametrize(
-    ("typed", "meant"),
-    [
-        ("Stars", "stars"),
-        ("star", "stars"),
-        ("maxHealth", "max_health"),
-        ("max-health", "max_health"),
-        ("enregy", "energy"),
-        ("Eliminated", "eliminated"),
-        ("isEliminated", "eliminated"),
-    ],
-)
-def test_a_key_that_resembles_a_missing_one_is_refused(typed, meant):
-    kong, other = table()
-    with pytest.raises(kotx.BadInput, match=f"unknown key '{typed}'; did you mean '{meant}'"):
-        mid_turn({}, {}).dice_count([kong | {typed: 1}, other])
-    assert (
-        mid_turn({}, {}).dice_count([kong | {typed: 1, meant: 10 * (meant[0] == "m")}, other]) == 6
-    )
-
-
-def test_a_hosts_own_keys_are_ignored():
-    own = dict.fromkeys(("name", "id", "stats", "start", "status", "player", "enemy", "cards", 7))
-    assert mid_turn({}, {}).dice_count([monster | own for monster in table()]) == 6
-
-
-def test_nothing_that_a_host_may_log_shows_a_hand():
-    pack = Pack("tokyo", ["king-kong", None], seed=1)
-    request = pack.start_of_game(table())[-1]
-    with pytest.raises(OutOfOrder) as early:
-        pack.start_of_turn(table(), KONG)
-    with pytest.raises(kotx.MalformedAction) as malformed:
-        pack.answer(7)
-    cards = [option.removeprefix("keep ") for option in request.options]
-    assert len(cards) == 2
-    for text in (str(early.value), str(malformed.value), repr(pack)):
-        assert "the Choose request for seat 0" in text
-        assert not any(card in text for card in cards)

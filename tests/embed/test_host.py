@@ -15,7 +15,7 @@ from host.tower_glue import TowerGame
 import kotx
 from kotx.core.chance import Throw
 from kotx.core.words import slug
-from kotx.embed import Pack
+from kotx.embed import OutOfOrder, Pack
 from kotx.formats.files import bundled_text
 from kotx.kaiju import Damage, GainStars, Plugin, hook
 
@@ -24,6 +24,11 @@ RIVALS = ["gigazaur", "alienoid", "rob", "mantis", "king-kong"]
 CARDS = [
     *("son-of-kong-kiko", "king-of-skull-island", "islander-sacrifice", "monkey-leap"),
     *("it-was-beauty-killed-the-beast", "jet-club", "8th-wonder-of-the-world", "climb-tokyo-tower"),
+]
+NO_DECK = ["rob", "mantis", "sheriff", "drakonis", "captain-fish"]
+STAND_IN = [
+    *("alien-scourge", "giant-banana", "electro-scratch", "detachable-tail"),
+    *("alpha-male", "i-am-the-king", "heat-vision", "programmed-to-destroy"),
 ]
 LOADED_DICE = [(*FACES, *extra.split()) for extra in ("1 1 1 1 1 1", "heart heart smash smash 3")]
 
@@ -81,6 +86,8 @@ def standing_in_host(host):
     seats = host.pack.position()["seats"]
     for keys, monster in zip(seats.values(), host.seats, strict=True):
         out = monster not in host.living
+        if keys.get("lingering") == ["detachable-tail"]:  # it lasts until start_of_turn is called
+            del keys["lingering"]
         keys.update(host.describe(monster), eliminated=out)
         keys.update(health=max(0, monster["hp"]), skips=0 if out else monster.get("skips", 0))
     return seats, host.roller["seat"], host.winners and [m["seat"] for m in host.winners]
@@ -95,6 +102,8 @@ def play_in_both(host_type, seed, rivals=RIVALS, decks=("king-kong",), **options
     options["beauty"] = False if evolutions else seed // 7 % len(names)
     players = SeededPlayers(seed, len(names))
     host = host_type([*map(new_monster, names)], options, players=SeededPlayers(seed, len(names)))
+    if options.pop("stand_in", False):  # in a game, New York's monsters have that deck anyway
+        options["evolutions"] = True
     game = kotx.new_game("tokyo", names, chance="manual", stepwise=True, cards=False, **options)
 
     host.set_up()
@@ -138,6 +147,34 @@ def test_a_thousand_games_agree_after_every_turn(host_type, seeds, expected):
     assert [kind for kind in expected if not seen[kind]] == []
 
 
+class Together(FullGame):
+    """A host whose victims lose their health at once, as kotx's do."""
+
+    def strike(self, victims, amount, source, attack):
+        losses = [(victim, self.before_hurt(victim, amount, source, attack)) for victim in victims]
+        for victim, lost in losses:
+            victim["hp"] -= lost
+            victim["may_yield"] |= attack and bool(lost and victim["zone"])
+        for victim in victims:
+            if victim["hp"] <= 0:
+                self.dying(victim)
+        for victim in victims:
+            if victim["hp"] <= 0:
+                victim.update(zone=None, energy=0, may_yield=False)
+                self.living.remove(victim)
+        for victim, lost in losses:
+            self.after_hurt(victim, lost, source, attack)
+        super().strike([], 0, source, attack)  # which closes the Bay
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("skip_passes", [False, True])
+def test_they_agree_on_the_stand_in_deck(skip_passes):
+    options = {"stand_in": True, "skip_passes": skip_passes}
+    seen = {k for seed in range(150) for k in play_in_both(Together, seed, NO_DECK, **options)}
+    assert seen >= {*STAND_IN}
+
+
 @pytest.mark.slow
 def test_they_agree_on_every_evolution_that_set_up_does_not_name(tmp_path):
     monsters = ["gigazaur", "alienoid", "cyber-kitty", "the-king", "space-penguin", "pandakai"]
@@ -177,13 +214,34 @@ def test_they_agree_on_a_plugin_that_deals_damage():
     assert "Eliminated" in seen
 
 
-@pytest.mark.parametrize(
-    "call", ["dice_count", "locked_faces", "targets", "yielded", "turn_ending"]
-)
-def test_glue_that_forgets_a_call_is_caught(call):
-    forgetful = type("Forgetful", (FullGame,), {call: getattr(Engine, call)})
+def forgetting(call):
+    return type("Forgetful", (FullGame,), {call: getattr(Engine, call)})
+
+
+@pytest.mark.parametrize("call", ["locked_faces", "turn_ending"])
+def test_glue_that_forgets_a_call_plays_another_game(call):
     with pytest.raises(AssertionError, match=r"seed \d+, turn \d+"):
-        all(play_in_both(forgetful, seed) for seed in range(300))
+        all(play_in_both(forgetting(call), seed) for seed in range(300))
+
+
+@pytest.mark.parametrize(
+    ("glue", "call", "card"),
+    [
+        ("dice_count", "dice_count", "Beauty|Beast"),
+        ("targets", "attack_targets", "It Was Beauty Killed the Beast"),
+        ("before_hurt", "before_loss", "Detachable Tail"),
+        ("after_hurt", "on_damage", ""),
+        ("yielded", "after_yield", "King of Skull Island"),
+        ("before_entering", "before_enter", "Monkey Leap"),
+        ("check_victory", "end_of_turn", "I Am the King"),
+    ],
+)
+def test_the_pack_tells_glue_that_forgets_a_call(glue, call, card):
+    random.seed(1)
+    monsters = [*map(new_monster, ["king-kong", "rob", "mantis"])]
+    hosts = [forgetting(glue)(monsters, {"stand_in": True}) for _ in range(5)]
+    with pytest.raises(OutOfOrder, match=f"{call}.*({card})"):
+        [host.play() for host in hosts]
 
 
 def lines_of(name):
@@ -222,3 +280,17 @@ def test_the_example_narrates_a_game(monkeypatch, capsys):
     story = capsys.readouterr().out
     assert "King Kong draws 2 evolutions and keeps one." in story
     assert story.splitlines()[-1].startswith("Won by")
+
+
+class Reloading(Together):
+    """A host whose pack has no memory of earlier tables but what a save holds."""
+
+    def table(self):
+        vars(self.pack).update(vars(Pack.loads(self.pack.dumps())))
+        return super().table()
+
+
+@pytest.mark.slow
+def test_they_agree_if_the_pack_is_saved_and_loaded_before_every_call():
+    seen = {k for seed in range(10) for k in play_in_both(Reloading, seed, NO_DECK, stand_in=True)}
+    assert "Eliminated" in seen

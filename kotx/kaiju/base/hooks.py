@@ -244,7 +244,8 @@ class BeforeLoss(SeatMoment):
 
     def now(self, table: Table) -> Self | None:
         if not table.incoming:  # a host keeps its own
-            return SeatMoment.now(self, table)
+            left = table.after_prevention(Loss(self.seat, self.amount, self.source, self.attack))
+            return SeatMoment.now(self, table) if left.amount else None
         loss = table.threat(self.seat) if table.monsters[self.seat].health else None
         return (
             None if loss is None else type(self)(self.seat, loss.amount, self.source, self.attack)
