@@ -424,6 +424,9 @@ def arrange_curses(draw, setup, position):
     stock = draw(st.sampled_from([len(curses), 2]))
     position |= {"curse": curses[0], "curse_deck": curses[1:stock], "curse_deck_shuffled": True}
     position["curse_discards"] = curses[stock:]
+    for keys in position["seats"]:
+        if curses[0] == "bow-before-ra" and keys.get("health", 0) > 8:
+            keys["health"] = 8
 
 
 def check_curses(game, seats):
