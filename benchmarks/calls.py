@@ -16,6 +16,7 @@ from pathlib import Path
 from subprocess import PIPE
 
 import speed
+from hosted import calls_of_a_host
 from speed import GAMES, MID_GAME, mid_games, on_each, rates, whole_games
 
 import kotx
@@ -80,6 +81,21 @@ def loads():
     return timed(on_each(kotx.loads, [*map(kotx.dumps, mid_games(*GAMES[MID_GAME]))]))
 
 
+def pack_calls():
+    """Time the pack alone, by making again the calls that the example host made in some games."""
+    tapes = [calls_of_a_host(next(speed.seeds)) for _ in range(20)]
+    turns = sum(name == "start_of_turn" for _, tape in tapes for name, _, _ in tape)
+
+    def work():
+        for fresh, tape in tapes:
+            pack = fresh.copy()
+            for name, arguments, keywords in tape:
+                getattr(pack, name)(*arguments, **keywords)
+        return (turns,)
+
+    return timed(work)
+
+
 def first_game():
     line = [sys.executable, "-c", FIRST_GAME.format(seed=next(speed.seeds))]
     return lambda seconds: float(subprocess.check_output(line))
@@ -87,6 +103,7 @@ def first_game():
 
 # Each function prepares a workload, which takes the seconds to spend and returns those of a call.
 WORKLOADS = {
+    "The pack's calls in a four-seat turn with evolutions": pack_calls,
     "`new_game` with a new plugin instance": new_plugin_instance,
     "`undo`, late in a game": lambda: undos(1),
     "`undo`, 60 times in a row": lambda: undos(60),
