@@ -77,19 +77,23 @@ class Throw(Chance):
         return {action(f"roll {' '.join(rolled)}"): ways[rolled] / total for rolled in sorted(ways)}
 
     def check(self, answer: Action) -> None:
-        dice = self.dice
-        known = dict.fromkeys(face for sides in dice for face in sides)
-        others = "".join(f", one of them {' or '.join(dict.fromkeys(s))}" for s in self.extra)
-        wanted = pluralize(len(dice), "die", "dice") + others
-        misfit = IllegalAction(f"this throw ({self.why}) is of {wanted}, not {quote(str(answer))}")
-        if answer.verb != "roll" or len(answer.args) != len(dice):
-            raise misfit
-        for face in answer.args:
+        dice, thrown = self.dice, answer.args
+        known = self.faces if self.count else ()
+        for sides in self.extra:
+            known += sides
+        if answer.verb != "roll" or len(thrown) != len(dice):
+            raise self._misfit(answer)
+        for face in thrown:
             if face not in known:
-                raise IllegalAction(describe_unknown("face", face, known))
+                raise IllegalAction(describe_unknown("face", face, dict.fromkeys(known)))
         for sides in self.extra:  # no two kinds of die share a face
-            if sum(face in sides for face in answer.args) != dice.count(sides):
-                raise misfit
+            if sum(face in sides for face in thrown) != dice.count(sides):
+                raise self._misfit(answer)
+
+    def _misfit(self, answer: Action) -> IllegalAction:
+        others = "".join(f", one of them {' or '.join(dict.fromkeys(s))}" for s in self.extra)
+        wanted = pluralize(len(self.dice), "die", "dice") + others
+        return IllegalAction(f"this throw ({self.why}) is of {wanted}, not {quote(str(answer))}")
 
 
 @attrs.frozen
