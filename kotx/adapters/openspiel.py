@@ -34,7 +34,7 @@ _LISTS = ("plugins", "expansions", "evolutions_for")
 _RESERVED, _ESCAPED = frozenset(",=()\n"), "file:"
 _OPTIONS: dict[str, Any] = {
     **dict.fromkeys(("tower", "evolutions", "cards"), True),
-    **dict.fromkeys(("two_player_variant", "draft"), False),
+    **dict.fromkeys(("two_player_variant", "draft", "skip_passes"), False),
     **dict.fromkeys((*_TEXTS, *_LISTS), ""),
     "beauty": -1,
 }

@@ -7,6 +7,7 @@ from typing import Any
 from kotx.adapters import requires_extra
 from kotx.assembly.new import Players, is_manual, new_game
 from kotx.bots import Bot, derived_seed, make_bot
+from kotx.core.actions import PASS
 from kotx.core.chance import Rng
 from kotx.core.errors import BadInput, IllegalAction, describe_unknown, quote
 from kotx.core.game import Game
@@ -29,7 +30,8 @@ _RENDER_MODES = ("ansi", "human")
 class Env(AECEnv):  # type: ignore[misc]
     """A game as a PettingZoo AEC environment.
 
-    Each step plays one word of an action. The agent `player_N` has seat N.
+    Each step plays one word of an action. The agent `player_N` has seat N. An agent that can only
+    pass is not selected: the environment passes for it.
     """
 
     def __init__(
@@ -72,7 +74,7 @@ class Env(AECEnv):  # type: ignore[misc]
         }
         self._seeds = Rng.seeded(None)
         self.reset(seed)
-        name = f"kotx_{self.game.rules.setup.game.replace('-', '_')}_v0"
+        name = f"kotx_{self.game.rules.setup.game.replace('-', '_')}_v1"
         self.metadata = {"name": name, "render_modes": [*_RENDER_MODES], "is_parallelizable": False}
         self.action_spaces = {a: spaces.Discrete(len(self.words)) for a in self.possible_agents}
         self.observation_spaces = {a: self._observation_space() for a in self.possible_agents}
@@ -122,18 +124,19 @@ class Env(AECEnv):  # type: ignore[misc]
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._skip_agent_selection = None
-        self._play_bots()
+        self._play_on()
         self._select()
 
     def step(self, action: Any) -> None:
         """Play the selected agent's next word, given as a number or a one-element array."""
         episode = self._episode
-        if episode.decider in self._bots:
-            raise IllegalAction("a bot failed to move, so the game cannot go on; call reset()")
+        if episode.decider in self._bots or self._must_pass():
+            cause = "a bot failed to move" if episode.decider in self._bots else "a pass failed"
+            raise IllegalAction(f"{cause}, so the game cannot go on; call reset()")
         if episode.decider is not None:
             if complete := episode.add_word(_to_python(action)):
                 episode.apply(complete)
-                self._play_bots()
+                self._play_on()
             self._select()
             if complete and self.render_mode == "human":
                 self.render()
@@ -143,13 +146,21 @@ class Env(AECEnv):  # type: ignore[misc]
             leave = "each agent left steps once with None, and then reset() begins another"
             raise IllegalAction(f"action {quote(action)} is not legal: the game has ended; {leave}")
 
-    def _play_bots(self) -> None:
-        """Play on until an agent must decide or the game ends, and keep the events for `render`."""
+    def _play_on(self) -> None:
+        """Play bots' moves and agents' forced passes, and keep the events for `render`."""
         episode, game = self._episode, self.game
         self._events = game.events.copy()
-        while (seat := episode.decider) is not None and seat in self._bots:
-            episode.apply(self._bots[seat].choose(game.view(seat)))
+        while (seat := episode.decider) is not None:
+            if seat in self._bots:
+                episode.apply(self._bots[seat].choose(game.view(seat)))
+            elif self._must_pass():
+                episode.apply(PASS)
+            else:
+                break
             self._events += game.events
+
+    def _must_pass(self) -> bool:
+        return self._episode.decider is not None and self.game.legal_actions() == (PASS,)
 
     def _select(self) -> None:
         episode = self._episode

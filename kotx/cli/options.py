@@ -63,6 +63,10 @@ class GameOptions:
     two_player_variant: Annotated[
         bool, Option("--two-player-variant", help="Tokyo pays energy in place of stars.")
     ] = False
+    skip_passes: Annotated[
+        bool,
+        Option("--skip-passes", help="Ask nobody who can only pass. Being asked hints at a hand."),
+    ] = False
     pack: Annotated[Path | None, Option(metavar="FILE", help="A pack file of your own.")] = None
     board: Annotated[
         Path | None, Option(metavar="FILE", help="A board file of your own, for the race.")
@@ -99,6 +103,7 @@ class GameOptions:
             "beauty": False if self.beauty is None else _SEAT_NUMBERS.get(self.beauty, self.beauty),
             "tower_face": self.tower_face,
             "two_player_variant": self.two_player_variant,
+            "skip_passes": self.skip_passes,
             "pack": self.pack,
             "board": self.board,
             "plugins": import_plugins(self.plugin),

@@ -148,6 +148,14 @@ def test_all_that_decides_the_rules_is_a_parameter():
     assert attrs.fields_dict(Setup).keys() - parameters.keys() == {"game", "seats", *for_old_saves}
 
 
+@pytest.mark.parametrize("skip", [False, True])
+def test_skip_passes_leaves_no_seat_with_only_a_pass(skip):
+    game = pyspiel.load_game("kotx_tokyo", {**KONGS, "skip_passes": skip, "max_turns": 20})
+    only_pass = [game.words.index("pass")]
+    states = wander(after(str(game)))
+    assert any(state.legal_actions() == only_pass for state in states) != skip
+
+
 def test_the_two_player_variant_pays_energy_for_entering():
     name = "kotx_tokyo(evolutions=false,cards=false,two_player_variant=true)"
     me = after(name, f"{FIRST} 1 1 2 2 3 3 stop").view(0).me
@@ -233,11 +241,12 @@ def test_resampling_changes_only_what_the_player_cannot_know(name):
     assert changed > 5
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_resampling_never_changes_the_players_own_information_state(name):
+@pytest.mark.parametrize(("name", "skip"), [*[(name, False) for name in NAMES], (NAMES[0], True)])
+def test_resampling_never_changes_the_players_own_information_state(name, skip):
     luck, watched = random.Random(0), 0
     kongs = {"players": 3} if "race" in name else {"monsters": "king-kong+king-kong+king-kong"}
-    for state in wander(pyspiel.load_game(name, {**kongs, "max_turns": 6}).new_initial_state()):
+    params = {**kongs, "max_turns": 6, "skip_passes": skip}
+    for state in wander(pyspiel.load_game(name, params).new_initial_state()):
         if (chance := state.play.episode.game.chance) and chance.verb == "draw":
             continue
         for seat in range(3):
@@ -315,6 +324,7 @@ def test_monsters_are_named_in_text_that_survives_the_games_name():
         ("kotx_tokyo(board=missing.toml)", "missing.toml"),
         ("kotx_tokyo(plugins=one+two)", "unknown plugin 'one'"),
         ("kotx_new_york(two_player_variant=true)", "only Tokyo"),
+        ("kotx_race(skip_passes=true)", "the race has no such option"),
         ("kotx_tokyo(max_turns=0)", "max_turns"),
     ],
 )

@@ -16,6 +16,8 @@ import kotx
 from kotx.adapters.episode import Episode
 from kotx.adapters.pettingzoo import env
 from kotx.assembly.roster import roster
+from kotx.core.actions import PASS
+from kotx.core.steps import Decision, Step, step
 from kotx.kaiju import Offer, Plugin, Segment
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning:pettingzoo")  # of dict observations
@@ -125,6 +127,82 @@ def test_forced_words_are_skipped_but_every_decision_takes_a_step():
     assert allowed(table) == ["sixth-avenue-3", "broadway-3", "west-street-3"]
     say(table, "broadway-3")
     assert table.game.view(0).markers[0] == "broadway-3"
+
+
+def kong_with(card, **options):
+    """Rob is about to resolve a smash, and Kong, in Tokyo, has this card in his hand."""
+    position = {"active": 0, "seats": [{}, {"place": "city", "hand": [card]}]}
+    options |= {"position": position, "dice": ROLL * 2, "cards": False, "seed": 1}
+    return env("tokyo", ["rob", "king-kong"], evolutions=["king-kong"], **options)
+
+
+@pytest.mark.parametrize("game", ["tokyo", "new-york"])
+def test_the_environment_takes_the_forced_passes_and_no_other_decision(game):
+    table, passes = env(game, 3, seed=1, render_mode="ansi"), 0
+    twin = kotx.new_game(game, [player.id for player in table.game.players], seed=1)
+    luck, events = random.Random(0), [*twin.events]
+    while twin.turn < 12:
+        if twin.legal_actions() == ("pass",):
+            events += twin.apply("pass")
+            passes += 1
+            continue
+        assert table.agent_selection == f"player_{twin.decider}"
+        assert table.game.position() == twin.position()
+        assert table.render().startswith("\n".join(map(str, events)))
+        action = luck.choice(twin.legal_actions())
+        events, before = [*twin.apply(action)], table.game.events
+        while table.game.events is before:
+            prefix = table._episode.prefix
+            table.step(next(w for w, to in prefix.branches.items() if action in dict(to).values()))
+    assert passes
+
+
+def test_an_agent_cannot_tell_a_rivals_forced_pass_from_a_chosen_one():
+    def robs_observations(table):
+        observed, asked = [], 0
+        while table.game.turn < 2:
+            if table.agent_selection == "player_0":
+                observed.append(table.last()[0]["observation"].tolist())
+            else:
+                asked += 1
+            say(table, next(word for word in ("stop", "pass", "stay") if word in allowed(table)))
+        return observed, asked
+
+    unplayable, playable = map(robs_observations, map(kong_with, ("son-of-kong-kiko", "jet-club")))
+    assert playable[0] == unplayable[0]
+    assert playable[1] > unplayable[1]
+
+
+@step("test.nagging")
+class Nag(Step):
+    """Has seat 0 pass without end, or fails after the first pass."""
+
+    fails: bool
+    asked: bool = False
+
+    def run(self, game):
+        if self.fails and self.asked:
+            raise RuntimeError("no more")
+        return Decision(0, "nag", {PASS: (Nag(self.fails, asked=True),)})
+
+
+def nagged(fails):
+    table = env("tokyo", first=0, dice=ROLL, max_turns=1, plugins=[Offering()], **PLAIN)
+    table.game.agenda.insert(-1, Nag(fails))
+    return table
+
+
+def test_forced_passes_without_end_truncate():
+    say(table := nagged(fails=False), "stop")
+    assert [*endings(table).values()] == [(0, False, True)] * 2
+
+
+def test_an_agent_cannot_go_on_after_a_forced_pass_that_failed():
+    table = nagged(fails=True)
+    with pytest.raises(RuntimeError, match="no more"):
+        say(table, "stop")
+    with pytest.raises(kotx.IllegalAction, match="a pass failed"):
+        say(table, "pass")
 
 
 def test_seats_are_spelt_clockwise_from_the_speaker_and_big_numbers_in_twenties():
@@ -341,6 +419,7 @@ def test_an_illegal_step_is_refused_and_changes_nothing(number):
         ({"max_turns": 0}, "max_turns"),
         ({"render_mode": "rgb_array"}, "render_mode"),
         ({"chance": "manual"}, "chance"),
+        ({"game": "race", "skip_passes": True}, "the race has no such option"),
     ],
 )
 def test_bad_options_are_refused(options, message):

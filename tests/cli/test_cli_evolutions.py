@@ -65,10 +65,26 @@ def test_simulate_passes_on_the_decks_and_the_draft(run):
         ("--evolutions-for rob --no-evolutions", "switched off"),
         ("--draft --no-evolutions", "switched off"),
         ("race --draft", "no such option"),
+        ("race --skip-passes", "--skip-passes: the race has no such option"),
     ],
 )
 def test_options_that_cannot_be_met_are_refused(run, options, message):
     assert message in run(f"play {options}").err
+
+
+def test_simulate_passes_on_skip_passes(run):
+    report = json.loads(run("simulate --skip-passes --bots random --games 4 --json").out)
+    summary = kotx.simulate("tokyo", ["king-kong", "gigazaur"], "random", 4, skip_passes=True)
+    assert (report["turns"], summary.conditions["skip_passes"]) == (summary.turns, True)
+
+
+@pytest.mark.parametrize("skip", [False, True])
+def test_a_resumed_game_hands_over_the_keyboard_for_a_forced_pass_unless_it_skips_them(play, skip):
+    position = {"active": 0, "seats": [{}, {"hand": ["king-of-skull-island"]}]}
+    options = {"position": position, "dice": ["1 1 2 2 3 3"], "cards": False, "skip_passes": skip}
+    game = kotx.new_game("tokyo", ["rob", "king-kong"], evolutions=["king-kong"], seed=1, **options)
+    kotx.save(game, "game.json")
+    assert ("1 Pass (Enter)" in play("stop\n\nquit\n", "--bots human")) != skip
 
 
 def test_draft_picks_are_secret_at_one_keyboard(play, terminal):
