@@ -1,7 +1,7 @@
 """What a monster game is played with, gathered from files in the pack format."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Annotated, Any
 
 import attrs
@@ -14,7 +14,7 @@ from kotx.core.words import slug
 from kotx.evolutions import STAND_IN, BeautyCard, PowerUp
 from kotx.formats.files import bundled_text, check_version, parse_toml
 from kotx.formats.reading import Name, Reader, between, known, label
-from kotx.kaiju import Card, CardRule, CardSource, City, Count, Plugin
+from kotx.kaiju import Card, CardRule, CardSource, City, Count, Occasion, Plugin
 from kotx.kaiju.runtime.occasions import OCCASIONS
 from kotx.new_york import NEW_YORK
 from kotx.tokyo import TOKYO
@@ -38,6 +38,7 @@ _KINDS = {
     "evolution": {"keep": "permanent", "discard": "temporary"},
     "card": {"permanent": "keep", "temporary": "discard"},
 }
+_parse_bundled = cache(parse_toml)  # reading never edits what it is given
 
 
 @attrs.define
@@ -62,7 +63,35 @@ class Content:
     """For each file, what each thing in it is: tower, evolution, card, token or a source's word."""
 
 
-@lru_cache(maxsize=32)
+@attrs.frozen
+class _Section:
+    """The part of a file that lists the cards of a `CardSource`."""
+
+    name: str
+    word: str
+    table_wide: bool
+    occasions: Mapping[str, Occasion] = attrs.field(eq=repr)  # unchecked, so perhaps unhashable
+
+
+@attrs.frozen
+class _Declared:
+    """All that reading knows of a plugin, so that plugins that declare the same share content."""
+
+    games: tuple[str, ...]
+    faces: tuple[str, ...]
+    section: _Section | None
+
+
+def _declared(plugin: Plugin[Any]) -> _Declared:
+    games = tuple(game for game in CITIES if game in (plugin.games or CITIES))
+    # The dice are checked later, as the rules are built.
+    faces = tuple(face for die in plugin.new_dice for face in getattr(die, "faces", ()))
+    if not isinstance(plugin, CardSource) or plugin.name in _GAME_KEYS:
+        return _Declared(games, faces, None)
+    section = _Section(plugin.name, plugin.word, plugin.table_wide, {**plugin.occasions})
+    return _Declared(games, faces, section)
+
+
 def load_content(
     game: str,
     pack: File | None = None,
@@ -79,24 +108,48 @@ def load_content(
     `strict` also refuses card data that can never act. It is for a new game's files, since a
     stored game must open with the text that it carries.
     """
-    users = pack is not None or bool(expansions)
-    reader = _ContentReader([*CITIES] if users else [game], outside, strict)
-    if cards or users:
+    plugins = tuple(map(_declared, only_plugins(outside)))
+    behaviours = tuple(cls for cls in outside if isinstance(cls, type))
+    if pack is not None or expansions:
+        return read_files(tuple(CITIES), pack, expansions, plugins, behaviours, strict)[game]
+    return read_files((game,), None, (), plugins, behaviours, False, cards, evolutions)[game]
+
+
+@lru_cache(maxsize=32)
+def read_files(
+    games: tuple[str, ...],
+    pack: File | None,
+    expansions: tuple[File, ...],
+    plugins: tuple[_Declared, ...],
+    behaviours: tuple[type[CardRule], ...],
+    strict: bool,
+    cards: bool = True,
+    evolutions: bool = True,
+) -> dict[str, Content]:
+    """Return the content of each game. This is the cache behind `load_content`."""
+    reader = _ContentReader(games, plugins, Behaviours(behaviours), strict)
+    if cards:
         reader.read_power_decks()
-    if evolutions or users:
+    if evolutions:
         reader.read_file(POWER_UP, bundled_text(POWER_UP), bundled=True)
     reader.read_file(*(pack or (BUNDLED, bundled_text(BUNDLED))), bundled=pack is None)
     for source, text in expansions:
         reader.read_file(source, text, expansion=True)
-    return reader.contents[game]
+    return reader.contents
 
 
 class _ContentReader(Reader):
-    def __init__(self, games: Sequence[str], outside: Sequence[Outside], strict: bool) -> None:
+    def __init__(
+        self,
+        games: Sequence[str],
+        plugins: Sequence[_Declared],
+        behaviours: Behaviours,
+        strict: bool,
+    ) -> None:
         super().__init__()
         self.contents = {game: Content(CITIES[game]) for game in games}
-        self.behaviours = Behaviours(outside)
-        self.plugins = only_plugins(outside)
+        self.behaviours = behaviours
+        self.plugins = plugins
         self.strict = strict
         self.words: dict[str, Sequence[str]] = {}
         self.source = ""
@@ -109,7 +162,7 @@ class _ContentReader(Reader):
     def read_power_decks(self) -> None:
         for game, content in self.contents.items():
             self.source = f"{game.replace('-', '_')}_cards.toml"
-            self._read_game(content, parse_toml(bundled_text(self.source), self.source), "")
+            self._read_game(content, _parse_bundled(bundled_text(self.source), self.source), "")
             raise_if_errors(self.faults, self.source)
 
     def read_file(
@@ -118,7 +171,7 @@ class _ContentReader(Reader):
         self.source, self.bundled, self.expansion = source, bundled, expansion
         self.is_ours = bundled or is_bundled(source, text)
         kinds = dict.fromkeys(("version", "monsters", "beauty", "power_up", *CITIES), Any)
-        raw = self.keys(parse_toml(text, source), kinds, "")
+        raw = self.keys((_parse_bundled if bundled else parse_toml)(text, source), kinds, "")
         check_version(raw.get("version", VERSION), VERSION, source)
         names = self.read(raw.get("monsters", ()), tuple[Name, ...], "monsters") or ()
         if len(names) > MAX_MONSTERS:
@@ -155,10 +208,10 @@ class _ContentReader(Reader):
 
     def _read_game(self, content: Content, raw: object, place: str) -> None:
         game, bundled = content.city.game, self.bundled
-        plugins = [plugin for plugin in self.plugins if game in (plugin.games or [game])]
-        sources = [p for p in plugins if isinstance(p, CardSource) and p.name not in _GAME_KEYS]
+        plugins = [plugin for plugin in self.plugins if game in plugin.games]
+        sources = [plugin.section for plugin in plugins if plugin.section]
         self.words = {"monster": [*content.monsters, STAND_IN], **content.city.words()}
-        self.words["face"] = (*content.city.faces, *_extra_faces(plugins))
+        self.words["face"] = (*content.city.faces, *(face for p in plugins for face in p.faces))
         keys = self.keys(raw, {**_GAME_KEYS, **{source.name: Any for source in sources}}, place)
         content.market = keys.get("market", content.market)
         content.sweep_cost = keys.get("sweep_cost", content.sweep_cost)
@@ -206,7 +259,7 @@ class _ContentReader(Reader):
         raw: object,
         place: str,
         sort: str,
-        source: CardSource[Any] | None = None,
+        source: _Section | None = None,
     ) -> tuple[Card, ...]:
         entries = self.read(raw, tuple[Any, ...], place) or ()
         if len(entries) > MAX_CARDS:
@@ -233,7 +286,7 @@ class _ContentReader(Reader):
         return tuple(cards.values())
 
     def _read_card(
-        self, city: City, raw: Any, place: str, sort: str, source: CardSource[Any] | None
+        self, city: City, raw: Any, place: str, sort: str, source: _Section | None
     ) -> Card | None:
         only_kind = "table" if source and source.table_wide else "token" if sort == "token" else ""
         has_default = only_kind and isinstance(raw, dict) and "kind" not in map(slug, raw)
@@ -287,8 +340,3 @@ class _ContentReader(Reader):
     def _note(self, place: str, faults: Iterable[tuple[str, str]]) -> None:
         for within, cause in faults:
             self.fault(place + within, cause)
-
-
-def _extra_faces(plugins: Sequence[Plugin[Any]]) -> list[str]:
-    """Return the faces of the plugins' dice. The dice are checked as the rules are built."""
-    return [face for p in plugins for die in p.new_dice for face in getattr(die, "faces", ())]

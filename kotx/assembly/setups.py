@@ -109,9 +109,13 @@ def with_outside(rules: R, setup: Setup, outside: tuple[Outside, ...]) -> R:
     """Note on new rules what a user brought, and check the hooks of that user's cards."""
     rules.outside, rules.skip_passes = outside, setup.skip_passes
     ours = all(isinstance(each, Plugin) and not each.is_outside for each in outside)
-    rules.trusted = ours and setup.pack is None and all(is_bundled(*e) for e in setup.expansions)
+    our_files = setup.pack is None and all(is_bundled(*file) for file in setup.expansions)
+    rules.trusted = ours and our_files
     check_references(rules)
-    if not rules.trusted and CardsInPlay.name in rules.plugins:
+    # Our own cards fit the game, unless a new hook has the name of one of their methods.
+    added = (plugin for plugin in only_plugins(outside) if plugin.is_outside)
+    may_not_fit = not our_files or any(isinstance(p, CardSource) or p.new_hooks for p in added)
+    if may_not_fit and CardsInPlay.name in rules.plugins:
         for key in rules.plugin(CardsInPlay).catalogue:
             rules.rule(rule_id(Held(key, 0, 0)))
     return rules

@@ -8,7 +8,7 @@ from witnesses import idle_effects, random_card
 
 import kotx
 from kotx.assembly.dead_cards import dead_parts
-from kotx.assembly.packs import CITIES, load_content
+from kotx.assembly.packs import CITIES, load_content, read_files
 from kotx.embed import Pack
 
 PLAYERS = ["rob", "mantis"]
@@ -81,7 +81,7 @@ def test_what_was_stored_with_a_dead_ability_still_loads(tmp_path, monkeypatch):
         earlier_release.setattr("kotx.assembly.packs.dead_parts", lambda card, city: ())
         game = kotx.new_game("tokyo", PLAYERS, record=True, **options)
         pack = Pack("tokyo", PLAYERS, **options)
-    load_content.cache_clear()
+    read_files.cache_clear()
     for _ in range(20):
         game.apply(game.legal_actions()[-1])
     kotx.save(game, tmp_path / "game.json")
