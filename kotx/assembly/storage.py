@@ -74,26 +74,24 @@ def replay(record: Record, *, plugins: Iterable[PluginLike] = ()) -> Game[Any]:
     return records.verify(_rules(record.setup, plugins), record, "record")
 
 
-def _load(text: str, plugins: Iterable[PluginLike], source: str) -> Game[Any]:
+def _load(text: str, plugins: Iterable[PluginLike], source: str, check: bool = True) -> Game[Any]:
     kind, fields = saves.read(text, ("save", "record"), source)
     try:
         fields = upgrade(fields, source)
         setup = _setup_in(json.dumps(fields.get("setup")))
         rules = _rules(setup, plugins)
-        return (_open_save if kind == "save" else _open_record)(rules, fields, source)
+        if kind == "record":
+            return _open_record(rules, fields, source)
+        game = saves.from_fields(rules, fields, source, check=check)
+        if "moves" in fields:
+            _read_record(rules, fields).attach(game).events = []
+        return game
     except BadInput as error:
         if error.source == source:
             raise
         raise BadInput(*str(error).splitlines(), source=source) from None
     except KotxError as error:
         raise type(error)(f"{source}: {error}") from None
-
-
-def _open_save(rules: Rules[Any], fields: dict[str, Any], source: str) -> Game[Any]:
-    game = saves.from_fields(rules, fields, source)
-    if "moves" in fields:
-        _read_record(rules, fields).attach(game).events = []
-    return game
 
 
 def _read_record(rules: Rules[Any], fields: dict[str, Any]) -> Record:
@@ -150,7 +148,14 @@ def _rules(setup: Setup, plugins: Iterable[PluginLike]) -> Rules[Any]:
 
 
 def _pickled(game: Game[Any]) -> tuple[Any, ...]:
-    return _load, (dumps(game.record or game), game.rules.outside, "pickle")
+    if game.record:  # its `end` is a game with no record
+        return _resumed, (game.record,)
+    # Unchecked, since an old record may end at a table that today's rules do not allow.
+    return _load, (dumps(game), game.rules.outside, "pickle", False)
+
+
+def _resumed(record: Record) -> Game[Any]:
+    return record.attach(record.end)
 
 
 Game.pickler = _pickled

@@ -1,6 +1,9 @@
 """A game's history: how it began, and every action and chance outcome since."""
 
-from collections.abc import Callable
+from bisect import bisect_right
+from collections.abc import Callable, Iterable
+from itertools import pairwise
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 import attrs
@@ -12,6 +15,34 @@ if TYPE_CHECKING:
 
 Mark = tuple[int, int, Any]
 """A place in a record: the number of moves, the number of events, and the game there."""
+MAX_CHECKPOINTS = 80
+
+
+class Checkpoints:
+    """Some of the places that a record has passed, from which `undo` plays forward.
+
+    They thin out with age, so a long game keeps no more than a short one.
+    """
+
+    def __init__(self, marks: Iterable[Mark] = ()) -> None:
+        self.marks = [*marks]
+
+    def add(self, newest: Mark) -> None:
+        """Add a place. When full, drop those whose loss leaves a gap of at most half its age."""
+        if len(marks := self.marks) >= MAX_CHECKPOINTS:
+            kept = marks[:1]
+            for mark, after in pairwise([*marks[1:], newest]):
+                if 2 * (after[0] - kept[-1][0]) > newest[0] - after[0]:
+                    kept.append(mark)
+            self.marks = kept
+        self.marks.append(newest)
+
+    def up_to(self, moves: int) -> "Checkpoints":
+        """Return the places that lie within this many moves of the start."""
+        return Checkpoints(self.marks[: bisect_right(self.marks, moves, key=itemgetter(0))])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Checkpoints, ()  # a replay brings them back
 
 
 @attrs.frozen
@@ -45,8 +76,8 @@ class Record:
     """Every event so far."""
     end: Any = attrs.field(default=None, init=False, eq=False)
     """The game after the last move."""
-    opened: Mark | None = attrs.field(default=None, init=False, eq=False)
-    """Where the record stood when it was loaded. Every later move followed today's rules."""
+    checkpoints: Checkpoints = attrs.field(factory=Checkpoints, init=False, eq=False)
+    """Places to undo from. Every move since the first of them followed today's rules."""
 
     replayer: ClassVar[Callable[[Any, "Record", str], "Game[Any]"]]
     rewinder: ClassVar[Callable[[Any, "Record", int | None], "Game[Any]"]]
@@ -68,6 +99,7 @@ class Record:
         self.end = game.clone()
         self.moves += moves
         self.story += events
+        self.checkpoints.add(self.mark())
 
     def mark(self) -> Mark:
         """Return the place that the record has reached, for `go_back`."""
@@ -77,12 +109,13 @@ class Record:
         """Drop whatever was added since a mark."""
         moves, events, self.end = mark
         del self.moves[moves:], self.story[events:]
+        self.checkpoints = self.checkpoints.up_to(moves)
 
     def attach(self, game: "Game[Any]") -> "Game[Any]":
         """Have a game that stands after the last move go on with this record, and return it."""
-        game.record, game.events = self, self.story.copy()
         self.end = game.clone()
-        self.opened = self.mark()
+        self.checkpoints = Checkpoints([self.mark()])
+        game.record, game.events = self, self.story.copy()
         return game
 
     def __repr__(self) -> str:

@@ -58,7 +58,8 @@ def replay(
             raise BadInput(f"{place}: {cause}", source=source)
     game.rng, replayed.start = _generator(game, start), start
     replayed.run(game)  # with the generator, if the record stops before a throw
-    return replayed.attach(game)
+    game.events = replayed.story.copy()
+    return game
 
 
 def _tell_the_same(recorded: str, replayed: str) -> bool:
@@ -75,38 +76,29 @@ def rewind(rules: Rules[Any], record: Record, seat: int | None) -> Game[Any]:
     """Return the game before the last decision, or before a seat's last choice."""
     players = rules.players if seat is None else [rules.players[seat]]
     prefixes = tuple(f"{player.id}: " for player in players)
-    forced: set[int] = set()
-
-    def note_if_forced(game: Game[Any]) -> None:
-        if seat is not None and game.record and len(game.pending.options) == 1:
-            forced.add(len(game.record.moves))
-
-    # One replay tells which of the earlier moves were forced.
-    for number, move in reversed([*enumerate(record.moves)]):
-        resigned = move.endswith(f": {RESIGN}")
-        if move.startswith(prefixes) and (resigned or number not in forced):
-            earlier = _game_after(number, rules, record, note_if_forced)
-            if resigned or number not in forced:
+    for number in reversed(range(len(record.moves))):
+        if (move := record.moves[number]).startswith(prefixes):
+            earlier = _game_after(number, rules, record)
+            if seat is None or move.endswith(f": {RESIGN}") or len(earlier.pending.options) > 1:
                 return earlier
+            record = earlier.record or record  # it has the checkpoints of any replay
     raise IllegalAction("there is no decision to take back")
 
 
-def _game_after(
-    count: int, rules: Rules[Any], record: Record, watch: Callable[[Game[Any]], None]
-) -> Game[Any]:
-    """Replay a record's first moves, but not those that it was loaded with, if that can be helped.
-
-    Today's rules may refuse those.
-    """
+def _game_after(count: int, rules: Rules[Any], record: Record) -> Game[Any]:
+    """Play a record's first moves again, from the last checkpoint among them or from the start."""
     shorter = Record(record.setup, record.start, record.moves[:count])
-    shorter.story = record.story.copy()
-    if record.opened is None or count < record.opened[0]:
-        return replay(rules, shorter, "undo", watch)
-    shorter.go_back(record.opened)
-    watch(game := shorter.attach(shorter.end.clone()))
+    shorter.story, shorter.checkpoints = record.story.copy(), record.checkpoints.up_to(count)
+    if not shorter.checkpoints.marks:
+        return replay(rules, shorter, "undo")
+    shorter.go_back(shorter.checkpoints.marks[-1])
+    game: Game[Any] = shorter.end.clone()
+    game.record = shorter
     while len(shorter.moves) < count:
         _apply(game, record.moves[len(shorter.moves)])
-        watch(game)
+    if game.rng.manual:  # as in the checkpoints that a replay leaves
+        game.rng = _generator(game, record.start)
+        shorter.end = game.clone()
     return game
 
 

@@ -1,10 +1,13 @@
 """Taking back decisions of a recorded game."""
 
+import pickle
+
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from playing import NOTHING, duel, play, random_actions, seeds, setups
 
 import kotx
+from kotx.core.record import MAX_CHECKPOINTS, Checkpoints
 
 
 def recorded(**options):
@@ -22,6 +25,82 @@ def test_each_undo_gives_the_game_as_it_was_at_the_decision_before(setup, seed):
         assert kotx.dumps(game) == save
     with pytest.raises(kotx.IllegalAction, match="no decision to take back"):
         game.undo()
+
+
+COPIES = {
+    "itself": lambda game: game,
+    "its save": lambda game: kotx.loads(kotx.dumps(game)),
+    "its record": lambda game: kotx.loads(kotx.dumps(game.record)),
+    "its pickle": lambda game: pickle.loads(pickle.dumps(game)),
+}
+
+
+@pytest.mark.parametrize("copied", COPIES.values(), ids=COPIES)
+def test_a_long_game_goes_back_to_its_start_with_its_secrets_luck_and_record(copied):
+    game, saves = recorded(stepwise=True, dice=[NOTHING]), []
+    for action in random_actions(game, most=MAX_CHECKPOINTS + 10):
+        saves.append(kotx.dumps(game))
+        game.apply(action)
+    assert len(saves) > MAX_CHECKPOINTS
+    game = copied(game)
+    for save in reversed(saves):
+        game.undo()
+        assert kotx.dumps(game) == save
+        assert kotx.dumps(game.record.end) == kotx.dumps(game.clone())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("copied", COPIES.values(), ids=COPIES)
+@settings(max_examples=6)
+@given(setup=setups(record=True), seed=seeds)
+def test_moves_and_undos_may_come_in_any_order(copied, setup, seed):
+    game, saves = kotx.new_game(**setup), []
+    for moves, undos in ((100, 30), (10, 60), (90, 200)):
+        for action in random_actions(game, seed + moves, most=moves):
+            saves += [] if game.chance else [kotx.dumps(game)]
+            game.apply(action)
+        game = copied(game)
+        for _ in range(min(undos, len(saves))):
+            game.undo()
+            assert kotx.dumps(game) == saves.pop()
+
+
+def test_dice_that_the_seed_did_not_give_come_back_as_they_were_thrown():
+    by_hand = recorded(chance="manual", evolutions=False, cards=False)
+    play(by_hand, most=2 * MAX_CHECKPOINTS)
+    moves = by_hand.record.moves
+    game = kotx.loads(kotx.dumps(kotx.Record(by_hand.record.setup, recorded().record.start, moves)))
+    while sum(": " in move for move in by_hand.record.moves) > 1:
+        by_hand.undo()
+        game.undo()
+        assert (game.position(), game.record.moves) == (by_hand.position(), by_hand.record.moves)
+
+
+def test_checkpoints_are_few_and_each_is_near_the_next_for_its_age():
+    checkpoints, last = Checkpoints(), 20_000
+    for moves in range(last + 1):
+        checkpoints.add((moves, 0, None))
+        assert len(checkpoints.marks) <= MAX_CHECKPOINTS
+    for back in (1, 10, 100, 1000, last):
+        assert last - back - checkpoints.up_to(last - back).marks[-1][0] <= back / 2
+
+
+def test_a_record_taken_before_an_undo_stays_as_it_was():
+    game = recorded()
+    play(game, most=10)
+    record, text = game.record, kotx.dumps(game.record)
+    game.undo()
+    play(game, seed=1, most=10)
+    assert kotx.dumps(record) == text
+
+
+def test_a_pickled_game_keeps_its_events_and_goes_on_alike():
+    game = recorded()
+    play(game, most=20)
+    twin = COPIES["its pickle"](game)
+    assert (twin.story, twin.record, twin.record.departure) == (game.story, game.record, None)
+    assert play(twin) == play(game)
+    assert kotx.dumps(twin) == kotx.dumps(game)
 
 
 def test_a_seat_goes_back_past_the_decisions_of_others():
