@@ -84,13 +84,13 @@ def loads():
 def pack_calls():
     """Time the pack alone, by making again the calls that the example host made in some games."""
     tapes = [calls_of_a_host(next(speed.seeds)) for _ in range(20)]
-    turns = sum(name == "start_of_turn" for _, tape in tapes for name, _, _ in tape)
+    turns = sum(call.__name__ == "start_of_turn" for _, tape in tapes for call, _, _ in tape)
 
     def work():
         for fresh, tape in tapes:
             pack = fresh.copy()
-            for name, arguments, keywords in tape:
-                getattr(pack, name)(*arguments, **keywords)
+            for call, arguments, keywords in tape:
+                call(pack, *arguments, **keywords)
         return (turns,)
 
     return timed(work)

@@ -8,6 +8,8 @@ sys.path.append(str(Path(__file__).parents[1] / "examples"))
 from host.engine import new_monster
 from host.full_glue import FullGame
 
+from kotx.embed import Pack
+
 MONSTERS = ("king-kong", "gigazaur", "alienoid", "cyber-kitty")
 
 
@@ -26,14 +28,14 @@ class Recorder:
 
     def __getattr__(self, name):
         def call(*arguments, **keywords):
-            self.tape.append((name, deepcopy(arguments), keywords))
+            self.tape.append((getattr(Pack, name), deepcopy(arguments), keywords))
             return getattr(self.pack, name)(*arguments, **keywords)
 
         return call
 
 
 def calls_of_a_host(seed):
-    """Return a new pack, and each call's name, arguments and keywords."""
+    """Return a new pack, and each call's method, arguments and keywords."""
     host = FullGame([*map(new_monster, MONSTERS)], {"chance": "seeded", "seed": seed})
     fresh, host.pack = host.pack.copy(), Recorder(host.pack)
     host.play()

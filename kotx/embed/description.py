@@ -71,22 +71,20 @@ class TableReader:
             after = [places.get(m.seat, m.place) in inside for m in known].count(True)
             if before > 1 or after > 1:
                 return False
-        maxima = [*host.maxima] or [HEALTH] * len(known)
-        for monster, maxima[monster.seat] in changed:
+        maxima = host.maxima or (HEALTH,) * len(known)
+        for monster, most in changed:
             host.replace_monster(monster)
-            given = listed[monster.seat]
-            seats[monster.seat] = given and (dict(given) if _is_plain(given) else _UNREAD)
-        host.maxima = tuple(maxima)
+            seat, given = monster.seat, listed[monster.seat]
+            if most != maxima[seat]:
+                maxima = (*maxima[:seat], most, *maxima[seat + 1 :])
+            # A number of another type could change in place, and so in the copy too.
+            seats[seat] = given and ({**given} if type(given.get("health")) is int else _UNREAD)
+        host.maxima = maxima
         if type(description) is list:
             self.last = seats.copy()
         elif type(description) is dict:
             self.last = {seat: keys for seat, keys in enumerate(seats) if keys is not None}
         return True
-
-
-def _is_plain(given: Mapping[str, Any]) -> bool:
-    """Return False for numbers that could change in place, and so in a copy too."""
-    return type(given.get("health", 0)) is int
 
 
 def read_table(host: HostTable, description: Description) -> tuple[list[Monster], tuple[int, ...]]:

@@ -63,6 +63,13 @@ class HostTable(Table):
         if self.missing and self.maxima and monster.health < old.health and HURT not in self.notes:
             self.notes += (HURT,)
 
+    def is_heard(self, hook: str, seat: int) -> bool:
+        """Return True if any rule listens to a hook for this seat."""
+        for listener in self.listeners.get(hook, ()):
+            if listener.seat is None or listener.seat == seat:
+                return True
+        return False
+
     def max_health(self, seat: int) -> int:
         described = self.maxima[seat] if self.maxima else HEALTH
         if "max_health" in self.listeners:  # a card just played is in no description yet

@@ -5,8 +5,9 @@ from typing import Any
 
 from kotx.core.chance import Dice
 from kotx.core.errors import BadInput, KotxError, quote
-from kotx.core.hooks import Moment, StartOfGame, Trigger
+from kotx.core.hooks import StartOfGame
 from kotx.core.steps import Step
+from kotx.core.table import parse_seat
 from kotx.embed.description import Description, read_dice, read_table
 from kotx.embed.host import ENDED, FORCED_OUT, IDLE, AwaitDamage, HostTable, MarkPlace, Phase
 from kotx.embed.moments import OutOfOrder, needs_opening
@@ -49,7 +50,7 @@ class Pack(PackState):
             raise OutOfOrder("start_of_game comes once, first, and not in a game from a position")
         fallen = self._read_table("start_of_game", table, ("set-up",))
         host.stage = "between-turns"
-        return self._run(fallen, StartOfGame())
+        return self._play([*fallen, StartOfGame()])
 
     def start_of_turn(self, table: Description, seat: Seat) -> Answer:
         """Begin a seat's turn. Call this after the centre's income, and not for a skipped turn."""
@@ -75,9 +76,9 @@ class Pack(PackState):
         host.stage = "rolling"
         if hooks.AfterTurn.hook in host.listeners:  # the last turn's effects expire
             fallen.append(hooks.AfterTurn(seat))
-        if hooks.BeforeTurn.hook in host.listeners:  # R-6: a card played now hears the turn start
-            return self._play([*fallen, hooks.BeforeTurn(seat), hooks.StartOfTurn(seat)])
-        return self._run(fallen, hooks.StartOfTurn(seat))
+        if host.is_heard(hooks.BeforeTurn.hook, seat):  # R-6: a card played now hears the start
+            fallen.append(hooks.BeforeTurn(seat))
+        return self._run(fallen, hooks.StartOfTurn, seat)
 
     def before_roll(self, table: Description) -> Answer:
         """Let the roller play evolutions. Call this before `dice_count`."""
@@ -100,7 +101,7 @@ class Pack(PackState):
         final = read_dice(host.city, dice)
         fallen = self._read_table("after_roll", table, _ROLLING)
         host.dice = final
-        return self._run(fallen, hooks.AfterRoll(host.active))
+        return self._run(fallen, hooks.AfterRoll, host.active)
 
     def before_resolve(self, table: Description, dice: Iterable[Any]) -> Answer:
         """Report the final dice, before any resolves or anyone moves. The pack may add faces."""
@@ -109,7 +110,9 @@ class Pack(PackState):
         fallen = self._read_table("before_resolve", table, _ROLLING)
         host.dice, host.stage = final, "resolving"
         host.roller_place = host.monsters[host.active].place
-        return self._run(fallen, hooks.BeforeResolve(host.active), MarkPlace())
+        if host.is_heard(hooks.BeforeResolve.hook, host.active):
+            fallen += (hooks.BeforeResolve(host.active), MarkPlace())
+        return self._play(fallen)
 
     def attack_targets(self, table: Description, targets: Iterable[Seat]) -> list[int]:
         """Return the seats that the attack hits, given those that it would without the pack."""
@@ -125,8 +128,9 @@ class Pack(PackState):
         """Let a monster play evolutions before it loses health. `source` caused the loss."""
         loss = self._loss(seat, amount, source, attack)
         fallen = self._read_table("before_loss", table, None, loss.attack)
-        moment = hooks.BeforeLoss(loss.seat, loss.amount, loss.source, loss.attack)
-        return self._run(fallen, moment) if loss.amount else self._play(fallen)
+        if not loss.amount:
+            return self._play(fallen)
+        return self._run(fallen, hooks.BeforeLoss, loss.seat, loss.amount, loss.source, loss.attack)
 
     def loss(
         self, table: Description, seat: Seat, amount: int, *, source: Seat | None, attack: bool
@@ -182,8 +186,7 @@ class Pack(PackState):
         host = self._game.table
         fallen = self._read_table("after_resolve", table, ("resolving",))
         host.stage = "resolved"
-        event = hooks.AfterResolve(host.active, host.dice, host.roller_place)
-        return self._run(fallen, event)
+        return self._run(fallen, hooks.AfterResolve, host.active, host.dice, host.roller_place)
 
     def after_yield(self, table: Description, seat: Seat) -> Answer:
         """Report that a wounded monster chose to leave the centre, once it has left."""
@@ -198,7 +201,7 @@ class Pack(PackState):
         fallen = self._read_table("after_yield", table, None, True)
         if not host.inside(seat):
             host.stayed_out += (seat,)
-        return self._run(fallen, hooks.AfterYield(seat))
+        return self._run(fallen, hooks.AfterYield, seat)
 
     def before_enter(self, table: Description) -> Answer:
         """Report that the roller is about to enter the centre. Another may enter in its place."""
@@ -218,7 +221,7 @@ class Pack(PackState):
         host.notes += (ENDED,)
         if hooks.TurnEnding.hook in host.listeners:
             steps.append(hooks.TurnEnding(host.active))
-        return self._run(steps, hooks.EndOfTurn(host.active))
+        return self._run(steps, hooks.EndOfTurn, host.active)
 
     def max_health(self, table: Description, seat: Seat, health: int = HEALTH) -> int:
         """Return a monster's maximum health, given the usual one."""
@@ -241,15 +244,14 @@ class Pack(PackState):
         return unread or not host.turn or not read_table(host, table)[0][host.active].health
 
     def _on_turn(self, hook: Any, table: Description, stages: Sequence[Phase]) -> Answer:
-        steps, host = self._read_table(hook.hook, table, stages), self._game.table
-        if hook.hook in host.listeners:
-            steps.append(hook(host.active))
-        return self._play(steps)
+        return self._run(self._read_table(hook.hook, table, stages), hook, self._game.table.active)
 
-    def _run(self, fallen: list[Step], hook: Trigger | Moment, *then: Step) -> Answer:
-        if hook.hook in self._game.table.listeners:
-            fallen += (hook, *then)
-        return self._play(fallen)
+    def _run(self, steps: list[Step], hook: Any, seat: int, *fields: Any) -> Answer:
+        """Play the steps, and then a seat's hook. Most calls have neither steps nor a listener."""
+        if steps or self._game.table.is_heard(hook.hook, seat):
+            return self._play([*steps, hook(seat, *fields)])
+        self.events = []
+        return []
 
     def _play(self, steps: list[Step]) -> Answer:
         game = self._game
@@ -402,11 +404,16 @@ class Pack(PackState):
     def _loss(self, seat: Seat, amount: int, source: Seat | None, attack: bool) -> Loss:
         if attack and source is None:
             raise BadInput("source: an attack has one; give the attacker's seat")
-        source = None if source is None else self._seat(source)
-        return Loss(self._seat(seat), _number(amount, "amount"), source, bool(attack))
+        players = self._game.table.players
+        source = None if source is None else parse_seat(source, players, "source")
+        return Loss(
+            parse_seat(seat, players, "seat"), _number(amount, "amount"), source, bool(attack)
+        )
 
 
 def _number(value: Any, name: str) -> int:
+    if type(value) is int and value >= 0:
+        return value
     if not hasattr(value, "__index__") or value < 0:
         raise BadInput(f"{name}: expected a whole number, 0 or more, not {quote(value)}")
     return int(value)
