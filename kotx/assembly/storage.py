@@ -27,13 +27,13 @@ def dumps(game: Game[Any] | Record) -> str:
         setup, history = plain_setup(game.setup), _history(game)
         if game.end is None:  # made by hand
             return saves.write("record", setup=setup, start=history["start"], moves=game.moves)
-        return saves.write("record", **saves.to_fields(game.end, setup, **history))
+        return saves.write_game("record", game.end, setup, **history)
     if not isinstance(game, Game):
         raise BadInput(
             f"expected a game, or the record of one begun with record=True: {quote(game)}"
         )
     history = _history(game.record) if game.record else {}
-    return saves.write("save", **saves.to_fields(game, plain_setup(game.rules.setup), **history))
+    return saves.write_game("save", game, plain_setup(game.rules.setup), **history)
 
 
 def _history(record: Record) -> dict[str, Any]:
@@ -78,7 +78,7 @@ def _load(text: str, plugins: Iterable[PluginLike], source: str, check: bool = T
     kind, fields = saves.read(text, ("save", "record"), source)
     try:
         fields = upgrade(fields, source)
-        setup = _setup_in(json.dumps(fields.get("setup")))
+        setup = _setup_in(saves.encode(fields.get("setup")))
         rules = _rules(setup, plugins)
         if kind == "record":
             return _open_record(rules, fields, source)
@@ -111,7 +111,7 @@ def _open_record(rules: Rules[Any], fields: dict[str, Any], source: str) -> Game
         from kotx.migrations.records import open_record
 
         return open_record(rules, record, source)
-    if fields.get("checksum") == saves.checksum(fields):  # else it was edited, and has no end
+    if saves.is_whole(fields):  # else it was edited, and has no end
         record.end = saves.from_fields(rules, fields, source, check=False)
     try:
         return records.replay(rules, record, source)
@@ -137,6 +137,8 @@ def _setup_in(text: str) -> Setup:
 
 def outside_plugins(setup: Setup, given: Iterable[PluginLike]) -> tuple[Outside, ...]:
     """Return the plugins that a set-up names, given or else installed, and any given behaviours."""
+    if not setup.plugins and given == ():
+        return ()
     found = find_plugins(given)
     at_hand = {getattr(plugin, "name", ""): plugin for plugin in only_plugins(found)}
     behaviours = (cls for cls in found if isinstance(cls, type))

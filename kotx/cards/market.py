@@ -207,11 +207,12 @@ class Cards(CardPiles):
         state = self.state(table)
         if len(state.market) > self.size:
             yield f"market: it has at most {self.size} cards"
-        in_play = (
+        in_play = [
             h.id for h in cards_in_play(table) if deck_of(h.key) == NAME and h.zone != "effect"
-        )
-        for card, count in Counter((*state.cards, *in_play)).items():
-            if count > self.box.get(card, 0):
+        ]
+        found = Counter((*state.cards, *in_play)).items()
+        if not found <= self.box.items():  # most tables have every copy of every card
+            for card in (card for card, count in found if count > self.box[card]):
                 yield f"the deck has only {self.box[card]} of {card}"
         for player, peeked in zip(table.players, state.peeked, strict=True):
             if peeked > len(state.deck.top):

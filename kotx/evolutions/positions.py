@@ -40,18 +40,18 @@ def _read_piles(given: Keys) -> Piles:
     )
 
 
-def _placed(plugin: EvolutionSource, state: Sequence[Piles], seat: int) -> list[str]:
+def _placed(plugin: EvolutionSource, state: Sequence[Piles], seat: int) -> tuple[str, ...]:
     """Return the cards that come from the same deck as a seat's."""
-    return [card for piles in (state if plugin.draft else [state[seat]]) for card in piles.cards]
+    return tuple([c for piles in state for c in piles.cards]) if plugin.draft else state[seat].cards
 
 
 def faults(plugin: EvolutionSource, table: Table) -> Iterator[str]:
     """Yield an error for each evolution that cannot be where it is."""
-    for seat, (player, piles) in enumerate(zip(table.players, plugin.state(table), strict=True)):
-        too_many = dict.fromkeys(
-            less((*_placed(plugin, plugin.state(table), seat),), plugin.decks[seat])
-        )
-        for card in (card for card in too_many if card in piles.cards):
+    state = plugin.state(table)
+    for seat, (player, piles) in enumerate(zip(table.players, state, strict=True)):
+        for card in dict.fromkeys(less(_placed(plugin, state, seat), plugin.decks[seat])):
+            if card not in piles.cards:
+                continue  # in a draft, it is another seat's
             if card in plugin.cards[seat]:
                 yield f"{player.id}: {card} is in two places"
             else:

@@ -51,7 +51,7 @@ class PositionReader(Reader):
         """Return a position as JSON data that shares nothing with the caller's."""
         seats = dict(zip(self.ids, position.seats, strict=True))
         keys = {"active": self.ids[position.active], "seats": seats, **position.table}
-        plain: dict[str, Any] = converter().unstructure(keys)
+        plain: dict[str, Any] = converter(False).unstructure(keys)
         return plain
 
     def seats(self, raw: object, place: str) -> dict[int, dict[str, Any]]:

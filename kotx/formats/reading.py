@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _words: ContextVar[Mapping[str, Sequence[str]]] = ContextVar("words")
 _NAMES = {int: "a whole number", str: "text", bool: "true or false", list: "a list"}
+_TEXT = {str}
 _JOINERS = dict.fromkeys((0x200C, 0x200D))  # invisible, but part of emoji and of some scripts
 
 
@@ -86,9 +87,9 @@ class Reader:
         """True once it has as many faults as an error lists, so that reading on is a waste."""
         return len(self.faults) >= MAX_FAULTS
 
-    def converter(self) -> "Converter":
+    def converter(self, detailed: bool) -> "Converter":
         """Return the cattrs converter that it reads with."""
-        return converter()
+        return converter(detailed)
 
     def words_for(self, kind: Any) -> Mapping[str, Sequence[str]]:
         """Return the ids that a value of this type may use."""
@@ -100,7 +101,10 @@ class Reader:
             return None
         token = _words.set(self.words_for(kind))
         try:
-            return self.converter().structure(raw, kind)
+            try:
+                return self.converter(False).structure(raw, kind)
+            except Exception:  # read it again, to learn of every fault and its place
+                return self.converter(True).structure(raw, kind)
         except (ExceptionGroup, ValueError, RecursionError) as error:
             for where, cause in islice(_explain(error, raw, place), MAX_FAULTS):
                 self.fault(where.lstrip("."), cause)
@@ -143,18 +147,18 @@ def _exactly(kind: type, raw: Any) -> Any:
     return raw
 
 
-def _text(raw: object) -> str:
-    text: str = _exactly(str, raw)
+def _text(raw: object, kind: type[str]) -> str:
+    text: str = raw if type(raw) is str else _exactly(str, raw)
     if not text.isascii() and any("\ud800" <= character <= "\udfff" for character in text):
         raise ValueError(f"half of a Unicode surrogate pair is not valid text: {quote(raw)}")
-    return text
+    return kind(text)
 
 
-def _whole(raw: object) -> int:
+def _whole(raw: object, kind: type[int]) -> int:
     number: int = raw if type(raw) is int else _exactly(int, as_int(raw))
     if number.bit_length() > 64:
         raise ValueError(f"a number has at most 64 bits, not {number.bit_length()}")
-    return number
+    return number if kind is int else kind(number)
 
 
 class _Unknown(ValueError):
@@ -180,27 +184,32 @@ def _table(raw: object) -> Mapping[Any, Any]:
 
 
 @cache
-def converter() -> "Converter":
+def converter(detailed: bool) -> "Converter":
     """Return the strict converter that all threads share."""
-    return new_converter()
+    return new_converter(detailed)
 
 
-def new_converter() -> "Converter":
-    """Return a cattrs converter that refuses where cattrs would coerce."""
+def new_converter(detailed: bool) -> "Converter":
+    """Return a cattrs converter that refuses where cattrs would coerce.
+
+    One that is not `detailed` is quicker, but stops at the first fault, with any kind of error.
+    """
     from cattrs import Converter
     from cattrs.cols import homogenous_tuple_structure_factory, mapping_structure_factory
     from cattrs.gen import make_dict_structure_fn
 
-    strict = Converter(forbid_extra_keys=True, omit_if_default=True)
+    strict = Converter(detailed_validation=detailed, forbid_extra_keys=True, omit_if_default=True)
 
     def record(cls: Any) -> Callable[[Any, Any], Any]:
-        structure = make_dict_structure_fn(cls, strict, _cattrs_forbid_extra_keys=True)
+        structure = make_dict_structure_fn(cls, strict, _cattrs_forbid_extra_keys=detailed)
         fields = attrs.fields_dict(cls)
-        keys = frozenset(fields)
+        keys = frozenset(name for name in fields if fields[name].init)
 
         def read(raw: Any, _: Any) -> Any:
             if not keys.issuperset(raw if type(raw) is dict else _table(raw)):
                 raw = _once_each(raw, {_key(key, fields): value for key, value in raw.items()})
+                if not (detailed or keys.issuperset(raw)):
+                    raise ValueError("an unknown key")
             return structure(raw, cls)
 
         return read
@@ -209,12 +218,12 @@ def new_converter() -> "Converter":
         item, *_, last = get_args(kind)
         factory: Any = homogenous_tuple_structure_factory if last is ... else _fixed
         structure = factory(kind, strict)
-        plain = {str} if (item, last) == (str, ...) else set()
+        of_text = (item, last) == (str, ...)
 
         def read(raw: Any, _: Any) -> Any:
             items = raw if type(raw) in (list, tuple) else _exactly(list, raw)
-            if last is ... and plain.issuperset(map(type, items)) and "".join(items).isascii():
-                return tuple(items)  # nothing, or only ids, as in most of a save
+            if of_text and _TEXT.issuperset(map(type, items)) and "".join(items).isascii():
+                return tuple(items)  # only ids, as in most of a save
             return structure(items, kind)
 
         return read
@@ -231,8 +240,8 @@ def new_converter() -> "Converter":
         return lambda kind: get_origin(kind) is origin
 
     # By class, since cattrs' own hooks for these outrank a predicate.
-    strict.register_structure_hook(int, lambda raw, kind: kind(_whole(raw)))
-    strict.register_structure_hook(str, lambda raw, kind: kind(_text(raw)))
+    strict.register_structure_hook(int, _whole)
+    strict.register_structure_hook(str, _text)
     strict.register_structure_hook(bool, lambda raw, _: _exactly(bool, raw))
     strict.register_structure_hook_func(
         made_of(Literal), lambda raw, kind: _one_of("value", raw, get_args(kind))

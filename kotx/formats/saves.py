@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from contextvars import ContextVar
 from functools import cache
 from types import NoneType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args, get_origin
 
 import attrs
 
@@ -34,8 +34,12 @@ if TYPE_CHECKING:
 VERSION = 4
 DAMAGED = "checksum: the save was edited or damaged; to set a table up by hand, use a position"
 _rules: ContextVar[Rules[Any]] = ContextVar("rules")
-_encode = json.JSONEncoder(separators=(",", ":")).encode
-_canonical = json.JSONEncoder(separators=(",", ":"), sort_keys=True).encode
+_NOT_JSON = (TypeError, ValueError, RecursionError)
+_NOT_PLAIN = "the game holds something that is not plain data"
+_VERIFIED = object()  # takes the place of a checksum that was found to be right
+_CHECKED = ("setup", "start", "moves", "story", "state")
+encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+_canonical = json.JSONEncoder(separators=(",", ":"), check_circular=False, sort_keys=True).encode
 
 
 @attrs.frozen
@@ -48,19 +52,19 @@ class _Paused:
 
 
 class _SaveReader(Reader):
-    def converter(self) -> "Converter":
-        return _converter()
+    def converter(self, detailed: bool) -> "Converter":
+        return _converter(detailed)
 
 
 def plain(record: object) -> Any:
     """Return a record as JSON data. Fields at their default are left out."""
-    return _converter().unstructure(record)
+    return _converter(False).unstructure(record)
 
 
 def round_trip(value: object, kind: Any, written_as: Any) -> Any:
     """Return a value as a save would load it into a field of this type, or raise an error."""
     reader = _SaveReader()
-    text = _encode(_converter().unstructure(value, written_as))
+    text = encode(_converter(False).unstructure(value, written_as))
     loaded = reader.read(parse_any_json(text, ""), kind, "")
     raise_if_errors(reader.faults[:1])
     return loaded
@@ -68,7 +72,7 @@ def round_trip(value: object, kind: Any, written_as: Any) -> Any:
 
 def write(kind: str, **fields: object) -> str:
     """Return the text of a file of this kind."""
-    return _encode({"format": f"kotx-{kind}", "version": VERSION, **fields})
+    return encode({"format": f"kotx-{kind}", "version": VERSION, **fields})
 
 
 def read(text: str, kinds: tuple[str, ...], source: str) -> tuple[str, dict[str, Any]]:
@@ -79,24 +83,69 @@ def read(text: str, kinds: tuple[str, ...], source: str) -> tuple[str, dict[str,
         expected = " or ".join(f"'kotx-{kind}'" for kind in kinds)
         raise BadInput(f"format: this is not a file of the format {expected}", source=source)
     check_version(fields.get("version"), VERSION, source)
-    if ".0" in text:  # up to 0.2.0, the checksum was of a plugin's 1.0 as it was written
+    if _is_untouched(text, kind, fields):
+        fields["checksum"] = _VERIFIED
+    elif ".0" in text:  # up to 0.2.0, the checksum was of a plugin's 1.0 as it was written
         as_written = _checked_text(json.loads(text.removeprefix("\ufeff")))
         if fields.get("checksum") == zlib.crc32(as_written.encode()):
-            fields["checksum"] = checksum(fields)
+            fields["checksum"] = _VERIFIED
     return kind, fields
 
 
-def to_fields(game: Game[Any], setup: object, **history: object) -> dict[str, Any]:
-    """Return a game's plain set-up, any history and all that changes in it, with a checksum."""
-    game.check_whole()
-    states = {name: plain(state) for name, state in game.table.states.items()}
-    state = plain(_Paused(game.table, {}, tuple(game.agenda), game.rng, game.stepwise))
-    state["plugins"] = states
-    fields = {"setup": setup, **history, "state": state}
+def _is_untouched(text: str, kind: str, fields: Mapping[str, Any]) -> bool:
+    """Try the checksum on the very text of `write_game`, which is quicker than encoding it anew."""
+    if type(number := fields.get("checksum")) is not int:
+        return False
+    body = text.removeprefix(_head(kind)).removesuffix(f',"checksum":{number}}}')
+    for key in fields.keys() & _CHECKED:
+        body = body.replace(f'"{key}":', "", 1)
+    return body.isascii() and number == zlib.crc32(f"[{body}]".encode())
+
+
+def is_whole(fields: Mapping[str, Any]) -> bool:
+    """Return True if the fields that `read` gave have not been edited."""
+    return (given := fields.get("checksum")) is _VERIFIED or given == checksum(fields)
+
+
+def write_game(kind: str, game: Game[Any], setup: object, **history: object) -> str:
+    """Return the text of a file with a game's plain set-up, any history, its state and a checksum.
+
+    Most fields are written with sorted keys, as the checksum takes them, and so are encoded once.
+    The order of the keys may matter in a position, and in the state of an outside plugin.
+    """
+    fields = {"setup": setup, **history, "state": _state(game)}
+    try:
+        texts = {key: _canonical(fields[key]) for key in _CHECKED if key in fields}
+        number = _checksum_of(f"[{','.join(texts.values())}]", fields)
+    except _NOT_JSON as error:
+        raise PluginError(f"{_NOT_PLAIN}: {error}") from None
+    for key in fields.keys() & (("start", "state") if game.rules.outside else ("start",)):
+        texts[key] = encode(fields[key])
+    body = "".join([f'"{key}":{text},' for key, text in texts.items()])
+    return f'{_head(kind)}{body}"checksum":{number}}}'
+
+
+def _head(kind: str) -> str:
+    return f'{{"format":"kotx-{kind}","version":{VERSION},'
+
+
+def to_fields(game: Game[Any], setup: object) -> dict[str, Any]:
+    """Return a game's plain set-up and all that changes in it, with a checksum."""
+    fields = {"setup": setup, "state": _state(game)}
     try:
         return {**fields, "checksum": checksum(fields)}
-    except (TypeError, ValueError) as error:
-        raise PluginError(f"the game holds something that is not plain data: {error}") from None
+    except _NOT_JSON as error:
+        raise PluginError(f"{_NOT_PLAIN}: {error}") from None
+
+
+def _state(game: Game[Any]) -> dict[str, Any]:
+    game.check_whole()
+    plain = _converter(False).unstructure
+    state: dict[str, Any] = plain(
+        _Paused(game.table, {}, tuple(game.agenda), game.rng, game.stepwise)
+    )
+    state["plugins"] = {name: plain(value) for name, value in game.table.states.items()}
+    return state
 
 
 def from_fields(
@@ -126,7 +175,7 @@ def _read_game(rules: Rules[T], fields: Mapping[str, Any], source: str, check: b
     }
     raise_if_errors(reader.faults, source)
     # No rule can vouch for the steps of a half-played turn, so an edited save is refused.
-    if fields.get("checksum") != checksum(fields) or not paused.agenda:
+    if not is_whole(fields) or not paused.agenda:
         raise BadInput(DAMAGED, source=source)
     game = Game(rules, table, list(paused.agenda), paused.rng, paused.stepwise)
     try:
@@ -145,31 +194,42 @@ def _read_game(rules: Rules[T], fields: Mapping[str, Any], source: str, check: b
 
 def checksum(fields: Mapping[str, Any]) -> int:
     """Return the checksum of the fields that describe the game."""
-    text = _checked_text(fields)
+    return _checksum_of(_checked_text(fields), fields)
+
+
+def _checksum_of(text: str, fields: Mapping[str, Any]) -> int:
     if ".0" in text:  # a JSON library may write 1.0 back as 1
         text = _checked_text(with_ints(fields))
     return zlib.crc32(text.encode())
 
 
 def _checked_text(fields: Mapping[str, Any]) -> str:
-    keys = ("setup", "start", "moves", "story", "state")
-    return _canonical([fields[key] for key in keys if key in fields])
+    return _canonical([fields[key] for key in _CHECKED if key in fields])
 
 
 @cache
-def _converter() -> "Converter":
+def _converter(detailed: bool) -> "Converter":
     """Return a converter that also knows the types that only saves hold."""
-    shared = new_converter()
+    from cattrs.fns import identity
+
+    shared = new_converter(detailed)
+    writer_of, reader_of = cache(shared.get_unstructure_hook), cache(shared.get_structure_hook)
 
     def write_step(step: Step) -> dict[str, Any]:
-        return {"step": step.tag, **shared.unstructure(step)}
+        return {"step": step.tag, **writer_of(type(step))(step)}
+
+    def write_items(kind: Any) -> Callable[[Any], Any]:
+        if (item := get_args(kind)[0]) in (str, int):
+            return identity
+        write_item = shared.get_unstructure_hook(item, cache_result=False)
+        return lambda items: [*map(write_item, items)]
 
     def read_step(raw: Any, base: type) -> Step:
         fields = dict(raw if type(raw) is dict else shared.structure(raw, dict[str, Any]))
         tag = fields.pop("step", None)
-        if not isinstance(tag, str) or not issubclass(STEPS.get(tag, NoneType), base):
+        if not isinstance(tag, str) or not issubclass(cls := STEPS.get(tag, NoneType), base):
             raise ValueError(describe_unknown("step", tag, STEPS))
-        step: Step = shared.structure(fields, STEPS[tag])
+        step: Step = reader_of(cls)(fields, cls)
         if isinstance(step, Store):
             plugins = _rules.get().plugins
             if step.plugin not in plugins:
@@ -180,11 +240,14 @@ def _converter() -> "Converter":
     def is_family(kind: Any) -> bool:
         return isinstance(kind, type) and issubclass(kind, Step) and not attrs.has(kind)
 
+    def is_row(kind: Any) -> bool:
+        return get_origin(kind) is tuple and get_args(kind)[1:] == (...,)
+
     exact: dict[Any, Callable[[Any, Any], Any]] = {
         Action: lambda raw, _: action(shared.structure(raw, str)),
         NoneType: lambda raw, _: _read_null(raw),
     }
-    shared.register_unstructure_hook_func(lambda kind: kind == tuple[str, ...], lambda words: words)
+    shared.register_unstructure_hook_factory(is_row, write_items)
     shared.register_unstructure_hook_func(is_family, write_step)
     shared.register_structure_hook_func(is_family, read_step)
     for kind, hook in exact.items():

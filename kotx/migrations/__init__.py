@@ -13,7 +13,7 @@ def upgrade(fields: dict[str, Any], source: str) -> dict[str, Any]:
         return fields
     from kotx.migrations import version_1, version_3
 
-    is_whole = fields.get("checksum") == saves.checksum(fields)
+    is_whole = saves.is_whole(fields)
     if fields["version"] == 1:
         if "state" in fields and not is_whole:
             raise BadInput(saves.DAMAGED, source=source)

@@ -79,6 +79,12 @@ class NewYork(MonsterRules[NewYorkTable]):
 
     # Secrets, views and positions.
 
+    def attach(self, table: NewYorkTable, states: dict[str, Any]) -> None:
+        """A save may list the boroughs in any order."""
+        table.stacks = {b: table.stacks[b] for b in BOROUGHS if b in table.stacks} | table.stacks
+        table.units = {b: table.units[b] for b in BOROUGHS if b in table.units} | table.units
+        super().attach(table, states)
+
     def redeal(self, table: NewYorkTable, rng: Rng) -> None:
         under = [tile for stacks in table.stacks.values() for s in stacks for tile in s[1:]]
         table.buried = tuple(sorted(t for t in (*table.buried, *under) if t != HIDDEN))

@@ -3,11 +3,15 @@
 import errno
 import json
 import os
+from collections.abc import Mapping
+from typing import get_args, get_origin
 
+import attrs
 import pytest
 from playing import duel, play
 
 import kotx
+from kotx.core.steps import STEPS
 from kotx.formats.files import MAX_FILE_SIZE, bundled_text
 
 
@@ -47,6 +51,57 @@ def test_a_game_goes_on_from_its_file(game, tmp_path):
 def test_a_finished_game_keeps_its_outcome(game):
     play(game)
     assert kotx.loads(kotx.dumps(game)).outcome == game.outcome
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda text: text.replace('"counter":', '"counter":1'),
+        lambda text: text[:-1] + ',"moves":[]}',
+        lambda text: text.replace('"setup":', '"moves":[],"setup":'),
+    ],
+    ids=["within", "after", "before"],
+)
+def test_an_edit_of_the_text_itself_is_refused(game, edit):
+    with pytest.raises(kotx.BadInput, match="edited or damaged"):
+        kotx.loads(edit(kotx.dumps(game.clone())))
+
+
+def test_a_plugins_dict_keeps_its_order():
+    @attrs.frozen
+    class Debts:
+        owed: dict[str, int] = attrs.field(factory=dict)
+
+    class Ledger(kotx.Plugin[Debts]):
+        name = "ledger"
+
+        def start(self, table, position):
+            return Debts({"rob": 1, "kong": 2})
+
+        def public_view(self, table):
+            return [*self.state(table).owed]
+
+    loaded = kotx.loads(kotx.dumps(duel(plugins=[Ledger])), plugins=[Ledger])
+    assert loaded.view(0).plugins["ledger"] == ["rob", "kong"]
+
+
+def test_new_yorks_boroughs_come_back_in_their_order():
+    game = kotx.new_game("new-york", ["rob", "kong"], seed=1)
+    loaded = kotx.loads(json.dumps(json.loads(kotx.dumps(game)), sort_keys=True))
+    assert json.dumps(loaded.view(0).to_dict()) == json.dumps(game.view(0).to_dict())
+
+
+def test_our_other_state_has_no_dict_whose_order_a_save_could_lose():
+    games = [kotx.new_game(name, ["rob", "kong"]) for name in ("tokyo", "new-york", "race")]
+    kinds = [step for step in STEPS.values() if step.__module__.startswith("kotx.")]
+    kinds += [game.rules.table_type for game in games]
+    kinds += [plugin.state_type for game in games for plugin in game.rules.plugins.values()]
+    for kind in kinds:  # which grows as it goes
+        assert get_origin(kind) not in (dict, Mapping)
+        fields = attrs.fields(kind) if isinstance(kind, type) and attrs.has(kind) else ()
+        saved = (f for f in fields if f.init and f.name not in ("stacks", "units"))
+        inner = (*get_args(kind), *(field.type for field in saved))
+        kinds += [part for part in inner if part not in kinds]
 
 
 def test_a_save_that_an_editor_has_reformatted_is_the_same_save(game, tmp_path):
