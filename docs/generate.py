@@ -1,4 +1,4 @@
-"""Write schema.json, and the reference pages below their mark, from the code and its data.
+"""Write the JSON schemas, and the reference pages below their mark, from the code and its data.
 
 ./dev python docs/generate.py
 
@@ -9,6 +9,7 @@ import ast
 import inspect
 import json
 import re
+import runpy
 from importlib import import_module
 from pathlib import Path
 from textwrap import indent
@@ -450,3 +451,4 @@ if __name__ == "__main__":
         path.write_text(page(path), "utf-8")
     schema = json.dumps(kotx.json_schema(), indent=1) + "\n"
     (DOCS / "schema.json").write_text(schema, "utf-8")
+    runpy.run_path(str(DOCS / "openrpc.py"), run_name="__main__")

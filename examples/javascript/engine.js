@@ -79,8 +79,11 @@ export class Engine {
   async playTurn() {
     try {
       await this.startTurn();
-      await this.rollDice();
-      const wounded = await this.resolveDice();
+      let wounded = [];
+      if (!this.active.eliminated) {
+        await this.rollDice();
+        wounded = await this.resolveDice();
+      }
       for (const monster of wounded.filter(inTokyo)) {
         const choice = await this.players.choose(monster, "yield", ["stay", "yield"]);
         if (choice === "yield") await this.yieldTokyo(monster);
@@ -129,21 +132,32 @@ export class Engine {
     const hearts = inTokyo(active) ? 0 : count(dice, "heart");
     active.health = Math.min(MAX_HEALTH, active.health + hearts);
     const smashes = count(dice, "smash");
-    const targets = smashes ? await this.targets() : [];
-    for (const target of targets) await this.wound(target, smashes);
+    return this.strike(smashes ? await this.targets() : [], smashes, active, true);
+  }
+
+  /** Returns the targets that lost health. `source` may be null, unless it is an `attack`. */
+  async strike(targets, amount, source, attack) {
+    const wounded = [];
+    for (const target of targets) {
+      if (!target.eliminated && (await this.wound(target, amount, source, attack))) {
+        wounded.push(target);
+      }
+    }
     const inBay = this.occupant("bay");
     if (inBay && this.living.length < 5) inBay.place = this.occupant("city") ? "outside" : "city";
-    return targets;
+    return wounded;
   }
 
   async targets() {
     return this.rivals.filter((monster) => inTokyo(monster) !== inTokyo(this.active));
   }
 
-  async wound(monster, amount) {
-    this.say(`${monster.name} loses ${amount} health.`);
+  /** Returns how much health the monster lost. */
+  async wound(monster, amount, _source, _attack) {
+    if (amount) this.say(`${monster.name} loses ${amount} health.`);
     monster.health = Math.max(0, monster.health - amount);
     if (monster.health === 0) await this.eliminate(monster);
+    return amount;
   }
 
   async eliminate(monster) {
@@ -157,7 +171,8 @@ export class Engine {
   }
 
   async enterPhase() {
-    if (this.mayEnter && !inTokyo(this.active)) this.enter(this.active);
+    const { active } = this;
+    if (this.mayEnter && !active.eliminated && !inTokyo(active)) this.enter(active);
   }
 
   enter(monster) {
@@ -169,7 +184,8 @@ export class Engine {
   }
 
   async endTurn() {
-    if (this.active.stars >= WINNING_STARS) this.endGame([this.active]);
+    const { active } = this;
+    if (!active.eliminated && active.stars >= WINNING_STARS) this.endGame([active]);
     const most = Math.max(...this.living.map((monster) => monster.stars));
     if (most >= WINNING_STARS || this.living.length < 2) {
       this.endGame(this.living.filter((monster) => monster.stars === most));
@@ -179,7 +195,7 @@ export class Engine {
   /** Throws, to abandon the rest of the turn. */
   endGame(winners) {
     this.winners = winners;
-    this.say(`Won by ${winners.map((monster) => monster.name).join(" and ")}.`);
+    this.say(`Won by ${winners.map((monster) => monster.name).join(" and ") || "nobody"}.`);
     throw new GameOver();
   }
 

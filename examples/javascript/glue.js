@@ -1,11 +1,11 @@
-// Gives the engine Tokyo Tower, Beauty and King Kong's evolutions, through kotx's `pack.*` calls.
+// Gives the engine Tokyo Tower, Beauty and evolutions, through kotx's `pack.*` calls.
 
 import { Engine } from "./engine.js";
 
 // Declared, so that kotx refuses a card that needs a call which we never make.
 const MOMENTS = `start_of_game start_of_turn before_roll dice_count locked_faces after_roll
-  before_resolve attack_targets before_loss at_zero on_damage after_resolve after_yield
-  before_enter buy`.split(/\s+/);
+  before_resolve attack_targets before_loss loss at_zero on_damage after_resolve after_yield
+  before_enter buy end_of_turn`.split(/\s+/);
 
 export class KongGame extends Engine {
   /** Call this before playing. `options` are those of `pack.new`. */
@@ -48,6 +48,9 @@ export class KongGame extends Engine {
       case "gain-stars":
         monster.stars += effect.amount;
         break;
+      case "damage":
+        await this.strike([monster], effect.amount, this.monsters[effect.source] ?? null, false);
+        break;
       case "add-faces":
         this.dice = [...this.dice, ...effect.faces];
         break;
@@ -85,6 +88,7 @@ export class KongGame extends Engine {
   async startTurn() {
     await super.startTurn();
     await this.moment("start_of_turn", { seat: this.active.seat });
+    await this.moment("before_roll");
   }
 
   async diceCount() {
@@ -97,7 +101,6 @@ export class KongGame extends Engine {
   }
 
   async rollDice() {
-    await this.moment("before_roll");
     await super.rollDice();
     await this.moment("after_roll", { dice: this.dice });
   }
@@ -115,11 +118,12 @@ export class KongGame extends Engine {
     return seats.map((seat) => this.monsters[seat]);
   }
 
-  async wound(monster, amount) {
-    const loss = { seat: monster.seat, amount, source: this.active.seat, attack: true };
+  async wound(monster, amount, source, attack) {
+    const loss = { seat: monster.seat, amount, source: source?.seat ?? null, attack };
     await this.moment("before_loss", loss);
-    await super.wound(monster, amount);
-    await this.moment("on_damage", loss);
+    const lost = await super.wound(monster, await this.query("loss", loss), source, attack);
+    await this.moment("on_damage", { ...loss, amount: lost });
+    return lost;
   }
 
   async eliminate(monster) {
@@ -139,6 +143,7 @@ export class KongGame extends Engine {
 
   async endTurn() {
     await this.moment("buy"); // the engine has no buy phase of its own
+    await this.moment("end_of_turn");
     await super.endTurn();
   }
 

@@ -1,4 +1,4 @@
-// Plays random games in the JavaScript engine, with the pack from kotx.
+// Plays random games in the JavaScript engine, with the pack from kotx and a deck for everyone.
 //   node play.js [--transport subprocess|pyodide] [--games 1] [--seed 1]
 
 import { parseArgs } from "node:util";
@@ -23,7 +23,7 @@ try {
   for (let played = 0; played < Number(values.games); played++) {
     const monsters = NAMES.slice(0, pick([2, 3, 4, 5, 6])).map((name) => ({ name }));
     const game = new KongGame(monsters, randomPlayers(pick), console.log);
-    await game.openPack(client);
+    await game.openPack(client, { stand_in: true, skip_passes: true });
     await game.play();
     await game.closePack();
   }

@@ -71,14 +71,6 @@ def restore(
         cls.__repr__ = _repr
 
 
-def method_doc(cls: type, name: str) -> str:
-    """Return the docstring of a method, even of a compiled one."""
-    import ast
-
-    method = _in_source(cls, name)
-    return (method and ast.get_docstring(method)) or ""
-
-
 def return_type(cls: type, name: str) -> Any:
     """Return the type that a method is declared to return, even a compiled one, or else Any."""
     import ast

@@ -2,35 +2,54 @@
 
 import inspect
 from collections.abc import Callable, Iterator, Mapping
+from inspect import Parameter
 from typing import Any
 
 import attrs
 
 import kotx
-from kotx.core.errors import describe_unknown, quote, raise_if_errors
+from kotx.core.errors import BadInput, describe_unknown, quote, raise_if_errors
 from kotx.core.game import Game
-from kotx.core.native import method_doc
+from kotx.core.words import pluralize
 from kotx.embed import Pack
 
 _OF_A_GAME = (
     *("apply", "resign", "undo", "clone", "view", "position", "legal_actions"),
     *("players", "turn", "decider", "chance", "over", "winners", "outcome", "story"),
 )
-_OVER = "True once the game has ended."  # an attribute's docstring is gone at run time
 _NOT_JSON = ("policy",)
+_ID = Parameter("id", Parameter.KEYWORD_ONLY, annotation=int)
+_STATE = Parameter("state", Parameter.KEYWORD_ONLY, annotation=str, default=None)
+_STATELESS = Parameter("stateless", Parameter.KEYWORD_ONLY, annotation=bool, default=False)
+_NAMING: dict[type | None, list[Parameter]] = {
+    Game: [_ID],
+    Pack: [_ID.replace(default=None), _STATE],
+    None: [],
+}
 
 
 @attrs.frozen
 class Method:
-    """A function with named parameters. If it has a `receiver`, `id` gives its first argument."""
+    """A function to call. If it has a `receiver`, an `id` or a `state` gives its first argument."""
 
     function: Callable[..., Any]
     receiver: type[Any] | None
-    parameters: Mapping[str, inspect.Parameter]
+    parameters: Mapping[str, Parameter]
+    """In the order in which a list gives them: those without a default come first."""
+    for_server: tuple[str, ...]
+    """The parameters that the function does not take."""
 
-    def check(self, given: Mapping[str, Any]) -> None:
-        """Raise BadInput unless these are its parameters. The function checks their values."""
-        raise_if_errors(self._faults(given))
+    def read(self, params: object) -> dict[str, Any]:
+        """Return a request's parameters by name, or raise BadInput. The function checks values."""
+        if isinstance(params, list):
+            if len(params) > (most := len(self.parameters)):
+                raise BadInput(f"params: expected at most {pluralize(most, 'parameter')}")
+            pairs = zip(self.parameters.values(), params, strict=False)
+            params = {p.name: v for p, v in pairs if v is not None or p.default is p.empty}
+        if not isinstance(params, dict):
+            raise BadInput(f"params: expected an object or a list, not {quote(params)}")
+        raise_if_errors(self._faults(params))
+        return params
 
     def _faults(self, given: Mapping[str, Any]) -> Iterator[str]:
         for name, value in given.items():
@@ -41,37 +60,24 @@ class Method:
         for name, parameter in self.parameters.items():
             if name not in given and parameter.default is parameter.empty:
                 yield f"the parameter {name!r} is missing"
-
-    def describe(self) -> dict[str, Any]:
-        """Return what it does, and which parameters it must and may have."""
-        required = [name for name, p in self.parameters.items() if p.default is p.empty]
-        function = getattr(self.function, "func", self.function)
-        about = inspect.getdoc(function) or method_doc(Game, function.__name__) or _OVER
-        return {
-            "about": about.partition("\n")[0],
-            "required": ["id", *required] if self.receiver else required,
-            "optional": [name for name in self.parameters if name not in required],
-        }
+        if self.receiver is Pack and (given.get("id") is None) == (given.get("state") is None):
+            yield "give either the pack's 'id' or its 'state'"
 
 
-def method(function: Any, receiver: type | None = None) -> Method:
+def method(function: Any, receiver: type | None = None, *more: Parameter) -> Method:
     """Return the method for a function, a class or a property."""
     if inspect.isdatadescriptor(function):
-        return Method(_getter(function), receiver, {})
-    parameters = [*inspect.signature(function).parameters.values()][bool(receiver) :]
-    return Method(function, receiver, {p.name: p for p in parameters if p.name not in _NOT_JSON})
-
-
-def _getter(attribute: Any) -> Callable[[Any], Any]:
-    def get(owner: Any) -> Any:
-        return attribute.__get__(owner)
-
-    get.__doc__, get.__name__ = attribute.__doc__, getattr(attribute, "__name__", "")
-    return get
+        function, own = function.__get__, []
+    else:
+        own = [*inspect.signature(function).parameters.values()][bool(receiver) :]
+    added = [p for p in (*_NAMING[receiver], *more) if p.name not in (each.name for each in own)]
+    ordered = sorted((*added, *own), key=lambda p: p.default is not p.empty)
+    parameters = {p.name: p for p in ordered if p.name not in _NOT_JSON}
+    return Method(function, receiver, parameters, tuple(p.name for p in added))
 
 
 def last_events(owner: Game | Pack) -> list[kotx.Event]:
-    """What the last call made happen."""
+    """Return what the last call made happen."""
     return owner.events
 
 
@@ -85,8 +91,8 @@ def library_methods() -> dict[str, Method]:
         "game.catalogue": method(kotx.catalogue, Game),
         "game.events": method(last_events, Game),
         **{f"game.{name}": method(getattr(Game, name), Game) for name in _OF_A_GAME},
-        "pack.new": method(Pack),
-        "pack.load": method(Pack.loads),
+        "pack.new": method(Pack, None, _STATELESS),
+        "pack.load": method(Pack.loads, None, _STATELESS),
         "pack.save": method(Pack.dumps, Pack),
         "pack.events": method(last_events, Pack),
         **{f"pack.{name}": method(getattr(Pack, name), Pack) for name in of_a_pack},

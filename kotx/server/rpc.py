@@ -1,10 +1,12 @@
 """JSON-RPC 2.0: reading a message, keeping the open games, and writing the reply."""
 
 import json
-from functools import partial
+from importlib.resources import files
 from itertools import count
 from math import isfinite
 from typing import Any, TypeVar
+
+import attrs
 
 import kotx
 from kotx.bots import Bot, make_bot, usual_bot
@@ -21,7 +23,8 @@ from kotx.core.errors import (
 from kotx.core.game import Game
 from kotx.embed import Pack
 from kotx.formats.files import FILES_ALLOWED, parse_any_json
-from kotx.server.methods import library_methods, method
+from kotx.server.methods import Method, library_methods, method
+from kotx.server.stateless import read_state, write_state
 
 MAX_OPEN = 10_000
 """Games and packs together."""
@@ -36,6 +39,14 @@ _KEYS = ("jsonrpc", "id", "method", "params")
 _encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False, check_circular=False).encode
 
 
+@attrs.frozen
+class About:
+    """kotx's version, and how many games and packs are open."""
+
+    version: str
+    open: int
+
+
 class Server:
     """A JSON-RPC server that keeps games and packs by id, and answers one message at a time."""
 
@@ -45,11 +56,12 @@ class Server:
         """By game and seat. A bot is kept, since it remembers what it has tried in a turn."""
         self._ids = count(1)
         self._methods = library_methods() | {
-            "game.choose": method(self._choose),
-            "game.close": method(partial(self._close, Game)),
-            "pack.close": method(partial(self._close, Pack)),
+            "game.choose": method(self._choose, Game),
+            "game.close": method(self._close_game, Game),
+            "pack.close": method(self._close_pack, Pack),
             "kotx.about": method(self._about),
             "kotx.schema": method(_schema),
+            "rpc.discover": method(_discover),
         }
 
     def handle(self, text: str) -> str:
@@ -79,29 +91,38 @@ class Server:
         return reply if "id" in request else ""
 
     def _try(self, number: object, name: str, params: Any) -> str:
-        if name not in self._methods:
+        called = self._methods.get(name) or self._methods.get(name.replace("_", ".", 1))
+        if called is None:  # the OpenRPC document has `game_new` for `game.new`
             cause = describe_unknown("method", name, self._methods)
             return _error(number, NO_SUCH_METHOD, BadInput(cause))
         token = FILES_ALLOWED.set(False)
         try:
-            return _encode({"jsonrpc": "2.0", "id": number, "result": self._call(name, params)})
+            result = self._call(called, params)
+            return _encode({"jsonrpc": "2.0", "id": number, "result": result})
         except Exception as error:
             ours = isinstance(error, KotxError) and not isinstance(error, PluginError)
-            named = isinstance(error, PluginError) and name.endswith((".new", ".load"))
+            named = isinstance(error, PluginError) and name.endswith(("new", "load"))
             return _error(number, INVALID_PARAMS if ours or named else INTERNAL_ERROR, error)
         finally:
             FILES_ALLOWED.reset(token)
 
-    def _call(self, name: str, params: Any) -> Any:
-        if not isinstance(params, dict) and params != []:
-            raise BadInput("params: expected an object, since parameters go by name")
-        called, given = self._methods[name], dict(params)
-        receiver: list[Any] = (
-            [self._find(given.pop("id", None), called.receiver)] if called.receiver else []
-        )
-        called.check(given)
+    def _call(self, called: Method, params: Any) -> Any:
+        given = called.read(params)
+        state = given.get("state")
+        stateless = state is not None or given.get("stateless")
+        receiver: list[Any] = []
+        if called.receiver:
+            receiver = [
+                read_state(state) if stateless else self._find(given["id"], called.receiver)
+            ]
+        for name in called.for_server:
+            given.pop(name, None)
         result = called.function(*receiver, **given)
-        return self._keep(result) if isinstance(result, Game | Pack) else _as_json(result)
+        if not stateless:
+            return self._keep(result) if isinstance(result, Game | Pack) else _as_json(result)
+        pack, result = (result, None) if isinstance(result, Pack) else (receiver[0], result)
+        events = to_plain(pack.events)
+        return {"state": write_state(pack), "result": _as_json(result), "events": events}
 
     def _find(self, number: object, kind: type[T]) -> T:
         found = self._open.get(number) if type(number) is int else None
@@ -115,11 +136,10 @@ class Server:
         self._open[number := next(self._ids)] = opened
         return {"id": number}
 
-    # The methods that the library does not have. They take an `id` as any other parameter.
+    # The methods that the library does not have.
 
-    def _choose(self, id: int, bot: str | None = None, seed: int | None = None) -> str:
-        """Return the action that a bundled bot would take for the decider."""
-        game = self._find(id, Game)
+    def _choose(self, game: Game, id: int, bot: str | None = None, seed: int | None = None) -> str:
+        """Return the action that a bundled bot would take for the decider, without applying it."""
         if game.over or game.chance:
             state = "is over" if game.over else "waits for chance"
             raise IllegalAction(f"no seat is to decide: the game {state}")
@@ -130,16 +150,26 @@ class Server:
             bots[game.decider] = (wanted, make_bot(*wanted, name))
         return bots[game.decider][1].choose(game.view(game.decider))
 
-    def _close(self, kind: type[Game | Pack], id: int) -> None:
-        """Forget it. Its id is never used again."""
-        self._find(id, kind)
+    def _close_game(self, _: Game, id: int) -> None:
+        """Free a game. Its id is never used again."""
         del self._open[id]
         self._bots.pop(id, None)
 
-    def _about(self) -> Message:
-        """Return kotx's version, how many games and packs are open, and every method."""
-        methods = {name: called.describe() for name, called in sorted(self._methods.items())}
-        return {"version": kotx.__version__, "open": len(self._open), "methods": methods}
+    def _close_pack(self, _: Pack, id: int | None = None) -> None:
+        """Free a pack. Its id is never used again. A `state` needs no closing."""
+        if id is not None:
+            del self._open[id]
+
+    def _about(self) -> About:
+        """Return kotx's version, and how many games and packs are open."""
+        return About(kotx.__version__, len(self._open))
+
+
+def _discover() -> Any:
+    """Return the OpenRPC document. It is made in advance, since compiled code has no types."""
+    document = json.loads(files("kotx.server").joinpath("openrpc.json").read_bytes())
+    document["info"]["version"] = kotx.__version__
+    return document
 
 
 def _schema() -> Message:

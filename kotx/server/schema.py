@@ -53,7 +53,7 @@ def json_schema(packages: Sequence[str] = ()) -> Schema:
     events = [cls for cls in steps if issubclass(cls, Event)]
     effects = [cls for cls in steps if cls.visible]
     about = [cls for cls in steps if issubclass(cls, (Moment, Destroy, CardAsks))]
-    writer = _Writer(_view_types(filter(is_wanted, _subclasses(Plugin))))
+    writer = Writer(_view_types(filter(is_wanted, _subclasses(Plugin))))
     pack_view = {"type": {"const": PackView.tag}, "plugins": writer.of(PluginViews)}
     writer.definitions[PackView.tag] = _object(PackView, pack_view, pack_view)
     views = [*map(writer.of, (TokyoView, NewYorkView, RaceView)), _reference(PackView.tag)]
@@ -91,7 +91,7 @@ def _view_types(plugins: Iterable[Any]) -> dict[str, list[Any]]:
     return {n: [*kinds] for n, kinds in sorted(found.items()) if not kinds.keys() & {Any, object}}
 
 
-class _Writer:
+class Writer:
     """Turns type annotations into schemas, and collects a definition for each record."""
 
     def __init__(self, plugin_views: Mapping[str, Sequence[Any]]) -> None:

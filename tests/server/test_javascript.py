@@ -12,6 +12,7 @@ from copy import deepcopy
 
 import pytest
 from engines import EXAMPLES, altered, needs_node
+from serving import Client
 
 from kotx.conformance import bundled_cases
 
@@ -94,6 +95,36 @@ def test_the_engine_plays_whole_games_with_the_pack():
     story = play(5)
     assert "King Kong plays " in story
     assert "Gigazaur takes Beauty" in story
+    assert "Gigazaur plays " in story  # from the stand-in deck
+
+
+@pytest.mark.slow
+def test_the_reducer_plays_a_game_and_replays_it_on_another_server():
+    story = run("node", JAVASCRIPT / "play-reducer.js")
+    assert "takes Beauty" in story
+    assert re.search(r"^Won by \w+\.$", story, re.M)
+
+
+@pytest.mark.slow
+def test_the_reducer_applies_the_towers_effects_and_leaves_the_old_game_alone():
+    script = """
+        import { blockingCall } from "./blocking.js";
+        import { rules } from "./reducer.js";
+        const { newGame, reduce } = rules(blockingCall());
+        const start = newGame([["Ann", "king-kong"], ["Bob", null]]);
+        const turns = ["2 3", "smash smash", null, "1 1 1 1", "2 3"];
+        const actions = turns.map((dice) => (dice ? { dice: dice.split(" ") } : { yields: false }));
+        const games = [start, actions.reduce(reduce, start)];
+        try {
+          reduce(start, { dice: ["7"] });
+        } catch (error) {
+          console.log(JSON.stringify([...games.map((game) => game.monsters[0]), error.type]));
+        }"""
+    printed = run("node", "--input-type=module", "--eval", script, cwd=JAVASCRIPT)
+    before, after, refusal = json.loads(printed)
+    assert (before["health"], before["inside"]) == (10, False)
+    assert (after["health"], after["inside"]) == (10 - 2 + 1, True)  # the bottom level heals 1
+    assert refusal == "BadInput"
 
 
 def passes(engine, *options):
@@ -368,6 +399,35 @@ def test_the_order_of_a_seats_own_deck_and_a_buried_tile_of_a_known_kind_are_cau
     view["plugins"]["evolutions"]["deck"] = positions[0]["seats"]["ann"]["evolution_deck"]
     view["stacks"]["bronx"][0]["below"] = "high-rise-1"
     assert leaks(messages, positions) == {(0, "deck order"), (0, "stacks")}
+
+
+# A generated client.
+
+
+@pytest.mark.slow
+@needs_npm
+def test_a_stock_generator_makes_a_client_that_plays(tmp_path):
+    """The generator first checks the document against OpenRPC's own schema."""
+    (tmp_path / "openrpc.json").write_text(json.dumps(Client()("rpc.discover")), "utf-8")
+    generator = ["npx", "--yes", "--package", "@open-rpc/generator@2.1.1", "open-rpc-generator"]
+    run(
+        *generator,
+        "generate",
+        "-t",
+        "client",
+        "-l",
+        "typescript",
+        "-n",
+        "kotx-client",
+        cwd=tmp_path,
+    )
+    folder = tmp_path / "client" / "typescript"
+    shutil.copy(EXAMPLES / "openrpc" / "play.ts", folder / "src")
+    run("npm", "install", "--no-audit", "--no-fund", cwd=folder)
+    run("npx", "tsc", cwd=folder)
+    won, healed, refusal = run("node", "build/play.js", cwd=folder).splitlines()
+    assert re.fullmatch(r"Seat [01] wins in turn \d+\.", won)
+    assert (healed, refusal) == ("Tokyo Tower heals 1.", "OutOfOrder")
 
 
 # Pyodide.

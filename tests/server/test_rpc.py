@@ -11,31 +11,17 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from serving import DUEL, TABLE, Client, request
 
 import kotx
 from kotx.embed import MOMENTS
 from kotx.formats.files import MAX_FILE_SIZE
-from kotx.server import Server, rpc
+from kotx.server import rpc
 
-DUEL = {"game": "tokyo", "players": {"Ann": "king-kong", "Bob": "gigazaur"}, "seed": 1}
-TABLE = [{"health": 5, "inside": True}, {"health": 10, "inside": False}]
-
-
-def request(method, **params):
-    return json.dumps({"jsonrpc": "2.0", "id": 7, "method": method, "params": params})
-
-
-class Client:
-    def __init__(self):
-        self.server = Server()
-
-    def reply(self, method, /, **params):
-        return json.loads(self.server.handle(request(method, **params)))
-
-    def __call__(self, method, /, **params):
-        reply = self.reply(method, **params)
-        assert "error" not in reply, reply
-        return reply["result"]
+METHODS = {
+    method["name"]: {param["name"]: param["required"] for param in method["params"]}
+    for method in Client()("rpc.discover")["methods"]
+}
 
 
 @pytest.fixture
@@ -84,18 +70,22 @@ def test_a_pack_gives_effects_and_requests(call):
 
 
 def test_the_methods_and_their_parameters_are_the_librarys(call):
-    methods = call("kotx.about")["methods"]
-    assert {f"pack.{moment}" for moment in MOMENTS} <= methods.keys()
-    assert methods["pack.on_damage"]["required"] == [
-        "id",
-        "table",
-        "seat",
-        "amount",
-        "source",
-        "attack",
-    ]
-    assert "two_player_variant" in methods["game.new"]["optional"]
-    assert [name for name in methods if not methods[name]["about"]] == []
+    assert {f"pack_{moment}" for moment in MOMENTS} <= METHODS.keys()
+    assert " ".join(METHODS["pack_loss"]) == "table seat amount source attack id state"
+    assert {"two_player_variant", "skip_passes"} <= METHODS["game_new"].keys()
+    assert {"stand_in", "skip_passes", "stateless"} <= METHODS["pack_new"].keys()
+    assert call("kotx.about") == {"version": kotx.__version__, "open": 0}
+
+
+def test_parameters_may_come_in_a_list_where_null_is_the_default(call):
+    def listed(method, *params):
+        message = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+        return json.loads(call.server.handle(json.dumps(message)))["result"]
+
+    assert listed("game_new", "tokyo", DUEL["players"], 1, None, False) == {"id": 1}
+    game = kotx.new_game(**DUEL, evolutions=False)
+    assert listed("game.save", 1) == kotx.dumps(game)
+    assert listed("game_view", 1, None) == game.view(None).to_dict()
 
 
 @pytest.mark.parametrize(
@@ -110,7 +100,11 @@ def test_the_methods_and_their_parameters_are_the_librarys(call):
         ('{"id": 1, "method": "kotx.about"}', -32600, '"jsonrpc": "2.0"'),
         ('{"jsonrpc": "2.0", "id": NaN, "method": "kotx.about"}', -32600, "id: expected"),
         ('{"jsonrpc": "2.0", "id": 1, "method": "kotx.about", "param": {}}', -32600, "'params'?"),
-        ('{"jsonrpc": "2.0", "id": 1, "method": "game.new", "params": [1]}', -32602, "by name"),
+        ('{"jsonrpc": "2.0", "id": 1, "method": "game.new", "params": 1}', -32602, "or a list"),
+        ('{"jsonrpc": "2.0", "id": 1, "method": "game.turn", "params": [1, 1]}', -32602, "most 1"),
+        (request("pack.buy", table=TABLE), -32602, "either the pack's 'id' or its 'state'"),
+        (request("pack.view", id=1, state="", seat=0), -32602, "either the pack's 'id' or"),
+        (request("game.view", state="", seat=0), -32602, "unknown parameter 'state'"),
         (request("game.aply"), -32601, "did you mean 'game.apply'"),
         (request("game.run", id=1), -32601, "unknown method"),
         (request("game.apply", id=1), -32602, "'action' is missing"),
@@ -143,7 +137,6 @@ ANY_JSON = st.recursive(
 )
 SOUND = DUEL | {"table": TABLE, "seat": 0, "amount": 1, "source": 1, "attack": True}
 SOUND |= {"dice": ["1"], "targets": [1], "action": "stop", "answer": "pass", "text": "{}"}
-METHODS = Client()("kotx.about")["methods"]
 
 
 @settings(max_examples=400)
@@ -152,9 +145,11 @@ def test_no_value_of_any_parameter_is_an_internal_error_or_half_applied(name, va
     call, kind = Client(), "pack" if name.startswith("pack") else "game"
     opened = call(f"{kind}.new", **DUEL, position={"active": 0})
     before = call(f"{kind}.save", **opened)
-    required, optional = METHODS[name]["required"], METHODS[name]["optional"]
-    params = {key: (SOUND | opened)[key] for key in required}
-    params[data.draw(st.sampled_from([*required, *optional, "id"]))] = value
+    known = METHODS[name]
+    params = {key: (SOUND | opened)[key] for key in known if known[key] or key == "id"}
+    params[key := data.draw(st.sampled_from([*known, "id"]))] = value
+    if key == "state":
+        del params["id"]
     if error := call.reply(name, **params).get("error"):
         assert error["code"] == -32602, error
         assert call(f"{kind}.save", **opened) == before
