@@ -1,7 +1,7 @@
 """What a monster game is played with, gathered from files in the pack format."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cache, lru_cache
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Annotated, Any
 
 import attrs
@@ -12,18 +12,16 @@ from kotx.assembly.roster import roster
 from kotx.core.errors import BadInput, describe_unknown, raise_if_errors
 from kotx.core.words import slug
 from kotx.evolutions import STAND_IN, BeautyCard, PowerUp
-from kotx.formats.files import bundled_text, check_version, parse_toml
+from kotx.formats.files import bundled_toml, check_version, parse_toml
 from kotx.formats.reading import Name, Reader, between, known, label
 from kotx.kaiju import Card, CardRule, CardSource, City, Count, Occasion, Plugin
 from kotx.kaiju.runtime.occasions import OCCASIONS
-from kotx.new_york import NEW_YORK
 from kotx.tokyo import TOKYO
 from kotx.towers import Tower
 
 VERSION = 1
 BUNDLED, POWER_UP = "kingkong_pack.toml", "evolutions.toml"
 MAX_CARDS = MAX_MONSTERS = 200
-CITIES = {city.game: city for city in (TOKYO, NEW_YORK)}
 File = tuple[str, str]
 """A file's name, for messages, and its text."""
 
@@ -38,7 +36,26 @@ _KINDS = {
     "evolution": {"keep": "permanent", "discard": "temporary"},
     "card": {"permanent": "keep", "temporary": "discard"},
 }
-_parse_bundled = cache(parse_toml)  # reading never edits what it is given
+
+
+class _Cities(Mapping[str, City]):
+    """Each monster game's `City`, by the game's id. New York is imported on first use."""
+
+    def __getitem__(self, game: str) -> City:
+        if game != "new-york":
+            return {TOKYO.game: TOKYO}[game]
+        from kotx.new_york import NEW_YORK
+
+        return NEW_YORK
+
+    def __iter__(self) -> Iterator[str]:
+        return iter((TOKYO.game, "new-york"))
+
+    def __len__(self) -> int:
+        return 2
+
+
+CITIES = _Cities()
 
 
 @attrs.define
@@ -131,8 +148,8 @@ def read_files(
     if cards:
         reader.read_power_decks()
     if evolutions:
-        reader.read_file(POWER_UP, bundled_text(POWER_UP), bundled=True)
-    reader.read_file(*(pack or (BUNDLED, bundled_text(BUNDLED))), bundled=pack is None)
+        reader.read_file(POWER_UP)
+    reader.read_file(*(pack or (BUNDLED, None)))
     for source, text in expansions:
         reader.read_file(source, text, expansion=True)
     return reader.contents
@@ -162,16 +179,18 @@ class _ContentReader(Reader):
     def read_power_decks(self) -> None:
         for game, content in self.contents.items():
             self.source = f"{game.replace('-', '_')}_cards.toml"
-            self._read_game(content, _parse_bundled(bundled_text(self.source), self.source), "")
+            self._read_game(content, bundled_toml(self.source), "")
             raise_if_errors(self.faults, self.source)
 
-    def read_file(
-        self, source: str, text: str, *, bundled: bool = False, expansion: bool = False
-    ) -> None:
+    def read_file(self, source: str, text: str | None = None, *, expansion: bool = False) -> None:
+        """Read a user's file, or with no `text` the bundled one of this name."""
+        bundled = text is None
         self.source, self.bundled, self.expansion = source, bundled, expansion
-        self.is_ours = bundled or is_bundled(source, text)
+        self.is_ours = text is None or is_bundled(source, text)
         kinds = dict.fromkeys(("version", "monsters", "beauty", "power_up", *CITIES), Any)
-        raw = self.keys((_parse_bundled if bundled else parse_toml)(text, source), kinds, "")
+        raw = self.keys(
+            bundled_toml(source) if text is None else parse_toml(text, source), kinds, ""
+        )
         check_version(raw.get("version", VERSION), VERSION, source)
         names = self.read(raw.get("monsters", ()), tuple[Name, ...], "monsters") or ()
         if len(names) > MAX_MONSTERS:

@@ -2,22 +2,20 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import cache
 from itertools import count
 
 from kotx.core.errors import describe_unknown, raise_if_errors
 from kotx.core.table import Player
 from kotx.core.words import slug
-from kotx.formats.files import bundled_text, parse_toml
+from kotx.formats.files import bundled_toml
 
 Seating = tuple[tuple[str | None, str | None], ...]
 """For each seat, the name of its player and its monster, each if it has one."""
 
 
-@cache
 def boxes() -> Mapping[str, Sequence[str]]:
     """Return the names of the monsters, by the box that they come in."""
-    return parse_toml(bundled_text("monsters.toml"), "monsters.toml")
+    return bundled_toml("monsters.toml")
 
 
 def roster() -> dict[str, str]:

@@ -2,11 +2,13 @@
 
 import json
 import os
+import pkgutil
 import re
 import tomllib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import cache
 from numbers import Integral
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -51,9 +53,15 @@ def read_text(path: FilePath) -> str:
 
 def bundled_text(name: str) -> str:
     """Return the text of a file in kotx's data folder."""
-    from importlib.resources import files
+    data = pkgutil.get_data("kotx.data", name)  # importlib.resources is slow to import
+    assert data is not None
+    return data.decode().replace("\r\n", "\n")
 
-    return files("kotx.data").joinpath(name).read_text(encoding="utf-8")
+
+@cache
+def bundled_toml(name: str) -> dict[str, Any]:
+    """Return the contents of a file in kotx's data folder. They are shared, so never edit them."""
+    return tomllib.loads(bundled_text(name))
 
 
 def write_text(path: FilePath, text: str) -> None:

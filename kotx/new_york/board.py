@@ -3,7 +3,7 @@
 import attrs
 
 from kotx.core.words import slug
-from kotx.formats.files import bundled_text, parse_toml
+from kotx.formats.files import bundled_toml
 from kotx.kaiju.base.table import City
 
 MANHATTAN = "manhattan"
@@ -33,7 +33,7 @@ class Tile:
     back: str | None = None
 
 
-_DATA = parse_toml(bundled_text("new_york.toml"), "new_york.toml")
+_DATA = bundled_toml("new_york.toml")
 ROOM: int = _DATA["monsters_per_borough"]
 STACKS: int = _DATA["stacks_per_borough"]
 HEIGHT: int = _DATA["stack_height"]

@@ -179,7 +179,7 @@ def test_a_game_of_tokyo_loads_no_other_game_and_no_command_line():
     code = "import sys, kotx; kotx.new_game('tokyo', ['rob', 'kong']); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     assert "kotx.tokyo" in loaded.split()
-    assert {"kotx.race", "kotx.new_york.rules", "typer", "rich"}.isdisjoint(loaded.split())
+    assert {"kotx.race", "kotx.new_york", "typer", "rich"}.isdisjoint(loaded.split())
 
 
 @pytest.mark.parametrize("name", ["tokyo", "new-york", "race"])
