@@ -4,7 +4,8 @@
 const [CALLS = 3000, ROUNDS = 5] = process.argv.slice(2).map(Number);
 const PLAYERS = ["king-kong", "gigazaur", "alienoid", "meka-dragon"];
 
-// Each workload sets up what it needs, and returns at least CALLS calls as [method, params].
+// Each workload sets up what it needs, and returns at least CALLS calls as [method, params],
+// or as functions that make several requests.
 
 async function cheapCalls(client) {
   const { id } = await client.call("game.new", { game: "tokyo", players: PLAYERS, seed: 1 });
@@ -31,6 +32,34 @@ async function packCalls(client) {
   return calls;
 }
 
+/** The same calls, each with the state that the one before it returned. */
+async function statelessCalls(client) {
+  const calls = await packCalls(client);
+  const text = await client.call("pack.save", { id: calls[0][1].id });
+  let { state } = await client.call("pack.load", { text, stateless: true });
+  for (const [method, params] of calls) {
+    Object.assign(params, { id: undefined, state });
+    ({ state } = await client.call(method, params));
+  }
+  return calls;
+}
+
+/** The same calls, each as four requests. */
+async function loadedCalls(client) {
+  const calls = [];
+  for (const [method, params] of await packCalls(client)) {
+    const text = await client.call("pack.save", { id: params.id });
+    await client.call(method, params);
+    calls.push(async () => {
+      const { id } = await client.call("pack.load", { text });
+      await client.call(method, { ...params, id });
+      await client.call("pack.save", { id });
+      await client.call("pack.close", { id });
+    });
+  }
+  return calls;
+}
+
 /** Plays random games with every part, and lists `callsFor` each decision on a fresh copy. */
 async function replayCalls(client, callsFor) {
   const { seededPicker } = await import("../examples/javascript/random.js");
@@ -52,6 +81,8 @@ async function replayCalls(client, callsFor) {
 const WORKLOADS = {
   "game.decider": cheapCalls,
   "pack calls": packCalls,
+  "with a state": statelessCalls,
+  "load, call, save, close": loadedCalls,
   "game.apply": (client) =>
     replayCalls(client, (id, _, action) => [["game.apply", { id, action }]]),
   "game.view, game.apply": (client) =>
@@ -61,11 +92,13 @@ const WORKLOADS = {
     ]),
 };
 
+const make = (client, call) => (Array.isArray(call) ? client.call(...call) : call());
+
 const MODES = {
   async awaited(client, calls) {
-    for (const call of calls) await client.call(...call);
+    for (const call of calls) await make(client, call);
   },
-  pipelined: (client, calls) => Promise.all(calls.map((call) => client.call(...call))),
+  pipelined: (client, calls) => Promise.all(calls.map((call) => make(client, call))),
 };
 
 async function bestRate(client, workload, send) {
@@ -84,7 +117,7 @@ async function main() {
   const { subprocess } = await import("../examples/javascript/subprocess.js");
   const client = new Client(subprocess());
   const print = (name, cells) =>
-    console.log(name.padEnd(22) + cells.map((cell) => `${cell}`.padStart(11)).join(""));
+    console.log(name.padEnd(24) + cells.map((cell) => `${cell}`.padStart(11)).join(""));
   print("calls a second", Object.keys(MODES));
   for (const [name, workload] of Object.entries(WORKLOADS)) {
     const rates = [];

@@ -78,7 +78,7 @@ def _load(text: str, plugins: Iterable[PluginLike], source: str, check: bool = T
     kind, fields = saves.read(text, ("save", "record"), source)
     try:
         fields = upgrade(fields, source)
-        setup = _setup_in(saves.encode(fields.get("setup")))
+        setup = read_setup(saves.encode(fields.get("setup")), Setup, source)
         rules = _rules(setup, plugins)
         if kind == "record":
             return _open_record(rules, fields, source)
@@ -122,16 +122,17 @@ def _open_record(rules: Rules[Any], fields: dict[str, Any], source: str) -> Game
 
 
 @lru_cache(maxsize=64)
-def plain_setup(setup: Setup) -> Any:
+def plain_setup(setup: Any) -> Any:
     """Return a set-up with every option, so that a change of defaults leaves saves alone."""
     return asdict(setup)
 
 
 @lru_cache(maxsize=64)
-def _setup_in(text: str) -> Setup:
+def read_setup(text: str, kind: Any, source: str) -> Any:
+    """Return a game's or a pack's set-up, from the JSON of `plain_setup`."""
     reader = Reader()
-    setup: Setup = reader.read(json.loads(text), Setup, "setup")
-    raise_if_errors(reader.faults)
+    setup = reader.read(json.loads(text), kind, "setup")
+    raise_if_errors(reader.faults, source)
     return setup
 
 

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
 from typing import TYPE_CHECKING, Any, Literal, Self
 
-from attrs import asdict, evolve
+from attrs import evolve
 
 from kotx.assembly.discovery import PluginLike
 from kotx.assembly.new import Players, Source, is_manual, make_setup, with_beauty_given
-from kotx.assembly.storage import outside_plugins
+from kotx.assembly.storage import outside_plugins, plain_setup, read_setup
 from kotx.core.chance import Rng
-from kotx.core.errors import BadInput, quote, raise_if_errors
+from kotx.core.errors import BadInput, quote
 from kotx.core.events import Event
 from kotx.core.game import Game
 from kotx.core.steps import Decision
@@ -24,7 +24,6 @@ from kotx.embed.omissions import calls_to_watch
 from kotx.embed.requests import Policy, Request, as_action, describe_request, request_at
 from kotx.formats import saves
 from kotx.formats.positions import PositionReader
-from kotx.formats.reading import Reader
 from kotx.kaiju import IN_PLAY
 from kotx.kaiju.base.effects import Effect
 from kotx.migrations import upgrade
@@ -197,7 +196,7 @@ class PackState:
     def dumps(self) -> str:
         """Return the pack's state as versioned JSON, an open request included."""
         game = self._game
-        return saves.write("pack-state", **saves.to_fields(game, asdict(game.rules.setup)))
+        return saves.write_game("pack-state", game, plain_setup(game.rules.setup))
 
     @classmethod
     def loads(
@@ -207,9 +206,7 @@ class PackState:
         source = "pack state"
         _, fields = saves.read(text, ("pack-state",), source)
         fields = upgrade(fields, source)
-        reader = Reader()
-        setup = reader.read(fields.get("setup"), HostSetup, "setup")
-        raise_if_errors(reader.faults, source)
+        setup = read_setup(saves.encode(fields.get("setup")), HostSetup, source)
         rules = host_rules(setup, outside_plugins(setup.game, plugins))
         return object.__new__(cls)._adopt(saves.from_fields(rules, fields, source), policy)
 

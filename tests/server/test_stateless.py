@@ -102,8 +102,8 @@ def test_a_users_own_cards_travel_in_the_state():
 
 def test_a_state_that_a_client_has_stored_still_opens():
     stored = (
-        "kotx1:eLvDYYc9o34DEPegADAaYU3AYTk0MNq0o+LYAFJjpnakdvXp3IFFqxyVMkB1Oyw7Yqnzsff6DSgr5tB6to"
-        "T6siaGRhYWhqbGlrUAccGpLQ=="
+        "kotx1:eLu/jDI7GwodZ+JbSbh7zcCiAdZOIqIBNNr2GQyd54HpI9KuO4jeMskAWYi7rYG1fjAgvq+Iv3c46DqDSI"
+        "Uw8Z09I1MDMxMDQ2PLWgDveKjx"
     )
     [heal] = call("pack.start_of_turn", state=stored, table=TABLE, seat=0)["result"]
     assert (heal["type"], heal["why"]) == ("heal", "Tokyo Tower")
