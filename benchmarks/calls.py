@@ -101,6 +101,21 @@ def first_game():
     return lambda seconds: float(subprocess.check_output(line))
 
 
+def openspiel_games():
+    import pyspiel
+    from interfaces import openspiel_game
+
+    game = pyspiel.load_game("kotx_tokyo(players=4)")
+    return timed(on_each(openspiel_game, [game] * 20))
+
+
+def pettingzoo_games():
+    from interfaces import env, pettingzoo_game
+
+    table = env("tokyo", 4)
+    return timed(on_each(partial(pettingzoo_game, table), [*itertools.islice(speed.seeds, 20)]))
+
+
 # Each function prepares a workload, which takes the seconds to spend and returns those of a call.
 WORKLOADS = {
     "The pack's calls in a four-seat turn with evolutions": pack_calls,
@@ -108,6 +123,8 @@ WORKLOADS = {
     "`undo`, late in a game": lambda: undos(1),
     "`undo`, 60 times in a row": lambda: undos(60),
     "Pickling and unpickling a recorded game": pickling,
+    "A random four-seat game through OpenSpiel": openspiel_games,
+    "The same through PettingZoo, with observations": pettingzoo_games,
     "`dumps`": dumps,
     "`loads`": loads,
     "Import and a first game": first_game,

@@ -48,8 +48,8 @@ def command(words):
     return seconds, kilobytes / 1024
 
 
-def pettingzoo_game(table):
-    table.reset()
+def pettingzoo_game(table, seed=None):
+    table.reset(seed)
     steps = 0
     for _ in table.agent_iter():
         seen, _, terminated, truncated, _ = table.last()

@@ -5,14 +5,14 @@ from typing import Any, cast
 
 import attrs
 
-from kotx.adapters.features import Features, Vector, features_of
-from kotx.adapters.vocabulary import ActionPrefix, Vocabulary, vocabulary_of
+from kotx.adapters.features import Features, Memory, Vector, features_of
+from kotx.adapters.vocabulary import ActionPrefix, Odds, Vocabulary, vocabulary_of
 from kotx.assembly.new import Players
 from kotx.assembly.roster import usual_monsters
 from kotx.assembly.setups import GAMES, RACE, seats_in
 from kotx.bots.spelling import Numbers
 from kotx.core.actions import Action
-from kotx.core.chance import CHANCE
+from kotx.core.chance import CHANCE, Pick, Throw
 from kotx.core.errors import BadInput, IllegalAction, describe_unknown, quote
 from kotx.core.game import Game
 from kotx.core.words import slug
@@ -22,6 +22,7 @@ MAX_TURNS = 1000
 _MAX_TURNS = 1_000_000  # so that the most steps fit in OpenSpiel's 32 bits
 _STEPS_PER_TURN = 200  # a turn takes about twenty, but no rule bounds it
 _SET_UP_TURNS = 5
+_WHOLE = (int, Integral)  # the first is much quicker to test
 _NO_PREFIX = ActionPrefix()
 
 
@@ -47,8 +48,17 @@ class Episode:
     truncated: bool = False
     decider: int | None = None
     """As the game's, but also None once the cap is reached."""
-    _seen: dict[int, Vector] = attrs.field(factory=dict, init=False)
+    vocabulary: Vocabulary = attrs.field(init=False)
+    """The numbering of this game's words."""
+    odds: tuple[Odds, ...] = attrs.field(init=False)
+    """The odds of each die, or of the one draw, if chance is to decide."""
+    _seen: dict[int, Vector] = attrs.field(init=False)
     """Each seat's view, encoded once for all the words of a decision."""
+    _memory: Memory = attrs.field(init=False)
+
+    def __attrs_post_init__(self) -> None:
+        self.vocabulary, self._seen, self._memory = vocabulary_of(self.game.rules), {}, {}
+        self.odds = self._odds() if self.decider == CHANCE else ()
 
     @classmethod
     def begin(cls, game: Game[Any], max_turns: int) -> "Episode":
@@ -61,18 +71,13 @@ class Episode:
         return episode
 
     @property
-    def vocabulary(self) -> Vocabulary:
-        """Return the numbering of this game's words."""
-        return vocabulary_of(self.game.rules)
-
-    @property
     def features(self) -> Features:
         """Return the layout of this game's observations."""
         return features_of(self.game.rules)
 
     def add_word(self, word: object) -> Action | None:
         """Add the decider's next word, and return the action once it is complete."""
-        if not isinstance(word, Integral) or int(word) not in self.prefix.branches:
+        if not isinstance(word, _WHOLE) or int(word) not in self.prefix.branches:
             words = self.vocabulary.words
             legal = ", ".join(f"{n} ({words[n]})" for n in self.prefix.branches) or "nothing"
             raise IllegalAction(f"action {quote(word)} is not legal now; the mask allows {legal}")
@@ -100,9 +105,16 @@ class Episode:
         game = self.game
         self.truncated = not game.over and (game.turn > self.max_turns or not self.steps_left)
         self.decider = seat = None if self.truncated else game.decider
-        self.prefix, self._seen = _NO_PREFIX, {}
-        if seat is not None and seat != CHANCE:
+        self.prefix, self.odds, self._seen = _NO_PREFIX, (), {}
+        if seat == CHANCE:
+            self.odds = self._odds()
+        elif seat is not None:
             self.prefix = self.vocabulary.begin(game.legal_actions(), seat)
+
+    def _odds(self) -> tuple[Odds, ...]:
+        if isinstance(chance := self.game.pending, Throw):
+            return tuple(map(self.vocabulary.odds, chance.dice))
+        return (self.vocabulary.odds(chance.cards),) if isinstance(chance, Pick) else ()
 
     def returns(self) -> list[float]:
         """Return the rewards: winners share 1 and losers share -1, or all get 0 without both."""
@@ -114,20 +126,32 @@ class Episode:
 
     def vector(self, seat: int) -> Vector:
         """Return a seat's observation as a vector."""
+        features = self.features
         if seat not in self._seen:
-            self._seen[seat] = self.features.vector(self.game.view(seat))
-        return self.features.with_words(self._seen[seat], self._chosen_words(seat))
+            self._seen[seat] = features.vector(self.game.view(seat), self._memory)
+        return features.with_words(self._seen[seat], self._chosen_words(seat))
 
     def text(self, seat: int) -> str:
         """Return a seat's observation as text."""
-        return self.features.text(self.game.view(seat), self._chosen_words(seat))
+        return self.features.text(self.game.view(seat), self._chosen_words(seat), self._memory)
 
     def _chosen_words(self, seat: int) -> Numbers:
         return self.prefix.chosen if seat == self.decider else ()
 
     def __deepcopy__(self, memo: object) -> "Episode":
         state = (self.max_turns, self.steps_left, self.prefix, self.truncated, self.decider)
-        return Episode(self.game.clone(), *state)
+        twin = Episode(self.game.clone(), *state)
+        # Whichever moves on replaces its `_seen`, and all that is in `_memory` stays true.
+        twin._seen, twin._memory = self._seen, self._memory
+        return twin
+
+    def __getstate__(self) -> dict[str, Any]:
+        return attrs.asdict(self, recurse=False, filter=lambda field, _: field.init)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        for name, value in state.items():
+            setattr(self, name, value)
+        self.__attrs_post_init__()
 
     def __str__(self) -> str:
         """Show the table as the deciding seat sees it, or else as the active one does."""

@@ -14,10 +14,15 @@ from kotx.adapters.vocabulary import vocabulary_of
 from kotx.bots.spelling import SEAT_WORDS
 from kotx.core.errors import PluginError, quote
 from kotx.core.rules import Rules
-from kotx.core.segments import Axis, Segment
+from kotx.core.segments import Axis, Read, Segment
 from kotx.core.view import View
 
 Vector = NDArray[np.float32]
+Amounts = dict[int, float]
+"""The numbers that are not 0, by their index in a vector."""
+Memory = dict[tuple[int, Read], tuple[object, Amounts]]
+"""For a seat and a part of its view, that part as it was last read, and the result."""
+_Reader = tuple[Segment, dict[object, int]]
 
 
 class Features:
@@ -39,16 +44,18 @@ class Features:
         """The segment and the label of each number in a vector."""
         self.size = len(self.cells)
         self._starts = {name: n for n, (name, _) in reversed([*enumerate(self.cells)])}
-        self._readers = [
-            [(s, _indices(s, self._starts[s.name], seat)) for s in shown]
-            for seat in range(len(rules.players))
-        ]
+        self._readers: list[dict[Read | None, list[_Reader]]] = [{} for _ in rules.players]
+        """For each observer, the segments by the part of a view that they read."""
+        for (seat, readers), segment in product(enumerate(self._readers), shown):
+            places = _indices(segment, self._starts[segment.name], seat)
+            readers.setdefault(segment.part, []).append((segment, places))
 
-    def vector(self, view: View) -> Vector:
-        """Encode a view as a vector."""
+    def vector(self, view: View, memory: Memory | None = None) -> Vector:
+        """Encode a view as a vector. Passing the same `memory` throughout a game saves work."""
         vector = np.zeros(self.size, np.float32)
-        amounts = self._amounts(view)
-        vector.put([*amounts], [*amounts.values()])
+        cells: Any = vector.data  # for so few numbers, faster than NumPy's own indexing
+        for place, amount in self._amounts(view, memory).items():
+            cells[place] = amount
         return vector
 
     def with_words(self, vector: Vector, chosen: Sequence[int]) -> Vector:
@@ -66,10 +73,10 @@ class Features:
             for name, shape in shapes.items()
         }
 
-    def text(self, view: View, chosen: Sequence[int] = ()) -> str:
+    def text(self, view: View, chosen: Sequence[int] = (), memory: Memory | None = None) -> str:
         """Encode a view as text, with a line for each segment that is not all zeros."""
         lines: dict[str, str] = {}
-        for place, amount in sorted(self._amounts(view).items()):
+        for place, amount in sorted(self._amounts(view, memory).items()):
             name, label = self.cells[place]
             entry = f"{label}={amount}" if label else amount
             lines[name] = f"{lines.get(name, name + ':')} {entry}"
@@ -80,18 +87,32 @@ class Features:
     def __repr__(self) -> str:
         return f"<Features: {self.size} numbers in {len(self.axes)} segments>"
 
-    def _amounts(self, view: View) -> dict[int, float]:
-        amounts: dict[int, float] = {}
-        for segment, places in self._readers[view.my_seat]:
-            for label, amount in segment.read(view):
-                if amount:
-                    if (place := places.get(label)) is None:
-                        raise PluginError(f"the segment {segment.name!r} has no {quote(label)}")
-                    amounts[place] = amounts.get(place, 0) + amount
+    def _amounts(self, view: View, memory: Memory | None) -> Amounts:
+        seat, memory = view.my_seat, {} if memory is None else memory
+        amounts: Amounts = {}
+        for part, readers in self._readers[seat].items():
+            if part is None:
+                amounts |= _read(readers, view)
+                continue
+            seen, last = part(view), memory.get((seat, part))
+            if not (last and last[0] == seen):
+                last = memory[seat, part] = seen, _read(readers, seen)
+            amounts |= last[1]
         return amounts
 
 
 features_of = lru_cache(maxsize=16)(Features)
+
+
+def _read(readers: list[_Reader], seen: object) -> Amounts:
+    amounts: Amounts = {}
+    for segment, places in readers:
+        for label, amount in segment.read(seen):
+            if amount:
+                if (place := places.get(label)) is None:
+                    raise PluginError(f"the segment {segment.name!r} has no {quote(label)}")
+                amounts[place] = amounts.get(place, 0) + amount
+    return amounts
 
 
 def _labels(axis: Axis) -> tuple[str, ...]:

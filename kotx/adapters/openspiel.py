@@ -1,22 +1,18 @@
 """Importing this registers `kotx_tokyo`, `kotx_new_york` and `kotx_race` with OpenSpiel."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from copy import deepcopy
-from functools import lru_cache
 from typing import Any, ClassVar
 from urllib import parse
 
 import attrs
 
 from kotx.adapters import requires_extra
+from kotx.adapters.choice import Choice
 from kotx.assembly.new import new_game
 from kotx.assembly.setups import RACE, seats_in
-from kotx.core.chance import CHANCE, Pick, Throw
-from kotx.core.converting import to_plain
-from kotx.core.errors import BadInput, IllegalAction, PluginError, quote
-from kotx.core.game import Game as KotxGame
-from kotx.core.plugins import Plugin
+from kotx.core.chance import CHANCE
+from kotx.core.errors import BadInput, IllegalAction, quote
 from kotx.core.words import slug
 
 with requires_extra("openspiel"):
@@ -25,7 +21,7 @@ with requires_extra("openspiel"):
 
     from kotx.adapters.episode import MAX_TURNS, Episode, resolve_players
     from kotx.adapters.features import Features
-    from kotx.adapters.vocabulary import Vocabulary
+    from kotx.adapters.vocabulary import Odds
 
 __all__ = ["Game", "State"]
 
@@ -50,16 +46,13 @@ class StateData:
     episode: Episode
     thrown: tuple[str, ...] = ()
     """The dice that have landed, of a throw that is not yet whole."""
-    log: tuple[tuple[int | None, str], ...] = ()
+    log: tuple[tuple[int | None, Choice | str], ...] = ()
     """What has happened, each line after the only seat that knows it, or None if all do."""
 
-    def odds(self) -> Mapping[int, float]:
+    def odds(self) -> Odds:
         """Return the probability of each chance outcome, by the number of its word."""
-        chance = self.episode.game.chance
-        if self.episode.decider != CHANCE or not isinstance(chance, Throw | Pick):
-            return {}
-        words = chance.dice[len(self.thrown)] if isinstance(chance, Throw) else chance.cards
-        return _odds(self.episode.vocabulary, words)
+        odds = self.episode.odds
+        return odds[len(self.thrown)] if odds else {}
 
     def act(self, number: int) -> None:
         """Apply a chance outcome, or the next word of the deciding seat's action."""
@@ -67,18 +60,19 @@ class StateData:
         if (seat := episode.decider) == CHANCE:
             self._apply_chance(number)
         elif (complete := episode.add_word(number)) and seat is not None:
-            self.log += ((seat, f"> {' '.join(_secrets(episode.game, seat))}: {complete}"),)
+            self.log += ((seat, Choice(episode.game, seat, complete)),)
             self._apply(complete)
 
     def _apply_chance(self, number: int) -> None:
-        episode, chance = self.episode, self.episode.game.chance
-        if chance is None or number not in self.odds():
+        episode = self.episode
+        if number not in self.odds():
             raise IllegalAction(f"{quote(number)} is not an outcome of this chance node")
         self.thrown += (episode.vocabulary.words[number],)
-        if isinstance(chance, Throw) and len(self.thrown) < len(chance.dice):
+        if len(self.thrown) < len(episode.odds):
             episode.count_step()
         else:
-            words, self.thrown = sorted(self.thrown), ()
+            words, self.thrown, chance = sorted(self.thrown), (), episode.game.chance
+            assert chance is not None
             self._apply(" ".join((chance.verb, *words)))
 
     def _apply(self, action: str) -> None:
@@ -90,40 +84,25 @@ class StateData:
         if events := self.episode.game.events:
             self.log += ((None, "\n".join(map(str, events))),)
 
-    def known_to(self, seat: int) -> tuple[tuple[int | None, str], ...]:
+    def known_to(self, seat: int) -> list[str]:
         """Return the lines of the log that a seat may know."""
-        return tuple([line for line in self.log if line[0] in (None, seat)])
+        return [str(line) for knower, line in self.log if knower is None or knower == seat]
 
     def redealt(self, seat: int, seed: int) -> "StateData":
         """Return a copy at the same decision, with all that a seat cannot see redealt."""
         episode = attrs.evolve(self.episode, game=self.episode.game.clone(seed, seen_by=seat))
         if episode.decider != seat:  # another's actions, whole or partial, reveal its hand
             episode.refresh()
-        return StateData(episode, self.thrown, self.known_to(seat))
+        # In words, so that the copy holds none of the true tables.
+        log = [(knower, str(line)) for knower, line in self.log if knower in (None, seat)]
+        return StateData(episode, self.thrown, tuple(log))
 
     def __deepcopy__(self, memo: object) -> "StateData":
         return StateData(self.episode.__deepcopy__(memo), self.thrown, self.log)
 
-
-@lru_cache(maxsize=256)
-def _odds(vocabulary: Vocabulary, words: tuple[str, ...]) -> Mapping[int, float]:
-    if missing := [word for word in words if word not in vocabulary.numbers]:
-        advice = "the plugin that draws it must list it in its words()"
-        raise PluginError(f"the outcome {missing[0]!r} has no number: {advice}")
-    copies = Counter([vocabulary.numbers[word] for word in words])
-    return {number: copies[number] / len(words) for number in sorted(copies)}
-
-
-def _secrets(game: KotxGame[Any], seat: int) -> Iterator[str]:
-    """Yield what a seat knew as it decided but no event reports: all that a spectator lacks."""
-    yield getattr(game.pending, "moment", "")
-    for name, plugin in game.rules.plugins.items():
-        if type(plugin).view is not Plugin.view:
-            own, public = plugin.view(game.table, seat), plugin.public_view(game.table)
-            if type(own) is type(public) and attrs.has(kind := type(own)):
-                values = ((field.name, getattr(own, field.name)) for field in attrs.fields(kind))
-                own = {key: value for key, value in values if value != getattr(public, key)}
-            yield f"{name} {to_plain(own)}"
+    def __reduce__(self) -> tuple[Any, ...]:
+        log = [(knower, str(line)) for knower, line in self.log]
+        return StateData, (self.episode, self.thrown, tuple(log))
 
 
 class State(pyspiel.State):  # type: ignore[misc]
@@ -150,6 +129,16 @@ class State(pyspiel.State):  # type: ignore[misc]
     def is_terminal(self) -> bool:
         """Return True if the game is over or truncated."""
         return self.play.episode.decider is None
+
+    def is_chance_node(self) -> bool:
+        """Return True if a die, card or spin is to come. OpenSpiel's own goes through C++."""
+        return self.play.episode.decider == CHANCE
+
+    def observation_tensor(self, player: int | None = None) -> list[float]:
+        """Return a seat's observation. OpenSpiel's own makes a new state to learn its length."""
+        seat = self.current_player() if player is None else player
+        numbers: list[float] = self.play.episode.vector(seat).tolist()
+        return numbers
 
     def returns(self) -> list[float]:
         """Return each seat's final reward."""
@@ -198,8 +187,8 @@ class Observer:
 
     def string_from(self, state: State, player: int) -> str:
         """Return a player's observation or information state as text."""
-        log = state.play.known_to(player) if self.recall else ()
-        return "\n".join([*[text for _, text in log], state.play.episode.text(player)])
+        log = state.play.known_to(player) if self.recall else []
+        return "\n".join([*log, state.play.episode.text(player)])
 
 
 class Game(pyspiel.Game):  # type: ignore[misc]

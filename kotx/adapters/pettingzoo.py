@@ -178,9 +178,9 @@ class Env(AECEnv):  # type: ignore[misc]
         if agent not in self._seats:
             raise BadInput(describe_unknown("agent", agent, self._seats))
         episode, seat = self._episode, self._seats[agent]
-        mask = np.zeros(len(self.words), np.int8)
-        if seat == episode.decider:
-            mask.put([*episode.prefix.branches], 1)
+        mask = np.zeros(len(episode.vocabulary.words), np.int8)
+        for word in episode.prefix.branches if seat == episode.decider else ():
+            mask[word] = 1
         return {"observation": episode.vector(seat), "action_mask": mask}
 
     def render(self) -> str | None:

@@ -1,6 +1,8 @@
 """The segments of an observation: each game's own, and then those that its plugins bring."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from operator import attrgetter
 from typing import Any
 
 from kotx.assembly.setups import RACE
@@ -35,28 +37,34 @@ def segments(rules: Rules[Any]) -> Iterator[Segment]:
 
 def _monsters(seats: range, words: Words) -> Iterator[Segment]:
     def each(field: str) -> Segment:
-        return Segment.by_seat(field, seats, lambda v: [getattr(m, field) for m in v.monsters])
+        return Segment.by_seat(field, seats, partial(map, attrgetter(field)))
 
-    yield from map(each, ("alive", "health", "max_health", "stars", "energy", "inside", "skips"))
-    yield Segment.grid("place", seats, words["place"], lambda v: [[m.place] for m in v.monsters])
+    fields = ("alive", "health", "max_health", "stars", "energy", "inside", "skips")
+    axes = (seats, words["place"])
+    place = Segment("place", axes, lambda monsters: [((m.seat, m.place), 1) for m in monsters])
+    yield from Segment.within(lambda v: v.monsters, [*map(each, fields), place])
     yield Segment.counts("dice", words["face"], lambda v: v.dice)
     yield Segment.number("rolls_left", lambda v: v.rolls_left)
-    yield Segment.one_hot("about.seat", seats, lambda v: getattr(v.about, "seat", None))
-    yield Segment.one_hot("about.source", seats, lambda v: getattr(v.about, "source", None))
-    yield Segment.number("about.amount", lambda v: getattr(v.about, "amount", 0))
-    yield Segment.number("about.attack", lambda v: getattr(v.about, "attack", 0))
+    about = [
+        Segment.one_hot("about.seat", seats, lambda it: getattr(it, "seat", None)),
+        Segment.one_hot("about.source", seats, lambda it: getattr(it, "source", None)),
+        Segment.number("about.amount", lambda it: getattr(it, "amount", 0)),
+        Segment.number("about.attack", lambda it: getattr(it, "attack", 0)),
+    ]
+    yield from Segment.within(lambda v: v.about, about)
 
 
 def _new_york(seats: range, words: Words) -> Iterator[Segment]:
     boroughs, buildings = words["borough"], words["building"]
 
-    def stacks(view: Any) -> list[tuple[tuple[str, str], int]]:
-        return [((b, s.top), s.height) for b in boroughs for s in view.stacks[b] if s.top in tops]
+    def heights(stacks: Any) -> list[tuple[tuple[str, str], int]]:
+        return [((b, s.top), s.height) for b in boroughs for s in stacks[b] if s.top in known]
 
-    tops = {*buildings}
-    yield Segment("tops", (boroughs, buildings), lambda v: [(key, 1) for key, _ in stacks(v)])
-    yield Segment("heights", (boroughs, buildings), stacks)
-    yield Segment.grid("units", boroughs, words["unit"], lambda v: [v.units[b] for b in boroughs])
+    known, axes = {*buildings}, (boroughs, buildings)
+    tops = Segment("tops", axes, lambda stacks: [(key, 1) for key, _ in heights(stacks)])
+    units = Segment.grid("units", boroughs, words["unit"], lambda by: [by[b] for b in boroughs])
+    yield from Segment.within(lambda v: v.stacks, [tops, Segment("heights", axes, heights)])
+    yield from Segment.within(lambda v: v.units, [units])
     yield Segment.one_hot("superstar", seats, lambda v: v.superstar)
     yield Segment.one_hot("statue", seats, lambda v: v.statue)
     yield Segment.one_hot("second_track", seats, lambda v: v.second_track)

@@ -23,6 +23,13 @@ class Segment:
     """For each axis, the words that label it, or the range of the seats."""
     read: Callable[[Any], Iterable[tuple[Any, float]]]
     """Maps a view to (label, amount) pairs. With several axes, a label is a tuple."""
+    part: Read | None = None
+    """Maps a view to the part of it that `read` is given instead. `within` sets it."""
+
+    @classmethod
+    def within(cls, part: Read, segments: Iterable["Segment"]) -> list["Segment"]:
+        """Return segments that read `part(view)`, and are read again only when that changes."""
+        return [attrs.evolve(segment, part=part) for segment in segments]
 
     @classmethod
     def number(cls, name: str, get: Read) -> Self:

@@ -165,11 +165,12 @@ class Beauty(Plugin[Holder]):
         return BeautyView(holder, self._side(table, holder), False, self.card)
 
     def segments(self, seats: range, words: Mapping[str, Sequence[str]]) -> Sequence[Segment]:
-        return [
-            Segment.one_hot("beauty.holder", seats, lambda v: v.plugins[NAME].holder),
-            Segment.one_hot("beauty.side", get_args(Side), lambda v: v.plugins[NAME].side),
-            Segment.number("beauty.removed", lambda v: v.plugins[NAME].removed),
+        segments = [
+            Segment.one_hot("beauty.holder", seats, lambda v: v.holder),
+            Segment.one_hot("beauty.side", get_args(Side), lambda v: v.side),
+            Segment.number("beauty.removed", lambda v: v.removed),
         ]
+        return Segment.within(lambda v: v.plugins[NAME], segments)
 
     def start(self, table: Table, position: Position) -> Holder:
         holders = {seat for seat, given in enumerate(position.seats) if given.get("beauty")}

@@ -121,11 +121,11 @@ class Towers(Plugin[Holders]):
         return TowerView(self.tower, dict(zip(self.levels, self.state(table).seats, strict=True)))
 
     def segments(self, seats: range, words: Mapping[str, Sequence[str]]) -> Sequence[Segment]:
-        def holders(view: Any) -> list[list[int]]:
-            held = view.plugins[self.name].holders.values()
-            return [[] if seat is None else [seat] for seat in held]
+        def rows(holders: Any) -> list[list[int]]:
+            return [[] if seat is None else [seat] for seat in holders.values()]
 
-        return [Segment.grid("tower.holders", self.levels, seats, holders)]
+        grid = Segment.grid("tower.holders", self.levels, seats, rows)
+        return Segment.within(lambda v: v.plugins[self.name].holders, [grid])
 
     def words(self) -> Mapping[str, Sequence[str]]:
         return {"level": self.levels}

@@ -300,6 +300,14 @@ def test_a_state_in_mid_throw_or_mid_action_clones_pickles_and_refuses_the_illeg
     assert knowledge(twins[0], 0) == knowledge(twins[1], 0)
 
 
+@pytest.mark.parametrize("seat", [-1, 2])
+def test_the_tensor_is_openspiels_own_and_only_a_seat_has_one(seat):
+    state = after(PLAIN, f"{FIRST} 1 1 1 2 2 3 reroll")
+    assert state.observation_tensor() == pyspiel.State.observation_tensor(state, 0)
+    with pytest.raises(kotx.BadInput, match="seats are numbered 0 to 1"):
+        state.observation_tensor(seat)
+
+
 def test_an_observation_has_named_segments():
     state = after(PLAIN, f"{FIRST} 1 1 1 2 2 3 stop")
     observation = make_observation(state.get_game())
@@ -366,3 +374,30 @@ def test_each_extra_die_is_a_chance_node_with_the_odds_of_its_sides():
 def test_a_seat_recalls_the_card_that_it_drew_and_did_not_keep():
     state = after("kotx_tokyo(cards=false)", "jet-club monkey-leap jet-club")
     assert "monkey-leap" in state.information_state_string(0).partition(": keep jet-club")[0]
+
+
+@pytest.mark.parametrize("name", NAMES[:2])
+def test_an_information_state_is_the_same_however_late_it_is_first_read(name):
+    early, late = (after(f"{name}(max_turns=5)") for _ in range(2))
+    for state in wander(early):
+        state.information_state_string(0)
+    for action in early.history():
+        late.apply_action(action)
+    assert knowledge(late.clone(), 0) == knowledge(early, 0)
+    assert knowledge(pickle.loads(pickle.dumps(late)), 1) == knowledge(early, 1)
+
+
+def test_a_resampled_state_holds_none_of_the_true_tables():
+    state = after("kotx_tokyo(cards=false)", "jet-club monkey-leap jet-club")
+    while state.is_chance_node():
+        state.apply_action(state.legal_actions()[0])
+    guess = state.resample_from_infostate(0, random.Random(0).random)
+    assert {type(line) for _, line in guess.play.log} == {str}
+
+
+def test_a_clone_that_moves_on_leaves_the_originals_observation_alone():
+    state = after(PLAIN, f"{FIRST} 1 1 1 2 2 3")
+    child = state.child(state.string_to_action("stop"))
+    moved = child.observation_tensor(0)
+    assert state.observation_tensor(0) == after(PLAIN, f"{FIRST} 1 1 1 2 2 3").observation_tensor(0)
+    assert state.observation_tensor(0) != moved == child.observation_tensor(0)

@@ -599,6 +599,39 @@ def test_a_strangers_die_and_deck_are_spelt_and_observed_with_no_code_for_that()
     assert allowed(table) == ["1", "d4-calm"]
 
 
+def test_segments_within_a_part_are_read_only_when_it_changes():
+    read = []
+
+    class Moon(Plugin):
+        name = "moon"
+
+        def public_view(self, table):
+            return "full" if table.turn % 2 else "new"
+
+        def segments(self, seats, words):
+            phase = Segment.one_hot("moon", ("new", "full"), lambda it: read.append(it) or it)
+            return Segment.within(lambda view: view.plugins["moon"], [phase])
+
+    table = env("tokyo", first=0, dice=[*ROLL, "3", *ROLL], plugins=[Moon], **PLAIN)
+    phases = []
+    for words in ("", "reroll 1 (end)", "stop"):
+        say(table, words)
+        phases.append(seen(table, "player_0")["moon"].tolist())
+    assert (phases, read) == ([[0, 1], [0, 1], [1, 0]], ["full", "new"])
+
+
+@pytest.mark.parametrize(
+    ("game", "expansions"), [("tokyo", EXPANSIONS[-1]), ("new-york", ()), ("race", ())]
+)
+def test_an_observation_is_that_of_the_view_alone_whatever_came_before(game, expansions):
+    table = env(game, 3, expansions=expansions, seed=1)
+    for _ in wander(table, 150):
+        for seat, agent in enumerate(table.agents):
+            observed = table.observe(agent)["observation"][: -len(table.words)]
+            fresh = table.features.vector(table.game.view(seat))[: -len(table.words)]
+            assert np.array_equal(observed, fresh)
+
+
 @pytest.mark.parametrize(
     ("name", "message"), [("turn", "two segments are named 'turn'"), ("moon", "has no 'blue'")]
 )
