@@ -142,9 +142,9 @@ def conform(
     plugins = import_plugins(plugin)
     if plugins and not (files or expansions):
         raise BadInput("--plugin is for your own case files or expansion; name them")
-    loaded = (
-        conformance.load_cases(*files, plugins=plugins) if files else conformance.bundled_cases()
-    )
+    loaded = conformance.load_cases(*files, plugins=plugins) if files else ()
+    if not (files or random):
+        loaded = conformance.bundled_cases()
     outputs = {"failures": failures, "junit": junit, "json": json, "log": log}
     check_reports(loaded, **outputs, export=export, schema=schema)
     if export or schema:

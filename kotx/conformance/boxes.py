@@ -1,7 +1,6 @@
 """What an engine has of each game, from which scenarios and random games are dealt."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import cache
 from random import Random
 from typing import Any
 
@@ -12,7 +11,7 @@ from kotx.assembly.new import Source, make_setup
 from kotx.assembly.packs import CITIES
 from kotx.assembly.setups import RACE, content_of, rules_for, seats_in
 from kotx.conformance.case import Case, State, Turn
-from kotx.conformance.case_files import Selection, bundled_cases
+from kotx.conformance.case_files import Selection
 from kotx.conformance.parts import SWITCHES, all_parts, expansions_in, switched_off, table_decks
 from kotx.conformance.protocol import Capabilities
 from kotx.conformance.results import AS_KOTX_DOES, GENERATED
@@ -22,6 +21,13 @@ from kotx.kaiju.base.table import MONSTERS_FOR_TWO_INSIDE
 
 KING_KONG = "king-kong"
 SEAT_NAMES = "abcdef"
+NEED_THE_MARKET = {
+    "tokyo": (
+        *("adapting-technology", "bamboozle", "deep-dive", "king-of-the-gizmo", "miraculous-catch"),
+        *("precision-field-support", "secret-laboratory", "superior-alien-technology"),
+    )
+}
+"""The evolutions whose every case uses the power cards. Reading all the cases takes seconds."""
 Keys = dict[str, Any]
 
 
@@ -112,8 +118,8 @@ class Box:
         self.copiers = {card for card in coded if coded[card].can_copy}
 
     def _known(self, part: str, cards: Iterable[Card], monster: str | None) -> list[Piece]:
-        needed = _parts_needed(self.game)
-        pieces = (Piece(card, monster, needed.get(card.id, frozenset()) | {part}) for card in cards)
+        needed = {card: ["cards"] for card in NEED_THE_MARKET.get(self.game, ())}
+        pieces = (Piece(c, monster, frozenset([part, *needed.get(c.id, ())])) for c in cards)
         has = self.engine
         return [p for p in pieces if has.has_card(p.card.id) and p.parts <= {*has.parts}]
 
@@ -159,18 +165,6 @@ class Box:
             outside=outside,
             source=GENERATED,
         )
-
-
-@cache
-def _parts_needed(game: str) -> dict[str, frozenset[str]]:
-    """Return the parts that all the cases for each card's effect use, such as `beauty`."""
-    needed: dict[str, frozenset[str]] = {}
-    for case in bundled_cases():
-        if case.game == game and case.effect_of:
-            needed[case.effect_of] = needed.get(case.effect_of, frozenset(all_parts())) & {
-                *case.uses
-            }
-    return needed
 
 
 def spare_cards(

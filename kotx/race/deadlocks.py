@@ -6,6 +6,7 @@ An attack may be declined, so no way out that needs one is counted.
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
@@ -16,11 +17,11 @@ N = TypeVar("N", bound=Hashable)
 _MAX_MOVES = 300_000  # searched, over all orders of the deck
 
 
-def deadlocks(board: Board, markers: Sequence[str] = (), kong: str = TUNNEL) -> Iterator[str]:
-    """Yield the reasons why a race could get stuck, from the start or from the given position."""
-    yield from _kong_deadlocks(board, kong)
+@lru_cache(maxsize=64)  # a simulation starts every game from one position
+def deadlocks(board: Board, markers: tuple[str, ...] = (), kong: str = TUNNEL) -> tuple[str, ...]:
+    """Return the reasons why a race could get stuck, from the start or from the given position."""
     resting = (RED_CROSS if space == HOSPITAL else space for space in markers)
-    yield from _capture_deadlocks(board, (START, RED_CROSS, *resting))
+    return (*_kong_deadlocks(board, kong), *_capture_deadlocks(board, (START, RED_CROSS, *resting)))
 
 
 def _kong_deadlocks(board: Board, kong: str) -> Iterator[str]:

@@ -112,4 +112,4 @@ class Race(Rules[RaceTable]):
 
     def check_start(self, table: RaceTable) -> None:
         super().check_start(table)
-        raise_if_errors(deadlocks(self.board, table.markers, table.kong), "position")
+        raise_if_errors(deadlocks(self.board, tuple(table.markers), table.kong), "position")

@@ -8,6 +8,7 @@ import pytest
 from kotx.assembly.packs import CITIES, load_content
 from kotx.assembly.setups import rules_for
 from kotx.conformance import bundled_cases, check
+from kotx.conformance.boxes import NEED_THE_MARKET
 from kotx.conformance.case import ADAPTER
 from kotx.race.board_files import bundled_board
 
@@ -74,3 +75,15 @@ def power_cards_at_work(case):
 def test_every_power_card_is_at_work_in_a_case(game):
     shown = {card for case in CASES if case.game == game for card in power_cards_at_work(case)}
     assert {card.id for card in load_content(game).cards} == shown
+
+
+@pytest.mark.parametrize("game", CITIES)
+def test_the_list_of_cards_that_need_another_part_agrees_with_the_cases(game):
+    content, shared = load_content(game), {}
+    for case in bundled_cases():
+        if case.game == game and case.effect_of:
+            shared[case.effect_of] = shared.get(case.effect_of, {*case.uses}) & {*case.uses}
+    decks = [("cards", content.cards), *(("evolutions", d) for d in content.evolutions.values())]
+    others = {card.id: shared.get(card.id, set()) - {part} for part, deck in decks for card in deck}
+    listed = {card: {"cards"} for card in NEED_THE_MARKET.get(game, ())}
+    assert {card: parts for card, parts in others.items() if parts} == listed

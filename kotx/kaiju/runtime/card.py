@@ -96,6 +96,9 @@ class Card:
             return None
         return max(0, self.cost - (not {*facts}.isdisjoint(self.cheaper_given)))
 
+    def __deepcopy__(self, memo: object) -> "Card":
+        return self  # it never changes, and every view holds all the cards
+
     def faults(self, occasions: Mapping[str, Occasion] = OCCASIONS) -> Iterator[tuple[str, str]]:
         """Yield each fault's place within the card, and its cause."""
         if len(self.effects) > MAX_EFFECTS:
