@@ -213,7 +213,8 @@ def _converter(detailed: bool) -> "Converter":
     from cattrs.fns import identity
 
     shared = new_converter(detailed)
-    writer_of, reader_of = cache(shared.get_unstructure_hook), cache(shared.get_structure_hook)
+    writer_of: Callable[[Any], Any] = cache(shared.get_unstructure_hook)
+    reader_of: Callable[[Any], Any] = cache(shared.get_structure_hook)
 
     def write_step(step: Step) -> dict[str, Any]:
         return {"step": step.tag, **writer_of(type(step))(step)}

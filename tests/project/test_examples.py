@@ -1,7 +1,9 @@
 import runpy
+import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 from jackpot import Jackpot, Pot
 
 import kotx
@@ -25,6 +27,14 @@ def test_the_jackpot_survives_a_save_and_is_then_won():
     game.apply("stop")
     assert game.view(0).monsters[1].energy == 1
     assert game.view(0).plugins["jackpot"] == Pot(0)
+
+
+@pytest.mark.slow
+def test_the_benchmark_of_calls_compares_two_checkouts():
+    line = [sys.executable, ROOT / "benchmarks" / "calls.py", "undo", "pickl", "--against", ROOT]
+    table = subprocess.check_output([*line, "--seconds=0.001", "--rounds=1"], text=True)
+    assert "| Times as fast |" in table
+    assert "| `undo`, late in a game |" in table
 
 
 def test_the_benchmark_still_runs(monkeypatch, capsys):
