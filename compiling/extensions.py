@@ -12,6 +12,7 @@ from mypyc.build import mypycify
 from mypyc.primitives.registry import binary_ops
 from setuptools.command.build_ext import build_ext
 
+from compiling import generator
 from compiling.expand import expand
 
 COMPILED = """
@@ -28,6 +29,8 @@ GCC_OPTIONS = [
     *("-fno-semantic-interposition", "-fno-plt", "-fvisibility=hidden"),
     "-ffp-contract=off",  # or the bots would round otherwise than Python does
 ]
+HAS_128_BITS = sys.platform != "win32" and sys.maxsize > 2**32
+"""GCC and Clang have such an integer on 64-bit machines."""
 STAGE = Path("build", "expanded")
 
 
@@ -46,6 +49,9 @@ def extensions():
     options = ["--config-file=", "--ignore-missing-imports", "--follow-imports=silent"]
     options += ["--disable-error-code=misc", "--disable-error-code=arg-type"]
     _leave_products_to_python()
+    number = sys.modules["kotx.core.chance"]._number
+    if HAS_128_BITS:
+        generator.call_in_c(number)
     level = os.environ.get("KOTX_OPTIMISE", "2")
     modules = mypycify(
         [*options, *map(str, paths)],
@@ -54,6 +60,8 @@ def extensions():
         multi_file=True,
         group_name="kotx._engine",
     )
+    if HAS_128_BITS:
+        generator.add_to_module(number, "build")
     for module in modules:
         module.include_dirs.append("build/kotx")
         if sys.platform != "win32":

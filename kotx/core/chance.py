@@ -3,8 +3,6 @@
 import os
 from collections import Counter
 from collections.abc import Iterable
-from functools import lru_cache
-from itertools import product
 from typing import Any, ClassVar, Self, TypeVar
 
 import attrs
@@ -169,10 +167,7 @@ class Rng:
         if count > _DICE_PER_NUMBER:
             for part in range(count // _DICE_PER_NUMBER):
                 number = number << 64 | _number(number & _MASK, part)
-        thrown: tuple[str, ...] = ()
-        for throws, ways in _handfuls(faces, count):
-            thrown += throws[number % ways]
-            number //= ways
+        thrown = _read_dice(faces, count, number)
         if extra:
             key = _number(self.key, self.counter)
             for place, sides in enumerate(extra, start=1):
@@ -228,22 +223,31 @@ def check_seed(seed: Any) -> int:
 
 
 def _number(key: int, counter: int) -> int:
-    """Return the wyrand generator's output at a point in its stream."""
+    """Return the wyrand generator's output at a point in its stream.
+
+    Keep it to arithmetic, as compiling/generator.py writes it out as C.
+    """
     state = (key + counter * 0xA0761D6478BD642F) & _MASK
     mixed = state * (state ^ 0xE7037ED1A0B428DB)
     return (mixed >> 64) ^ (mixed & _MASK)
 
 
-@lru_cache(maxsize=256)
-def _handfuls(faces: tuple[str, ...], count: int) -> list[tuple[list[tuple[str, ...]], int]]:
-    """Split a throw into groups of up to three dice, each with its ways to fall, and how many."""
-    sizes = [min(3, left) for left in range(count, 0, -3)]
-    return [(_ways_to_fall(faces, size), len(faces) ** size) for size in sizes]
-
-
-@lru_cache(maxsize=256)
-def _ways_to_fall(faces: tuple[str, ...], size: int) -> list[tuple[str, ...]]:
-    return [*product(faces, repeat=size)]
+def _read_dice(faces: tuple[str, ...], count: int, number: int) -> tuple[str, ...]:
+    """Return a face for each of a number's last digits, whose base is the number of sides."""
+    thrown: tuple[str, ...] = ()
+    sides = len(faces)
+    while count > 2:  # three at a time, as a large number is slow to divide
+        ways = sides * sides * sides
+        way = number % ways
+        thrown += (faces[way // sides // sides], faces[way // sides % sides], faces[way % sides])
+        if not (count := count - 3):
+            return thrown
+        number //= ways
+    if count == 2:
+        thrown += (faces[number // sides % sides],)
+    if count > 0:
+        thrown += (faces[number % sides],)
+    return thrown
 
 
 @attrs.frozen
@@ -265,7 +269,7 @@ class Deck:
     @property
     def next(self) -> tuple[str, ...]:
         """The cards that could be drawn next."""
-        return self.top[:1] or self.pool or self.bottom[:1]
+        return self.top[:1] if self.top else self.pool or self.bottom[:1]
 
     def after_drawing(self, card: str) -> "Deck":
         """Return the deck without the card just drawn."""
@@ -278,8 +282,9 @@ class Deck:
 
 def without(items: tuple[T, ...], item: T) -> tuple[T, ...]:
     """Return `items` without the first occurrence of `item`. Raise ValueError if it is absent."""
-    index = items.index(item)
-    return items[:index] + items[index + 1 :]
+    left = list(items)
+    left.remove(item)
+    return tuple(left)
 
 
 def less(items: tuple[T, ...], gone: Iterable[T]) -> tuple[T, ...]:
