@@ -96,6 +96,12 @@ def pack_calls():
     return timed(work)
 
 
+def turns(setup):
+    """Time a hundred games or more, the same in each round. Only the first round builds rules."""
+    play = whole_games(*GAMES[setup])
+    return timed(lambda: (sum(play()[0] for _ in range(5)),))
+
+
 def first_game():
     line = [sys.executable, "-c", FIRST_GAME.format(seed=next(speed.seeds))]
     return lambda seconds: float(subprocess.check_output(line))
@@ -128,7 +134,8 @@ WORKLOADS = {
     "`dumps`": dumps,
     "`loads`": loads,
     "Import and a first game": first_game,
-    "A turn, everything on": lambda: timed(whole_games(*GAMES[MID_GAME])),
+    "A turn of Tokyo, everything on": lambda: turns("Tokyo, 4 seats, everything on"),
+    "A turn of New York, everything on": lambda: turns("New York, 4 seats, everything on"),
 }
 
 

@@ -100,8 +100,10 @@ class Cards(CardPiles):
         """Offer each card that the monster can pay for, and the sweep."""
         seat, state = moment.seat, self.state(table)
         funds, sales = table.funds(seat), tuple([self._sales[card] for card in state.market])
+        if "for_sale" in table.listeners:
+            sales = table.value("for_sale", seat, sales)
         offers: dict[str, Offer] = {}
-        for sale in table.value("for_sale", seat, sales):
+        for sale in sales:
             cost = price(table, seat, self.cards[sale.card], sale.off)
             if cost is not None and cost <= funds:
                 where = ""

@@ -46,7 +46,7 @@ class Market:
             depth = deck.top.index(card)
             peeked = tuple([known - (known > depth) for known in peeked])
             deck = Deck(without(deck.top, card), deck.pool, deck.bottom)
-        elif card in deck.pool:
+        elif not deck.bottom or card in deck.pool:
             deck = Deck(deck.top, without(deck.pool, card), deck.bottom)
         else:
             deck = Deck(deck.top, deck.pool, without(deck.bottom, card))

@@ -180,7 +180,9 @@ class Game(Generic[T_co, V_co, R_co]):
                 if len(steps) == 1:  # as for every reroll
                     self.agenda[-1] = steps[0]
                 else:
-                    self.agenda[-1:] = steps[::-1]
+                    self.agenda.pop()
+                    for step in reversed(steps):
+                        self.agenda.append(step)
                 return self.run()
         chosen, pending = self.parse_action(action), self.pending
         if isinstance(pending, Decision):
@@ -341,15 +343,16 @@ class Game(Generic[T_co, V_co, R_co]):
         agenda = self.agenda
         events = self.events = []
         self.pending = _RUNNING
+        done = 0
         try:
-            for _ in range(_MAX_STEPS):
+            while True:
                 step = agenda.pop()
                 if (pause := step.run(self)) is not None:
                     if not self.rules.skip_passes or asking_again or not _can_only_pass(pause):
                         break
-                    self.push(*pause.options[PASS])
-            else:
-                raise self._runaway()
+                    self.push_all(list(pause.options[PASS]))
+                if (done := done + 1) == _MAX_STEPS:
+                    raise self._runaway()
         except Unanswered as waiting:
             pause = waiting.chance
         agenda.append(step)

@@ -154,17 +154,23 @@ class Moment(Step):
         table = game.table
         if (moment := self.now(table)) is None or not (offers := moment.offers(table)):
             return None
-        order, offered = self.order(table), [offer.seat for offer in offers]
-        waiting = [s for s in order if s in offered and s not in passed and s not in table.resigned]
-        if not waiting:
+        order, waiting = self.order(table), set()
+        for offer in offers:
+            if offer.seat not in passed and offer.seat not in table.resigned:
+                waiting.add(offer.seat)
+        for seat in order:
+            if seat in waiting:
+                break
+        else:
             return None
-        seat = waiting[0]
-        again = _AskRest(self, order[: order.index(seat)])
-        rest = (_AskRest(self, (*again.passed, seat)),) if len(waiting) > 1 else _NO_STEPS
+        place = order.index(seat)
+        rest = (_AskRest(self, order[: place + 1]),) if len(waiting) > 1 else _NO_STEPS
         options: Options = {PASS: rest}
+        again = _NO_STEPS
         for offer in offers:
             if offer.seat == seat and offer.action not in options:
-                options[offer.action] = (*offer.effects, again)
+                again = again or (_AskRest(self, order[:place]),)
+                options[offer.action] = offer.effects + again
         return Decision(seat, self.tag, options, moment)
 
 

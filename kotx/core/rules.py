@@ -1,11 +1,12 @@
 """A game's fixed rules, players and plugins: everything that its clones share."""
 
+from bisect import insort
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
-from kotx.core.chance import Rng
+from kotx.core.chance import Rng, without
 from kotx.core.components import Component, Position
 from kotx.core.effects import RuleId
 from kotx.core.errors import PluginError, describe_unknown, quote, raise_if_errors
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from kotx.core.game import Game
 
 _KEY = attrgetter("key")
+_NOBODY: tuple[Listener, ...] = ()
 _CORE_VERBS = ("begin", "pass", "choose", "roll", "draw")
 T = TypeVar("T", bound=BaseTable)
 P = TypeVar("P", bound=Plugin[Any])
@@ -247,21 +249,24 @@ class Rules(Component, Generic[T]):
     def _update_listeners(
         self, table: Listeners, before: Sequence[RuleId], after: Sequence[RuleId]
     ) -> Listeners:
-        table = table.copy()
-        for name in before:
-            for gone in () if name in after else self._listeners[name]:
-                if rest := tuple([other for other in table.pop(gone.hook) if other is not gone]):
-                    table[gone.hook] = rest
+        table, known = table.copy(), set(before)
+        for name in known.difference(after):
+            for gone in self._listeners[name]:
+                if len(listeners := table.pop(gone.hook)) > 1:
+                    table[gone.hook] = without(listeners, gone)
         for name in after:
-            if name not in before:
+            if name not in known:
                 self.rule(name)
                 for new in self._listeners[name]:
-                    table[new.hook] = _with_listener(table.get(new.hook), new)
+                    listeners = table.get(new.hook, _NOBODY)
+                    table[new.hook] = _with_listener(listeners, new) if listeners else (new,)
         return table
 
 
-def _with_listener(listeners: tuple[Listener, ...] | None, new: Listener) -> tuple[Listener, ...]:
-    return tuple(sorted((*listeners, new), key=_KEY)) if listeners else (new,)
+def _with_listener(listeners: tuple[Listener, ...], new: Listener) -> tuple[Listener, ...]:
+    in_order = list(listeners)
+    insort(in_order, new, key=_KEY)
+    return tuple(in_order)
 
 
 def _in_force(plugin: Plugin[Any], state: object) -> Sequence[RuleId]:

@@ -24,15 +24,14 @@ class Contest(Step):
             game.agenda.append(Contest(left or game.table.playing(seats[0])[:1]))
         elif len(seats) == 1:
             game.table.active = first = seats[0]
-            game.push(
-                GoesFirst(first), *game.rules.all_opening_steps(game.table, first), NextTurn(first)
-            )
+            opening = game.rules.all_opening_steps(game.table, first)
+            game.push_all([GoesFirst(first), *opening, NextTurn(first)])
         elif len(scores) < len(seats):
             score = game.rules.roll_for_first_turn(game, seats[len(scores)])
             game.agenda.append(Contest(seats, (*scores, score)))
         else:
             best = max(scores)
-            leaders = (seat for seat, score in zip(seats, scores, strict=True) if score == best)
+            leaders = [seat for n, seat in enumerate(seats) if scores[n] == best]
             game.agenda.append(Contest(tuple(leaders)))
 
 

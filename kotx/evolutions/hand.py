@@ -95,18 +95,18 @@ class Hand(Rule):
         """Return the cards that can be played now, or `pass` if only others in the deck could."""
         state, offers = self.plugin.state(table), []
         for card in state[self.seat].hand:
-            if (price := self._price(table, moment, card)) is not None:
+            if card in self.rules and (price := self._price(table, moment, card)) is not None:
                 offers.append(self.offer_of(card, price))
         if offers:
             return offers
         for card in might_hold(self.plugin, state, self.seat):
-            if self._price(table, moment, card) is not None:
+            if card in self.rules and self._price(table, moment, card) is not None:
                 return self.only_pass
         return ()
 
     def _price(self, table: Table, moment: Any, card: str) -> int | None:
         """Return what it costs to play a card now, or None if it cannot be played."""
-        if (rule := self.rules.get(card)) is None or not rule.can_play(table, moment):
+        if not (rule := self.rules[card]).can_play(table, moment):
             return None
         price = rule.card.price_for(table, self.seat)
         return price if not price or rule.can_pay(table, price) else None
@@ -138,8 +138,10 @@ class OwnMoment(Hand):
             if copies and all((h.key, h.zone) != (rule.key, "play") for h in cards_in_play(table)):
                 return ()
             answer = listener.call(table, StartOfTurn(self.seat) if starts else moment) or ()
-            acts = any(not isinstance(effect, Remember) for effect in answer)
-            return self.offers(table, moment) if acts else ()
+            for effect in answer:
+                if not isinstance(effect, Remember):
+                    return self.offers(table, moment)
+            return ()
 
         return offers
 

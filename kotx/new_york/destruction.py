@@ -31,11 +31,12 @@ class Target(NamedTuple):
 def targets_in(table: NewYorkTable, borough: str) -> list[Target]:
     """Return a borough's targets: the top of each stack, and each kind of unit.
 
-    A unit that appeared in this turn is not a target.
+    A unit that appeared in this turn is not a target (NY-24).
     """
     units = table.units[borough]
     if table.wrecked:
-        units = tuple(u for u in units if units.count(u) > _arrived(table, borough, u))
+        arrived = [TILES[tile].back for where, tile in table.wrecked if where == borough]
+        units = tuple([unit for unit in units if units.count(unit) > arrived.count(unit)])
     return [*_buildings(borough, table.stacks[borough]), *_units(borough, units)]
 
 
@@ -63,11 +64,6 @@ def targets(table: NewYorkTable, faces: int) -> list[Target]:
     return [target for target in found if target.cost <= faces]
 
 
-def _arrived(table: NewYorkTable, borough: str, unit: str) -> int:
-    """NY-24: a unit is safe in the turn in which it appears."""
-    return sum(where == borough and TILES[tile].back == unit for where, tile in table.wrecked)
-
-
 @step("new-york.destroy")
 class Destroy(Step):
     """NY-22: while the faces can pay for a target, one must fall."""
@@ -84,17 +80,25 @@ class Destroy(Step):
         if all(target.optional for target in found):
             options[action("stop")] = ()
         looks = []
-        for borough, tile, cost, stack, optional in found:
+        for target in found:
+            borough, tile, _, stack, _ = target
             look = (borough, tile, 0 if stack is None else len(table.stacks[borough][stack]))
             if look in looks:  # stacks that look alike are one choice
                 continue
             looks.append(look)
-            name = action(f"destroy {tile} {borough if optional else ''}")
+            name, steps = _option(target, self.faces)
             if stack is not None and name in options:
                 name = action(f"{name} {stack + 1}")
-            wreck = Wreck(borough, tile, stack, cost)
-            options[name] = (wreck, Destroy(self.faces - cost)) if self.faces > cost else (wreck,)
+            options[name] = steps
         return game.ask(table.active, "destroy", options, self)
+
+
+@lru_cache(maxsize=4096)
+def _option(target: Target, faces: int) -> tuple[Action, tuple[Step, ...]]:
+    borough, tile, cost, stack, optional = target
+    name = action(f"destroy {tile} {borough if optional else ''}")
+    wreck = Wreck(borough, tile, stack, cost)
+    return name, (wreck, Destroy(faces - cost)) if faces > cost else (wreck,)
 
 
 @step("new-york.wreck")

@@ -76,8 +76,11 @@ class Flights(Step):
     """NY-38: those whom the attack wounded in Manhattan may flee, the first track first (NY-82)."""
 
     def run(self, game: Game[NewYorkTable]) -> None:
-        seats = sorted(may_yield(game.table), key=lambda seat: seat == game.table.second)
-        game.push(*[PickBorough(seat, "yield") for seat in seats])
+        seats = may_yield(game.table)
+        if len(seats) > 1:
+            seats.sort(key=lambda seat: seat == game.table.second)
+        for seat in reversed(seats):
+            game.agenda.append(PickBorough(seat, "yield"))
 
 
 @step("new-york.pick-borough")

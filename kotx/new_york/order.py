@@ -36,7 +36,9 @@ def _a_rule_listens(game: Game[NewYorkTable]) -> bool:
     table = game.table
     reaches_others = "attack" in table.unresolved or "ouch" in table.unresolved
     for hook, listeners in table.listeners.items():
-        for listener in () if hook in _OUTSIDE_RESOLUTION else listeners:
+        if hook in _OUTSIDE_RESOLUTION:
+            continue
+        for listener in listeners:
             hears = reaches_others or listener.seat is None or listener.seat == table.active
             if hears and not listener.owner.ignores_face_order:
                 return True

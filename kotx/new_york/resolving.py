@@ -12,6 +12,8 @@ from kotx.new_york.board import NEW_YORK
 from kotx.new_york.order import faces_to_order
 from kotx.new_york.table import NewYorkTable
 
+_Steps = tuple[Step, ...]
+
 
 @step("new-york.resolve")
 class Resolve(Step):
@@ -52,13 +54,24 @@ class _NextFace(Step):
         if not left or not table.monsters[table.active].alive:
             return None
         ordered = left if game.stepwise or len(left) < 2 else faces_to_order(game)
-        between = (Resolving(table.active),) if Resolving.hook in table.listeners else ()
-        if free := [_FACES[face] for face in left if face not in ordered]:
-            rest = (self,) if ordered else ()
-            game.push(*((free[0], *between, self) if between else (*free, *rest)))
-            return None
-        options = {_ACTIONS[face]: (_FACES[face], *between, self) for face in left}
-        return game.ask(table.active, "resolve", options)
+        heard = Resolving.hook in table.listeners
+        steps, decision = _next(table.active, left, ordered, heard, game.stepwise)
+        game.agenda.extend(steps)
+        return decision
+
+
+@lru_cache(maxsize=8192)
+def _next(
+    seat: int, left: Dice, ordered: Dice, heard: bool, stepwise: bool
+) -> tuple[_Steps, Decision | None]:
+    """Return the steps that need no choice, the first one last, or else the decision."""
+    then: _Steps = (Resolving(seat), _NEXT) if heard else (_NEXT,)
+    if free := tuple([_FACES[face] for face in left if face not in ordered]):
+        steps = (free[0], *then) if heard else (*free, *then) if ordered else free
+        return steps[::-1], None
+    if len(left) == 1 and not stepwise:
+        return (_FACES[left[0]], *then)[::-1], None
+    return (), Decision(seat, "resolve", {_ACTIONS[face]: (_FACES[face], *then) for face in left})
 
 
 @lru_cache(maxsize=8192)

@@ -1,5 +1,7 @@
 """New York's table: the monsters, and the city that they wreck."""
 
+from functools import lru_cache
+
 import attrs
 
 from kotx.core.chance import Dice
@@ -42,13 +44,14 @@ class NewYorkTable(kaiju.Table):
             self.notes = (NO_TARGETS,)
 
     def facts(self, seat: int) -> tuple[str, ...]:
-        titles = {"superstar": self.superstar, "statue": self.statue}
-        wrecked = self.wrecked if seat == self.active else ()
-        return (
-            *kaiju.Table.facts(self, seat),
-            *[title for title, holder in titles.items() if holder == seat],
-            *[f"destroyed-{tile}" for _, tile in wrecked],
-        )
+        facts = kaiju.Table.facts(self, seat)
+        if seat == self.superstar:
+            facts += ("superstar",)
+        if seat == self.statue:
+            facts += ("statue",)
+        for _, tile in self.wrecked if seat == self.active else ():
+            facts += (f"destroyed-{tile}",)
+        return facts
 
     def borough(self, seat: int) -> str:
         """Return the borough that a living monster is in."""
@@ -60,5 +63,9 @@ class NewYorkTable(kaiju.Table):
 
     def open_boroughs(self, seat: int) -> tuple[str, ...]:
         """Return the outer boroughs that have room for a monster, other than the one it is in."""
-        places = [monster.place for monster in self.monsters]
-        return tuple([b for b in OUTER if b != places[seat] and places.count(b) < ROOM])
+        return _open_boroughs(seat, tuple([monster.place for monster in self.monsters]))
+
+
+@lru_cache(maxsize=4096)
+def _open_boroughs(seat: int, places: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple([b for b in OUTER if b != places[seat] and places.count(b) < ROOM])

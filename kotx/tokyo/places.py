@@ -72,7 +72,7 @@ class _AskYield(Step):
         decision = _decision(self.seat, yield_choices(game.table, self.seat))
         if len(decision.actions) > 1:
             return decision
-        game.push(*(step for steps in decision.options.values() for step in steps))
+        game.push_all([step for steps in decision.options.values() for step in steps])
         return None
 
 

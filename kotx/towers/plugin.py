@@ -92,7 +92,7 @@ class Towers(Plugin[Holders]):
     def after_resolve(self, table: Table, event: AfterResolve) -> Effects:
         """TOW-2: claim a level for a roll with enough of the tower's face."""
         tower = self.tower
-        if event.dice.count(tower.face) >= tower.count and event.place in table.city.inside:
+        if event.place in table.city.inside and event.dice.count(tower.face) >= tower.count:
             return self._claim(table, event.seat)
         return ()
 

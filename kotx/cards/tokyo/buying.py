@@ -1,6 +1,7 @@
 """Cards about other cards: buying, selling and copying them."""
 
 from kotx.cards.effects import Peek
+from kotx.cards.market import price
 from kotx.cards.rule import MarketRule
 from kotx.cards.state import Sale, market_of
 from kotx.kaiju import (
@@ -42,9 +43,8 @@ class MadeInALab(MarketRule):
     def buy(self, table: Table, moment: Buy) -> Offers:
         """R-14: ask whenever the card on top might be affordable."""
         deck = self.market(table).deck.cards if self.sales(table, self.seat) else ()
-        if deck and (
-            table.funds(self.seat) or any(self.price_if_affordable(table, c) == 0 for c in deck)
-        ):
+        prices = (price(table, self.seat, self.power_card(card)) for card in deck)
+        if deck and (table.funds(self.seat) or 0 in prices):
             yield Offer(self.seat, "pass")
 
     @hook

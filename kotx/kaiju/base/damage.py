@@ -49,7 +49,7 @@ def attack(game: Game[Table], seat: int, strength: int) -> None:
     losses = [Loss(target, strength, seat, True, "", "dice") for target in targets]
     if "on_attack" in table.listeners:
         table.incoming += (tuple(losses),)
-        game.push(OnAttack(seat, tuple(targets)), _Defend())
+        game.push(OnAttack(seat, tuple(targets)), _DEFEND)
     elif losses:
         hurt(game, losses)
 
@@ -60,7 +60,7 @@ def hurt(game: Game[Table], losses: list[Loss]) -> None:
     heard = table.listeners
     if "before_loss" in heard or "loss" in heard or "on_threat" in heard or "attacked" in heard:
         table.incoming += (tuple(losses),)
-        game.agenda.append(_Defend())
+        game.agenda.append(_DEFEND)
     else:
         land(game, losses)
 
@@ -70,11 +70,11 @@ class _Defend(Step):
     def run(self, game: Game[Table]) -> None:
         table = game.table
         listeners, losses = table.listeners, table.incoming[-1]
-        if later := _second_losses(losses):
+        if len(losses) > 1 and (later := _second_losses(losses)):
             losses = less(losses, later)
             table.incoming = (*table.incoming[:-1], later, losses)
             game.agenda.append(self)
-        game.agenda.append(_LandLosses())
+        game.agenda.append(_LAND)
         for loss in reversed(losses):
             if "before_loss" in listeners:
                 game.agenda.append(BeforeLoss(loss.seat, loss.amount, loss.source, loss.attack))
@@ -102,6 +102,10 @@ class _LandLosses(Step):
         land(game, losses)
 
 
+_DEFEND = _Defend()
+_LAND = _LandLosses()
+
+
 def after_defences(effect: Step) -> Postpone:
     """Return the effect that puts `effect` off until every victim has finished defending."""
     return Postpone(_LandLosses.tag, effect)
@@ -117,8 +121,10 @@ def land(game: Game[Table], losses: list[Loss]) -> None:
         amount = loss.amount
         if amount > 0 and "final_loss" in table.listeners:
             amount = table.value("final_loss", loss, amount)
-        amount, inside = min(amount, monster.health), monster.place in table.city.inside
+        if amount > monster.health:
+            amount = monster.health
         if amount > 0:
+            inside = monster.place in table.city.inside
             loss = Loss(seat, amount, loss.source, loss.attack, loss.why, loss.cause, inside)
             monster.health -= amount
             landed += (loss,)
@@ -142,7 +148,7 @@ class Settle(Step):
     def run(self, game: Game[Table]) -> None:
         monsters = game.table.monsters
         eliminations: list[Step] = []
-        reactions = []
+        reactions: list[Step] = []
         for loss in self.losses:
             monster = monsters[loss.seat]
             if monster.alive and not monster.health:
@@ -155,7 +161,8 @@ class Settle(Step):
         if eliminations:
             eliminations.append(AfterElimination())
             _reopen_turn_ending(game)
-        game.push_all([*eliminations, *reactions, AfterLosses(self.losses)])
+        reactions.append(AfterLosses(self.losses))
+        game.push_all(eliminations + reactions)
 
 
 def unfinished_losses(game: Game[Table]) -> list[Loss]:
@@ -177,8 +184,9 @@ def take_off_the_table(table: Table, monster: Monster) -> None:
 
 def _reopen_turn_ending(game: Game[Table]) -> None:
     """Give one more chance to act on an elimination that follows the turn's last moment."""
-    in_a_turn = EndTurn() in game.waiting(EndTurn)  # a host runs its own turns
-    if in_a_turn and "turn_ending" in game.table.listeners and not game.waiting(TurnEnding):
+    if "turn_ending" not in game.table.listeners or game.waiting(TurnEnding):
+        return
+    if any(not end.expired for end in game.waiting(EndTurn)):  # a host runs its own turns
         game.push(TurnEnding(game.table.active))
 
 

@@ -247,13 +247,15 @@ class BeforeLoss(SeatMoment):
             left = table.after_prevention(Loss(self.seat, self.amount, self.source, self.attack))
             return SeatMoment.now(self, table) if left.amount else None
         loss = table.threat(self.seat) if table.monsters[self.seat].health else None
-        return (
-            None if loss is None else type(self)(self.seat, loss.amount, self.source, self.attack)
-        )
+        if loss is None:
+            return None
+        if loss.amount == self.amount:
+            return self
+        return type(self)(self.seat, loss.amount, self.source, self.attack)
 
     def offers(self, table: BaseTable) -> list[Offer]:
         offers = SeatMoment.offers(self, table)
-        if not any(offer.effects for offer in offers):
+        if not offers or not any(offer.effects for offer in offers):
             return offers
         heard = tuple([listener.rule for listener in table.listeners.get(OnThreat.hook, ())])
         late = _OnLateThreat(self.seat, heard)

@@ -89,7 +89,7 @@ def _plays(game: Game[Table], monster: Monster) -> bool:
 
 def _end_game(game: Game[Table], living: list[Monster]) -> None:
     """R-7: at 20 stars the active monster wins, or else those with the most."""
-    most = max((monster.stars for monster in living), default=0)
+    most = max([monster.stars for monster in living]) if living else 0
     active = game.table.monsters[game.table.active]
     if active.alive and active.stars >= STARS_TO_WIN:
         game.finish([active.seat], "stars", f"with {active.stars} stars")

@@ -160,8 +160,7 @@ class Ability:
 
     def effect_names(self) -> list[str]:
         """Return the names of the effects that it has."""
-        names = (field.name for field in attrs.fields(Ability))
-        return [name for name in names if name not in _NOT_EFFECTS and getattr(self, name)]
+        return [name for name in _EFFECTS if getattr(self, name)]
 
     def faults(self, window: str | None, occasions: Mapping[str, Occasion]) -> Iterator[str]:
         """Yield what is wrong with it, on a card that is played at this window, if any."""
@@ -274,3 +273,6 @@ class Ability:
             yield effects.SkipTurn(seat, why)
         if self.extra_turn:
             yield turn_effects.ExtraTurn(seat, why)
+
+
+_EFFECTS = [field.name for field in attrs.fields(Ability) if field.name not in _NOT_EFFECTS]

@@ -65,6 +65,7 @@ class CardRule(Rule):
         self.why = self.card.name
         """The card's name, to pass as an effect's `why`."""
         self._id = ident
+        self._card_id = self.card.id
         self._as_placed = held
 
     # What a behaviour may define.
@@ -142,11 +143,11 @@ class CardRule(Rule):
 
     def offer(self, *effects: Step, words: str = "") -> Offer:
         """Return an offer to the holder of the action `use CARD [WORDS]`, with these effects."""
-        return Offer(self.seat, f"use {self.card.id} {words}", self.used(), *effects)
+        return Offer(self.seat, f"use {self._card_id} {words}", self.used(), *effects)
 
     def used(self) -> CardUsed:
         """Return the event that reports a use of the card. `offer` includes it."""
-        return CardUsed(self.seat, self.card.id, self.card.name)
+        return CardUsed(self.seat, self._card_id, self.card.name)
 
     def again(self) -> Call:
         """Return the effect that runs `played` once more."""
