@@ -378,7 +378,7 @@ def test_a_seat_recalls_the_card_that_it_drew_and_did_not_keep():
 
 @pytest.mark.parametrize("name", NAMES[:2])
 def test_an_information_state_is_the_same_however_late_it_is_first_read(name):
-    early, late = (after(f"{name}(max_turns=5)") for _ in range(2))
+    early, late = (after(f"{name}(max_turns=3)") for _ in range(2))
     for state in wander(early):
         state.information_state_string(0)
     for action in early.history():

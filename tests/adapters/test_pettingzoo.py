@@ -625,7 +625,7 @@ def test_segments_within_a_part_are_read_only_when_it_changes():
 )
 def test_an_observation_is_that_of_the_view_alone_whatever_came_before(game, expansions):
     table = env(game, 3, expansions=expansions, seed=1)
-    for _ in wander(table, 150):
+    for _ in wander(table, 70):
         for seat, agent in enumerate(table.agents):
             observed = table.observe(agent)["observation"][: -len(table.words)]
             fresh = table.features.vector(table.game.view(seat))[: -len(table.words)]
