@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Iterator, Mapping
 from inspect import Parameter
-from typing import Any
+from typing import Any, cast
 
 import attrs
 
@@ -67,7 +67,7 @@ class Method:
 def method(function: Any, receiver: type | None = None, *more: Parameter) -> Method:
     """Return the method for a function, a class or a property."""
     if inspect.isdatadescriptor(function):
-        function, own = function.__get__, []
+        function, own = cast(Any, function).__get__, []
     else:
         own = [*inspect.signature(function).parameters.values()][bool(receiver) :]
     added = [p for p in (*_NAMING[receiver], *more) if p.name not in (each.name for each in own)]

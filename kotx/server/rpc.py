@@ -91,8 +91,9 @@ class Server:
         return reply if "id" in request else ""
 
     def _try(self, number: object, name: str, params: Any) -> str:
+        # The OpenRPC document has `game_new` for `game.new`.
         called = self._methods.get(name) or self._methods.get(name.replace("_", ".", 1))
-        if called is None:  # the OpenRPC document has `game_new` for `game.new`
+        if called is None:
             cause = describe_unknown("method", name, self._methods)
             return _error(number, NO_SUCH_METHOD, BadInput(cause))
         token = FILES_ALLOWED.set(False)
