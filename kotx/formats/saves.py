@@ -34,8 +34,6 @@ if TYPE_CHECKING:
 VERSION = 4
 DAMAGED = "checksum: the save was edited or damaged; to set a table up by hand, use a position"
 _rules: ContextVar[Rules[Any]] = ContextVar("rules")
-_NOT_JSON = (TypeError, ValueError, RecursionError)
-_NOT_PLAIN = "the game holds something that is not plain data"
 _VERIFIED = object()  # takes the place of a checksum that was found to be right
 _CHECKED = ("setup", "start", "moves", "story", "state")
 encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
@@ -113,12 +111,12 @@ def write_game(kind: str, game: Game[Any], setup: object, **history: object) -> 
     Most fields are written with sorted keys, as the checksum takes them, and so are encoded once.
     The order of the keys may matter in a position, and in the state of an outside plugin.
     """
-    fields = {"setup": setup, **history, "state": _state(game)}
+    fields = {"setup": setup, **history, "state": plain_state(game)}
     try:
         texts = {key: _canonical(fields[key]) for key in _CHECKED if key in fields}
         number = _checksum_of(f"[{','.join(texts.values())}]", fields)
-    except _NOT_JSON as error:
-        raise PluginError(f"{_NOT_PLAIN}: {error}") from None
+    except (TypeError, ValueError, RecursionError) as error:
+        raise PluginError(f"the game holds something that is not plain data: {error}") from None
     for key in fields.keys() & (("start", "state") if game.rules.outside else ("start",)):
         texts[key] = encode(fields[key])
     body = "".join([f'"{key}":{text},' for key, text in texts.items()])
@@ -129,16 +127,8 @@ def _head(kind: str) -> str:
     return f'{{"format":"kotx-{kind}","version":{VERSION},'
 
 
-def to_fields(game: Game[Any], setup: object) -> dict[str, Any]:
-    """Return a game's plain set-up and all that changes in it, with a checksum."""
-    fields = {"setup": setup, "state": _state(game)}
-    try:
-        return {**fields, "checksum": checksum(fields)}
-    except _NOT_JSON as error:
-        raise PluginError(f"{_NOT_PLAIN}: {error}") from None
-
-
-def _state(game: Game[Any]) -> dict[str, Any]:
+def plain_state(game: Game[Any]) -> dict[str, Any]:
+    """Return all that changes in a game, as JSON data."""
     game.check_whole()
     plain = _converter(False).unstructure
     state: dict[str, Any] = plain(
@@ -151,7 +141,7 @@ def _state(game: Game[Any]) -> dict[str, Any]:
 def from_fields(
     rules: Rules[T], fields: Mapping[str, Any], source: str, *, check: bool = True
 ) -> Game[T]:
-    """Return the game that `to_fields` described.
+    """Return the game that `write_game` described.
 
     A record's end is read without `check`, since today's rules need not allow its table.
     """

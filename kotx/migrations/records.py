@@ -19,11 +19,10 @@ def open_record(rules: Rules[Any], record: Record, source: str) -> Game[Any]:
     """Return the game at the end of the record. It goes on under today's `rules`."""
     old = records.replay(old_rules(rules), record, source, _OldQuestions().catch_up)
     assert old.record
-    fields = saves.to_fields(old, None)
-    state = fields["state"]
+    state = saves.plain_state(old)
     state["plugins"] = {name: state["plugins"][name] for name in rules.plugins}
     finish_old_turn(state)
-    fields["checksum"] = saves.checksum(fields)
+    fields = {"state": state, "checksum": saves.checksum({"state": state})}
     return old.record.attach(saves.from_fields(rules, fields, source, check=False))
 
 
