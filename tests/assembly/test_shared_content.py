@@ -25,8 +25,9 @@ class Omens(TableDeck):
     name = "omens"
     word = "omen"
 
-    def __init__(self, **declared):
-        vars(self).update(declared)
+
+def deck(**declared):
+    return type("Omens", (Omens,), declared)()
 
 
 def omens(path, when, energy=1):
@@ -59,12 +60,12 @@ def test_each_instance_has_only_its_own_faces(tmp_path):
 def test_each_instance_has_only_its_own_section_and_occasions(tmp_path):
     file = omens(tmp_path, "dusk")
     dusk, never = Occasion(("end_of_turn",)), Occasion(("on_elimination",))
-    assert energy_from(file, Omens(occasions={"dusk": dusk})) == 1
-    assert energy_from(file, Omens(occasions={"dusk": never})) == 0
+    assert energy_from(file, deck(occasions={"dusk": dusk})) == 1
+    assert energy_from(file, deck(occasions={"dusk": never})) == 0
     with pytest.raises(kotx.BadInput, match="unknown value 'dusk'"):
         energy_from(file, Omens())
     with pytest.raises(kotx.BadInput, match="unknown key 'omens'"):
-        energy_from(file, Omens(name="signs", occasions={"dusk": dusk}))
+        energy_from(file, deck(name="signs", occasions={"dusk": dusk}))
 
 
 def test_a_file_is_read_again_once_it_has_changed(tmp_path):
