@@ -234,7 +234,9 @@ def test_a_host_is_offered_a_card_after_a_loss_as_the_turn_ends():
     pack = hosted(card("Mine", {"heal": 1}, kind="temporary", play="after-loss"), "hand")
     table = [{"health": 8, "inside": True}, {"health": 10, "inside": False}]
     pack.start_of_turn(table, 1)
+    pack.before_resolve(table, "1 1 2 2 smash smash")
     pack.on_damage(table, 0, 2, source=1, attack=True)
+    pack.after_resolve(table)
     assert pack.end_of_turn(table)[-1].options == ("pass", "play mine")
 
 

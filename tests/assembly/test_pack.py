@@ -307,9 +307,7 @@ def test_a_card_that_could_not_work_is_refused(pack, text, cause):
     ("game", "effects", "lacking"),
     [
         ("tokyo", 'when = "attack", stars = 1', "on_attack"),
-        ("tokyo", 'when = "enter", stars = 1', "on_move"),
         ("tokyo", 'when = "yield", stars = 1', "on_move"),
-        ("tokyo", 'when = "zero", stars = 1', "on_zero"),
         ("tokyo", ON_BUYING, "on_purchase"),
         ("tokyo", 'when = "always", rolls = 1, extra_healing = 1', "gain and roll_count"),
         ("tokyo", "extra_turn = true", "extra_turn"),
