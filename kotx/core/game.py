@@ -170,7 +170,8 @@ class Game(Generic[T_co, V_co, R_co]):
         Raise IllegalAction if the action is not legal. The game is then unchanged, as it is when a
         plugin raises an error.
         """
-        if self.record is None and not self.rng.supplied and self.rules.trusted:
+        cannot_fail = self.record is None and not self.rng.supplied and self.rules.trusted
+        if cannot_fail:
             try:
                 steps = self.pending.options[action]  # type: ignore[index]
             except (KeyError, TypeError):
@@ -188,6 +189,10 @@ class Game(Generic[T_co, V_co, R_co]):
         if isinstance(pending, Decision):
             move = f"{self.players[pending.seat].id}: {chosen}"
             return self._move(pending.options[chosen], move)
+        if cannot_fail:
+            self.pending = _RUNNING
+            self.rng.supplied = (chosen,)
+            return self.run()
         return self._move(self.agenda[-1:], answer=chosen)
 
     def resign(self, seat: int | str) -> list[Event]:
