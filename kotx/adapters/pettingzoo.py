@@ -5,10 +5,10 @@ from math import prod
 from typing import Any
 
 from kotx.adapters import requires_extra
-from kotx.assembly.new import Players, is_manual, new_game
+from kotx.assembly.new import Players, new_game
 from kotx.bots import Bot, derived_seed, make_bot
 from kotx.core.actions import PASS
-from kotx.core.chance import Rng
+from kotx.core.chance import Rng, is_manual
 from kotx.core.errors import BadInput, IllegalAction, describe_unknown, quote
 from kotx.core.game import Game
 from kotx.core.table import parse_seat

@@ -21,7 +21,7 @@ from kotx.assembly.packs import CITIES, File, load_content
 from kotx.assembly.roster import Seating
 from kotx.assembly.setups import GAMES, RACE, Setup, board_of, rules_for
 from kotx.core.actions import action
-from kotx.core.chance import Rng
+from kotx.core.chance import Rng, is_manual
 from kotx.core.errors import BadInput, describe_unknown, quote, raise_if_errors
 from kotx.core.game import Game
 from kotx.core.record import Start
@@ -179,13 +179,6 @@ def with_beauty_given(setup: Setup, rules: Rules[Any], position: Mapping[str, An
                 return attrs.evolve(setup, beauty=seat)
             cause = "does not hold her in the position"
     raise BadInput(f"beauty: True gives her to {kong}, who {cause}")
-
-
-def is_manual(chance: str) -> bool:
-    """Return True for `chance="manual"`, and raise BadInput for an unknown value."""
-    if chance not in ("seeded", "manual"):
-        raise BadInput(f"chance: {describe_unknown('value', chance, ('seeded', 'manual'))}")
-    return chance == "manual"
 
 
 def make_setup(

@@ -1,23 +1,35 @@
 """`kotx odds`."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from kotx.assembly.new import new_game
 from kotx.assembly.packs import CITIES, load_content
+from kotx.cli import duel
 from kotx.core.chance import Dice
 from kotx.core.dice import Die
-from kotx.core.errors import BadInput, describe_unknown
+from kotx.core.errors import BadInput, describe_unknown, raise_if_errors
 from kotx.core.words import join_words, pluralize, slug
-from kotx.kaiju.base.table import DICE, ROLLS, City
+from kotx.kaiju.base.table import DICE, HEALTH, ROLLS, City
 from kotx.odds import MAX_DICE, dice_shown, number_stars, solve
 from kotx.tokyo import TOKYO
 
+_DUEL = "duel"
+_FOR_DICE = ("at_least", "face", "dice", "locked", "expansion")
+_FOR_A_POSITION = ("health", "stars", "inside", "bottom", "middle", "tower", "wounded")
+_Holder = Annotated[
+    duel.Who | None, Option(case_sensitive=False, help="Duel: who holds this level of the tower.")
+]
+
 
 def odds(
-    game: Annotated[str, Argument(help=f"Whose dice: {' or '.join(CITIES)}.")] = TOKYO.game,
+    context: Context,
+    game: Annotated[
+        str, Argument(help=f"Whose dice: {' or '.join(CITIES)}. Or `duel`, for chances of winning.")
+    ] = TOKYO.game,
     at_least: Annotated[
         int | None,
         Option(metavar="N", min=1, max=MAX_DICE, help="Only the chance of N or more."),
@@ -44,12 +56,63 @@ def odds(
         list[str] | None,
         Option(metavar="FILE|NAME", help="Also throw this expansion's dice. May be repeated."),
     ] = None,
+    health: Annotated[
+        tuple[int, int], Option(metavar="YOU RIVAL", help="Duel: each monster's health.")
+    ] = (HEALTH, HEALTH),
+    stars: Annotated[
+        tuple[int, int],
+        Option(metavar="YOU RIVAL", help="Duel: their stars, with those for starting in Tokyo."),
+    ] = (0, 0),
+    inside: Annotated[
+        duel.Who | None, Option(case_sensitive=False, help="Duel: who is in Tokyo.")
+    ] = None,
+    bottom: _Holder = None,
+    middle: _Holder = None,
+    tower: Annotated[bool, Option(help="Duel: play with Tokyo Tower.")] = True,
+    wounded: Annotated[
+        bool, Option("--wounded", help="Duel: you were just wounded in Tokyo, and may yield.")
+    ] = False,
+    save: Annotated[
+        Path | None, Option(metavar="FILE", help="Duel: take the position from a save or record.")
+    ] = None,
 ) -> None:
-    """Print exact odds under best rerolling."""
+    """Print exact odds under best rerolling, or the exact chance of winning a plain duel."""
+    if slug(game) != _DUEL:
+        if (city := CITIES.get(slug(game))) is None:
+            raise BadInput(describe_unknown("dice game", game, (*CITIES, _DUEL)))
+        _refuse(context, (*_FOR_A_POSITION, "save"), "this is for `kotx odds duel`")
+        _print_goals(city, at_least, face, dice, rolls, roll, locked, expansion)
+        return
+    _refuse(context, _FOR_DICE, "a duel has six ordinary dice, and its goal is to win")
+    position = duel.Duel(health, stars, inside, bottom, middle, tower)
+    if save:
+        _refuse(context, (*_FOR_A_POSITION, "roll", "rolls"), "--save gives the whole position")
+        duel.print_save(save)
+    elif wounded:
+        _refuse(context, ("roll", "rolls"), "with --wounded, your rival's dice have resolved")
+        duel.print_yield(position)
+    else:
+        duel.print_roll(position, roll, rolls)
+
+
+def _refuse(context: Context, names: tuple[str, ...], cause: str) -> None:
+    """Raise BadInput if any of these options was given."""
+    sources = {name: context.get_parameter_source(name) for name in names}
+    raise_if_errors(f"{name}: {cause}" for name, s in sources.items() if s and s.name != "DEFAULT")
+
+
+def _print_goals(
+    city: City,
+    at_least: int | None,
+    face: str | None,
+    dice: int | None,
+    rolls: int | None,
+    roll: str | None,
+    locked: str,
+    expansion: list[str] | None,
+) -> None:
     from kotx.cli.screen import console, print_line, table
 
-    if (city := CITIES.get(slug(game))) is None:
-        raise BadInput(describe_unknown("dice game", game, CITIES))
     if face is None:
         tower = load_content(city.game, cards=False).tower
         face = tower.face if tower else city.faces[0]

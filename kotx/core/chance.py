@@ -215,6 +215,13 @@ class Rng:
         return answer.args
 
 
+def is_manual(chance: str) -> bool:
+    """Return True for `chance="manual"`, and raise BadInput for an unknown value."""
+    if chance not in ("seeded", "manual"):
+        raise BadInput(f"chance: {describe_unknown('value', chance, ('seeded', 'manual'))}")
+    return chance == "manual"
+
+
 def check_seed(seed: Any) -> int:
     """Return a seed as an int, or raise BadInput. NumPy's integers are whole numbers too."""
     if isinstance(seed, bool) or not hasattr(seed, "__index__"):

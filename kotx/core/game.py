@@ -1,14 +1,15 @@
 """A game in progress: a table, an agenda of steps, and the pause at which it stands."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, ClassVar, Generic, cast
+from typing import Any, ClassVar, Generic, Literal, cast
 
 from typing_extensions import TypeVar
 
 from kotx.core.actions import PASS, RESIGN, Action, action
-from kotx.core.chance import CHANCE, Chance, Pick, Rng, Unanswered
+from kotx.core.chance import CHANCE, Chance, Pick, Rng, Unanswered, is_manual
 from kotx.core.components import MID_TURN
 from kotx.core.errors import (
+    BadInput,
     IllegalAction,
     KotxError,
     MalformedAction,
@@ -286,12 +287,18 @@ class Game(Generic[T_co, V_co, R_co]):
             setattr(self, name, getattr(earlier, name))
 
     def clone(
-        self, seed: int | None = None, *, seen_by: int | str | None = None
+        self,
+        seed: int | None = None,
+        *,
+        seen_by: int | str | None = None,
+        chance: Literal["seeded", "manual"] | None = None,
+        stepwise: bool | None = None,
     ) -> "Game[T_co, V_co, R_co]":
         """Return an independent copy, with the same dice to come unless `seed` gives new ones.
 
-        With `seen_by`, the dice are always new, and whatever that seat cannot see is dealt anew. A
-        clone keeps no record.
+        With `seen_by`, the dice are always new, and whatever that seat cannot see is dealt anew.
+        `chance` and `stepwise` are as in `new_game`, and by default as in this game. A clone keeps
+        no record.
         """
         same_luck = seed is None and seen_by is None
         rng = self.rng.copy() if same_luck else Rng.seeded(seed, self.rng.manual)
@@ -301,7 +308,20 @@ class Game(Generic[T_co, V_co, R_co]):
         twin.pending, twin.over, twin.events = self.pending, self.over, self.events.copy()
         if seen_by is not None:
             twin._redeal(self._seat(seen_by))
+        if chance is not None or stepwise is not None:
+            twin._change_pace(chance, stepwise)
         return twin
+
+    def _change_pace(self, chance: str | None, stepwise: object) -> None:
+        """A throw or draw that the game no longer waits for is made at once."""
+        if isinstance(stepwise, bool):
+            self.stepwise = stepwise
+        elif stepwise is not None:
+            raise BadInput(f"stepwise: expected True or False, not {quote(stepwise)}")
+        if chance is not None:
+            self.rng.manual = is_manual(chance)
+        if self.chance and not self.rng.manual:
+            self.events = self.events + self.run()
 
     def _redeal(self, seat: int) -> None:
         if isinstance(chance := self.chance, Pick) and chance.verb == "draw":

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 from attrs import evolve
 
 from kotx.assembly.discovery import PluginLike
-from kotx.assembly.new import Players, Source, is_manual, make_setup, with_beauty_given
+from kotx.assembly.new import Players, Source, make_setup, with_beauty_given
 from kotx.assembly.storage import outside_plugins, plain_setup, read_setup
-from kotx.core.chance import Rng
+from kotx.core.chance import Rng, is_manual
 from kotx.core.errors import BadInput, quote
 from kotx.core.events import Event
 from kotx.core.game import Game

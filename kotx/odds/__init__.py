@@ -11,6 +11,7 @@ from kotx.core.chance import Dice
 from kotx.core.dice import Die
 from kotx.core.errors import BadInput, quote
 from kotx.kaiju.base.table import DICE
+from kotx.odds.duel import Duelist, best_move, move_chances, solve_duel, win_chance, yield_chances
 from kotx.odds.solver import (
     MAX_DICE,
     MAX_ROLLS,
@@ -29,15 +30,21 @@ from kotx.tokyo.dice import number_stars
 __all__ = [
     "MAX_DICE",
     "MAX_ROLLS",
+    "Duelist",
     "Solution",
     "at_least",
     "best_keep",
+    "best_move",
     "chance",
     "counted",
     "expectation",
     "hands",
+    "move_chances",
     "number_stars",
     "solve",
+    "solve_duel",
+    "win_chance",
+    "yield_chances",
 ]
 
 _MAX_TOTAL = 1e306  # of all payoffs, so that no sum over the sides of a die overflows

@@ -20,7 +20,7 @@ MAX_ROLLS = 20
 MAX_SIDES = 100
 MAX_HANDS = 20_000  # of every size up to the full one; twelve six-sided dice make 18,564
 MAX_POOL = 1_000_000  # the same with extra dice; Fate and Berserk multiply it by 30
-_ROUNDING = 1e-12
+ROUNDING = 1e-12
 
 Faces = str | Iterable[str | int]
 """Faces one by one, or as text such as `"1 1 smash"`."""
@@ -62,7 +62,7 @@ class Solution:
     def keep(self, roll: Faces, rolls: int | None = None) -> Dice:
         """Return the best dice to keep. A tie goes to the choice that keeps the most."""
         keeps = self.keeps(roll, rolls)
-        enough = max(keeps.values()) - _ROUNDING * max(map(abs, keeps.values()))
+        enough = max(keeps.values()) - ROUNDING * max(map(abs, keeps.values()))
         return max((kept for kept, value in keeps.items() if value >= enough), key=len)
 
     def __repr__(self) -> str:

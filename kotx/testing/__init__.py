@@ -6,11 +6,11 @@ from itertools import product
 from typing import Any
 
 from kotx.assembly.discovery import PluginLike, find_plugins
-from kotx.assembly.new import Players, is_manual, new_game
+from kotx.assembly.new import Players, new_game
 from kotx.assembly.packs import CITIES
 from kotx.assembly.roster import usual_monsters
 from kotx.assembly.setups import SEATS
-from kotx.core.chance import check_seed
+from kotx.core.chance import check_seed, is_manual
 from kotx.core.errors import BadInput, describe_unknown, quote, raise_if_errors
 from kotx.core.plugins import Plugin
 from kotx.formats.files import as_int

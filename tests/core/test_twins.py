@@ -56,6 +56,27 @@ def test_a_clone_has_the_same_luck_unless_it_is_given_a_seed():
     assert play(game.clone(5)) != play(game)
 
 
+def test_a_clone_may_hand_chance_to_its_caller_and_take_it_back():
+    game = kotx.new_game("tokyo", [None, None], seed=1, cards=False)
+    manual = game.clone(chance="manual")
+    manual.apply(reroll := game.legal_actions()[-1])
+    assert manual.chance.count == 6
+    game.apply(reroll)
+    assert manual.clone(chance="seeded").view(0) == game.view(0)
+    assert manual.chance
+
+
+def test_a_clone_may_pause_before_each_turn():
+    game = kotx.new_game("tokyo", [None, None], dice=["1 1 2 2 3 3"], first=0, cards=False)
+    stepwise = game.clone(stepwise=True)
+    for each in (game, stepwise):
+        each.apply("stop")
+    assert (game.turn, stepwise.legal_actions()) == (2, ("begin",))
+    for option in ("chance", "stepwise"):
+        with pytest.raises(kotx.BadInput, match=option):
+            game.clone(**{option: "yes"})
+
+
 def test_the_same_seed_gives_the_same_game_in_another_process():
     script = """
 import itertools, random, sys, kotx

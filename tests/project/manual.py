@@ -14,7 +14,6 @@ PYTHON = "py(?:thon|con)"
 OPTIONAL = {  # a library, and the signs that some code needs it
     "pyspiel": r"pyspiel|open_?spiel",
     "pettingzoo": r"pettingzoo|gymnasium",
-    "numpy": r"numpy",
     "matplotlib": r"matplotlib|--plot",
     "distributed": r"\bdask\b|from distributed",
 }
