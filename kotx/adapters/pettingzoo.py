@@ -6,7 +6,7 @@ from typing import Any
 
 from kotx.adapters import requires_extra
 from kotx.assembly.new import Players, new_game
-from kotx.bots import Bot, derived_seed, make_bot
+from kotx.bots import Bot, ask, derived_seed, make_bot
 from kotx.core.actions import PASS
 from kotx.core.chance import Rng, is_manual
 from kotx.core.errors import BadInput, IllegalAction, describe_unknown, quote
@@ -152,7 +152,7 @@ class Env(AECEnv):  # type: ignore[misc]
         self._events = game.events.copy()
         while (seat := episode.decider) is not None:
             if seat in self._bots:
-                episode.apply(self._bots[seat].choose(game.view(seat)))
+                episode.apply(ask(self._bots[seat], game))
             elif self._must_pass():
                 episode.apply(PASS)
             else:

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Mapping, Sequence
 from inspect import signature
 from random import Random, getrandbits
+from typing import Any
 
 from kotx.assembly.setups import RACE
-from kotx.bots.bot import Bot, RandomBot
+from kotx.bots.bot import Bot, RandomBot, Sample, SearchingBot, ask
 from kotx.bots.brawler import Brawler
 from kotx.bots.racer import Racer
 from kotx.core.errors import BadInput, describe_unknown, quote
@@ -18,13 +19,16 @@ __all__ = [
     "Brawler",
     "Racer",
     "RandomBot",
+    "Sample",
+    "SearchingBot",
+    "ask",
     "derived_seed",
     "for_each_seat",
     "make_bot",
     "usual_bot",
 ]
 
-BotLike = str | Callable[..., Bot]
+BotLike = str | Callable[..., Bot | SearchingBot]
 """A bundled bot's name, a bot's class, or a function from a seed to a new bot."""
 
 
@@ -65,10 +69,10 @@ def make_bot(name: BotLike, seed: int | None = None, game: str | None = None) ->
     return make(seed)
 
 
-def _own_bot(make: Callable[..., Bot], seed: int) -> Bot:
+def _own_bot(make: Callable[..., Any], seed: int) -> Bot:
     name = getattr(make, "__name__", None) or quote(make)
     try:
-        bot = _construct(make, seed) if isinstance(make, type) else make(seed)
+        bot: Bot = _construct(make, seed) if isinstance(make, type) else make(seed)
     except Exception as error:
         raise BadInput(f"bots: cannot create {name}: {type(error).__name__}: {error}") from error
     if not hasattr(bot, "choose"):

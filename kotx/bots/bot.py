@@ -1,12 +1,16 @@
 """What a bot is, and the simplest one."""
 
+from functools import lru_cache
+from inspect import isfunction, signature
 from random import Random
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol, cast
 
 from typing_extensions import TypeVar
 
 from kotx.core.actions import Action
+from kotx.core.chance import check_seed
 from kotx.core.errors import BadInput
+from kotx.core.game import Game
 from kotx.core.view import View
 from kotx.formats.files import as_int
 
@@ -18,6 +22,45 @@ class Bot(Protocol[V_contra]):
 
     def choose(self, view: V_contra, /) -> str:
         """Return one of `view.actions`. Called only when the bot's seat must decide."""
+
+
+class Sample(Protocol):
+    """Deals a game that agrees with a seat's view. A `choose` that names `sample` is given one."""
+
+    def __call__(
+        self,
+        seed: int,
+        *,
+        chance: Literal["seeded", "manual"] | None = None,
+        stepwise: bool | None = None,
+    ) -> Game[Any]:
+        """Return a clone whose secrets and dice to come are from `seed` alone."""
+
+
+class SearchingBot(Protocol[V_contra]):
+    """A bot that looks ahead in games that it cannot tell from the real one."""
+
+    def choose(self, view: V_contra, /, sample: Sample) -> str:
+        """Return one of `view.actions`."""
+
+
+def ask(bot: Bot | SearchingBot, game: Game[Any]) -> str:
+    """Return a bot's action for the seat that must decide, showing it only what that seat knows."""
+    seat = game.decider
+    choose: Any = bot.choose
+    if not _searches(type(bot)):
+        return cast(str, choose(game.view(seat)))
+
+    def sample(seed: int, **options: Any) -> Game[Any]:
+        return game.clone(check_seed(seed), seen_by=seat, **options)
+
+    return cast(str, choose(game.view(seat), sample=sample))
+
+
+@lru_cache(maxsize=256)
+def _searches(kind: type) -> bool:
+    choose = getattr(kind, "choose", None)
+    return isfunction(choose) and "sample" in signature(choose).parameters
 
 
 def check_view(bot: object, view: object, kind: type[View]) -> None:

@@ -1,15 +1,16 @@
 """`kotx simulate`."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import combinations
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Context, Exit, Option, echo
 
 import kotx
-from kotx.bots import BOTS, for_each_seat, usual_bot
+from kotx.bots import BOTS, BotLike, for_each_seat, usual_bot
 from kotx.cli.adaptations import adaptation_warnings
 from kotx.cli.options import GameOptions, normalise_bot_name, split_commas, with_game_options
 from kotx.cli.plot import check_plot, save_plot
@@ -41,6 +42,9 @@ def simulate(
         ),
     ] = None,
     seed: Annotated[int, Option(help="The same seed gives the same games.")] = 0,
+    rotate: Annotated[
+        bool, Option("--rotate", help="Move the bots one seat on after each game.")
+    ] = False,
     jobs: Annotated[
         int, Option(metavar="J", help="How many processes play. The results are the same.")
     ] = 1,
@@ -53,7 +57,8 @@ def simulate(
     names = [usual_bot(slug(options.game))] if bots is None else split_commas(bots)
     monsters = options.players(len(names))
     makers = [import_bot(name) for name in names]
-    planned = Simulation.of(options.game, monsters, makers, seed, **options.game_arguments())
+    arguments = options.game_arguments() | {"rotate": rotate}
+    planned = Simulation.of(options.game, monsters, makers, seed, **arguments)
     if plot is not None:
         check_outputs([plot], inputs=options.input_files())
         check_plot(plot)
@@ -67,6 +72,9 @@ def simulate(
 
     game = planned.begin(0)
     seated = for_each_seat([*map(normalise_bot_name, names)], len(game.players))
+    rivals = dict(zip(seated, planned.bots, strict=True))
+    if rotate and len(rivals) > 1:
+        seated = ["each in turn"] * len(seated)
     warnings = adaptation_warnings(game)
     if interrupted:
         cause = "A worker process died" if isinstance(stop, WorkerDied) else "Interrupted"
@@ -77,6 +85,8 @@ def simulate(
         echo(json.dumps(summary.plain() | {"interrupted": interrupted}))
     elif summary.games:
         _report(summary, game, seated)
+        if rotate:
+            _compare(summary, rivals)
     if plot is not None and summary.games:
         seats = [f"{player.name} ({bot})" for player, bot in zip(game.players, seated, strict=True)]
         save_plot(plot, summary, f"{game.rules.title}: {_describe_games(summary)}", seats, warnings)
@@ -118,3 +128,15 @@ def _report(summary: Summary, game: kotx.Game[Any], bots: Sequence[str]) -> None
     if summary.truncated:
         limit = f"{series.MAX_TURNS:,} turns or {series.MAX_DECISIONS:,} decisions"
         print_line(f"Truncated, with no result after {limit}: {summary.truncated}.")
+
+
+def _compare(summary: Summary, bots: Mapping[str, BotLike]) -> None:
+    from kotx.cli.screen import print_line
+
+    for one, other in combinations(bots, 2):
+        result = summary.compare(bots[one], bots[other])
+        low, high = result.interval
+        print_line(
+            f"\nOf the games that {one} or {other} won, {one} won {result.share:.1%} "
+            f"(95% interval {low:.1%} to {high:.1%}). An even match would give {result.even:.1%}."
+        )

@@ -1,6 +1,6 @@
 """A game in progress: a table, an agenda of steps, and the pause at which it stands."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, ClassVar, Generic, Literal, cast
 
 from typing_extensions import TypeVar
@@ -18,6 +18,7 @@ from kotx.core.errors import (
     quote,
 )
 from kotx.core.events import Event, GameEnded
+from kotx.core.keys import hashable
 from kotx.core.record import Record
 from kotx.core.rules import Rules
 from kotx.core.steps import Decision, Options, Outcome, Pause, Step
@@ -162,6 +163,18 @@ class Game(Generic[T_co, V_co, R_co]):
         if not (isinstance(pending, Decision) and pending.moment == "begin"):
             position[MID_TURN] = True
         return position
+
+    def key(self) -> Hashable:
+        """Return a key for a transposition table. Games with equal keys have the same future.
+
+        It covers the rules, the whole table with its secrets, and what remains of the turn. It
+        leaves out the dice to come, the history and, unless a rule may read it, the turn's number.
+        """
+        self.check_whole()
+        table = self.table.copy()
+        if self.rules.trusted:
+            table.turn = min(table.turn, 1)
+        return self.rules.setup, hashable(table), hashable(self.agenda)
 
     # Playing it.
 

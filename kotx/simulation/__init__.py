@@ -6,9 +6,17 @@ from typing import Any
 from kotx.assembly.new import Players
 from kotx.core.game import Game
 from kotx.simulation.series import CHUNK, Bots, Interrupted, Progress, Simulation, WorkerDied
-from kotx.simulation.summary import Summary
+from kotx.simulation.summary import Comparison, Summary
 
-__all__ = ["Interrupted", "Simulation", "Summary", "WorkerDied", "play_game", "simulate"]
+__all__ = [
+    "Comparison",
+    "Interrupted",
+    "Simulation",
+    "Summary",
+    "WorkerDied",
+    "play_game",
+    "simulate",
+]
 
 
 def simulate(
@@ -18,6 +26,7 @@ def simulate(
     games: int = 1000,
     seed: int = 0,
     *,
+    rotate: bool = False,
     jobs: int | None = None,
     executor: Executor | None = None,
     chunk: int = CHUNK,
@@ -33,12 +42,13 @@ def simulate(
         bots: one for each seat, or one for all. By default the game's usual bot.
         games: how many to play.
         seed: the same seed gives the same games.
+        rotate: move the bots one seat on after each game, so that each plays every monster.
         jobs: how many processes to start, or how many workers `executor` has.
         executor: an executor to play on, which is left open afterwards.
         chunk: how many games a worker is given at a time.
         progress: a function that is called with the summary so far, after each chunk.
     """
-    simulation = Simulation.of(game, monsters, bots, seed, **options)
+    simulation = Simulation.of(game, monsters, bots, seed, rotate=rotate, **options)
     return simulation.run(games, jobs=jobs, executor=executor, chunk=chunk, progress=progress)
 
 

@@ -12,23 +12,22 @@ import attrs
 from kotx.assembly.new import Players, new_game
 from kotx.assembly.setups import Setup, rules_for
 from kotx.bots import (
-    BOTS,
     Bot,
     BotLike,
     RandomBot,
+    ask,
     derived_seed,
     for_each_seat,
     make_bot,
     usual_bot,
 )
 from kotx.core.chance import Rng, check_seed
-from kotx.core.errors import BadInput, KotxError, raise_if_errors
+from kotx.core.errors import BadInput, KotxError, quote, raise_if_errors
 from kotx.core.game import Game
 from kotx.core.record import Start
-from kotx.core.words import slug
 from kotx.formats.reading import Reader, between
 from kotx.formats.starting import begin
-from kotx.simulation.summary import Summary, conditions_of
+from kotx.simulation.summary import Summary, bot_name, conditions_of
 from kotx.simulation.workers import map_tasks
 
 MAX_GAMES = 10**12
@@ -74,6 +73,8 @@ class Simulation:
     seed: int
     record: bool
     """True if each game keeps a record."""
+    rotate: bool = False
+    """True if the bots move one seat clockwise after each game."""
 
     @classmethod
     def of(
@@ -81,7 +82,9 @@ class Simulation:
     ) -> Self:
         """Create a simulation from the arguments of `simulate`. Raise BadInput for a bad one."""
         seed = check_seed(seed)
-        record = options.pop("record", False)
+        record, rotate = options.pop("record", False), options.pop("rotate", False)
+        if not isinstance(rotate, bool):
+            raise BadInput(f"rotate: expected True or False, not {quote(rotate)}")
         model = new_game(game, monsters, seed=seed, record=True, **options)
         assert model.record is not None
         setup, start = model.record.setup, model.record.start
@@ -89,7 +92,7 @@ class Simulation:
             raise BadInput("chance: a simulation throws its own dice, so it cannot be 'manual'")
         given: Any = usual_bot(setup.game) if bots is None else bots
         seated = for_each_seat(given if isinstance(given, Sequence) else [given], len(setup.seats))
-        simulation = cls(setup, model.rules.outside, start, tuple(seated), seed, record)
+        simulation = cls(setup, model.rules.outside, start, tuple(seated), seed, record, rotate)
         simulation._create_bots(0)  # so that a bad one is refused now
         return simulation
 
@@ -140,23 +143,31 @@ class Simulation:
         return f"<Simulation of {self.setup.game} between {bots}, seed {self.seed}>"
 
     def _summarise(self, numbers: range) -> Summary:
-        return sum((Summary.of(self.play(number)) for number in numbers), self._empty_summary())
+        games = (Summary.of(self.play(number), self._seated(number)) for number in numbers)
+        return sum(games, self._empty_summary())
+
+    def _seated(self, number: int) -> tuple[BotLike, ...]:
+        """Return the bot in each seat of a game."""
+        moved = number % len(self.bots) if self.rotate else 0
+        return self.bots[-moved:] + self.bots[:-moved]
 
     def _create_bots(self, number: int) -> list[Bot]:
         return [
             make_bot(bot, derived_seed(self.seed, number, seat), self.setup.game)
-            for seat, bot in enumerate(self.bots)
+            for seat, bot in enumerate(self._seated(number))
         ]
 
     def _empty_summary(self) -> Summary:
-        return Summary(0, (0,) * len(self.bots))
+        names = dict.fromkeys(map(bot_name, self.bots), 0)
+        return Summary(0, (0,) * len(self.bots), bot_wins=names)
 
     def _conditions(self) -> dict[str, Any]:
         """Who starts is left out, so that runs in which each seat starts can be added."""
         position = self.start.position and {**self.start.position, "active": None}
         return {
             **conditions_of(rules_for(self.setup, self.plugins)),
-            "bots": tuple(map(_bot_name, self.bots)),
+            "bots": tuple(map(bot_name, self.bots)),
+            "rotate": self.rotate,
             "position": position,
             "dice": self.start.dice,
         }
@@ -173,14 +184,6 @@ _Games = Annotated[int, between(1, MAX_GAMES)]
 _Jobs = Annotated[int, between(1, MAX_JOBS)]
 
 
-def _bot_name(bot: BotLike) -> str:
-    if isinstance(bot, str):
-        return slug(bot)
-    if bundled := [name for name, make in BOTS.items() if make is bot]:
-        return bundled[0]
-    return f"{bot.__module__}:{bot.__qualname__}" if hasattr(bot, "__qualname__") else repr(bot)
-
-
 def play_out(game: Game[Any], bots: Sequence[Bot]) -> Game[Any]:
     """Play a game to its end or to the limit, and put its whole history in `events`."""
     events = game.events.copy()
@@ -189,7 +192,7 @@ def play_out(game: Game[Any], bots: Sequence[Bot]) -> Game[Any]:
             break
         bot = bots[seat]
         # The random bot reads only `actions`, which the decision has without a costly view.
-        shown = game.pending if type(bot) is RandomBot else game.view(seat)
-        events += game.apply(bot.choose(shown))
+        pending: Any = game.pending
+        events += game.apply(bot.choose(pending) if type(bot) is RandomBot else ask(bot, game))
     game.events = events
     return game

@@ -1,7 +1,7 @@
 """The results of simulated games, as integer totals that can be added in any order."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from math import sqrt
 from operator import add
@@ -9,15 +9,28 @@ from typing import Any, Self
 
 import attrs
 
-from kotx.core.errors import BadInput
+from kotx.bots import BOTS, BotLike
+from kotx.core.errors import BadInput, describe_unknown
 from kotx.core.game import Game
 from kotx.core.rules import Rules
 from kotx.core.table import parse_seat
-from kotx.core.words import join_words
+from kotx.core.words import join_words, slug
 from kotx.evolutions import BeautyMoved
 from kotx.towers import LevelClaimed
 
 _Z_95 = 1.959963984540054
+
+
+@attrs.frozen
+class Comparison:
+    """How two bots shared the games that either of them won."""
+
+    share: float
+    """The first bot's share of those wins."""
+    interval: tuple[float, float]
+    """The 95% confidence interval of that share."""
+    even: float
+    """Its share of the two bots' seats, which it would win if they played equally well."""
 
 
 @attrs.frozen
@@ -41,10 +54,12 @@ class Summary:
     """How often a monster took Beauty."""
     conditions: Mapping[str, Any] = attrs.field(factory=dict, eq=False, repr=False)
     """What the games had in common, such as `game` and `bots`, as far as it is known."""
+    bot_wins: dict[str, int] = attrs.field(factory=dict, eq=False)
+    """How many games each bot won, by its name, in whichever seat it sat."""
 
     @classmethod
-    def of(cls, game: Game[Any]) -> Self:
-        """Summarise one game, whose `events` must hold its whole history."""
+    def of(cls, game: Game[Any], bots: Sequence[BotLike] = ()) -> Self:
+        """Summarise one game, whose `events` must hold its whole history. `bots` are by seat."""
         winners = game.winners
         wins = tuple(int(seat in winners) for seat in range(len(game.players)))
         if game.outcome is None:
@@ -59,6 +74,7 @@ class Summary:
             claims=sum(isinstance(event, LevelClaimed) for event in noted),
             beauty_moves=sum(isinstance(e, BeautyMoved) and e.seat is not None for e in noted),
             conditions=conditions_of(game.rules),
+            bot_wins={bot_name(bot): 1 for seat, bot in enumerate(bots) if seat in winners},
         )
 
     def __add__(self, other: "Summary") -> "Summary":
@@ -79,7 +95,25 @@ class Summary:
             claims=self.claims + other.claims,
             beauty_moves=self.beauty_moves + other.beauty_moves,
             conditions=conditions,
+            bot_wins={
+                name: self.bot_wins.get(name, 0) + other.bot_wins.get(name, 0)
+                for name in self.bot_wins | other.bot_wins
+            },
         )
+
+    def compare(self, one: BotLike, other: BotLike) -> Comparison:
+        """Return how two of the bots shared their wins. Give each as it was given to `simulate`."""
+        names, seated = (bot_name(one), bot_name(other)), self.conditions.get("bots", ())
+        for name in names:
+            if name not in seated:
+                raise BadInput(describe_unknown("bot", name, dict.fromkeys(seated)))
+        if names[0] == names[1]:
+            raise BadInput(f"both bots are named {names[0]}; compare two with different names")
+        wins, losses = (self.bot_wins.get(name, 0) for name in names)
+        ours, theirs = map(seated.count, names)
+        even = ours / (ours + theirs)
+        share = wins / (wins + losses) if wins + losses else even
+        return Comparison(share, wilson(wins, wins + losses), even)
 
     @property
     def win_rates(self) -> tuple[float, ...]:
@@ -124,6 +158,15 @@ def conditions_of(rules: Rules[Any]) -> Mapping[str, Any]:
     if not isinstance(holder := options["beauty"], bool):
         options["beauty"] = rules.players[parse_seat(holder, rules.players, "beauty")]
     return options
+
+
+def bot_name(bot: BotLike) -> str:
+    """Return the name under which a bot's wins are counted."""
+    if isinstance(bot, str):
+        return slug(bot)
+    if bundled := [name for name, make in BOTS.items() if make is bot]:
+        return bundled[0]
+    return f"{bot.__module__}:{bot.__qualname__}" if hasattr(bot, "__qualname__") else repr(bot)
 
 
 def wilson(successes: int, trials: int) -> tuple[float, float]:

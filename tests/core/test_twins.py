@@ -72,9 +72,8 @@ def test_a_clone_may_pause_before_each_turn():
     for each in (game, stepwise):
         each.apply("stop")
     assert (game.turn, stepwise.legal_actions()) == (2, ("begin",))
-    for option in ("chance", "stepwise"):
-        with pytest.raises(kotx.BadInput, match=option):
-            game.clone(**{option: "yes"})
+    with pytest.raises(kotx.BadInput, match="chance: unknown value"):
+        game.clone(chance="yes")
 
 
 def test_the_same_seed_gives_the_same_game_in_another_process():

@@ -10,7 +10,7 @@ from typer import Context, Option, echo
 
 import kotx
 from kotx import BadInput, Game
-from kotx.bots import BOTS, Bot, derived_seed, for_each_seat, make_bot
+from kotx.bots import BOTS, Bot, ask, derived_seed, for_each_seat, make_bot
 from kotx.cli.adaptations import adaptation_warnings
 from kotx.cli.options import (
     GameOptions,
@@ -87,7 +87,7 @@ def play(
         with Terminal(game, humans=set(range(seats)) - set(seated_bots)) as terminal:
             while not stopped and (seat := game.decider) is not None:
                 try:
-                    events = game.apply(seated_bots.get(seat, terminal).choose(game.view(seat)))
+                    events = game.apply(ask(seated_bots.get(seat, terminal), game))
                 except Quit:
                     stopped = _save_to_quit(autosave)
                 else:
