@@ -1,6 +1,6 @@
 """Turning a game's records into a value that can be a dict's key."""
 
-from collections.abc import Callable, Hashable, Mapping, Set
+from collections.abc import Callable, Mapping, Set
 from functools import cache
 from operator import attrgetter
 from typing import Any
@@ -10,18 +10,18 @@ import attrs
 _ATOMS = frozenset((str, int, bool, float, type(None)))
 
 
-def hashable(value: Any) -> Hashable:
+def hashable(value: Any) -> Any:
     """Return nested tuples that are equal just when the records, lists and dicts in a value are."""
-    kind = type(value)
+    kind: type = type(value)
     if kind in _ATOMS:
-        return value  # type: ignore[no-any-return]
+        return value
     if kind is tuple or kind is list:
         return tuple(value if _ATOMS.issuperset(map(type, value)) else map(hashable, value))
     if fields := _fields(kind):
         return kind, hashable(fields(value))
     if isinstance(value, Mapping):
         return frozenset(zip(value, map(hashable, value.values()), strict=True))
-    return frozenset(value) if isinstance(value, Set) else value  # type: ignore[no-any-return]
+    return frozenset(value) if isinstance(value, Set) else value
 
 
 @cache

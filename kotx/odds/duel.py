@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import attrs
 
 from kotx.core.actions import Action
-from kotx.core.chance import less
+from kotx.core.chance import Throw, less
 from kotx.core.errors import BadInput, describe_unknown, quote
 from kotx.core.game import Game
 from kotx.core.steps import Decision
@@ -27,6 +27,14 @@ _TOKYO_TOWER = ("1", 4, [(1, 0), (1, 0), (0, 0)])
 _MAX_STARS = 99
 
 
+def _as_health(health: int) -> int:
+    return check_number("health", health, 1, HEALTH)
+
+
+def _as_stars(stars: int) -> int:
+    return check_number("stars", stars, 0, _MAX_STARS)
+
+
 def _as_levels(levels: Any) -> tuple[str, ...]:
     if not isinstance(levels, list | tuple | set | frozenset):
         raise BadInput(f"levels: expected a list such as ['bottom'], not {quote(levels)}")
@@ -40,12 +48,8 @@ def _as_levels(levels: Any) -> tuple[str, ...]:
 class Duelist:
     """One monster of a duel, in the middle of a turn. Energy plays no part."""
 
-    health: int = attrs.field(
-        default=HEALTH, converter=lambda given: check_number("health", given, 1, HEALTH)
-    )
-    stars: int = attrs.field(
-        default=0, converter=lambda given: check_number("stars", given, 0, _MAX_STARS)
-    )
+    health: int = attrs.field(default=HEALTH, converter=_as_health)
+    stars: int = attrs.field(default=0, converter=_as_stars)
     """The roller's stars include any that it gained as its turn started."""
     inside: bool = False
     """True if it is in Tokyo."""
@@ -160,10 +164,11 @@ def _chance(game: Game[Table], seat: int) -> float:
     if isinstance(game.pending, Decision):
         chances = _moves(game, seat).values()
         return max(chances) if game.pending.seat == seat else min(chances)
-    assert game.chance is not None
-    if game.chance.why == FIRST_ROLL:
+    throw = game.chance
+    assert isinstance(throw, Throw)
+    if throw.why == FIRST_ROLL:
         return _for_seat(game, seat, _solution(game).value())
-    outcomes = game.chance.outcomes()
+    outcomes = throw.outcomes()
     weighted = [odds * _chance(_after(game, roll), seat) for roll, odds in outcomes.items()]
     return fsum(weighted) / fsum(outcomes.values())  # so that a certain win is exactly 1
 
