@@ -234,6 +234,7 @@ def test_the_brawler_gives_up_on_an_offer_that_never_ends():
     assert choices == ["use"] * MAX_REPEATS + ["reroll"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", MONSTER_GAMES)
 @settings(max_examples=40)
 @given(data=st.data())

@@ -262,6 +262,7 @@ def test_it_does_not_race():
         make_bot("strong", game="race")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["tokyo", "new-york"])
 def test_it_beats_the_brawler(game):
     kongs = dict.fromkeys(SEATS, "king-kong")

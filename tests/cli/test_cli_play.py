@@ -240,6 +240,7 @@ def test_a_person_alone_with_bots_is_not_asked_only_to_pass(play, asked):
     assert ("pass",) not in asked
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["tokyo", "new-york"])
 def test_people_at_one_keyboard_finish_a_game(run, game):
     line = (

@@ -88,6 +88,7 @@ def test_dealt_games_go_on_past_a_common_bug_and_name_each_clause(buggy):
     assert {len(result.case.turns) for result in run.results} == {1}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rule", ["kot-6", "stars"])
 def test_a_house_rule_can_be_waived_and_other_bugs_still_fail(buggy, rule):
     run = certify(buggy("no income", "healing in Tokyo"), supported(), waive=[rule])

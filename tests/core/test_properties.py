@@ -1,5 +1,6 @@
 """Whatever is played, from whatever set-up, the table stays possible and the game ends."""
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
@@ -64,5 +65,5 @@ class FromAPosition(RandomPlay):
 
 TestFromTheStart = FromTheStart.TestCase
 TestFromTheStart.settings = settings(max_examples=60, stateful_step_count=12)
-TestFromAPosition = FromAPosition.TestCase
+TestFromAPosition = pytest.mark.slow(FromAPosition.TestCase)
 TestFromAPosition.settings = settings(max_examples=120, stateful_step_count=8)

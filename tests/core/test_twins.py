@@ -117,6 +117,7 @@ def assert_replays(game, seed, decisions):
         assert kotx.dumps(again.record) == kotx.dumps(game.record)
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(setups(record=True), seeds, st.sampled_from([0, 3, 20, 5000]))
 def test_a_record_replays_exactly_and_goes_on_with_the_same_luck(setup, seed, decisions):

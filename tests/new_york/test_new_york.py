@@ -128,6 +128,7 @@ def close_call(rng):
     return table(*seats, active=number, **city) | {"dice": [dice], "beauty": beauty, "tower": tower}
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(seeds)
 def test_asking_only_when_it_can_matter_loses_no_way_to_end_the_turn(seed):

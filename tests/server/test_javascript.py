@@ -323,6 +323,7 @@ def check_game(messages, positions):
     assert leaks(messages, positions) == set()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", POSITIONS)
 def test_the_table_plays_a_whole_game_and_keeps_its_secrets(game, logs):
     check_game(*logs[game])

@@ -123,6 +123,7 @@ def test_the_example_passes_in_one_line():
     check_plugin(Jackpot, games=1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("plugin", SOUND)
 def test_a_sound_plugin_passes(plugin):
     check_plugin(plugin, players=3, games=2)
