@@ -143,12 +143,11 @@ class Pack(PackState):
         """Offer a rescue to a monster at 0 health or less. Call this before you remove it."""
         seat = self._seat(seat)
         self._check_order("at_zero", None)
-        steps, host = (
-            self._read_with_falls("at_zero", table, attack=True, dying=seat),
-            self._game.table,
-        )
+        steps = self._read_with_falls("at_zero", table, attack=True, dying=seat)
+        host = self._game.table
         steps.append(hooks.AtZero(seat))
-        if seat not in host.offered_rescue and not host.monsters[seat].health:
+        monster = host.monsters[seat]
+        if monster.alive and not monster.health and seat not in host.offered_rescue:
             steps.append(hooks.OnZero(seat))
         host.offered_rescue += (seat,)
         host.notes += (FORCED_OUT,)
@@ -399,7 +398,8 @@ class Pack(PackState):
         game = self._game
         if game.over or seat in game.table.offered_rescue or seat not in game.rules.told_of_zero:
             return
-        raise OutOfOrder(f"call at_zero for seat {seat} before you remove it or report the blow")
+        cure = f"call at_zero for seat {seat} before you remove it or report the blow"
+        raise OutOfOrder(f"{cure}; {game.rules.needed['at_zero']} needs it")
 
     def _loss(self, seat: Seat, amount: int, source: Seat | None, attack: bool) -> Loss:
         if attack and source is None:

@@ -44,7 +44,7 @@ class PackState:
         game: str,
         players: Players,
         *,
-        moments: Iterable[str] = MOMENTS,
+        moments: Iterable[str] | None = None,
         tower: bool = True,
         evolutions: bool | Sequence[str] = True,
         stand_in: bool = False,
@@ -67,7 +67,7 @@ class PackState:
             players: the monsters in seat order, with None for any that kotx need not know; or a
                 dict from players' names to their monsters.
             moments: the methods that the host will call. A part or card that needs any other is
-                refused.
+                refused. Without it, the pack watches for a needed call that never comes.
             evolutions: True gives a deck to King Kong, and to any monster that has one in `pack` or
                 `expansions`. A list names the monsters that have decks.
             stand_in: give the stand-in deck to every seat that `evolutions` gives none.
@@ -89,7 +89,7 @@ class PackState:
         game_setup, outside = make_setup(game, players, plugins=plugins, cards=False, **options)
         setup = HostSetup(
             with_decks(game_setup, outside, stand_in),
-            tuple(name.replace("-", "_") for name in _ids(moments, "moments")),
+            MOMENTS if moments is None else _method_names(moments),
             _ids(leave_out, "leave_out"),
         )
         rules = host_rules(setup, outside)
@@ -106,7 +106,7 @@ class PackState:
         else:
             table = rules.table_at(given)
             rules.check(table, "position")
-        table.missing = calls_to_watch(rules)
+        table.missing = calls_to_watch(rules) if moments is None else ()
         if position and "active" in position:
             table.join_turn()
         else:
@@ -231,6 +231,10 @@ class PackState:
         waiting = f", waiting on {describe_request(request)}" if request else ""
         parts = ", ".join(name for name in rules.plugins if name != IN_PLAY)
         return f"<Pack for {rules.city.game} with {parts or 'nothing'}{waiting}>"
+
+
+def _method_names(moments: Iterable[str]) -> tuple[str, ...]:
+    return tuple([name.replace("-", "_") for name in _ids(moments, "moments")])
 
 
 def _ids(names: Iterable[str], option: str) -> tuple[str, ...]:

@@ -109,7 +109,7 @@ def _turn(roller: Duelist, rival: Duelist, tower: bool) -> "Turn":
     if rival.stars >= STARS_TO_WIN:
         raise BadInput(f"stars: a monster with {STARS_TO_WIN} has won by the other's turn")
     if not tower and (roller.levels or rival.levels):
-        raise BadInput("levels: there are none without the tower")
+        raise BadInput("nobody can hold a level in a duel without the tower")
     tokyo = holder("be in Tokyo", roller.inside, rival.inside)
     bottom, middle = (
         holder(f"hold the {level} level", level in roller.levels, level in rival.levels)
@@ -141,7 +141,7 @@ def _why_not_a_duel(game: Game[Any]) -> str:
     if game.rules.setup.game != TOKYO.game:
         return f"this is {game.rules.title}"
     if others := [name for name in plugins if type(plugins[name]) is not Towers]:
-        return f"this game has {join_words(others)}; set cards=False and evolutions=False"
+        return f"this game has {join_words(others)}; it may have only the tower"
     if game.rules.setup.two_player_variant:
         return "this game has the two-player variant"
     if plugins:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from math import sqrt
 from operator import add
 from typing import Any, Self
@@ -103,13 +103,15 @@ class Summary:
 
     def compare(self, one: BotLike, other: BotLike) -> Comparison:
         """Return how two of the bots shared their wins. Give each as it was given to `simulate`."""
-        names, seated = (bot_name(one), bot_name(other)), self.conditions.get("bots", ())
-        for name in names:
+        seated = self.conditions.get("bots", ())
+        names = [bot if bot in seated else bot_name(bot) for bot in (one, other)]
+        for name, given in zip(names, (one, other), strict=True):
             if name not in seated:
-                raise BadInput(describe_unknown("bot", name, dict.fromkeys(seated)))
+                typed = given if isinstance(given, str) else name
+                raise BadInput(describe_unknown("bot", typed, dict.fromkeys(seated)))
         if names[0] == names[1]:
             raise BadInput(f"both bots are named {names[0]}; compare two with different names")
-        wins, losses = (self.bot_wins.get(name, 0) for name in names)
+        wins, losses = (self.bot_wins.get(str(name), 0) for name in names)
         ours, theirs = map(seated.count, names)
         even = ours / (ours + theirs)
         share = wins / (wins + losses) if wins + losses else even
@@ -164,6 +166,9 @@ def bot_name(bot: BotLike) -> str:
     """Return the name under which a bot's wins are counted."""
     if isinstance(bot, str):
         return slug(bot)
+    if isinstance(bot, partial):
+        keywords = (f"{key}={value!r}" for key, value in bot.keywords.items())
+        return f"{bot_name(bot.func)}({', '.join((*map(repr, bot.args), *keywords))})"
     if bundled := [name for name, make in BOTS.items() if make is bot]:
         return bundled[0]
     return f"{bot.__module__}:{bot.__qualname__}" if hasattr(bot, "__qualname__") else repr(bot)

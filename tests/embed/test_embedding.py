@@ -561,6 +561,7 @@ def test_programmed_to_destroy_pays_once_for_a_fall():
     pack, now = standing_in("programmed-to-destroy"), table(10, 10, 0)
     assert plain(pack.at_zero(now, BOB)) == [GainStars(ANN, 3), GainEnergy(ANN, 2)]
     assert pack.at_zero(now, BOB) == pack.on_damage(now, BOB, 10, source=KONG, attack=True) == []
+    assert pack.at_zero(now, BOB) == pack.at_zero(table(10, 10, None), BOB) == []
 
 
 class Counting(Pack):

@@ -239,7 +239,9 @@ def test_glue_that_forgets_a_call_plays_another_game(call):
 def test_the_pack_tells_glue_that_forgets_a_call(glue, call, card):
     random.seed(1)
     monsters = [*map(new_monster, ["king-kong", "rob", "mantis"])]
-    hosts = [forgetting(glue)(monsters, {"stand_in": True}) for _ in range(5)]
+    hosts = [forgetting(glue)(monsters) for _ in range(10)]
+    for seed, host in enumerate(hosts):  # a pack that is told no moments
+        host.pack = Pack("tokyo", [m["name"] for m in monsters], stand_in=True, seed=seed)
     with pytest.raises(OutOfOrder, match=f"{call}.*({card})"):
         [host.play() for host in hosts]
 

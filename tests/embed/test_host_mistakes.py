@@ -7,6 +7,7 @@ import pytest
 from hosting import (
     ANN,
     HUNT,
+    KIKO,
     KONG,
     NOTHING,
     ONES,
@@ -279,3 +280,35 @@ def test_no_call_is_missed_that_nothing_needs():
     for seat in (KONG, ANN) * 3:
         bare_turn(pack, seat)
     assert pack.request is None
+
+
+def test_a_host_that_declares_its_calls_is_taken_at_its_word():
+    pack = Pack("tokyo", ["king-kong", None], position={"seats": [{}, {}]}, moments=MOMENTS)
+    for seat in (KONG, ANN) * 2:
+        bare_turn(pack, seat)
+    assert pack.request is None
+
+
+def test_a_hosts_card_that_takes_tokyo_is_no_omitted_yield_or_entry():
+    others = {"position": {"seats": [{}, {}]}, "leave_out": [HUNT], "skip_passes": True}
+    pack = Pack("tokyo", ["king-kong", None], **others)
+    for roller, victim in [(KONG, ANN), (ANN, KONG)] * 2:
+        pack.start_of_turn(before := table(5, 5, inside=victim), roller)
+        pack.before_resolve(before, ["smash"])
+        before[victim]["health"] = 4
+        pack.on_damage(before, victim, 1, source=roller, attack=True)
+        pack.after_resolve(before)
+        pack.buy(table(5, 5, inside=roller))
+    assert pack.start_of_turn(table(), KONG) == []
+
+
+def test_a_turn_with_no_roll_is_no_omitted_count_of_dice():
+    pack = Pack("tokyo", ["king-kong", None], evolutions=False, beauty=KONG)
+    for seat in (KONG, ANN, KONG):
+        pack.start_of_turn(table(), seat)
+        assert resolve(pack, [], table()) == []
+
+
+def test_a_fall_without_at_zero_names_a_card_that_needs_it():
+    pack = mid_turn({}, {}, {}, stand_in=True, leave_out=[KIKO])
+    refused(pack, lambda: pack.before_roll(table(10, 10, None)), "Programmed to Destroy needs it")

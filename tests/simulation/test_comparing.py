@@ -1,5 +1,7 @@
 """Rotating bots through the seats, comparing them, and letting them search."""
 
+from functools import partial
+
 import pytest
 
 import kotx
@@ -80,3 +82,17 @@ def test_a_search_learns_nothing_of_a_rivals_hand_or_of_the_dice_to_come():
 
 def test_a_simulation_seats_a_bot_that_searches():
     assert simulate("tokyo", [None] * 2, [Searcher, "random"], 1, **PLAIN).truncated == 0
+
+
+def test_a_bot_with_arguments_is_named_by_them():
+    class Tuned(Passive):
+        def __init__(self, seed, depth):
+            pass
+
+    bots = [partial(Tuned, depth=1), partial(Tuned, depth=2)]
+    summary = simulate("tokyo", [None] * 2, bots, 2, rotate=True, **PLAIN)
+    assert [name.rpartition(".")[2] for name in summary.bot_wins] == [
+        "Tuned(depth=1)",
+        "Tuned(depth=2)",
+    ]
+    assert summary.compare(*summary.bot_wins) == summary.compare(*bots)
