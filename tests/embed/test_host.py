@@ -30,6 +30,7 @@ STAND_IN = [
     *("alien-scourge", "giant-banana", "electro-scratch", "detachable-tail"),
     *("alpha-male", "i-am-the-king", "heat-vision", "programmed-to-destroy"),
 ]
+UNTIL_THE_NEXT_CALL = ("detachable-tail", "rabbits-foot")  # a pack ends them at start_of_turn
 LOADED_DICE = [(*FACES, *extra.split()) for extra in ("1 1 1 1 1 1", "heart heart smash smash 3")]
 
 
@@ -79,15 +80,15 @@ def play_to_the_next_turn(game, players):
 
 
 def standing_in_kotx(game):
-    return game.position()["seats"], game.table.active, game.winners if game.over else None
+    seats = {seat: {"lingering": [], **keys} for seat, keys in game.position()["seats"].items()}
+    return seats, game.table.active, game.winners if game.over else None
 
 
 def standing_in_host(host):
     seats = host.pack.position()["seats"]
     for keys, monster in zip(seats.values(), host.seats, strict=True):
         out = monster not in host.living
-        if keys.get("lingering") == ["detachable-tail"]:  # it lasts until start_of_turn is called
-            del keys["lingering"]
+        keys["lingering"] = [c for c in keys.get("lingering", ()) if c not in UNTIL_THE_NEXT_CALL]
         keys.update(host.describe(monster), eliminated=out)
         keys.update(health=max(0, monster["hp"]), skips=0 if out else monster.get("skips", 0))
     return seats, host.roller["seat"], host.winners and [m["seat"] for m in host.winners]
@@ -178,6 +179,7 @@ def test_they_agree_on_the_stand_in_deck(skip_passes):
 @pytest.mark.slow
 def test_they_agree_on_every_evolution_that_set_up_does_not_name(tmp_path):
     monsters = ["gigazaur", "alienoid", "cyber-kitty", "the-king", "space-penguin", "pandakai"]
+    monsters += ["meka-dragon", "kraken", "cyber-bunny"]
     cards = bundled_text("evolutions.toml").split("\n[[")[1:]
     playable = []
     for monster in monsters:
@@ -190,7 +192,7 @@ def test_they_agree_on_every_evolution_that_set_up_does_not_name(tmp_path):
     seen = set()
     for seed in range(150):
         rivals = random.Random(seed).sample(monsters, 5)
-        seen.update(play_in_both(FullGame, seed, rivals, monsters, expansions=[path]))
+        seen.update(play_in_both(Together, seed, rivals, monsters, expansions=[path]))
     assert {*map(id_of, playable)} <= seen
 
 

@@ -88,6 +88,7 @@ class EnergySword(CardRule):
 
     numbers = ("cost", "smashes", "energy")
     worth = 0.4
+    also_needs = ("cost",)
 
     @hook(order=Stage.EARLY + 1)  # after the cards that TIM-1 puts first, and before any that pay
     def start_of_turn(self, table: Table, event: StartOfTurn) -> Effects:

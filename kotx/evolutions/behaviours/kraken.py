@@ -79,6 +79,7 @@ class SunkenTemple(CardRule):
 
     numbers = ("heal", "energy")
     worth = 0.4
+    also_needs = ("end_turn",)
 
     @hook(order=Stage.EARLY + 2)  # just after Energy Sword
     def start_of_turn(self, table: Table, event: StartOfTurn) -> Effects:
