@@ -19,6 +19,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from attrs import evolve
 from games import course, deal
 from mutants import Mutant, in_module, in_pack
 
@@ -121,7 +122,7 @@ def judge(original: Original) -> str:
 def _judge(original: Original) -> tuple[bool, bool] | None:
     try:
         from kotx import new_game
-        from kotx.assembly.discovery import bundled_expansions
+        from kotx.assembly.discovery import bundled_expansions, installed_expansion
         from kotx.assembly.packs import load_content
         from kotx.conformance import check
 
@@ -132,7 +133,12 @@ def _judge(original: Original) -> tuple[bool, bool] | None:
         return None
 
     def fails(case):
-        return check(pickle.loads(case.item))
+        case = pickle.loads(case.item)  # with the original text of each expansion
+        texts = tuple(
+            (name, installed_expansion(name)[0] if name in bundled_expansions() else text)
+            for name, text in case.setup.expansions
+        )
+        return check(evolve(case, setup=evolve(case.setup, expansions=texts)))
 
     def differs(game):
         setup, seed, expected = game.item

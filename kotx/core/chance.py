@@ -215,7 +215,7 @@ class Rng:
         return answer.args
 
 
-def is_manual(chance: str) -> bool:
+def is_manual(chance: object) -> bool:
     """Return True for `chance="manual"`, and raise BadInput for an unknown value."""
     if chance not in ("seeded", "manual"):
         raise BadInput(f"chance: {describe_unknown('value', chance, ('seeded', 'manual'))}")
