@@ -17,6 +17,7 @@ import kotx
 from kotx.assembly.packs import CITIES, load_content
 from kotx.core.native import is_compiled
 from kotx.kaiju.base.damage import unfinished_losses
+from kotx.kaiju.base.hooks import AfterLosses
 
 LONGEST_GAME = 5000  # decisions; random play needs a few hundred
 RIVALS = (
@@ -392,6 +393,12 @@ def arrange_cards(draw, setup, position):
     }
 
 
+def is_in_a_blow(game):
+    """A copy outlasts its original until the last reaction to the blow is over (R-10)."""
+    half_heard = [getattr(step, "trigger", None) for step in game.agenda]
+    return unfinished_losses(game) or any(isinstance(each, AfterLosses) for each in half_heard)
+
+
 def check_cards(game, seats):
     table, deck = game.position(), whole_deck(game.rules.setup.game)
     held = [card for keys in seats for card in keys["cards"]]
@@ -404,7 +411,7 @@ def check_cards(game, seats):
     evolutions = [card for keys in seats for card in keys.get("evolutions", ())]
     for keys in seats:
         originals = {label.partition("#")[0] for label in keys["copying"].values()}
-        assert originals <= {*held, *evolutions} or unfinished_losses(game)
+        assert originals <= {*held, *evolutions} or is_in_a_blow(game)
         assert keys["peeked"] <= len(table["deck"])
         assert not (keys["eliminated"] and (keys["cards"] or keys["tokens"]))
 
