@@ -10,18 +10,19 @@ import random
 import time
 
 import kotx
-from kotx.assembly.roster import usual_monsters
 from kotx.bots import make_bot
-from kotx.embed import Pack
+from kotx.embed import MOMENTS, Pack
 
+IN_TOKYO = ["king-kong", "gigazaur", "alienoid", "cyber-kitty"]
+IN_NEW_YORK = ["king-kong", "captain-fish", "drakonis", "mantis"]
 TOWER_ONLY = {"evolutions": False, "cards": False}
 KONG_ONLY = {"evolutions": ["king-kong"]}
 GAMES = {
-    "Tokyo, 2 seats, tower only": ("tokyo", usual_monsters("tokyo", 2), TOWER_ONLY),
-    "Tokyo, 4 seats, Kong": ("tokyo", usual_monsters("tokyo", 4), KONG_ONLY),
-    "Tokyo, 4 seats, everything on": ("tokyo", usual_monsters("tokyo", 4), {}),
-    "New York, 4 seats, Kong": ("new-york", usual_monsters("new-york", 4), KONG_ONLY),
-    "New York, 4 seats, everything on": ("new-york", usual_monsters("new-york", 4), {}),
+    "Tokyo, 2 seats, tower only": ("tokyo", IN_TOKYO[:2], TOWER_ONLY),
+    "Tokyo, 4 seats, Kong": ("tokyo", IN_TOKYO, KONG_ONLY),
+    "Tokyo, 4 seats, everything on": ("tokyo", IN_TOKYO, {}),
+    "New York, 4 seats, Kong": ("new-york", IN_NEW_YORK, KONG_ONLY),
+    "New York, 4 seats, everything on": ("new-york", IN_NEW_YORK, {}),
     "The race, 4 players": ("race", ["ann", "bob", "cy", "dee"], {}),
 }
 KONG = "Tokyo, 4 seats, Kong"
@@ -87,14 +88,14 @@ def strong_choice(game):
 def idle_hooks():
     """Calls that a host makes all the time, at a table where the pack has nothing to do."""
     table = [{"health": 7, "stars": 5, "inside": True}, {"health": 9, "stars": 3, "inside": False}]
-    pack = Pack("tokyo", usual_monsters("tokyo", 2), position={"active": 0})
+    pack = Pack("tokyo", IN_TOKYO[:2], moments=MOMENTS, position={"active": 0})
 
     def turn(table):
         pack.before_resolve(table, ("1", "1", "2", "2", "3", "3"))
         pack.after_resolve(table)
         pack.start_of_turn(table, 0)
 
-    calls = {"`buy`": pack.buy, "`dice_count`": pack.dice_count, "turn of three calls": turn}
+    calls = {"`before_roll`": pack.before_roll, "turn of three calls": turn}
     return {
         f"Embedded, 2 seats, idle {name}": (on_each(call, [table] * 100), None)
         for name, call in calls.items()
