@@ -112,14 +112,14 @@ def openspiel_games():
     from interfaces import openspiel_game
 
     game = pyspiel.load_game("kotx_tokyo(players=4)")
-    return timed(on_each(openspiel_game, [game] * 20))
+    return timed(on_each(openspiel_game, [game] * 100))
 
 
 def pettingzoo_games():
     from interfaces import env, pettingzoo_game
 
     table = env("tokyo", 4)
-    return timed(on_each(partial(pettingzoo_game, table), [*itertools.islice(speed.seeds, 20)]))
+    return timed(on_each(partial(pettingzoo_game, table), [*itertools.islice(speed.seeds, 100)]))
 
 
 # Each function prepares a workload, which takes the seconds to spend and returns those of a call.
