@@ -19,7 +19,7 @@ from kotx.conformance.case_files import select
 from kotx.conformance.export import export
 from kotx.conformance.parts import SWITCHES, all_parts, expansions_in
 from kotx.conformance.saving import save_generated
-from kotx.expansions.anubis import Curses, monster_curses
+from kotx.expansions.anubis import Curses
 from kotx.expansions.berserk import Berserk
 from kotx.expansions.transformation import Forms, Transform
 from kotx.kaiju import Damage, Die, Stage, TableDeck, hook
@@ -160,8 +160,12 @@ class SkullSparesTheRich(Berserk):
         return () if table.monsters[event.seat].stars > 9 else super().after_resolve(table, event)
 
 
-class OrdealOfTheWealthy(monster_curses.OrdealOfTheSpiritual):
-    """It takes energy, and not stars."""
+class OrdealHasNoSnake(Curses):
+    @hook(order=Stage.CHANGE_DICE)
+    def before_resolve(self, table, event):
+        is_ordeal = self.state(table).card == "ordeal-of-the-wealthy"
+        spared = is_ordeal and "fate-snake" in table.dice
+        return () if spared else super().before_resolve(table, event)
 
 
 class FateSparesTheRich(Curses):
@@ -184,7 +188,7 @@ class HeartsTameTheBeast(Forms):
     [
         (DeadlySkull, "berserk", "CYB-3"),
         (EndlessRage, "berserk", "CYB-4"),
-        (OrdealOfTheWealthy, "anubis", "ordeal-of-the-wealthy"),
+        (OrdealHasNoSnake, "anubis", "ordeal-of-the-wealthy"),
     ],
 )
 def test_a_plain_bug_fails_the_written_cases_under_its_name(bug, part, name):

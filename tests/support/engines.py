@@ -135,7 +135,7 @@ def answer(game, ids, script):
 class Twin(Adapter):
     """kotx's rules behind the protocol, with any capabilities. It keeps the cases it is sent.
 
-    Each of its `bugs` is a part, and a class that replaces the part's plugin or behaviour.
+    Each of its `bugs` is a part, and a class that replaces the part's plugin.
     """
 
     def __init__(self, bugs=(), **limits):

@@ -354,6 +354,8 @@ def has_witness(city, card, name, tries):
     """Return True if some game differs between a card and its twin without one effect."""
     (ability,) = card.effects
     without = attrs.evolve(ability, **{name: attrs.fields_dict(Ability)[name].default})
+    if without.waits and not ability.waits:  # `until` was for the effect that has gone
+        without = attrs.evolve(without, until=None)
     trial, twin = Trial(city, card), Trial(city, attrs.evolve(card, effects=(without,)))
     for seed in range(tries):
         game = scene(city, card, seed)

@@ -136,6 +136,7 @@ def test_the_bundled_plugins_pass(game, name):
     players = ["king-kong", "rob", "king-kong"]
     pack = dict(kotx.new_game(game, players, beauty=0).rules.plugins)
     plugin = pack.pop(name)
+    del pack[kotx.kaiju.IN_PLAY]  # every game with cards makes its own
     others = {"tower": False, "evolutions": False, "cards": False, "plugins": pack.values()}
     check_plugin(plugin, game, players, games=2, **others)
 
