@@ -1,14 +1,14 @@
 """Actions as numbers: each is spelt in words that are fixed for the game."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 from kotx.core.actions import Action
 from kotx.core.errors import PluginError
 from kotx.core.rules import Rules
 from kotx.core.table import MAX_SEATS
-from kotx.formats.files import bundled_text, parse_toml
+from kotx.formats.files import bundled_toml
 
 END = "(end)"
 SEAT_WORDS = tuple(f"seat+{step}" for step in range(MAX_SEATS))
@@ -18,10 +18,9 @@ _NUMBER_BASE = 20
 Numbers = tuple[int, ...]
 
 
-@cache
 def fixed_orders() -> Mapping[str, Sequence[str]]:
     """Return the lists that keep words and segments in place from one release to the next."""
-    return parse_toml(bundled_text("numbering.toml"), "numbering.toml")
+    return bundled_toml("numbering.toml")
 
 
 class Spelling:

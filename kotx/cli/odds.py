@@ -9,9 +9,10 @@ from typer import Argument, Context, Option
 from kotx.assembly.new import new_game
 from kotx.assembly.packs import CITIES, load_content
 from kotx.cli import duel
+from kotx.cli.options import refuse_options
 from kotx.core.chance import Dice
 from kotx.core.dice import Die
-from kotx.core.errors import BadInput, describe_unknown, raise_if_errors
+from kotx.core.errors import BadInput, describe_unknown
 from kotx.core.words import join_words, pluralize, slug
 from kotx.kaiju.base.table import DICE, HEALTH, ROLLS, City
 from kotx.odds import MAX_DICE, dice_shown, number_stars, solve
@@ -80,25 +81,23 @@ def odds(
     if slug(game) != _DUEL:
         if (city := CITIES.get(slug(game))) is None:
             raise BadInput(describe_unknown("dice game", game, (*CITIES, _DUEL)))
-        _refuse(context, (*_FOR_A_POSITION, "save"), "this is for `kotx odds duel`")
+        refuse_options(context, (*_FOR_A_POSITION, "save"), "this is for `kotx odds duel`")
         _print_goals(city, at_least, face, dice, rolls, roll, locked, expansion)
         return
-    _refuse(context, _FOR_DICE, "a duel has six ordinary dice, and its goal is to win")
+    refuse_options(context, _FOR_DICE, "a duel has six ordinary dice, and its goal is to win")
     position = duel.Duel(health, stars, inside, bottom, middle, tower)
     if save:
-        _refuse(context, (*_FOR_A_POSITION, "roll", "rolls"), "--save gives the whole position")
+        refuse_options(
+            context, (*_FOR_A_POSITION, "roll", "rolls"), "--save gives the whole position"
+        )
         duel.print_save(save)
     elif wounded:
-        _refuse(context, ("roll", "rolls"), "with --wounded, your rival's dice have resolved")
+        refuse_options(
+            context, ("roll", "rolls"), "with --wounded, your rival's dice have resolved"
+        )
         duel.print_yield(position)
     else:
         duel.print_roll(position, roll, rolls)
-
-
-def _refuse(context: Context, names: tuple[str, ...], cause: str) -> None:
-    """Raise BadInput if any of these options was given."""
-    sources = {name: context.get_parameter_source(name) for name in names}
-    raise_if_errors(f"{name}: {cause}" for name, s in sources.items() if s and s.name != "DEFAULT")
 
 
 def _print_goals(

@@ -175,7 +175,7 @@ def _chance(game: Game[Table], seat: int) -> float:
 
 def _moves(game: Game[Table], seat: int) -> dict[str, float]:
     actions, dice = game.legal_actions(), game.table.dice
-    if game.view(game.decider).moment != "roll":
+    if not (isinstance(game.pending, Decision) and game.pending.moment == "roll"):
         return {action: _chance(_after(game, action), seat) for action in actions}
     keeps = _solution(game).keeps(dice, game.table.rolls_left)
     return {action: _for_seat(game, seat, keeps[less(dice, action.args)]) for action in actions}

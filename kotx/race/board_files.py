@@ -8,7 +8,7 @@ from itertools import chain, islice
 from typing import Any
 
 from kotx.core.errors import BadInput, describe_unknown, raise_if_errors
-from kotx.formats.files import bundled_text, check_version, parse_toml
+from kotx.formats.files import bundled_toml, check_version
 from kotx.formats.reading import Reader
 from kotx.race.board import Board
 from kotx.race.deadlocks import deadlocks
@@ -33,7 +33,7 @@ _MAX_FAULTS = 20  # each suggestion searches all of the board's names
 @cache
 def bundled_board() -> Board:
     """Return the board that comes with kotx."""
-    return read_board(parse_toml(bundled_text(BUNDLED), BUNDLED), BUNDLED)
+    return read_board(bundled_toml(BUNDLED), BUNDLED)
 
 
 def read_board(raw: Mapping[str, Any], source: str) -> Board:
