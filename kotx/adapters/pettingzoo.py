@@ -74,7 +74,7 @@ class Env(AECEnv):  # type: ignore[misc]
         }
         self._seeds = Rng.seeded(None)
         self.reset(seed)
-        name = f"kotx_{self.game.rules.setup.game.replace('-', '_')}_v1"
+        name = f"kotx_{self.game.rules.setup.game.replace('-', '_')}_v2"
         self.metadata = {"name": name, "render_modes": [*_RENDER_MODES], "is_parallelizable": False}
         self.action_spaces = {a: spaces.Discrete(len(self.words)) for a in self.possible_agents}
         self.observation_spaces = {a: self._observation_space() for a in self.possible_agents}

@@ -5,8 +5,8 @@ from functools import partial
 from operator import attrgetter
 from typing import Any
 
-from kotx.assembly.setups import RACE
-from kotx.bots.spelling import fixed_orders
+from kotx.assembly.setups import RACE, content_of
+from kotx.bots.spelling import fixed_orders, words_of_all_decks
 from kotx.core.rules import Rules
 from kotx.core.segments import Segment
 
@@ -17,7 +17,7 @@ OTHER = "other"
 def segments(rules: Rules[Any]) -> Iterator[Segment]:
     """Yield the segments of an observation for these rules, in order."""
     seats = range(len(rules.players))
-    words = rules.own_words()
+    words = _words(rules)
     moments = (*rules.moments, OTHER)
 
     def known(moment: str) -> str:
@@ -35,6 +35,16 @@ def segments(rules: Rules[Any]) -> Iterator[Segment]:
             yield from rules.plugins[name].segments(seats, words)
 
 
+def _words(rules: Rules[Any]) -> Words:
+    """Return the game's ids by kind, which are the same whichever monsters are seated."""
+    words = rules.own_words()
+    for kind, ids in words_of_all_decks(rules).items():
+        words[kind] = [*dict.fromkeys((*ids, *words[kind]))]
+    if rules.setup.game != RACE:
+        words["monster"] = [*content_of(rules.setup, rules.outside).monsters]
+    return words
+
+
 def _monsters(seats: range, words: Words) -> Iterator[Segment]:
     def each(field: str) -> Segment:
         return Segment.by_seat(field, seats, partial(map, attrgetter(field)))
@@ -42,7 +52,12 @@ def _monsters(seats: range, words: Words) -> Iterator[Segment]:
     fields = ("alive", "health", "max_health", "stars", "energy", "inside", "skips")
     axes = (seats, words["place"])
     place = Segment("place", axes, lambda monsters: [((m.seat, m.place), 1) for m in monsters])
-    yield from Segment.within(lambda v: v.monsters, [*map(each, fields), place])
+    monster = Segment(
+        "monster",
+        (seats, words["monster"]),
+        lambda monsters: [((m.seat, m.monster), 1) for m in monsters if m.monster],
+    )
+    yield from Segment.within(lambda v: v.monsters, [monster, *map(each, fields), place])
     yield Segment.counts("dice", words["face"], lambda v: v.dice)
     yield Segment.number("rolls_left", lambda v: v.rolls_left)
     about = [

@@ -4,10 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
+from kotx.assembly.setups import content_of
 from kotx.core.actions import Action
 from kotx.core.errors import PluginError
 from kotx.core.rules import Rules
 from kotx.core.table import MAX_SEATS
+from kotx.evolutions import Evolutions
 from kotx.formats.files import bundled_toml
 
 END = "(end)"
@@ -23,12 +25,24 @@ def fixed_orders() -> Mapping[str, Sequence[str]]:
     return bundled_toml("numbering.toml")
 
 
+def words_of_all_decks(rules: Rules[Any]) -> Mapping[str, Sequence[str]]:
+    """Return the words of every evolution deck in a game's files, seated or not, by kind."""
+    if not isinstance(plugin := rules.plugins.get(Evolutions.name), Evolutions):
+        return {}
+    decks = content_of(rules.setup, rules.outside).evolutions
+    cards = [card for deck in decks.values() for card in deck]
+    ids = [*dict.fromkeys(card.id for card in cards)]
+    abilities = plugin.runtime.action_words(cards)
+    return {"evolution": ids, "card or evolution": ids, "ability": abilities}
+
+
 class Spelling:
-    """Numbers a game's words. The bundled ones come first, so no seat or option renumbers them."""
+    """Numbers a game's words: the bundled ones, those of every evolution deck, and the rest."""
 
     def __init__(self, rules: Rules[Any]) -> None:
         fixed = (*fixed_orders()["common"], *fixed_orders()[rules.setup.game])
-        own = (word for part in rules.components for ids in part.words().values() for word in ids)
+        parts = (words_of_all_decks(rules), *(part.words() for part in rules.components))
+        own = (word for part in parts for ids in part.values() for word in ids)
         self.words = tuple(dict.fromkeys((*fixed, *own, *rules.verbs)))
         self.numbers = {word: number for number, word in enumerate(self.words)}
         self.seats = {player.id: seat for seat, player in enumerate(rules.players)}

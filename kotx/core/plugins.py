@@ -217,7 +217,8 @@ class Plugin(Rule, Generic[S]):
     def segments(self, seats: range, words: Mapping[str, Sequence[str]]) -> Sequence[Segment]:
         """Return what an agent of PettingZoo or OpenSpiel observes of it. By default, nothing.
 
-        `words` has the game's own ids by kind, such as `face` and `place`.
+        `words` has the game's own ids by kind, such as `face` and `place`. Its `monster` and
+        `evolution` list all those in the game's files, seated or not.
         """
         return ()
 

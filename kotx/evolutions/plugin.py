@@ -101,7 +101,7 @@ class Evolutions(DrawsEvolutions):
         return EvolutionsView(*secret, public, self.rules.hearts, self.cards)
 
     def segments(self, seats: range, words: Mapping[str, Sequence[str]]) -> Sequence[Segment]:
-        ids, faces, cards = self.words()["evolution"], words["face"], words.get("card", ())
+        ids, faces, cards = words["evolution"], words["face"], words.get("card", ())
         return of_piles(seats, ids) + of_cards_in_play(seats, ids, faces, cards)
 
     def redeal(self, table: Table, seat: int, rng: Rng) -> State:

@@ -18,6 +18,7 @@ def of_piles(seats: range, ids: Sequence[str]) -> list[Segment]:
 
     sizes, known = ("deck_size", "hand_size", "discards_size"), ("in_play", "shown", "spent")
     segments = [
+        Segment.by_seat(f"{NAME}.has_deck", seats, lambda v: map(bool, v.cards)),
         *[own(field) for field in ("hand", "drawn", "discards", "deck")],
         *[Segment.by_seat(f"{NAME}.{field}", seats, public(field)) for field in sizes],
         *[Segment.grid(f"{NAME}.{field}", seats, ids, public(field)) for field in known],

@@ -28,6 +28,8 @@ class MonsterView:
     skips: int
     dice: int
     """How many dice it would throw in its first roll, apart from extra dice."""
+    monster: str = attrs.field(default="", metadata=IN_CATALOGUE)
+    """Which monster it is, as in `Player.monster`. `id` and `name` may be its player's."""
     status: tuple[str, ...] = ()
     """Short labels that plugins show beside the monster, such as `Berserk`."""
 
@@ -77,6 +79,7 @@ def monster_views(table: Table) -> tuple[MonsterView, ...]:
             m.alive,
             m.skips,
             dice_count(table, m.seat) if counted else DICE,
+            player.monster,
         )
         for m, player in zip(table.monsters, table.players, strict=True)
     ]

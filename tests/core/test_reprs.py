@@ -43,7 +43,7 @@ def test_the_adapters():
     from kotx.adapters import openspiel, pettingzoo
 
     env, state = pettingzoo.env("race"), pyspiel.load_game("kotx_tokyo").new_initial_state()
-    assert repr(env) == f"<Env kotx_race_v1 of {env.game!r}>"
+    assert repr(env) == f"<Env kotx_race_v2 of {env.game!r}>"
     assert repr(env.features).startswith(f"<Features: {env.features.size} numbers in ")
     assert isinstance(state, openspiel.State)
     assert repr(state) == "<State of <King of Tokyo, turn 0: waiting for chance>>"

@@ -395,17 +395,21 @@ class CardsInPlay(Plugin[Cards]):
     def words(self) -> Mapping[str, Sequence[str]]:
         return self._words
 
+    def action_words(self, cards: Sequence[Card]) -> list[str]:
+        """Return the words, other than their ids, that these cards' actions may have."""
+        names = [a.name for card in cards for a in card.effects if a.name]
+        behaviours = [self.behaviours[card.behaviour] for card in cards if card.behaviour]
+        return names + [word for behaviour in behaviours for word in behaviour.action_words]
+
     @cached_property
     def _words(self) -> Mapping[str, Sequence[str]]:
-        names = [a.name for card in self.catalogue.values() for a in card.effects if a.name]
-        names += [word for key in self.catalogue for word in self.behaviour_of(key).action_words]
         lasting = {key for key, card in self.catalogue.items() if CardRule.until(card)}
         cards = [id_of(k) for k in self.catalogue if deck_of(k) != "tokens" or k in lasting]
         return {
             "token": [*self.tokens],
             "pile": ("deck", "discards"),
             "card or evolution": cards,
-            "ability": names,
+            "ability": self.action_words([*self.catalogue.values()]),
             **{
                 source.word: [*dict.fromkeys(map(id_of, source.catalogue))]
                 for source in self.sources.values()
