@@ -6,7 +6,7 @@ from typing import Any, cast
 import attrs
 
 from kotx.adapters.features import Features, Memory, Vector, features_of
-from kotx.adapters.vocabulary import ActionPrefix, Odds, Vocabulary, vocabulary_of
+from kotx.adapters.vocabulary import ActionPrefix, Odds, Vocabulary
 from kotx.assembly.new import Players
 from kotx.assembly.roster import usual_monsters
 from kotx.assembly.setups import GAMES, RACE, seats_in
@@ -48,6 +48,8 @@ class Episode:
     truncated: bool = False
     decider: int | None = None
     """As the game's, but also None once the cap is reached."""
+    features: Features = attrs.field(init=False)
+    """The layout of this game's observations."""
     vocabulary: Vocabulary = attrs.field(init=False)
     """The numbering of this game's words."""
     odds: tuple[Odds, ...] = attrs.field(init=False)
@@ -57,7 +59,8 @@ class Episode:
     _memory: Memory = attrs.field(init=False)
 
     def __attrs_post_init__(self) -> None:
-        self.vocabulary, self._seen, self._memory = vocabulary_of(self.game.rules), {}, {}
+        self.features = features_of(self.game.rules)
+        self.vocabulary, self._seen, self._memory = self.features.vocabulary, {}, {}
         self.odds = self._odds() if self.decider == CHANCE else ()
 
     @classmethod
@@ -69,11 +72,6 @@ class Episode:
         episode = cls(game, max_turns, _STEPS_PER_TURN * (max_turns + _SET_UP_TURNS))
         episode.refresh()
         return episode
-
-    @property
-    def features(self) -> Features:
-        """Return the layout of this game's observations."""
-        return features_of(self.game.rules)
 
     def add_word(self, word: object) -> Action | None:
         """Add the decider's next word, and return the action once it is complete."""
@@ -152,6 +150,10 @@ class Episode:
         for name, value in state.items():
             setattr(self, name, value)
         self.__attrs_post_init__()
+        # Another release may have numbered a pack's words otherwise.
+        left = tuple(action for branch in self.prefix.branches.values() for _, action in branch)
+        if left:
+            self.prefix = self.vocabulary.begin(left, self.decider)
 
     def __str__(self) -> str:
         """Show the table as the deciding seat sees it, or else as the active one does."""

@@ -5,12 +5,13 @@ from functools import lru_cache
 from itertools import product
 from math import prod
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kotx.adapters.segments import segments
-from kotx.adapters.vocabulary import vocabulary_of
+from kotx.adapters.vocabulary import Vocabulary
 from kotx.bots.spelling import SEAT_WORDS
 from kotx.core.errors import PluginError, quote
 from kotx.core.rules import Rules
@@ -29,7 +30,7 @@ class Features:
     """The layout of an observation. Seats are ordered clockwise from the observer."""
 
     def __init__(self, rules: Rules[Any]) -> None:
-        self.vocabulary = vocabulary_of(rules)
+        self.vocabulary = Vocabulary(rules)
         shown = [segment for segment in segments(rules) if all(segment.axes)]
         names = [*(segment.name for segment in shown), "spelt"]
         if twice := [name for name in names if names.count(name) > 1]:
@@ -101,7 +102,13 @@ class Features:
         return amounts
 
 
-features_of = lru_cache(maxsize=16)(Features)
+_in_use: WeakValueDictionary[Rules[Any], Features] = WeakValueDictionary()
+
+
+@lru_cache(maxsize=16)
+def features_of(rules: Rules[Any]) -> Features:
+    """Return a game's layout. It is kept while in use, however many pairings play side by side."""
+    return _in_use.get(rules) or _in_use.setdefault(rules, Features(rules))
 
 
 def _read(readers: list[_Reader], seen: object) -> Amounts:

@@ -137,7 +137,11 @@ class State(pyspiel.State):  # type: ignore[misc]
     def observation_tensor(self, player: int | None = None) -> list[float]:
         """Return a seat's observation. OpenSpiel's own makes a new state to learn its length."""
         seat = self.current_player() if player is None else player
-        numbers: list[float] = self.play.episode.vector(seat).tolist()
+        vector = self.play.episode.vector(seat)
+        numbers, places = [0.0] * len(vector), (vector != 0).nonzero()[0]
+        # Nearly all are 0, so this is quicker than converting the whole vector.
+        for place, amount in zip(places.tolist(), vector[places].tolist(), strict=True):
+            numbers[place] = amount
         return numbers
 
     def returns(self) -> list[float]:

@@ -59,6 +59,3 @@ class Vocabulary(Spelling):
             raise PluginError(f"the outcome {missing[0]!r} has no number: {advice}")
         copies = Counter(sorted([self.numbers[word] for word in words]))
         return {number: count / len(words) for number, count in copies.items()}
-
-
-vocabulary_of = lru_cache(maxsize=16)(Vocabulary)
