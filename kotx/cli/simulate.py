@@ -7,10 +7,11 @@ from itertools import combinations
 from pathlib import Path
 from typing import Annotated, Any
 
+from attrs import asdict
 from typer import Context, Exit, Option, echo
 
 import kotx
-from kotx.bots import BOTS, BotLike, for_each_seat, usual_bot
+from kotx.bots import BOTS, for_each_seat, usual_bot
 from kotx.cli.adaptations import adaptation_warnings
 from kotx.cli.options import GameOptions, normalise_bot_name, split_commas, with_game_options
 from kotx.cli.plot import check_plot, save_plot
@@ -20,7 +21,7 @@ from kotx.cli.user_code import import_bot
 from kotx.core.words import pluralize, slug
 from kotx.evolutions import Beauty
 from kotx.formats.files import check_outputs
-from kotx.simulation import Interrupted, Simulation, Summary, WorkerDied, series
+from kotx.simulation import Comparison, Interrupted, Simulation, Summary, WorkerDied, series
 from kotx.simulation.series import Progress
 from kotx.towers import Towers
 
@@ -72,8 +73,9 @@ def simulate(
 
     game = planned.begin(0)
     seated = for_each_seat([*map(normalise_bot_name, names)], len(game.players))
-    rivals = dict(zip(seated, planned.bots, strict=True))
-    if rotate and len(rivals) > 1:
+    pairs = [*combinations(summary.bot_wins, 2)] if rotate else []
+    comparisons = {pair: summary.compare(*pair) for pair in pairs}
+    if comparisons:
         seated = ["each in turn"] * len(seated)
     warnings = adaptation_warnings(game)
     if interrupted:
@@ -82,11 +84,13 @@ def simulate(
     for sentence in warnings:
         echo(sentence, err=as_json)
     if as_json:
-        echo(json.dumps(summary.plain() | {"interrupted": interrupted}))
+        results = summary.plain() | {"interrupted": interrupted}
+        if rotate:
+            results["comparisons"] = [{"bots": p, **asdict(c)} for p, c in comparisons.items()]
+        echo(json.dumps(results))
     elif summary.games:
         _report(summary, game, seated)
-        if rotate:
-            _compare(summary, rivals)
+        _report_comparisons(comparisons)
     if plot is not None and summary.games:
         seats = [f"{player.name} ({bot})" for player, bot in zip(game.players, seated, strict=True)]
         save_plot(plot, summary, f"{game.rules.title}: {_describe_games(summary)}", seats, warnings)
@@ -130,11 +134,10 @@ def _report(summary: Summary, game: kotx.Game[Any], bots: Sequence[str]) -> None
         print_line(f"Truncated, with no result after {limit}: {summary.truncated}.")
 
 
-def _compare(summary: Summary, bots: Mapping[str, BotLike]) -> None:
+def _report_comparisons(comparisons: Mapping[tuple[str, str], Comparison]) -> None:
     from kotx.cli.screen import print_line
 
-    for one, other in combinations(bots, 2):
-        result = summary.compare(bots[one], bots[other])
+    for (one, other), result in comparisons.items():
         low, high = result.interval
         print_line(
             f"\nOf the games that {one} or {other} won, {one} won {result.share:.1%} "

@@ -75,6 +75,12 @@ class Simulation:
     """True if each game keeps a record."""
     rotate: bool = False
     """True if the bots move one seat clockwise after each game."""
+    _names: tuple[str, ...] = attrs.field(init=False)
+
+    @_names.default
+    def _name_bots(self) -> tuple[str, ...]:
+        # Named once, since a name may hold an object's address, which differs in a worker.
+        return tuple(map(bot_name, self.bots))
 
     @classmethod
     def of(
@@ -143,30 +149,29 @@ class Simulation:
         return f"<Simulation of {self.setup.game} between {bots}, seed {self.seed}>"
 
     def _summarise(self, numbers: range) -> Summary:
-        games = (Summary.of(self.play(number), self._seated(number)) for number in numbers)
+        games = (Summary.of(self.play(n), self._seated(self._names, n)) for n in numbers)
         return sum(games, self._empty_summary())
 
-    def _seated(self, number: int) -> tuple[BotLike, ...]:
-        """Return the bot in each seat of a game."""
-        moved = number % len(self.bots) if self.rotate else 0
-        return self.bots[-moved:] + self.bots[:-moved]
+    def _seated(self, bots: tuple[BotLike, ...], number: int) -> tuple[BotLike, ...]:
+        """Return the bots, or their names, in the order of their seats in a game."""
+        moved = number % len(bots) if self.rotate else 0
+        return bots[-moved:] + bots[:-moved]
 
     def _create_bots(self, number: int) -> list[Bot]:
         return [
             make_bot(bot, derived_seed(self.seed, number, seat), self.setup.game)
-            for seat, bot in enumerate(self._seated(number))
+            for seat, bot in enumerate(self._seated(self.bots, number))
         ]
 
     def _empty_summary(self) -> Summary:
-        names = dict.fromkeys(map(bot_name, self.bots), 0)
-        return Summary(0, (0,) * len(self.bots), bot_wins=names)
+        return Summary(0, (0,) * len(self.bots), bot_wins=dict.fromkeys(self._names, 0))
 
     def _conditions(self) -> dict[str, Any]:
         """Who starts is left out, so that runs in which each seat starts can be added."""
         position = self.start.position and {**self.start.position, "active": None}
         return {
             **conditions_of(rules_for(self.setup, self.plugins)),
-            "bots": tuple(map(bot_name, self.bots)),
+            "bots": self._names,
             "rotate": self.rotate,
             "position": position,
             "dice": self.start.dice,

@@ -104,14 +104,13 @@ class Summary:
     def compare(self, one: BotLike, other: BotLike) -> Comparison:
         """Return how two of the bots shared their wins. Give each as it was given to `simulate`."""
         seated = self.conditions.get("bots", ())
-        names = [bot if bot in seated else bot_name(bot) for bot in (one, other)]
-        for name, given in zip(names, (one, other), strict=True):
+        names = [bot_name(one), bot_name(other)]
+        for name in names:
             if name not in seated:
-                typed = given if isinstance(given, str) else name
-                raise BadInput(describe_unknown("bot", typed, dict.fromkeys(seated)))
+                raise BadInput(describe_unknown("bot", name, dict.fromkeys(seated)))
         if names[0] == names[1]:
             raise BadInput(f"both bots are named {names[0]}; compare two with different names")
-        wins, losses = (self.bot_wins.get(str(name), 0) for name in names)
+        wins, losses = (self.bot_wins.get(name, 0) for name in names)
         ours, theirs = map(seated.count, names)
         even = ours / (ours + theirs)
         share = wins / (wins + losses) if wins + losses else even
@@ -165,7 +164,7 @@ def conditions_of(rules: Rules[Any]) -> Mapping[str, Any]:
 def bot_name(bot: BotLike) -> str:
     """Return the name under which a bot's wins are counted."""
     if isinstance(bot, str):
-        return slug(bot)
+        return slug(bot) if slug(bot) in BOTS else bot
     if isinstance(bot, partial):
         keywords = (f"{key}={value!r}" for key, value in bot.keywords.items())
         return f"{bot_name(bot.func)}({', '.join((*map(repr, bot.args), *keywords))})"

@@ -1,5 +1,7 @@
 """Rotating bots through the seats, comparing them, and letting them search."""
 
+import json
+import pickle
 from functools import partial
 
 import pytest
@@ -7,7 +9,7 @@ import pytest
 import kotx
 from kotx.bots import ask
 from kotx.cli import main
-from kotx.simulation import Summary, play_game, simulate
+from kotx.simulation import Simulation, Summary, play_game, simulate
 
 PLAIN = {"cards": False, "evolutions": False}
 SURE_WIN = {"active": 0, "seats": [{"stars": 19, "place": "city"}, {}, {}]}
@@ -54,6 +56,27 @@ def test_the_command_compares_the_bots_that_it_rotates(capsys):
     with pytest.raises(SystemExit):
         main(["simulate", "tokyo", "--bots", "brawler,random", "--games", "4", "--rotate"])
     assert "that brawler or random won, brawler won" in " ".join(capsys.readouterr().out.split())
+
+
+def test_the_commands_json_compares_bots_and_one_under_two_names_is_one(capsys):
+    bots = "brawler,random,kotx.bots:RandomBot"
+    with pytest.raises(SystemExit):
+        main(["simulate", "tokyo", "--bots", bots, "--games", "3", "--rotate", "--json"])
+    results = json.loads(capsys.readouterr().out)
+    (comparison,), wins = results["comparisons"], results["bot_wins"]
+    assert (comparison["bots"], comparison["even"]) == (["brawler", "random"], 1 / 3)
+    assert comparison["share"] == wins["brawler"] / sum(wins.values())
+
+
+def passive_with(seed, net):
+    return Passive()
+
+
+def test_a_worker_counts_wins_under_the_names_that_the_caller_knows():
+    bots = [partial(passive_with, net=object()), "random", "random"]  # named with an address
+    here = Simulation.of("tokyo", [None] * 3, bots, position=SURE_WIN, **PLAIN)
+    in_a_worker = pickle.loads(pickle.dumps(here))
+    assert in_a_worker.run(2).compare(bots[0], "random").share == 1
 
 
 class Searcher:
