@@ -83,6 +83,7 @@ def guarded_rules(rules: Rules[Any], plugin: str) -> Rules[Any]:
     twin: Rules[Any] = Guarded(
         rules.players, [*rules.plugins.values()], rules.setup, rules.idle_hooks
     )
+    twin.outside, twin.skip_passes = rules.outside, rules.skip_passes
     return twin
 
 
