@@ -60,6 +60,9 @@ def make_bot(name: BotLike, seed: int | None = None, game: str | None = None) ->
     """
     if callable(name):
         return _own_bot(name, getrandbits(53) if seed is None else as_int(seed))
+    if hasattr(name, "choose"):
+        kind = type(name).__name__
+        raise BadInput(f"bots: each game needs a new bot; pass the class {kind}, not an instance")
     if (make := BOTS.get(slug(str(name)))) is None:
         raise BadInput(describe_unknown("bot", name, BOTS))
     if game is not None:

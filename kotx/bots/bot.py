@@ -1,5 +1,6 @@
 """What a bot is, and the simplest one."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from inspect import isfunction, signature
 from random import Random
@@ -48,7 +49,8 @@ def ask(bot: Bot | SearchingBot, game: Game[Any]) -> str:
     """Return a bot's action for the seat that must decide, showing it only what that seat knows."""
     seat = game.decider
     choose: Any = bot.choose
-    if not _searches(type(bot)):
+    function = getattr(choose, "__func__", choose)
+    if not (isfunction(function) and _searches(function)):
         return cast(str, choose(game.view(seat)))
 
     def sample(seed: int, **options: Any) -> Game[Any]:
@@ -58,9 +60,8 @@ def ask(bot: Bot | SearchingBot, game: Game[Any]) -> str:
 
 
 @lru_cache(maxsize=256)
-def _searches(kind: type) -> bool:
-    choose = getattr(kind, "choose", None)
-    return isfunction(choose) and "sample" in signature(choose).parameters
+def _searches(choose: Callable[..., str]) -> bool:
+    return "sample" in signature(choose).parameters
 
 
 def check_view(bot: object, view: object, kind: type[View]) -> None:

@@ -3,6 +3,7 @@
 import json
 import pickle
 from functools import partial
+from types import SimpleNamespace
 
 import pytest
 
@@ -88,6 +89,20 @@ class Searcher:
         assert all(game.view(view.seat).monsters == view.monsters for game in self.games)
         assert sample(0, chance="manual", stepwise=True).stepwise
         return view.actions[0]
+
+
+class ClassSearcher:
+    @classmethod
+    def choose(cls, view, sample):
+        return sample(0).legal_actions()[0]
+
+
+@pytest.mark.parametrize(
+    "bot", [ClassSearcher(), SimpleNamespace(choose=lambda view, sample: view.actions[0])]
+)
+def test_a_choose_that_is_no_ordinary_method_may_search_too(bot):
+    game = kotx.new_game("tokyo", ["king-kong", "rob"], seed=1)
+    assert ask(bot, game) == game.legal_actions()[0]
 
 
 def test_a_search_learns_nothing_of_a_rivals_hand_or_of_the_dice_to_come():

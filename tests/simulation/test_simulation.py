@@ -160,7 +160,7 @@ def test_progress_is_told_after_each_chunk():
     [
         ({"bots": "brawlr"}, "did you mean 'brawler'"),
         ({"bots": ["random"] * 3}, "one for each of 2 seats"),
-        ({"bots": RandomBot()}, "unknown bot"),
+        ({"bots": RandomBot()}, "pass the class RandomBot, not an instance"),
         ({"bots": lambda seed: None}, "no choose"),
         ({"position": {"active": "rob"}}, "position"),
         ({"chance": "manual"}, "chance"),
