@@ -236,6 +236,8 @@ class MonsterRules(CityRules[T]):
     def view_fields(self, table: T) -> tuple[Any, ...]:
         """Return the fields of a view that every seat sees alike."""
         monsters = monster_views(table)
+        for extra in table.extra_turns:
+            monsters[extra.seat].extra_turns += 1
         for plugin in self._with_status:
             for monster in monsters:
                 monster.status += tuple(map(str, plugin.status(table, monster.seat)))

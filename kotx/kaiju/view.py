@@ -32,6 +32,8 @@ class MonsterView:
     """Which monster it is, as in `Player.monster`. `id` and `name` may be its player's."""
     status: tuple[str, ...] = ()
     """Short labels that plugins show beside the monster, such as `Berserk`."""
+    extra_turns: int = 0
+    """How many extra turns it is owed."""
 
 
 @attrs.define(weakref_slot=False)
