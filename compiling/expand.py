@@ -27,7 +27,7 @@ CALLED_BY_USERS = {
     "Solution": ("value", "keeps", "keep"),
 }
 """kotx checks the arguments of these, so that a wrong type gets kotx's error and not mypyc's."""
-EXTENDED_BY_USERS = {"Step", "Component", "MonsterBot", "Racer"}
+EXTENDED_BY_USERS = {"Step", "Component", "MonsterBot", "Situation", "Racer"}
 RETURNED_BY_USERS = {"Step", "Sale", "Gain"}
 """These hold any value, which kotx checks. Hooks' records are steps too, but keep their types."""
 NOT_NATIVE = (BaseException, Mapping, str)

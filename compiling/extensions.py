@@ -20,10 +20,10 @@ COMPILED = """
     core/steps core/table core/turns core/view
     kaiju/** tokyo/** new_york/** towers/** cards/** evolutions/** expansions/**
     race/events race/rules race/table race/turn race/view embed/host
-    bots/brawler bots/monster bots/new_york bots/racer bots/strong/** odds/solver
+    bots/brawler bots/monster bots/new_york bots/racer odds/solver
     bots/card_values bots/changes bots/situation bots/valuation
 """
-"""The rest reads files or checks what users pass, where mypyc would raise its own TypeError."""
+"""The rest works in NumPy, or checks files and users' input, for which mypyc has its own errors."""
 GCC_OPTIONS = [
     *("-g0", "-w"),  # warnings triple the time
     *("-fno-semantic-interposition", "-fno-plt", "-fvisibility=hidden"),

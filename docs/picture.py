@@ -17,7 +17,7 @@ from kotx.cli.play.human import HumanPlayer
 from kotx.cli.screen import console
 
 PICTURE = Path(__file__).with_name("play.svg")
-COMMAND = "play tokyo --monsters king-kong,gigazaur,the-king --beauty 0 --seed 17"
+COMMAND = "play tokyo --monsters king-kong,gigazaur,the-king --beauty 0 --seed 11"
 TURN, COLUMNS, ROWS = 10, 80, 24
 COLOURS = [
     *((30, 32, 40), (255, 110, 110), (130, 215, 120), (240, 205, 100)),

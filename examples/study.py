@@ -12,6 +12,7 @@ from typing import NamedTuple
 import attrs
 
 import kotx
+from kotx import odds
 from kotx.bots import make_bot
 from kotx.simulation import Summary
 
@@ -27,6 +28,11 @@ DECKS = {
     "space-penguin": "Space Penguin",
     "the-king": "The King",
     "rob": "Stand-in deck",
+}
+LEVELS = {
+    "The tower is free": (),
+    "The first player holds the bottom": ("bottom",),
+    "The first player holds the bottom and the middle": ("bottom", "middle"),
 }
 Z_95 = NormalDist().inv_cdf(0.975)
 
@@ -74,6 +80,10 @@ class Change(NamedTuple):
     def between(cls, before, after):
         """Games with the same number have the same seed, so they are compared in pairs."""
         gains = [100 * (b.won - a.won) for a, b in zip(before, after, strict=True)]
+        return cls.mean_of(gains)
+
+    @classmethod
+    def mean_of(cls, gains):
         return cls(fmean(gains), Z_95 * stdev(gains) / len(gains) ** 0.5)
 
 
@@ -98,6 +108,34 @@ def tower_study(games, seed, jobs):
     """The games of each way of playing. The first is the one that the others are held against."""
     styles = {"Strong as it is": "strong", **STYLES}
     return {name: play(bot, games, seed, jobs) for name, bot in styles.items()}
+
+
+def given_away(bot, seed, tower=True):
+    """The points of winning chance that a bot's choices lose in a plain duel with perfect play."""
+    game = kotx.new_game("tokyo", MONSTERS, seed=seed, tower=tower, cards=False, evolutions=False)
+    player, lost = make_bot(bot), 0
+    while not game.over:
+        choice = odds.best_move(game)
+        if game.decider == KONG:
+            chances, choice = odds.move_chances(game), player.choose(game.view(KONG))
+            lost += max(chances.values()) - chances[choice]
+        game.apply(choice)
+    return 100 * lost
+
+
+def exact_tables(games, seed):
+    """What the solved duel says of the tower: each level's worth, and each strategy's cost."""
+    yield "| As a plain duel starts | The first player wins |"
+    yield "|---|---|"
+    for name, levels in (("No tower", None), *LEVELS.items()):
+        first = odds.Duelist(levels=levels or ())
+        chance = odds.solve_duel(first, odds.Duelist(), tower=levels is not None).value()
+        yield f"| {name} | {chance:.4%} |"
+    yield "\n| King Kong | Points given away in a game | 95% interval |"
+    yield "|---|---|---|"
+    for name, bot in STYLES.items():
+        cost, margin = Change.mean_of([given_away(bot, seed + n) for n in range(games)])
+        yield f"| {name} | {cost:.2f} | {cost - margin:.2f} to {cost + margin:.2f} |"
 
 
 def duel_study(games, seed, jobs):
@@ -190,7 +228,8 @@ def main():
         if options.plot:
             draw(rates, options.games, options.plot)
         tower = tower_study(4 * options.games, options.seed, options.jobs)
-        print(*table("King Kong", tower), sep="\n")
+        print(*table("King Kong", tower), "", sep="\n", flush=True)
+        print(*exact_tables(options.games, options.seed), sep="\n")
     except (kotx.KotxError, OSError) as error:
         parser.error(str(error))
 

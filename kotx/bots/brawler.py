@@ -1,13 +1,15 @@
 """A simple fighter for the monster games."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from kotx.bots import new_york
-from kotx.bots.monster import STAY, MonsterBot, escapable_loss
+from kotx.bots.changes import Change, combine
+from kotx.bots.monster import STAY, K, MonsterBot, escapable_loss
 from kotx.bots.situation import LOW_HEALTH
 from kotx.bots.valuation import Valuation
+from kotx.cards import Cards
 from kotx.core.actions import Action
 from kotx.core.chance import Dice
 from kotx.new_york.view import NewYorkView
@@ -33,6 +35,39 @@ class Brawler(MonsterBot):
         if view.moment == "resolve":
             return new_york.next_face(view, moves)
         return new_york.safest_borough(view, moves)
+
+    def scores(self, valuation: Valuation, changes: Mapping[K, Change]) -> dict[K, float]:
+        """Return how many points better than doing nothing each change is."""
+        base = valuation.baseline()
+        now = valuation.points(base)
+        return {a: valuation.points(combine((base, c))) - now for a, c in changes.items()}
+
+    def optional_scores(
+        self, valuation: Valuation, changes: Mapping[Action, Change]
+    ) -> dict[Action, float]:
+        """Count with each offer the best purchase that it allows, or prevents."""
+        gains, view, energy = self.scores(valuation, changes), valuation.view, valuation.me.energy
+        buying = view.moment == "buy" and "purchases" not in valuation.limits(view.my_seat).barred
+        for offer, change in changes.items():
+            for purchase in _purchases(valuation, energy, energy + change.energy) if buying else ():
+                both = self.scores(valuation, {offer: combine((change, purchase))})
+                gains[offer] = max(gains[offer], both[offer])
+            if change.shops:
+                within = _purchases(valuation, -1, energy + change.energy * (change.shops > 0))
+                buys = self.scores(valuation, dict(enumerate(within)))
+                gains[offer] += change.shops * max([0.0, *buys.values()])
+        return gains
+
+
+def _purchases(valuation: Valuation, above: int, most: int) -> list[Change]:
+    """Return the purchases whose prices are above one figure, and at most another."""
+    if (cards := valuation.view.plugins.get(Cards.name)) is None:
+        return []
+    return [
+        combine((valuation.of_purchase(cards.cards[card]), Change(energy=-price)))
+        for card, price in cards.prices.items()
+        if price is not None and above < price <= most
+    ]
 
 
 @lru_cache(maxsize=4096)

@@ -50,16 +50,18 @@ FREQUENCY: Mapping[str, float] = {
 """How many times a turn each `when` comes. Any other comes one turn in four."""
 ATTACK = 1.5
 """The points for one attack face."""
-UNSPENT = 0.6
-"""The share of its best use that a token, counter or one-use card is worth in hand."""
 
 
 class CardValues(Situation):
     """Turns cards into points."""
 
+    def unspent_share(self) -> float:
+        """Return the share of its best use that a token, counter or one-use card is worth."""
+        return 0.6
+
     def card_points(self, card: Card) -> float:
         """Return the points for all that a card does, in no position in particular."""
-        once = [self._ability_points(a) for a in card.effects if a.when == "played"]
+        once = [self.ability_points(a) for a in card.effects if a.when == "played"]
         return self.lasting_points(card) + (0 if card.waits else fsum(once))
 
     def lasting_points(self, card: Card, counters: int | None = None) -> float:
@@ -68,7 +70,7 @@ class CardValues(Situation):
         for ability in card.effects:
             if ability.when == "played" and not card.waits:
                 continue
-            points = self._ability_points(ability, gives_tokens=card.kind != "token")
+            points = self.ability_points(ability, gives_tokens=card.kind != "token")
             if ability.spend:
                 uses.append(points)
             elif ability.discard or ability.when == "played":
@@ -78,18 +80,19 @@ class CardValues(Situation):
         counters = card.counters if counters is None else counters
         unspent = (2 * sqrt(counters) - 1 if counters else 0) * max(uses)  # each adds less
         copies = counters if card.kind == "token" and counters else 1
-        return self.turns * fsum(each_turn) * copies + UNSPENT * (unspent + fsum(once))
+        return self.turns * fsum(each_turn) * copies + self.unspent_share() * (unspent + fsum(once))
 
     def _token_points(self, token: str, count: int) -> float:
         card = self.catalogue.get(f"tokens:{token}")
         return (card and count and self.lasting_points(card, count)) or UNKNOWN * count
 
-    def _ability_points(self, ability: Ability, gives_tokens: bool = True) -> float:
+    def ability_points(self, ability: Ability, gives_tokens: bool = True) -> float:
+        """Return the points for one use of an ability, to its holder."""
         attacks = (*ability.add, *ability.change_die).count(self.view.city.attack)
         terms = [(ATTACK - POINTS["add"]) * attacks]
         for key, amount in amounts(ability):
             if key == "token" and ability.token and gives_tokens:
-                terms.append(UNSPENT * self._token_points(ability.token, 1))
+                terms.append(self.unspent_share() * self._token_points(ability.token, 1))
             else:
                 terms.append(POINTS.get(key, UNKNOWN) * amount)
         points = fsum(terms) * {"self": 1, "everyone": 0}.get(ability.to, -1)

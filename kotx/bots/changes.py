@@ -29,6 +29,7 @@ class Change(NamedTuple):
     enter: int = 0
     leave: int = 0
     win: int = 0
+    extra_turn: int = 0
     points: float = 0
     hits: tuple[Hit, ...] = ()
     guessed: int = 0
@@ -43,6 +44,10 @@ class Change(NamedTuple):
     """Above 0 if it lets the bot buy power cards again, and below 0 if it stops the bot."""
     options: tuple[Any, ...] = ()
     """The further changes of which the bot may then pick one."""
+    gone: tuple[str, ...] = ()
+    """The cards of the market that the bot can then no longer buy in this turn."""
+    borough: str = ""
+    """Where the bot goes, in New York."""
 
     @property
     def changes_dice(self) -> bool:

@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from typing import TypeVar
 
 from kotx.bots.bot import check_view
-from kotx.bots.changes import NOTHING, Change, combine
+from kotx.bots.changes import Change, combine
 from kotx.bots.valuation import Valuation
-from kotx.cards import Cards
 from kotx.core.actions import PASS, Action, action
 from kotx.evolutions import Evolutions
 from kotx.kaiju import ChangeLoss
@@ -19,6 +19,7 @@ MAX_REPEATS = 12
 MAX_OFFERS = 100
 """The most offers of all kinds that a bot takes in a turn."""
 STAY = action("stay")
+K = TypeVar("K")
 Weighed = dict[Action, tuple[float, Change]]
 
 
@@ -29,7 +30,7 @@ class MonsterBot:
         self._turn = 0
         self._taken: Counter[Action] = Counter()
         self.weighed: Weighed = {}
-        """The gain and the change of each offer that it last compared."""
+        """The score and the change of each action that it last compared."""
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}()"
@@ -41,7 +42,7 @@ class MonsterBot:
             return view.actions[0]
         if view.turn != self._turn:
             self._turn, self._taken = view.turn, Counter()
-        valuation, moves = Valuation(view), game_moves(view)
+        valuation, moves, self.weighed = self.valuation(view), game_moves(view), {}
         declining = (PASS, "stop") if moves else (PASS,)
         offers = [a for a in view.actions if a not in moves and a not in declining]
         if offers and (offer := self._best_offer(valuation, offers, forced=not moves)):
@@ -53,33 +54,41 @@ class MonsterBot:
             return max(moves, key=lambda a: valuation.card_points(valuation.evolutions[a.args[0]]))
         return self.choose_move(valuation, [*moves])
 
+    def valuation(self, view: CityView) -> Valuation:
+        """Return what the bot values a view's offers with."""
+        return Valuation(view)
+
     def choose_move(self, valuation: Valuation, moves: Sequence[Action]) -> Action:
         """Return one of the game's own moves: a reroll, a yield, or one of New York's."""
         raise NotImplementedError
 
-    def gains(self, valuation: Valuation, changes: Mapping[Action, Change]) -> dict[Action, float]:
-        """Return how much better than doing nothing each change is."""
-        base = valuation.baseline()
-        now = valuation.points(base)
-        return {a: valuation.points(combine((base, c))) - now for a, c in changes.items()}
+    def scores(self, valuation: Valuation, changes: Mapping[K, Change]) -> dict[K, float]:
+        """Return a score for each change, of which the highest is best."""
+        raise NotImplementedError
 
-    def _change(self, valuation: Valuation, offer: Action) -> Change:
-        """Return what an offer does, with the best of any options that it leads to."""
-        change = valuation.of_action(offer)
-        if not change.options:
-            return change
-        best = max(change.options, key=lambda c: self.gains(valuation, {offer: c})[offer])
-        return combine((change._replace(options=()), best))
+    def optional_scores(
+        self, valuation: Valuation, changes: Mapping[Action, Change]
+    ) -> dict[Action, float]:
+        """Return the scores of offers that the bot is free to decline."""
+        return self.scores(valuation, changes)
+
+    def settle(self, valuation: Valuation, change: Change) -> Change:
+        """Return a change with the best of any options that it leads to."""
+        options = [combine((change._replace(options=()), option)) for option in change.options]
+        if len(options) < 2:
+            return options[0] if options else change
+        scores = self.scores(valuation, dict(zip(options, options, strict=True)))
+        return max(scores, key=scores.__getitem__)
 
     def _best_offer(
         self, valuation: Valuation, offers: Sequence[Action], forced: bool
     ) -> Action | None:
         view, taken = valuation.view, self._taken
-        changes = {offer: self._change(valuation, offer) for offer in offers}
+        changes = {a: self.settle(valuation, valuation.of_action(a)) for a in offers}
         if forced and PASS not in view.actions:
-            gains = self.gains(valuation, changes)
-            self.weighed = {offer: (gains[offer], changes[offer]) for offer in offers}
-            return max(offers, key=lambda a: (-(taken[a] // MAX_REPEATS), gains[a], -taken[a]))
+            scores = self.scores(valuation, changes)
+            self.weighed = {offer: (scores[offer], changes[offer]) for offer in offers}
+            return max(offers, key=lambda a: (-(taken[a] // MAX_REPEATS), scores[a], -taken[a]))
         rolling = view.moment == "roll" and view.rolls_left > 0
         changes = {
             offer: change
@@ -90,43 +99,17 @@ class MonsterBot:
         }
         if not changes or taken.total() >= MAX_OFFERS:
             return None
-        gains = self.gains(valuation, changes)
-        barred = valuation.limits(view.my_seat).barred
-        buying = view.moment == "buy" and "purchases" not in barred
-        for offer, change in changes.items() if buying else ():
-            energy = valuation.me.energy
-            for purchase in _purchases(valuation, energy, energy + change.energy):
-                both = self.gains(valuation, {offer: combine((change, purchase))})
-                gains[offer] = max(gains[offer], both[offer])
-        for offer, change in changes.items():
-            if change.shops:
-                funds = valuation.me.energy + change.energy * (change.shops > 0)
-                buys = [self.gains(valuation, {offer: c}) for c in _purchases(valuation, -1, funds)]
-                gains[offer] += change.shops * max([0.0, *(gain[offer] for gain in buys)])
-        passing = 0.0
-        if PASS in view.effects:
-            passing = self.gains(valuation, {PASS: valuation.of_action(PASS)})[PASS]
-        self.weighed = {offer: (gains[offer], changes[offer]) for offer in gains}
-        self.weighed[PASS] = passing, NOTHING
-        best = max(gains, key=gains.__getitem__)
-        return best if gains[best] > passing + 1e-12 else None
+        changes[PASS] = valuation.of_action(PASS)
+        scores = self.optional_scores(valuation, changes)
+        self.weighed = {offer: (scores[offer], changes[offer]) for offer in changes}
+        best = max(scores, key=scores.__getitem__)
+        return best if scores[best] > scores[PASS] + 1e-12 else None
 
 
 def escapable_loss(view: CityView, way_out: Action) -> int:
     """Return the loss that leaving the centre avoids, if a card lets it go before the attack."""
     changes = (e for e in view.effects.get(way_out, ()) if isinstance(e, ChangeLoss))
     return -sum(change.amount for change in changes if change.seat == view.seat)
-
-
-def _purchases(valuation: Valuation, above: int, most: int) -> list[Change]:
-    """Return the purchases whose prices are above one figure, and at most another."""
-    if (cards := valuation.view.plugins.get(Cards.name)) is None:
-        return []
-    return [
-        combine((valuation.of_purchase(cards.cards[card]), Change(energy=-price)))
-        for card, price in cards.prices.items()
-        if price is not None and above < price <= most
-    ]
 
 
 def game_moves(view: CityView) -> dict[Action, None]:

@@ -7,7 +7,7 @@ from kotx import kaiju
 from kotx.bots.changes import Change
 from kotx.evolutions import Evolutions
 from kotx.kaiju import Ability, Barred, Card, CardRule, Dice, Forecast, Held, Step
-from kotx.kaiju.base.table import MONSTERS_FOR_TWO_INSIDE, STARS_TO_WIN
+from kotx.kaiju.base.table import MONSTERS_FOR_TWO_INSIDE, STARS_TO_WIN, City
 from kotx.kaiju.runtime.held import rule_id
 from kotx.kaiju.runtime.occasions import OCCASIONS
 from kotx.kaiju.view import CityView
@@ -23,10 +23,13 @@ class Limits(NamedTuple):
     blank: Dice = ()
     hearts_heal: bool | None = None
 
+    def hearts_work(self, inside: bool) -> bool:
+        """Return True if the monster can use its hearts, if only to remove tokens."""
+        return not inside if self.hearts_heal is None else self.hearts_heal
+
     def heals(self, inside: bool) -> bool:
         """Return True if the monster's hearts heal it."""
-        usual = not inside if self.hearts_heal is None else self.hearts_heal
-        return usual and "health" not in self.barred
+        return self.hearts_work(inside) and "health" not in self.barred
 
 
 _NO_LIMITS = Limits()
@@ -176,6 +179,11 @@ class Situation:
 
     def times(self, ability: Ability, dice: Dice) -> int:
         """Return how many times over an ability would apply to the bot, with these dice."""
-        table = kaiju.Table(monsters=[kaiju.Monster(0, place=self.me.place)], dice=dice)
-        table.city, table.listeners = self.view.city, {}
-        return ability.times(table, 0)
+        return ability.times(table_with(self.view.city, self.me.place, dice), 0)
+
+
+def table_with(city: City, place: str, dice: Dice) -> kaiju.Table:
+    """Return a table with one monster and its dice, for an ability to read."""
+    table = kaiju.Table(monsters=[kaiju.Monster(0, place=place)], dice=dice)
+    table.city, table.listeners = city, {}
+    return table

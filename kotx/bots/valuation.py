@@ -6,13 +6,13 @@ from math import fsum, sqrt
 from typing import Any
 
 from kotx import kaiju, odds
-from kotx.bots.card_values import ATTACK, POINTS, UNKNOWN, UNSPENT, CardValues, amounts
+from kotx.bots.card_values import ATTACK, POINTS, UNKNOWN, CardValues, amounts
 from kotx.bots.changes import NOTHING, Change, Hit, combine, replace_dice, throws
 from kotx.bots.situation import LOW_HEALTH
 from kotx.cards import Cards
 from kotx.cards.effects import BuyCard, MoveFromDeck, Sweep, TakeFree
 from kotx.cards.tokyo.dice import RerollDie
-from kotx.core.actions import Action
+from kotx.core.actions import PASS, Action
 from kotx.evolutions.effects import DiscardEvolution, DrawEvolution, PlayEvolution
 from kotx.kaiju import Ability, Card, Dice, Forecast, Held, Step, less
 from kotx.kaiju.base.table import DICE, STARS_TO_WIN
@@ -31,7 +31,6 @@ _SAVED = {
     "resolving": 1,
     "rivals-purchase": 2,
 }
-"""The points for saving an evolution of each window, as a better moment may come."""
 _IN_A_RIVALS_TURN = ("wounded", "damaged", "yield", "stay", "attacked", "before-loss")
 """The occasions that a monster can expect while a rival plays."""
 
@@ -62,6 +61,8 @@ class Valuation(CardValues):
 
     def of_action(self, action: Action) -> Change:
         """Return what an action does, from its visible effects or else from its card's data."""
+        if action == PASS and PASS not in self.view.effects:
+            return NOTHING
         steps = [s for s in self.view.effects.get(action, ()) if getattr(s, "amount", 1)]
         if (foreseen := self._foreseen_use(action)) is not None:
             known = [step for step in steps if isinstance(step, tuple(_EFFECTS))]
@@ -128,7 +129,7 @@ class Valuation(CardValues):
                 return Change(damage=-min(self.loss, amount if key == "prevent" else self.loss))
             if key == "end_turn":  # which also skips the losses at its end
                 return Change(damage=-self.end_of_turn_damage(), ends_turn=1)
-            if key in ("stars", "energy", "heal", "damage", "enter", "leave", "win"):
+            if key in ("stars", "energy", "heal", "damage", "enter", "leave", "win", "extra_turn"):
                 fields: dict[str, Any] = {key: amount}
                 if key == "leave":
                     fields["stars"] = self.foreseen_stars("leave")
@@ -190,12 +191,17 @@ class Valuation(CardValues):
 
     def _play_evolution(self, effect: PlayEvolution) -> Change:
         card = self.evolutions.get(effect.card)
-        if card is None:
-            change = Change(points=UNKNOWN, guessed=1)
-        else:
-            saved = Change(points=-_SAVED.get(card.play or "", 0))
-            change = combine((self._hidden_play(card) or self.of_play(card), saved))
+        change = self.of_playing_from_hand(card) if card else Change(points=UNKNOWN, guessed=1)
         return combine((change, self._pay(effect.seat, effect.price)))
+
+    def of_playing_from_hand(self, card: Card) -> Change:
+        """Return what playing an evolution does, less what keeping it is worth."""
+        kept = Change(points=-self.points_in_hand(card))
+        return combine((self._hidden_play(card) or self.of_play(card), kept))
+
+    def points_in_hand(self, card: Card) -> float:
+        """Return the points for keeping an evolution, as a better moment may come."""
+        return _SAVED.get(card.play or "", 0)
 
     def _hidden_play(self, card: Card) -> Change | None:
         """Return what an evolution's behaviour foresees, or else guess it from its window."""
@@ -227,8 +233,8 @@ class Valuation(CardValues):
         seat, card = effect.seat, effect.card
         gain = self._held_points(seat, card, effect.amount) - self._held_points(seat, card)
         had = held.counters if (held := self._find(seat, card)) else 0
-        unknown = UNSPENT * (sqrt(max(0, had + effect.amount)) - sqrt(had))  # each adds less
-        return self._points_to(seat, gain or unknown)
+        more = sqrt(max(0, had + effect.amount)) - sqrt(had)  # each adds less
+        return self._points_to(seat, gain or self.unspent_share() * more)
 
     def _mark_card(self, effect: kaiju.MarkCard) -> Change:
         """Take a face that the bot marks on a rival's card to be denied to that rival."""
@@ -300,12 +306,17 @@ class Valuation(CardValues):
             return Change(points=-self.lasting_points(card))  # it would expire unused
         points = now.points + (self.turns * (card.worth or 0) if card.waits else 0)
         points += 0 if card.waits else self.lasting_points(card)
-        if card.kind == "temporary" or card.waits:  # it can be saved until no healing is wasted
-            wounds = self.me.max_health - self.me.health
-            points -= 2 * max(0, min(now.heal, LOW_HEALTH) - wounds)
-            taken = max((-a.stars for a in card.effects if a.to == "others"), default=0)
-            points -= 2 * max(0, taken - max((r.stars for r in self.rivals), default=0))
+        points -= self.points_for_waiting(card, now)
         return now._replace(points=points, guessed=bool(card.behaviour))
+
+    def points_for_waiting(self, card: Card, now: Change) -> float:
+        """Return the points for saving a card until none of its healing or theft is wasted."""
+        if card.kind != "temporary" and not card.waits:
+            return 0
+        wounds = self.me.max_health - self.me.health
+        taken = max((-a.stars for a in card.effects if a.to == "others"), default=0)
+        stars = max((rival.stars for rival in self.rivals), default=0)
+        return 2 * (max(0, min(now.heal, LOW_HEALTH) - wounds) + max(0, taken - stars))
 
     def of_ability(
         self, ability: Ability, only: Iterable[str] | None = None, times: int | None = None
@@ -384,12 +395,13 @@ class Valuation(CardValues):
         moves = bool(change.enter and not me.inside) - bool(change.leave and me.inside)
         terms = (
             change.points + change.stars + POINTS["energy"] * change.energy,
+            POINTS["extra_turn"] * change.extra_turn,
             _health_points(health) - _health_points(me.health),
             -change.damage * (health <= LOW_HEALTH),
             _WIN * (1 if wins else -(health <= 0)),
             moves * (POINTS["enter"] if health > LOW_HEALTH else -2),
             fsum(_hit_points(*pair) for pair in hits) / (len(hits) or 1),
-            self._dice_points(change) if change.changes_dice else 0,
+            self.dice_points(change),
             -self._turn_points() if change.ends_turn and not wins else 0,
         )
         return fsum(terms)
@@ -440,7 +452,10 @@ class Valuation(CardValues):
             points += fsum(self._side_points(face, hand) for face in extra)
         return points
 
-    def _dice_points(self, change: Change) -> float:
+    def dice_points(self, change: Change) -> float:
+        """Return the points for what a change does to the dice."""
+        if not change.changes_dice:
+            return 0
         view = self.view
         dice = replace_dice(view.dice, change.removed, change.added)
         thrown = throws(view.city, dice, change.rerolled)

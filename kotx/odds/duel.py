@@ -16,7 +16,7 @@ from kotx.kaiju.base.rolling import FIRST_ROLL
 from kotx.kaiju.base.table import DICE, HEALTH, STARS_TO_WIN, Table
 from kotx.odds.solver import ROUNDING, Solution, check_number, get_pool
 from kotx.tokyo import TOKYO
-from kotx.towers import Towers
+from kotx.towers import Tower, Towers
 
 if TYPE_CHECKING:
     from kotx.odds.duel_table import Turn
@@ -96,6 +96,11 @@ def best_move(game: Game[Any]) -> Action:
     return next(action for action in game.legal_actions() if chances[action] >= enough)
 
 
+def is_tokyo_tower(tower: Tower) -> bool:
+    """Return True if a tower plays in a duel without cards as the one in the table does."""
+    return (tower.face, tower.count, [(n.heal, n.stars) for n in tower.levels]) == _TOKYO_TOWER
+
+
 def _turn(roller: Duelist, rival: Duelist, tower: bool) -> "Turn":
     from kotx.odds.duel_table import NOBODY, RIVAL, ROLLER, Turn  # NumPy is slow to import
 
@@ -144,10 +149,8 @@ def _why_not_a_duel(game: Game[Any]) -> str:
         return f"this game has {join_words(others)}; it may have only the tower"
     if game.rules.setup.two_player_variant:
         return "this game has the two-player variant"
-    if plugins:
-        tower = game.rules.plugin(Towers).tower
-        if (tower.face, tower.count, [(n.heal, n.stars) for n in tower.levels]) != _TOKYO_TOWER:
-            return "this game has another tower"
+    if plugins and not is_tokyo_tower(game.rules.plugin(Towers).tower):
+        return "this game has another tower"
     if (living := sum(monster.alive for monster in table.monsters)) > 2:
         return f"this game has {living} monsters left"
     if any(monster.skips for monster in table.monsters):

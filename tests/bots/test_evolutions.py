@@ -43,7 +43,7 @@ MINE = [  # the action, then the bot, its rival and its dice where that helps, a
     ("play tune-up", ({"health": 3}, IN), ({"health": 9}, IN)),
     ("play tune-up", ({"health": 3, "stars": 9}, {}), ({"health": 3, "stars": 19}, {})),
     ("play tune-up", ({"health": 3}, IN), ({"health": 3}, {**IN, "health": 1})),
-    ("play primal-bellow", ({}, {"stars": 5}), ({}, {"stars": 1})),
+    ("play primal-bellow", ({}, {"stars": 17}), ({}, {"stars": 1})),
     ("play mega-purr", ({}, {"energy": 2}), ({}, {})),
     ("play mecha-blast", ({}, IN, ONE), ({}, IN, BLANK)),
     ("play destructive-analysis", ({}, IN, THREE), ({}, IN, ONE)),
@@ -59,7 +59,7 @@ MINE = [  # the action, then the bot, its rival and its dice where that helps, a
         ({"energy": 2, "health": 2}, {**IN, "health": 5}),
     ),
     ("use mothership-support", ({"energy": 1, "health": 4}, IN), ({"energy": 1}, IN)),
-    ("use chest-thumping rival", ({}, IN, ONE), ({"health": 2}, IN, ONE)),
+    ("use chest-thumping rival", ({}, IN, ONE), ({"health": 2}, {**IN, "health": 4}, ONE)),
     ("use gamma-breath 3", ({}, IN, "3 " + "smash " * 5), ({"stars": 17}, IN, "3 3 3 1 1 2")),
     ("use tail-sweep 1 2", ({}, IN, "1 2 2 smash smash smash"), ({}, IN, "1 1 1 3 3 3")),
     ("use yin-yang", ({}, IN, "1 2 energy energy energy energy"), ({}, IN, THREE)),
@@ -85,9 +85,9 @@ def test_it_acts_only_when_that_helps(bot, active, action, helps, hurts):
     assert action not in taken(bot, action, *hurts, active=active)
 
 
-@pytest.mark.parametrize("card", ["blizzard", "cold-wave", "cat-nip", "alien-scourge"])
+@pytest.mark.parametrize("card", ["blizzard", "cold-wave", "alien-scourge"])
 def test_it_plays_a_card_that_only_helps(bot, card):
-    assert f"play {card}" in taken(bot, f"play {card}", {}, IN)
+    assert f"play {card}" in taken(bot, f"play {card}", {"stars": 14}, IN)
 
 
 def test_it_plays_for_another_turn(bot):

@@ -125,7 +125,7 @@ def test_the_roll_that_the_ankh_restores_is_used(bot):
         (
             "gaze-of-the-sphinx",
             f"{BLANK} fate-snake",
-            {"energy": 3, "hand": ["heat-vision"]},
+            {"energy": 3, "hand": ["defender-of-tokyo"]},
             {},
             "energy",
         ),
@@ -171,7 +171,7 @@ def test_a_beast_keeps_its_reroll_for_the_last_roll(bot):
     ],
 )
 def test_an_evolution_waits_until_it_would_do_something(bot, monster, card, roll, health, plays):
-    game = start(None, roll, {"hand": [card], "health": health}, monster=monster)
+    game = start(None, roll, {"hand": [card], "health": health, "stars": 14}, monster=monster)
     assert (f"play {card}" in kept_to_the_dice(bot, game)) == plays
 
 

@@ -85,7 +85,7 @@ def test_a_harmful_or_useless_offer_is_declined(bot, effects):
     [
         ({"health": 2}, "before_turn", True),
         ({"health": 9}, "before_turn", False),
-        ({"health": 4, "stars": 19}, "before_turn", False),  # three of a number would win
+        ({"health": 7, "stars": 19}, "before_turn", False),  # three of a number would win
         ({"health": 9}, "after_roll", False),
         ({"health": 9}, "buy", True),  # the turn has nothing more to bring
         ({"health": 1, "stars": 19, "tokens": {"poison": 1}}, "before_turn", True),

@@ -7,8 +7,7 @@ import study
 
 import kotx
 from kotx.bots import make_bot
-from kotx.bots.strong import hint
-from kotx.bots.strong.turn import TurnSolver
+from kotx.bots.strong import chances, hint
 from kotx.bots.valuation import Valuation
 from kotx.kaiju import Offer
 from kotx.simulation import play_game
@@ -174,22 +173,23 @@ def test_at_19_stars_it_stops_to_enter_only_if_entering_pays_a_star(variant, sta
 @pytest.mark.parametrize(("energy", "wins"), [(1, False), (2, True)])
 def test_in_the_variant_it_counts_the_energy_for_entering(energy, wins):
     table = {"market": ["corner-store", "extra-head", "nova-breath"]}  # 1 star for 3 energy
-    kong = {"stars": 19, "energy": energy}
-    game = at("roll", "1 1 2 2 3 heart", kong, table=table, two_player_variant=True)
-    view = game.view(0)
-    assert (TurnSolver(view).payoff(view.dice) > 0.99) == wins
+    kong, ann = {"stars": 19, "energy": energy}, {"stars": 17}
+    game = at("roll", "1 1 2 2 3 heart", kong, ann, table=table, two_player_variant=True)
+    assert (chances(game.view(0))["stop"] > 0.99) == wins
 
 
-def test_in_the_variant_it_does_not_hold_tokyo_for_stars():
+@pytest.mark.parametrize("variant", [False, True])
+def test_at_18_stars_it_counts_on_tokyos_income_only_if_that_is_stars(variant):
     kong, dice = {"place": "city", "health": 2, "stars": 18}, "1 1 2 2 3 smash"
-    assert choice(at("yield", dice, kong, active="ann", two_player_variant=True)) == "yield"
+    game = at("yield", dice, kong, active="ann", two_player_variant=variant)
+    assert (chances(game.view(0))["stay"] > 0.98) == (not variant)
 
 
-@pytest.mark.parametrize(("variant", "expected"), [(False, "stay"), (True, "yield")])
-def test_it_stays_to_deny_a_winning_star_only_if_there_is_one(variant, expected):
-    kong, ann = {"place": "city", "health": 2}, {"stars": 19}
+@pytest.mark.parametrize("variant", [False, True])
+def test_yielding_to_a_rival_with_19_stars_loses_only_if_entering_pays_a_star(variant):
+    kong, ann = {"place": "city", "health": 2, "stars": 17}, {"stars": 19}
     game = at("yield", "1 1 2 2 3 smash", kong, ann, active="ann", two_player_variant=variant)
-    assert choice(game) == expected
+    assert (chances(game.view(0))["yield"] < 0.01) == (not variant)
 
 
 def test_it_plays_out_a_turn_whose_last_rival_fell_before_the_roll(tmp_path):
@@ -312,6 +312,11 @@ def test_the_studys_chaser_rerolls_all_but_its_ones_in_tokyo():
     assert study.Chaser(0, start=2).choose(view) == make_bot("strong").choose(view)
 
 
+def test_the_strong_bot_gives_nothing_away_in_a_plain_duel_and_the_brawler_does():
+    assert study.given_away("strong", seed=1) == pytest.approx(0, abs=1e-4)
+    assert study.given_away("brawler", seed=1) > 1
+
+
 def test_the_study_compares_games_in_pairs():
     before, after = ([study.Played(won, 0, 0) for won in wins] for wins in ([0, 0, 1, 1], [1] * 4))
     standard_error = 100 * (1 / 3) ** 0.5 / 2
@@ -325,12 +330,12 @@ def test_the_study_runs(monkeypatch, capsys, tmp_path):
     plot = tmp_path / "study.png"
     monkeypatch.setattr(sys, "argv", ["study.py", "--games=2", "--jobs=1", f"--plot={plot}"])
     study.main()
-    assert capsys.readouterr().out.count("% |") == 4 + 9 * 2
+    assert capsys.readouterr().out.count("% |") == 9 * 2 + 4 + 4
     assert plot.read_bytes().startswith(b"\x89PNG")
 
 
-def test_it_keeps_six_threes():
-    assert choice(at("roll", "3 3 3 3 3 3", ann={"place": "city"})) == "stop"
+def test_it_keeps_six_threes_that_bring_it_near_a_win():
+    assert choice(at("roll", "3 3 3 3 3 3", {"stars": 12}, {"place": "city"})) == "stop"
 
 
 @pytest.mark.parametrize(("token", "cured"), [("web", False), ("curse", True)])

@@ -2,6 +2,6 @@
 
 from kotx.bots.strong.bot import Strong
 from kotx.bots.strong.hints import Hint, hint
-from kotx.bots.strong.reasons import Advice, explain
+from kotx.bots.strong.reasons import Advice, chances, explain
 
-__all__ = ["Advice", "Hint", "Strong", "explain", "hint"]
+__all__ = ["Advice", "Hint", "Strong", "chances", "explain", "hint"]

@@ -1,153 +1,152 @@
-"""Estimates the chance of winning: the bot's share of all strength, if it survives to play."""
+"""Each monster's chance of winning between two turns, from the duel's table and from the net."""
 
-from functools import cache
-from math import comb, exp, fsum
 from typing import NamedTuple
 
-from kotx import odds
-from kotx.bots.changes import Change
-from kotx.bots.valuation import Valuation
+import numpy as np
+
+from kotx.bots.strong import net
+from kotx.bots.strong.net import Array, Net
+from kotx.bots.strong.positions import OUT_FOR_GOOD, Positions
 from kotx.cards import Cards
-from kotx.kaiju.base.table import DICE, HEALTH, STARS_TO_WIN, City, Reward
-from kotx.kaiju.view import MonsterView
+from kotx.kaiju.base.table import HEALTH, MONSTERS_FOR_TWO_INSIDE, STARS_TO_WIN
+from kotx.kaiju.view import CityView
 from kotx.new_york.board import ZONES
+from kotx.odds import duel_table
+from kotx.odds.duel import is_tokyo_tower
+from kotx.tokyo import TOKYO
+from kotx.towers import Towers
 
-_USEFUL_ENERGY = 9  # more than this counts for a third
-_ABOUT_TO_WIN = 2.0
-_MAX_ADVANTAGE = 30.0  # keeps the sums finite, whatever a pack's cards promise
-_ZONE_INCOME = {place: Reward(zone.stars, zone.energy) for place, zone in ZONES.items()}
-
-
-class Weights(NamedTuple):
-    """Holds how much each feature counts. Most add to the logarithm of strength."""
-
-    health: float
-    """Strength grows as health to this power."""
-    recovery: float
-    """The share of its wounds that a monster outside can hope to heal."""
-    star: float
-    endgame: float
-    """What the last few stars add, beyond that."""
-    energy: float
-    point: float
-    """A point of lasting advantage. Cards and tower levels are valued in points."""
-    centre: float
-    """Standing in the centre, apart from its income."""
-    caution: float
-    """How likely a rival is to roll for nothing but attacks."""
-    aggression: float
-    """How much of a rival's lost health counts, against the bot's own."""
+_RESCUED_HEALTH = 4
+_DOUBT = 1 / 32  # added to the table's chances where cards may overturn them
+_MUCH_ENERGY = 16  # so much is worth half of what it would be at the rate of the first
+_MIXER = np.random.RandomState(0).randint(1 << 62, size=(6, len(net.INPUTS), 1), dtype=np.int64)
 
 
-WEIGHTS = {
-    ("tokyo", "duel"): Weights(1.5, 0.2, 0.08, 2, 0.06, 0.14, -0.05, 0.7, 1),
-    ("tokyo", "crowd"): Weights(1.1, 0.25, 0.07, 2, 0.06, 0.1, -0.2, 0.45, 0.7),
-    ("new-york", "duel"): Weights(1.5, 0.2, 0.07, 2, 0.05, 0.14, 0.1, 0.85, 1),
-    ("new-york", "crowd"): Weights(1.1, 0.25, 0.08, 2, 0.07, 0.1, -0.2, 0.55, 0.7),
-}
+class Inputs(NamedTuple):
+    """All that the net is told of some positions."""
+
+    board: Array
+    energy: Array
+    points: Array
+    prior: Array
 
 
 class Evaluator:
-    """Estimates the bot's chance of winning from positions near the one in a view."""
+    """Judges positions of the game that a view shows."""
 
-    def __init__(self, valuation: Valuation) -> None:
-        view = valuation.view
-        self.valuation, self.view, self.me, self.rivals = valuation, view, view.me, valuation.rivals
-        self.weights = WEIGHTS[view.city.game, "crowd" if len(self.rivals) > 1 else "duel"]
-        revivals = (ability.revive for card in valuation.hand for ability in card.effects)
-        self.revival = max(revivals, default=0) if self.me.health else 0
-        self.energy_worth = self.weights.energy if Cards.name in view.plugins else 0.001
-        self._strengths: dict[tuple[int, int, bool], tuple[float, float]] = {}
-
-    def after(self, change: Change) -> float:
-        """Return the chance of winning after a change, with the rivals to play next."""
-        me = self.me
-        if change.win:
-            return 1
-        health = min(me.health + change.heal, me.max_health) - change.damage
-        inside = bool(change.enter or (me.inside and not change.leave))
-        paid = self.view.city.entry if inside and not me.inside else Reward()
-        barred = self.valuation.limits(me.seat).barred
-        stars = me.stars + change.stars + paid.stars * ("stars" not in barred)
-        opposition = fsum(
-            self.rival_strength(
-                r, r.health - hit.damage, r.stars - hit.stars, r.inside and not hit.leave
-            )
-            for r in self.rivals
-            for hit in [change.hit_on(r.seat)]
+    def __init__(self, view: CityView, weights: Net) -> None:
+        city, tower = view.city, view.plugins.get(Towers.name)
+        self.net, self.has_cards = weights, Cards.name in view.plugins
+        self.levels = tower.tower.levels[:-1] if tower else ()
+        self.zones = [city.income] if city.income else [*ZONES.values()]
+        self.has_table = city.income == TOKYO.income
+        self.usual_tower = bool(tower and is_tokyo_tower(tower.tower))
+        self.flags = (self.has_cards, bool(tower), bool(city.income and not self.has_table))
+        plain = len(view.plugins) == self.usual_tower and not any(
+            m.skips or m.extra_turns for m in view.monsters
         )
-        energy = me.energy + change.energy + paid.energy
-        advantage = self.energy_advantage(energy) + self.weights.point * change.points
-        return self.chance(health, stars, inside, advantage, opposition)
+        self.is_plain = self.has_table and plain
+        """True if the table has the exact chances once two monsters are left."""
 
-    def chance(
-        self, health: int, stars: int, inside: bool, advantage: float, opposition: float
-    ) -> float:
-        """Return the chance of winning against rivals whose strengths add up to `opposition`.
+    def after_turn(self, positions: Positions) -> Array:
+        """Return the chances if the active monster's turn ends here."""
+        positions = Positions(positions.data.copy())
+        positions.health -= positions.due
+        odds = (positions.rescue * positions.just_fallen).max(0)
+        if not len(doubtful := np.flatnonzero(odds)):
+            return self._pass_turn(positions)
+        count = len(positions)
+        both = positions.take(np.concatenate((np.arange(count), doubtful)))
+        saved = both.just_fallen & (both.rescue > 0)
+        saved[:, :count] = False
+        both.health[saved], both.zone[saved], both.rescue[saved] = _RESCUED_HEALTH, 0, 0
+        chances = self._pass_turn(both)
+        chances[:, doubtful] += odds[doubtful] * (chances[:, count:] - chances[:, doubtful])
+        return chances[:, :count]
 
-        `advantage` is the logarithm of the factor by which energy and cards multiply strength.
-        """
-        if health <= 0 and not self.revival:
-            return 0
-        if stars >= STARS_TO_WIN or not opposition:
-            return 1
-        if (key := (health, stars, inside)) not in self._strengths:
-            self._strengths[key] = self._own_strength(max(health, 0) + self.revival, stars, inside)
-        strength, safety = self._strengths[key]
-        strength *= exp(advantage if advantage < _MAX_ADVANTAGE else _MAX_ADVANTAGE)
-        return safety * strength / (strength + opposition)
+    def _pass_turn(self, p: Positions) -> Array:
+        alive = p.health > 0
+        living, stars = alive.sum(0), p.stars * alive
+        stars[0] += OUT_FOR_GOOD * (stars[0] >= STARS_TO_WIN)  # R-7
+        most = stars.max(0)
+        winners = alive & (stars == most)
+        chances: Array = winners / np.maximum(winners.sum(0), 1)
+        if len(going := np.flatnonzero((living > 1) & (most < STARS_TO_WIN))):
+            p, alive = p.take(going), alive[:, going]
+            again = alive & (p.again > 0)
+            mover = np.where(again.any(0), again.argmax(0), alive[1:].argmax(0) + 1)
+            self.pay_income(p, mover)
+            chances[:, going] = self.before_roll(p, mover)
+        return chances
 
-    def rival_strength(self, rival: MonsterView, health: int, stars: int, inside: bool) -> float:
-        """Return the strength that a rival would have with this health, stars and place."""
-        if health <= 0:
-            return 0
-        w, due = self.weights, income(self.view.city, rival).stars * inside
-        return _health_strength(w, health, inside, w.aggression) * _star_strength(w, stars + due)
+    def pay_income(self, p: Positions, mover: Array) -> None:
+        """Give the monster in row `mover` what the centre and the tower pay as a turn starts."""
+        at = mover, np.arange(len(p))
+        pay = np.array([(0, 0), *[(zone.stars, zone.energy) for zone in self.zones]])
+        stars, energy = pay[p.zone[at].astype(int)].T
+        for level, holds in zip(self.levels, p.levels, strict=False):
+            if (held := holds[at]).any():
+                stars, energy = stars + level.stars * held, energy + level.energy * held
+                p.health[at] = np.minimum(p.health[at] + level.heal * held, p.max_health[at])
+        p.stars[at] += stars
+        p.energy[at] += energy
 
-    def energy_advantage(self, energy: int) -> float:
-        """Return the advantage of having so much energy unspent."""
-        return self.energy_worth * min(energy, (energy + 2 * _USEFUL_ENERGY) / 3)
+    def before_roll(self, p: Positions, mover: Array) -> Array:
+        """Return the chances if the monster in row `mover` has its income, and is about to roll."""
+        board, energy, points, prior = self.inputs(p, mover)
+        if self.is_plain and len(board) == 2:
+            return prior
+        # Many positions differ only in energy and points, which the layers do not see.
+        keys = ((board / net.INPUT_STEP).astype(np.int64) * _MIXER[: len(board)]).sum((0, 1))
+        _, different, which = np.unique(keys, return_index=True, return_inverse=True)
+        outputs = self.net.outputs(board.take(different, 2)).take(which, 2)
+        chances = net.chances(outputs, energy, points, prior)
+        return np.where((p.health > 0).sum(0) == 2, prior, chances) if self.is_plain else chances
 
-    def attack_of(self, rival: MonsterView, inside: bool) -> tuple[int, int]:
-        """Return a rival's number of dice, and the attack faces that its cards add from there."""
-        abilities, attack = self.valuation.abilities(rival.seat, "roll"), self.view.city.attack
-        adders = (a for a in abilities if a.add and a.inside in (None, inside))
-        return rival.dice, sum(a.add.count(attack) for a in adders if set(a.rolled) <= {attack})
+    def inputs(self, p: Positions, mover: Array) -> Inputs:
+        """Return what the net needs to know of positions in which `mover` is about to roll."""
+        alive, at = p.health > 0, (mover, np.arange(len(p)))
+        living, inside = alive.sum(0), alive & (p.zone > 0)
+        inside &= (inside.cumsum(0) == 1) | (living >= MONSTERS_FOR_TWO_INSIDE)
 
-    def _own_strength(self, health: int, stars: int, inside: bool) -> tuple[float, float]:
-        """Return the bot's strength, and its chance to survive the attack before it can leave."""
-        w = self.weights
-        attackers = [r for r in self.rivals if inside or r.inside] or self.rivals
-        dice, added = self.attack_of(attackers[0], not inside)
-        safety = 1 - w.caution * attack_chance(health - added, dice)
-        from_stars = _star_strength(w, stars)
-        if inside:
-            holds = 1 - attack_chance(health - added, DICE * len(attackers))
-            from_stars *= (
-                _star_strength(w, stars + income(self.view.city, self.me).stars) / from_stars
-            ) ** holds
-        return _health_strength(w, health, inside, 1) * from_stars, safety
+        def before_its_turn(some: Array) -> Array:
+            """Count, for each monster, those of `some` that play before it does."""
+            earlier = some.cumsum(0) - some
+            later = np.arange(len(some))[:, None] < mover
+            counts: Array = earlier - earlier[at] + later * some.sum(0)
+            return counts
 
+        wait, from_inside = before_its_turn(alive), before_its_turn(inside)
+        prior, duel = alive.astype(float), np.zeros(alive.shape)
+        if self.has_table and len(duels := np.flatnonzero(living == 2)):
+            roller, rival = mover[duels], (wait * alive)[:, duels].argmax(0)
+            chance = self._from_table(p, inside, (roller, duels), (rival, duels))
+            duel[roller, duels], duel[rival, duels] = chance, 1 - chance
+            prior[:, duels] *= duel[:, duels] + _DOUBT * (not self.is_plain)
+        board = np.empty((len(alive), len(net.INPUTS), len(p)))
+        board[:, :10] = p.data[:10].transpose(1, 0, 2)
+        board[:, 2] *= inside
+        rest = (
+            *(p.levels[0], p.levels[-1], *self.flags),
+            np.rint(duel / net.INPUT_STEP) * net.INPUT_STEP,
+            *(wait, np.where(inside, wait - from_inside, from_inside), living),
+        )
+        for row, values in enumerate(rest, 10):
+            board[:, row] = values
+        energy = p.energy / (1 + p.energy / _MUCH_ENERGY) * (1 if self.has_cards else 0.01)
+        return Inputs(board, energy, p.points, prior)
 
-def income(city: City, monster: MonsterView) -> Reward:
-    """Return the pay for a turn begun in the centre, where the monster stands or would enter."""
-    return city.income or _ZONE_INCOME.get(monster.place) or _ZONE_INCOME[city.inside[0]]
+    def _from_table(
+        self, p: Positions, inside: Array, roller: tuple[Array, Array], rival: tuple[Array, Array]
+    ) -> Array:
+        def holder(holds: Array) -> Array:
+            held: Array = duel_table.ROLLER * holds[roller] + duel_table.RIVAL * holds[rival]
+            return held.astype(int)
 
-
-@cache
-def attack_chance(attacks: int, dice: int) -> float:
-    """Return the chance of at least so many attacks, for a monster that rolls only for them."""
-    hit = odds.at_least(1, dice=1)
-    counts = range(max(attacks, 0), dice + 1)
-    return fsum(comb(dice, n) * hit**n * (1 - hit) ** (dice - n) for n in counts)
-
-
-def _health_strength(w: Weights, health: int, inside: bool, care: float) -> float:
-    hoped = health if inside else health + w.recovery * max(0, HEALTH - health)
-    return float((hoped / HEALTH) ** (w.health * care)) * exp(w.centre * inside)
-
-
-def _star_strength(w: Weights, stars: int) -> float:
-    stars = max(0, min(stars, STARS_TO_WIN))
-    endgame = w.endgame * (stars / STARS_TO_WIN) ** 4
-    return exp(w.star * stars + endgame + _ABOUT_TO_WIN * (stars == STARS_TO_WIN))
+        bottom, middle = map(holder, p.levels) if self.usual_tower else (0, 0)
+        health = np.minimum(p.health, HEALTH).astype(int)
+        stars = np.minimum(p.stars, STARS_TO_WIN - 1).astype(int)
+        figures = health[roller], health[rival], stars[roller], stars[rival]
+        turn = duel_table.Turn(holder(inside), bottom, middle, *figures)
+        chance = duel_table.load(self.usual_tower)[turn.place()]
+        return np.where(p.stars[roller] >= STARS_TO_WIN, 1, chance)

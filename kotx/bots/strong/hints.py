@@ -4,10 +4,9 @@ from collections.abc import Mapping
 
 import attrs
 
-from kotx import odds
-from kotx.bots.strong.bot import Strong, can_solve, rerolls_left
-from kotx.bots.strong.hands import all_tallies
-from kotx.bots.strong.turn import TurnSolver, pool_of
+from kotx.bots.strong.bot import Strong, rerolls_left
+from kotx.bots.strong.hands import all_hands
+from kotx.bots.strong.turn import pool_of
 from kotx.core.actions import Action
 from kotx.core.chance import Dice
 from kotx.core.errors import BadInput
@@ -40,24 +39,23 @@ def hint(view: CityView) -> Hint:
     """Return advice for a seat that is deciding what to reroll, or raise BadInput."""
     if not isinstance(view, CityView) or view.moment != "roll":
         raise BadInput("hint: expected the view of a monster that is deciding what to reroll")
-    advice, rolls = Strong().choose(view), rerolls_left(view)
-    if not can_solve(view):
+    bot, rolls = Strong(), rerolls_left(view)
+    advice, turn = bot.choose(view), bot.turn(bot.valuation(view))
+    if (pool := pool_of(view.city, view.dice)) is None:
         return Hint(advice)
-    turn, (dice, extra) = TurnSolver(view), pool_of(view.city, view.dice)
-    locked = turn.locked_among(extra)
-    different, which = all_tallies(turn.scorer, dice, extra)
-    results = [*map(turn.result, different)]
-    goals: dict[str, list[float]] = {
-        "claim": [tally.claims for tally in different],
-        "kill": [kills for _, _, kills in results],
-        "stars": [stars for _, stars, _ in results],
-        "face_stars": [tally.stars for tally in different],
-        "attacks": [tally.attacks for tally in different],
+    hands = all_hands(turn.scorer, *pool)
+    never = 0 * hands.tallies.wins  # an outright win would hide what else the hand does
+    after, _ = turn.play_out(
+        hands._replace(tallies=hands.tallies._replace(claims=never, wins=never))
+    )
+    goals = {
+        "claim": hands.tallies.claims,
+        "kill": (after.health[1:] <= 0).any(0),
+        "stars": after.stars[0] - view.me.stars,
+        "face_stars": hands.tallies.stars,
+        "attacks": hands.tallies.attacks,
     }
-    figures, keeps = {}, {}
-    for goal, values in goals.items():
-        payoffs = [values[place] for place in which]
-        solution = odds.solve(payoffs, dice, faces=view.city.faces, locked=locked, extra=extra)
-        figures[goal] = solution.value(view.dice, rolls)
-        keeps[goal] = solution.keep(view.dice, rolls)
+    solutions = {goal: turn.solve(pool, values) for goal, values in goals.items()}
+    figures = {goal: solution.value(view.dice, rolls) for goal, solution in solutions.items()}
+    keeps = {goal: solution.keep(view.dice, rolls) for goal, solution in solutions.items()}
     return Hint(advice, keeps=keeps, **figures)

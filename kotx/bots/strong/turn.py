@@ -1,291 +1,279 @@
-"""The payoff of each final hand: the chance of winning once its faces are resolved."""
+"""The rest of a turn, played out in many positions at once to find the chance of winning."""
 
-from collections.abc import Iterator
-from math import comb, inf, prod
-from typing import NamedTuple
+from collections.abc import Hashable, Sequence
+from functools import cached_property
+from itertools import combinations, pairwise
+from math import comb, fsum, prod
+
+import numpy as np
 
 from kotx import odds
-from kotx.bots.card_values import POINTS
-from kotx.bots.changes import NOTHING, Change, combine
-from kotx.bots.situation import LOW_HEALTH, Limits
-from kotx.bots.strong.boroughs import Rewards, best_rewards
+from kotx.bots.changes import NOTHING, Change, combine, replace_dice, throws
+from kotx.bots.strong import boroughs
+from kotx.bots.strong.appraisal import Appraisal
 from kotx.bots.strong.evaluator import Evaluator
-from kotx.bots.strong.hands import ExtraFace, HandScorer, Tally, all_tallies
-from kotx.bots.strong.market import buying_power
-from kotx.bots.valuation import Valuation
+from kotx.bots.strong.hands import Hands, HandScorer, Tally, all_hands
+from kotx.bots.strong.net import Array
+from kotx.bots.strong.positions import Positions, as_array
+from kotx.bots.strong.resolving import resolve, scorer_for
+from kotx.cards import Cards
 from kotx.core.chance import Dice
 from kotx.core.dice import Die
-from kotx.evolutions import Beauty, BeautyView, Evolutions
-from kotx.kaiju.base.table import MONSTERS_FOR_TWO_INSIDE, STARS_TO_WIN, City, Reward
-from kotx.kaiju.view import CityView, MonsterView
-from kotx.new_york import faces
-from kotx.new_york.board import BOROUGH_OF
+from kotx.kaiju import BeforeLoss
+from kotx.kaiju.base.table import MONSTERS_FOR_TWO_INSIDE, City, Reward
+from kotx.new_york.board import MANHATTAN, ZONES
 from kotx.new_york.view import NewYorkView
-from kotx.towers import Towers, TowerView
 
-_EVOLUTION = 0.75  # points a turn
-_SUPERSTAR = 0.5  # points a turn
-_MAX_ENERGY = 8  # that a roll is expected to bring
-_SURE = 0.999  # a win that still has to be bought
+Pool = tuple[int, tuple[Die, ...]]
+"""The number of ordinary dice in a roll, and its extra dice."""
 _MAX_HANDS = 120_000  # of all sizes; eight dice with Fate and Berserk make 90,090
-_NO_REWARDS = Rewards()
+_MAX_PURCHASES = 3
+_UNRESOLVED = ("roll", "after-roll", "resolving")
+_MOVED = ("move", "after-enter", "buy", "new-cards", "before-purchase", "turn-ending")
 
 
-class Fight(NamedTuple):
-    """Holds the position after a hand's attacks and Ouch! faces."""
+class Turn:
+    """Finds the viewer's chance of winning after a choice, in its own turn or in a rival's."""
 
-    opposition: float
-    most_health: int
-    kills: bool
-    inside: bool
-    stars: int
-    energy: int
-    points: float
-
-
-class Omen(NamedTuple):
-    """Holds what the faces of extra dice do, besides counting as ordinary ones."""
-
-    change: Change
-    """What comes before the dice resolve."""
-    harm: int
-    limits: Limits
-    shielded: tuple[int, ...]
-    """The rivals that can lose no health."""
-
-
-class TurnSolver:
-    """Works out the chance of winning after each way that the bot's roll can end."""
-
-    def __init__(self, view: CityView) -> None:
-        self.view, self.me = view, view.me
-        self.valuation = valuation = Valuation(view)
-        self.evaluator, self.turns = Evaluator(valuation), valuation.turns
+    def __init__(self, appraisal: Appraisal, solved: dict[Hashable, odds.Solution]) -> None:
+        """`solved` keeps the best rerolling from one roll of a turn to the next."""
+        view = appraisal.view
+        self.appraisal, self.view, self.solved = appraisal, view, solved
+        clockwise = view.monsters[view.active :] + view.monsters[: view.active]
+        self.seats = [m.seat for m in clockwise if m.alive or m.seat in (view.active, view.seat)]
+        self.row = self.seats.index(view.my_seat)
         self.new_york = view if isinstance(view, NewYorkView) else None
-        self.beauty: BeautyView | None = view.plugins.get(Beauty.name)
-        always = valuation.abilities(view.my_seat, "always")
-        self.locked, self.targets = {*view.locked}, view.targets
-        if view.active != view.seat:  # a turn to come, of which the view says nothing
-            self.locked = {face for ability in always for face in ability.locked}
-            self.targets = tuple(r.seat for r in valuation.rivals if r.inside != self.me.inside)
-        piles = view.plugins.get(Evolutions.name)
-        can_evolve = (
-            piles and piles.seats[view.seat].deck_size + piles.seats[view.seat].discards_size
-        )
-        self._hearts_to_evolve: float = piles.hearts if piles and can_evolve else inf
+        self.unresolved = view.unresolved if isinstance(view, NewYorkView) else ()
 
-        tower: TowerView | None = view.plugins.get(Towers.name)
-        claim = (tower.tower.face, tower.tower.count) if tower and self.me.inside else None
-        self.level, self.summit = self._next_level(tower) if tower else (0.0, False)
-        abilities = tuple(valuation.abilities(view.my_seat, "roll"))
-        frozen, blank = valuation.frozen_dice(), valuation.blank_faces()
-        limits = valuation.limits(self.me.seat)
-        extra = tuple(self._extra_faces(blank))
-        self.scorer = HandScorer(
-            view.city, self.me.place, claim, abilities, frozen, blank + limits.blank, extra
-        )
-        self._omens: dict[tuple[Dice, tuple[int, ...]], Omen] = {}
-        shielded = [r.seat for r in valuation.rivals if "losses" in valuation.limits(r.seat).barred]
-        self._no_omen = Omen(NOTHING, 0, limits, tuple(shielded))
+    @cached_property
+    def roller(self) -> Appraisal:
+        """The active monster's appraisal."""
+        return self.appraisal.for_seat(self.view.active)
 
-        self._buying_power = buying_power(self.evaluator, _MAX_ENERGY)
-        self._damage_due = valuation.end_of_turn_damage()
-        self._cures = [  # the damage and the points that each heart spent on a token saves
-            (
-                sum(a.damage for a in c.effects if a.when == "end-of-turn"),
-                -valuation.lasting_points(c),
-            )
-            for c in (
-                valuation.curable_tokens()
-                if limits._replace(barred=()).heals(self.me.inside)
-                else ()
-            )
+    @cached_property
+    def evaluator(self) -> Evaluator:
+        """What judges the positions in which the turn can end."""
+        return Evaluator(self.view, self.appraisal.net)
+
+    @property
+    def is_exact(self) -> bool:
+        """True if the chances are those of perfect play, and no estimates."""
+        return self.evaluator.is_plain and len(self.seats) == 2
+
+    @cached_property
+    def scorer(self) -> HandScorer:
+        """What tallies the active monster's hands."""
+        return scorer_for(self.roller, self.view.moment == "resolving" or bool(self.unresolved))
+
+    @cached_property
+    def now(self) -> Positions:
+        """The position, with any loss that is about to land on the viewer still to come."""
+        view, now = self.view, Positions.of(self.appraisal, self.seats)
+        now.due[0] = self.roller.end_of_turn_damage()
+        now.rescue[self.row] *= view.moment != "at-zero"
+        if isinstance(view.about, BeforeLoss) and view.about.attack:
+            for row, seat in enumerate(self.seats):
+                now.may_yield[row] = seat in view.targets
+                now.health[row] -= view.about.amount * (seat in view.targets and row != self.row)
+        return now
+
+    def chances(self, changes: Sequence[Change]) -> list[float]:
+        """Return the viewer's chance of winning after each change, with best play to follow."""
+        view, found = self.view, {}
+        unresolved = view.moment in _UNRESOLVED or bool(self.unresolved)
+        unresolved = unresolved or any(change.changes_dice for change in changes)
+        # Before the first roll the net will do, unless the turn itself is at stake.
+        solves = view.dice or any(change.ends_turn for change in changes)
+        ending: list[int] = []
+        resolving: list[int] = []
+        others: list[int] = []
+        for n, change in enumerate(changes):
+            if change.ends_turn:
+                ending.append(n)
+            elif solves and (chance := self._with_rolls_to_come(change)) is not None:
+                found[n] = chance
+            else:
+                (resolving if unresolved and view.dice else others).append(n)
+        for some, judge in (
+            (ending, lambda changes: self._after_ending(self.changed(changes))),
+            (resolving, self._after_resolving),
+            (others, self._after_other if view.dice else self._before_rolling),
+        ):
+            if some:
+                found.update(zip(some, judge([changes[n] for n in some]), strict=True))
+        return [float(found[n]) for n in range(len(changes))]
+
+    def _with_rolls_to_come(self, change: Change) -> float | None:
+        """Return the chance under best rerolling, or None unless the viewer can still roll."""
+        view = self.view
+        rolls = view.rolls_left * (view.moment == "roll") + change.rolls
+        if self.row or (view.dice and not rolls):
+            return None
+        rest = change._replace(removed=(), added=(), rerolled=(), rolls=0)
+        if not view.dice:
+            return self.solution((min(view.me.dice, odds.MAX_DICE), ()), rest).value()
+        hands = self._hands_after(change)
+        if not (pool := pool_of(view.city, hands[0])):
+            return None
+        solution, rolls = self.solution(pool, rest), min(rolls, odds.MAX_ROLLS)
+        return fsum(solution.value(hand, rolls) for hand in hands) / len(hands)
+
+    def _hands_after(self, change: Change) -> list[Dice]:
+        dice = replace_dice(self.unresolved or self.view.dice, change.removed, change.added)
+        return throws(self.view.city, dice, change.rerolled)
+
+    def _after_resolving(self, changes: Sequence[Change]) -> list[float]:
+        results = [self._hands_after(change) for change in changes]
+        hands = self.scorer.tally([hand for some in results for hand in some])
+        sizes = [len(some) for some in results]
+        positions = self.changed(changes).take(np.arange(len(changes)).repeat(sizes))
+        tallies = Tally._make(counts[hands.which] for counts in hands.tallies)
+        resolve(self.roller, self.seats, positions, tallies, hands.shown)
+        chances = self.finish(positions)[1]
+        return [fsum(chances[a:b]) / (b - a) for a, b in pairwise(np.cumsum([0, *sizes]))]
+
+    def _after_other(self, changes: Sequence[Change]) -> Array:
+        return self.finish(self.changed(changes))[1]
+
+    def _after_ending(self, positions: Positions) -> Array:
+        chances: Array = self.evaluator.after_turn(positions)[self.row]
+        return chances
+
+    def _before_rolling(self, changes: Sequence[Change]) -> Array:
+        p = self.changed(changes)
+        p.points[self.row] += [self.appraisal.dice_points(change) for change in changes]
+        goes_on = (p.health[[0, self.row]] > 0).all(0) & (p.health[1:] > 0).any(0)
+        chances = np.zeros(len(p)) if goes_on.all() else self._after_ending(p)
+        if len(going := np.flatnonzero(goes_on)):
+            chances[going] = self.evaluator.before_roll(p.take(going), 0 * going)[self.row]
+        return chances
+
+    def solution(self, pool: Pool, change: Change = NOTHING) -> odds.Solution:
+        """Return the viewer's best rerolling after a change. Its values are chances of winning."""
+        if (pool, change) not in self.solved:
+            hands = all_hands(self.scorer, *pool)
+            self.solved[pool, change] = self.solve(pool, self.play_out(hands, change)[1])
+        return self.solved[pool, change]
+
+    def solve(self, pool: Pool, values: Array) -> odds.Solution:
+        """Return the best rerolling, given a value for each different tally."""
+        (dice, extra), faces = pool, self.view.city.faces
+        locked = {*self.view.locked} & {*faces, *(face for die in extra for face in die.sides)}
+        payoffs = values[all_hands(self.scorer, *pool).which].tolist()
+        return odds.solve(payoffs, dice, faces=faces, locked=locked, extra=extra)
+
+    def play_out(self, hands: Hands, change: Change = NOTHING) -> tuple[Positions, Array]:
+        """Resolve each different tally after a change, and `finish` the turn."""
+        positions = self.changed([change]).take(np.zeros(len(hands.tallies.stars), int))
+        resolve(self.roller, self.seats, positions, hands.tallies, hands.shown)
+        return self.finish(positions)
+
+    def changed(self, changes: Sequence[Change]) -> Positions:
+        """Return the position after each of the viewer's changes, and after its coming loss."""
+        loss, row = Change(damage=self.appraisal.loss), self.row
+        changes = [combine((loss, change)) for change in changes]
+        p = self.now.take(np.zeros(len(changes), int))
+        p.change(as_array(changes, self.view.my_seat, self.seats), self._entry)
+        market = [*self._prices]
+        for n, change in enumerate(changes):
+            p.may_yield[row, n] *= change.damage > 0
+            if self.new_york and change.borough:
+                p.units[row, n], p.loot[row, n] = boroughs.prospects(self.new_york, change.borough)
+            if change.shops < 0 or (change.shops == 0 and self._may_not_buy):
+                p.gone[0, n] = -1
+            else:
+                p.gone[0, n] = sum(1 << market.index(c) for c in {*change.gone} if c in market)
+        return p
+
+    def finish(self, p: Positions) -> tuple[Positions, Array]:
+        """Let the wounded yield and the roller move and buy, each as suits it best.
+
+        Return the positions before the purchases, and the viewer's chance in each.
+        """
+        chances = None
+        for row in np.flatnonzero((p.may_yield * p.zone * (p.health > 0)).any(1)):
+            asked = np.flatnonzero(p.may_yield[row] * p.zone[row] * (p.health[row] > 0))
+            count = len(p)
+            both = p.take(np.concatenate((np.arange(count), asked)))
+            both.zone[row, count:] = 0
+            if self.new_york:
+                both.units[row, count:], both.loot[row, count:] = boroughs.refuge(self.new_york)
+            chances = self.evaluator.after_turn(self._moved(both))
+            best, leaves = np.arange(count), chances[row, count:] > chances[row, asked]
+            best[asked[leaves]] = count + np.flatnonzero(leaves)
+            p, chances = both.take(best), chances.take(best, 1)
+        p = self._moved(p)
+        return p, self._after_buying(p, chances)[self.row]
+
+    def _moved(self, p: Positions) -> Positions:
+        """Return the positions after the roller has entered the centre, if it must, or moved."""
+        if self.view.moment in _MOVED:
+            return p
+        p, alive = Positions(p.data.copy()), p.health > 0
+        room = 1 + (alive.sum(0) >= MONSTERS_FOR_TWO_INSIDE)
+        enters = (p.zone[0] == 0) & ((alive & (p.zone > 0)).sum(0) < room)
+        if self.new_york:
+            refuge = boroughs.refuge(self.new_york)
+            roams = (p.zone[0] == 0) & (p.units[0] > refuge[0])
+            p.units[0, roams], p.loot[0, roams] = refuge
+            p.units[0, enters], p.loot[0, enters] = boroughs.prospects(self.new_york, MANHATTAN)
+            p.zone[0] += (p.zone[0] > 0) & (p.zone[0] < len(ZONES))
+        p.zone[0] += enters
+        p.stars[0] += enters * self._entry.stars
+        p.energy[0] += enters * self._entry.energy
+        return p
+
+    def _after_buying(self, p: Positions, without: Array | None) -> Array:
+        """Return all the chances after the roller's best purchases, given those without any."""
+        funds, cards = p.energy[0] * (p.health[0] > 0), self.view.plugins.get(Cards.name)
+        most, singles = funds.max(), []
+        for bit, (card, price) in enumerate(self._prices.items()):
+            if cards and price is not None and price <= most:
+                change = combine(
+                    (self.roller.of_purchase(cards.cards[card]), Change(energy=-price))
+                )
+                singles.append((1 << bit, price, change))
+        sets = [
+            (sum(bits), sum(prices), combine(changes))
+            for size in range(1, _MAX_PURCHASES + 1)
+            for bits, prices, changes in (zip(*s, strict=True) for s in combinations(singles, size))
+            if sum(prices) <= most
         ]
-        self._cures.sort(reverse=True)
-        self._extra_healing = sum(ability.extra_healing for ability in always)
-        self._fights: dict[tuple[object, ...], Fight] = {}
-        self._rewards: dict[tuple[int, bool], Rewards] = {}
-        self._solutions: dict[tuple[int, tuple[Die, ...]], odds.Solution] = {}
-
-    def solution(self, dice: int, extra: tuple[Die, ...] = ()) -> odds.Solution:
-        """Return the best way to reroll so many ordinary dice, and the extra ones."""
-        if (dice, extra) not in self._solutions:
-            different, which = all_tallies(self.scorer, dice, extra)
-            chances = [self.result(tally)[0] for tally in different]
-            self._solutions[dice, extra] = odds.solve(
-                [chances[place] for place in which],
-                dice,
-                faces=self.view.city.faces,
-                locked=self.locked_among(extra),
-                extra=extra,
-            )
-        return self._solutions[dice, extra]
-
-    def locked_among(self, extra: tuple[Die, ...]) -> set[str]:
-        """Return the locked faces that are on the ordinary dice or on these."""
-        return self.locked & {*self.view.city.faces, *(f for die in extra for f in die.sides)}
-
-    def chance(self, dice: Dice, rolls: int) -> float:
-        """Return the chance of winning from a roll, with so many rerolls left."""
-        if rolls and dice and is_solvable(city := self.view.city, dice):
-            return self.solution(*pool_of(city, dice)).value(dice, min(rolls, odds.MAX_ROLLS))
-        return self.payoff(dice)
-
-    def payoff(self, hand: Dice) -> float:
-        """Return the chance of winning after a final hand."""
-        return self.result(self.scorer.tally(hand))[0]
-
-    def result(self, tally: Tally) -> tuple[float, int, bool]:
-        """Return a hand's chance of winning, its stars, and whether it eliminates a rival."""
-        attacks, hearts, energy, destruction, celebrity, ouches = tally[:6]
-        claims, stars, bonus_health, damage, again, wins = tally[6:12]
-        me, evaluator = self.me, self.evaluator
-        early, harm, limits, shielded = self._omen(tally.extra, tally.times)
-        if (key := (attacks, ouches, damage, tally.extra, tally.times)) not in self._fights:
-            self._fights[key] = self._fight(attacks, ouches, damage, early, shielded)
-        opposition, most_health, kills, inside, prize, pay, points = self._fights[key]
-        stars, energy = stars + prize, energy + pay
-        claims = claims and not early.leave
-        points += claims * self.level + again * POINTS["extra_turn"]
-        if hearts >= self._hearts_to_evolve:
-            points += _EVOLUTION * self.turns
-        due, fire = self._damage_due, 0
-        for saved, relief in self._cures and self._cures[:hearts]:
-            hearts, due, points = hearts - 1, max(0, due - saved), points + relief
-        heals = hearts and limits.heals(bool(early.enter or (me.inside and not early.leave)))
-        healing = hearts + self._extra_healing if heals else 0
-        if city := self.new_york:
-            rewards = self._destroy(city, destruction, ouches > 0) if destruction else _NO_REWARDS
-            stars, energy = stars + rewards.stars, energy + rewards.energy
-            healing += rewards.heal
-            if ouches:  # it faces the army before it raises units, and after it destroys some
-                fire = len(city.units[BOROUGH_OF[me.place]]) + min(0, rewards.units)
-            if city.superstar == me.seat:
-                stars += celebrity
-            elif celebrity >= faces.FACES_FOR_SUPERSTAR:
-                stars += celebrity - faces.FACES_FOR_SUPERSTAR + 1
-                points += _SUPERSTAR * self.turns
-        health, due = min(me.health + early.heal, me.max_health) - early.damage, due + harm
-        if barred := limits.barred:
-            stars, energy = stars * ("stars" not in barred), energy * ("energy" not in barred)
-            due *= "losses" not in barred
-        if health > 0 and (wins or early.win or (claims and self.summit)):
-            return 1, stars, kills
-        if health > 0 or not early.damage:  # else it falls before its dice can heal it
-            health = min(health + healing + bonus_health - fire, me.max_health) - due
-        energy += early.energy
-        advantage, for_sale, bought_damage = self._buying_power[max(0, min(energy, _MAX_ENERGY))]
-        if energy < 0:
-            advantage += evaluator.energy_worth * energy
-        total, points = me.stars + stars + early.stars, points + early.points
-        chance = evaluator.chance(
-            health, total, inside, advantage + evaluator.weights.point * points, opposition
+        if not sets:
+            return self.evaluator.after_turn(p) if without is None else without
+        bits, prices, changes = zip((0, 0, NOTHING), *sets, strict=True)
+        can = (funds >= np.array(prices)[:, None]) & (
+            p.gone[0].astype(int) & np.array(bits)[:, None] == 0
         )
-        if chance and (total + for_sale >= STARS_TO_WIN or most_health <= bought_damage):
-            chance = max(chance, _SURE)
-        return chance, stars, kills
+        can[0] = without is None
+        chances = np.full((len(self.seats), *can.shape), -1.0)
+        choice, column = np.nonzero(can)
+        bought = p.take(column)
+        bought.change(as_array(changes, self.view.active, self.seats).take(choice, 2), self._entry)
+        if len(bought):
+            chances[:, choice, column] = self.evaluator.after_turn(bought)
+        if without is not None:
+            chances[:, 0] = without
+        return chances[:, chances[0].argmax(0), np.arange(len(p))]
 
-    def _extra_faces(self, blank: Dice) -> Iterator[ExtraFace]:
-        valuation, seat = self.valuation, self.me.seat
-        for die in self.view.city.extra_dice:
-            for face in die.faces:
-                change, abilities = valuation.of_face(face)
-                limits = valuation.limits(seat, face)
-                differs = limits != valuation.limits(seat)
-                is_plain = die.counts_as.get(face) and face not in die.harm
-                if differs or abilities or change != NOTHING or not is_plain:
-                    yield ExtraFace(face, abilities, blank + limits.blank if differs else None)
+    @cached_property
+    def _prices(self) -> dict[str, int | None]:
+        cards = self.view.plugins.get(Cards.name)
+        return dict(cards.prices) if cards and self.view.moment != "turn-ending" else {}
 
-    def _omen(self, faces: Dice, times: tuple[int, ...]) -> Omen:
-        if not faces:
-            return self._no_omen
-        if (faces, times) not in self._omens:
-            valuation, city = self.valuation, self.view.city
-            changes = [valuation.of_face(face)[0] for face in faces]
-            abilities = [a for face in dict.fromkeys(faces) for a in valuation.of_face(face)[1]]
-            changes += [
-                valuation.of_ability(a, times=n) for a, n in zip(abilities, times, strict=False)
-            ]
-            change = combine(changes)
-            added = valuation.points(Change(added=change.added)) if change.added else 0
-            limits = valuation.limits(self.me.seat, valuation.limiting_face(faces))
-            # A shield goes with its card, and is taken to pass to the bot if the bot gains one.
-            lifted = any(face in city.die_of(face).turns_up for face in faces)
-            lifted = lifted or "losses" in {*limits.barred} - {*self._no_omen.limits.barred}
-            self._omens[faces, times] = Omen(
-                change._replace(points=change.points + added),
-                sum(city.die_of(face).harm.get(face, 0) for face in faces),
-                limits,
-                () if lifted else self._no_omen.shielded,
-            )
-        return self._omens[faces, times]
+    @cached_property
+    def _may_not_buy(self) -> bool:
+        return "purchases" in self.roller.limits(self.view.active).barred
 
-    def _destroy(self, view: NewYorkView, count: int, firing: bool) -> Rewards:
-        if (count, firing) not in self._rewards:
-            self._rewards[count, firing] = best_rewards(
-                view, BOROUGH_OF[self.me.place], count, firing
-            )
-        return self._rewards[count, firing]
-
-    def _fight(
-        self, attacks: int, ouches: int, damage: int, early: Change, shielded: tuple[int, ...]
-    ) -> Fight:
-        me, evaluator, city = self.me, self.evaluator, self.new_york
-        statue = city is not None and ouches >= faces.FACES_FOR_CITY_FIRE and city.statue != me.seat
-        opposition, points, staying, healths = 0.0, 0.0, 0, []
-        there = bool(early.enter or (me.inside and not early.leave))
-        for rival in evaluator.rivals:
-            hit = early.hit_on(rival.seat)
-            inside = rival.inside and not hit.leave
-            is_target = rival.seat in self.targets if there == me.inside else inside != there
-            wound = attacks if is_target else 0
-            loss = wound + damage + hit.damage + (self._fire(rival, ouches) if ouches else 0)
-            if rival.seat in shielded:
-                wound = loss = 0
-            health = rival.health - loss
-            inside = inside and health > (LOW_HEALTH if wound else 0)
-            robbed = statue and city is not None and city.statue == rival.seat
-            opposition += evaluator.rival_strength(
-                rival, health, rival.stars - hit.stars - faces.STATUE_STARS * robbed, inside
-            )
-            staying += inside
-            healths.append(health)
-            if wound and self.beauty and self.beauty.holder == rival.seat:
-                points += POINTS["dice"] * self.beauty.card.extra_dice
-        room = 1 + (sum(health > 0 for health in healths) + 1 >= MONSTERS_FOR_TWO_INSIDE)
-        enters = not me.inside and not early.leave and (there or staying < room)
-        paid = self.view.city.entry if enters else Reward()
-        stars = paid.stars + faces.STATUE_STARS * statue
-        most_health, kills = max(healths, default=0), any(health <= 0 for health in healths)
-        return Fight(opposition, most_health, kills, there or enters, stars, paid.energy, points)
-
-    def _fire(self, rival: MonsterView, ouches: int) -> int:
-        borough = BOROUGH_OF[rival.place]
-        near = borough == BOROUGH_OF[self.me.place]
-        needed = faces.FACES_FOR_BOROUGH_FIRE if near else faces.FACES_FOR_CITY_FIRE
-        return len(self.new_york.units[borough]) if self.new_york and ouches >= needed else 0
-
-    def _next_level(self, seen: TowerView) -> tuple[float, bool]:
-        """Return the points for claiming the next level, and whether that level is the top."""
-        levels = seen.tower.levels
-        lacking = [level for level in levels if seen.holders[level.name] != self.me.seat]
-        if len(lacking) <= 1:
-            return 0, True
-        level = lacking[0]
-        bonus = self.turns * (level.stars + level.heal + POINTS["energy"] * level.energy)
-        seized = seen.holders[level.name] is not None
-        share = 1 / len(self.evaluator.rivals) if seized and self.evaluator.rivals else 0
-        return bonus * (1 + share) + 4 / (len(lacking) - 1) ** 2, False
+    @cached_property
+    def _entry(self) -> Reward:
+        entry, barred = self.view.city.entry, self.roller.limits(self.view.active).barred
+        return Reward(entry.stars * ("stars" not in barred), entry.energy)
 
 
-def pool_of(city: City, roll: Dice) -> tuple[int, tuple[Die, ...]]:
-    """Return the number of ordinary dice in a roll, and its extra dice."""
+def pool_of(city: City, roll: Dice) -> Pool | None:
+    """Return the dice of a roll, or None if there are too many for exact odds to be quick."""
     extra = odds.dice_shown(roll, city.extra_dice)
-    return len(roll) - len(extra), extra
-
-
-def is_solvable(city: City, roll: Dice) -> bool:
-    """Return True if a roll has few enough dice for exact odds to be quick."""
-    dice, extra = pool_of(city, roll)
+    dice = len(roll) - len(extra)
     hands = comb(dice + len(city.faces), dice) * prod([len(die.faces) + 1 for die in extra])
-    return dice <= odds.MAX_DICE and hands <= _MAX_HANDS
+    return (dice, extra) if dice <= odds.MAX_DICE and hands <= _MAX_HANDS else None
