@@ -33,14 +33,14 @@ ROUNDS_KEPT = 5
 SEATS, WIDTH, MAX_CARDS = 6, 32, 12
 SEAT_COUNTS = (2, 2, 2, 2, 3, 4, 4, 4, 5, 6)
 MAX_TURNS = 200
-LOOK_AHEAD = 0.8
+LAMBDA = 0.8
 """The lambda of TD(lambda): how far a position's target rests on later ones than the next."""
 BATCH, DECAY = 512, 0.1
 CARD_SCALE = 6
 """How much faster than a weight a card's correction may move."""
-RATE_DOUBT = 5e-4
+RATE_PENALTY = 5e-4
 """The pull of the rates for energy and points towards the usual one."""
-CARD_DOUBT = 0.5
+CARD_PENALTY = 0.5
 """The pull of each correction towards 0, which matters for the cards that are seldom held."""
 
 
@@ -179,7 +179,7 @@ def targets(parameters, samples):
     found = samples.result - samples.luck
     for left in range(1, samples.left.max() + 1):
         now = np.flatnonzero(samples.left == left)
-        later = LOOK_AHEAD * found[:, now + 1] + (1 - LOOK_AHEAD) * chances[:, now + 1]
+        later = LAMBDA * found[:, now + 1] + (1 - LAMBDA) * chances[:, now + 1]
         found[:, now] = later - samples.luck[:, now]
     return found.astype(np.float32), np.sqrt(((found - chances) ** 2).sum(0).mean() / 2)
 
@@ -197,7 +197,7 @@ def gradients(parameters, samples, wanted, total):
     error *= abs(net.advantage(outputs, samples.energy, points)) < net.MAX_ADVANTAGE
     rates = net.USUAL_RATE * (1 + outputs[:, 1:] / 2)
     to_rates = error[:, None] * np.sign(rates) * np.stack((samples.energy, points), 1)
-    to_rates = to_rates * net.USUAL_RATE / 2 + RATE_DOUBT * outputs[:, 1:] / BATCH
+    to_rates = to_rates * net.USUAL_RATE / 2 + RATE_PENALTY * outputs[:, 1:] / BATCH
     to_outputs = np.concatenate((error[:, None], to_rates), 1)
     to_hidden = (last.T @ to_outputs) * (hidden > 0)
     to_own, to_rivals = np.split(second.T @ to_hidden, 2, 1)
@@ -205,7 +205,7 @@ def gradients(parameters, samples, wanted, total):
     to_own = (to_own + to_rivals.sum(0) - to_rivals) * (both[:, :WIDTH] > 0)
     to_points = np.broadcast_to((error * abs(rates[:, 1]))[:, None], samples.cards.shape)
     to_cards = CARD_SCALE * np.bincount(samples.cards.ravel(), to_points.ravel(), len(corrections))
-    to_cards += CARD_DOUBT / total * CARD_SCALE**2 * corrections
+    to_cards += CARD_PENALTY / total * CARD_SCALE**2 * corrections
     to_cards[0] = 0
     pairs = (to_own, features), (to_hidden, both), (to_outputs, hidden)
     return [*((above @ below.transpose(0, 2, 1)).sum(0) for above, below in pairs), to_cards]
