@@ -115,10 +115,11 @@ def given_away(bot, seed, tower=True):
     game = kotx.new_game("tokyo", MONSTERS, seed=seed, tower=tower, cards=False, evolutions=False)
     player, lost = make_bot(bot), 0
     while not game.over:
-        choice = odds.best_move(game)
         if game.decider == KONG:
             chances, choice = odds.move_chances(game), player.choose(game.view(KONG))
             lost += max(chances.values()) - chances[choice]
+        else:
+            choice = odds.best_move(game)
         game.apply(choice)
     return 100 * lost
 

@@ -64,7 +64,7 @@ def _purchases(valuation: Valuation, above: int, most: int) -> list[Change]:
     if (cards := valuation.view.plugins.get(Cards.name)) is None:
         return []
     return [
-        combine((valuation.of_purchase(cards.cards[card]), Change(energy=-price)))
+        valuation.of_buying(cards.cards[card], price)
         for card, price in cards.prices.items()
         if price is not None and above < price <= most
     ]

@@ -297,6 +297,10 @@ class Valuation(CardValues):
             return NOTHING
         return Change(points=self.lasting_points(card)) if card.waits else self.of_play(card)
 
+    def of_buying(self, card: Card, price: int) -> Change:
+        """Return what getting a power card does, with its price paid in energy."""
+        return combine((self.of_purchase(card), Change(energy=-price)))
+
     def of_play(self, card: Card) -> Change:
         """Return what playing a card does: its effects now, and the points of those to come."""
         now = combine(self.of_ability(a) for a in card.effects if a.when == "played")

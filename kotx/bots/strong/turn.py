@@ -229,10 +229,7 @@ class Turn:
         most, singles = funds.max(), []
         for bit, (card, price) in enumerate(self._prices.items()):
             if cards and price is not None and price <= most:
-                change = combine(
-                    (self.roller.of_purchase(cards.cards[card]), Change(energy=-price))
-                )
-                singles.append((1 << bit, price, change))
+                singles.append((1 << bit, price, self.roller.of_buying(cards.cards[card], price)))
         sets = [
             (sum(bits), sum(prices), combine(changes))
             for size in range(1, _MAX_PURCHASES + 1)
