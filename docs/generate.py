@@ -39,7 +39,15 @@ from kotx.tokyo.rules import Tokyo
 DOCS = Path(__file__).parent
 MARK = "<!-- generate.py writes what follows. -->\n"
 MODULES = [
-    *("kotx", "kotx.embed", "kotx.bots", "kotx.odds", "kotx.simulation", "kotx.testing"),
+    *(
+        "kotx",
+        "kotx.match",
+        "kotx.embed",
+        "kotx.bots",
+        "kotx.odds",
+        "kotx.simulation",
+        "kotx.testing",
+    ),
     *("kotx.conformance", "kotx.server", "kotx.kaiju", "kotx.cards", "kotx.new_york"),
     *("kotx.towers", "kotx.evolutions"),
     *(f"kotx.expansions.{name}" for name in bundled_expansions()),
@@ -70,7 +78,8 @@ INTERNAL = {  # members that kotx's own modules share, and users have no call fo
         "seat_keys decks start_of_game after_resolve on_elimination start"
         " draw take keepable keep play give"
     ),
-    "Game": "rules check_whole plugin_views restore run waiting push push_all ask finish",
+    "Game": "rules check_whole plugin_views restore run waiting push push_all ask finish"
+    " all_or_nothing",
     "Listener": "rule owner key",
     "Moment": "offers ask",
     "Outcome": "actions",
@@ -236,7 +245,7 @@ def events():
     yield "\n" + header("`type`", "Fields", "What happened")
     for reference in definitions["Event"]["anyOf"]:
         event = definitions[name := reference["$ref"].rpartition("/")[2]]
-        fields = (f"`{key}`" for key in event["properties"] if key not in ("type", "text"))
+        fields = (f"`{key}`" for key in event["properties"] if key not in ("type", "text", "minor"))
         yield row(f"`{name}`", ", ".join(fields), event["description"])
 
 

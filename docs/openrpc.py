@@ -23,6 +23,7 @@ from kotx.core.components import MID_TURN
 from kotx.embed import MOMENTS, Answer, Description, Pack, Request
 from kotx.embed.host import PackView
 from kotx.kaiju.base.table import Extra
+from kotx.match import Match
 from kotx.server import Server
 from kotx.server.schema import Writer
 
@@ -88,6 +89,8 @@ NAMED = [
 # Where an annotation says too little. The keys are a parameter's name, or a method's and that.
 PARAMETERS = {
     "game.new game": of(Literal[*GAMES]),
+    "match.new game": of(Literal[*GAMES]),
+    "played_by": any_of(of(str), of(list[str]), NULL),
     "pack.new game": of(Literal[*CITIES]),
     "moments": of(list[Literal[*MOMENTS]]),
     "position": any_of(ref("Position"), NULL),
@@ -105,7 +108,7 @@ DESCRIPTIONS = {
     "game.over": "True once the game has ended.",
     "game.decider": "The seat that must decide, -1 for a throw or draw, or null once it is over.",
     "pack.new": "Set up the King Kong pack for one game that another engine, the host, runs.",
-    "id": "What the call that opened the game or pack returned. A pack takes this or `state`.",
+    "id": "What the call that opened it returned. A pack takes this or `state`.",
     "state": "The `state` of the pack's last reply, in place of an `id`.",
     "stateless": "Keep nothing on the server, and return a `state` in place of an `id`.",
     "pack": "The contents of a pack file of your own, in place of King Kong's.",
@@ -143,7 +146,9 @@ def definitions():
         "Answer": {"description": "Effects to apply in order, and then at most one request."}
         | array(any_of(ref("Effect"), ref("Request"))),
         "State": {"description": "A whole pack, secrets included.", "type": "string"},
-        "Opened": record("A game or pack that the server keeps.", {"id": of(int)}, ["id"], True),
+        "Opened": record(
+            "A game, match or pack that the server keeps.", {"id": of(int)}, ["id"], True
+        ),
     }
 
 
@@ -178,7 +183,7 @@ def result(name, called):
     if name not in RESULTS:
         known = {"Catalogue": Catalogue}
         kind = get_type_hints(source_of(called), localns=known)["return"]
-    opens = name == "pack.new" or kind is Self or get_origin(kind) is kotx.Game
+    opens = name == "pack.new" or kind in (Self, Match) or get_origin(kind) is kotx.Game
     schema = ref("Opened") if opens else RESULTS.get(name) or of(kind)
     if not name.startswith("pack."):
         return schema
@@ -232,7 +237,7 @@ def document():
     served = sorted(Server()._methods.items())
     methods = [method(name, called) for name, called in served if name != "rpc.discover"]
     schemas = definitions() | WRITER.definitions | kotx.json_schema()["$defs"]
-    del schemas["Catalogue"]  # only another name for `catalogue`
+    del schemas["Catalogue"], schemas["Match"]  # only other names for what they list
     method_lines = ",\n".join(json.dumps(for_generators(each)) for each in methods)
     schema_lines = ",\n".join(
         f'"{name}": {json.dumps({"title": name} | for_generators(schema))}'

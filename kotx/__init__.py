@@ -17,7 +17,7 @@ from kotx.core.view import Option, Prompt, View
 from kotx.kaiju.view import CityView
 from kotx.tokyo.view import TokyoView
 
-__version__ = "0.8.0"
+__version__ = "0.9.0"
 __all__ = [
     "CHANCE",
     "Action",

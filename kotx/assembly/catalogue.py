@@ -5,11 +5,13 @@ from typing import Any, ClassVar
 
 import attrs
 
+from kotx.assembly.glossary import Term, glossary
 from kotx.core.game import Game
 from kotx.core.plain import Plain
 from kotx.core.table import Player
 from kotx.evolutions import Beauty, BeautyCard
 from kotx.kaiju import IN_PLAY, Card, City
+from kotx.kaiju.base.table import STARS_TO_WIN
 from kotx.new_york import board as new_york
 from kotx.race import Race
 from kotx.race.plan import Kind, Plan
@@ -63,13 +65,19 @@ class Catalogue(Plain):
     beauty: BeautyCard | None
     boroughs: Boroughs | None
     board: RaceBoard | None
+    stars_to_win: int | None
+    """The winning score, or None in the race."""
+    glossary: Mapping[str, Term]
+    """By id, the faces and places, and the `tower`, `beauty`, `superstar` and `statue`."""
 
 
 def catalogue(game: Game) -> Catalogue:
     """Return the game's fixed data, such as card texts and the board, which view dicts omit."""
     rules = game.rules
     plugins: Mapping[str, Any] = rules.plugins
-    runtime, tower, beauty = (plugins.get(name) for name in (IN_PLAY, Towers.name, Beauty.name))
+    runtime = plugins.get(IN_PLAY)
+    tower = plugins[Towers.name].tower if Towers.name in plugins else None
+    beauty = plugins[Beauty.name].card if Beauty.name in plugins else None
     city = getattr(rules, "city", None)
     boroughs = Boroughs(dict(new_york.NAMES), dict(new_york.ZONES), dict(new_york.TILES))
     return Catalogue(
@@ -78,10 +86,12 @@ def catalogue(game: Game) -> Catalogue:
         dict(runtime.catalogue) if runtime else {},
         runtime.own_cards if runtime else tuple({} for _ in rules.players),
         city,
-        tower.tower if tower else None,
-        beauty.card if beauty else None,
+        tower,
+        beauty,
         boroughs if city and city.game == new_york.NEW_YORK.game else None,
         _race_board(rules) if isinstance(rules, Race) else None,
+        STARS_TO_WIN if city else None,
+        glossary(city, tower, beauty) if city else {},
     )
 
 

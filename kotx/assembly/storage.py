@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -50,7 +51,7 @@ def loads(text: str, *, plugins: Iterable[PluginLike] = ()) -> Game[Any]:
     Pass in `plugins` any of the game's plugins and behaviours that are not installed with an entry
     point. Raise BadInput if the text is invalid, or is a save that has been edited.
     """
-    return _load(text, plugins, "save")
+    return load_text(text, plugins, "save")
 
 
 def save(game: Game[Any] | Record, path: FilePath) -> None:
@@ -60,7 +61,7 @@ def save(game: Game[Any] | Record, path: FilePath) -> None:
 
 def load(path: FilePath, *, plugins: Iterable[PluginLike] = ()) -> Game[Any]:
     """Return the game in a file that `save` wrote. `plugins` and the errors are as for `loads`."""
-    return _load(read_text(path), plugins, str(path))
+    return load_text(read_text(path), plugins, str(path))
 
 
 def replay(record: Record, *, plugins: Iterable[PluginLike] = ()) -> Game[Any]:
@@ -74,7 +75,10 @@ def replay(record: Record, *, plugins: Iterable[PluginLike] = ()) -> Game[Any]:
     return records.verify(_rules(record.setup, plugins), record, "record")
 
 
-def _load(text: str, plugins: Iterable[PluginLike], source: str, check: bool = True) -> Game[Any]:
+def load_text(
+    text: str, plugins: Iterable[PluginLike], source: str, check: bool = True
+) -> Game[Any]:
+    """Return the game in a save or a record, with errors that name it as `source`."""
     kind, fields = saves.read(text, ("save", "record"), source)
     try:
         fields = upgrade(fields, source)
@@ -84,7 +88,7 @@ def _load(text: str, plugins: Iterable[PluginLike], source: str, check: bool = T
             return _open_record(rules, fields, source)
         game = saves.from_fields(rules, fields, source, check=check)
         if "moves" in fields:
-            _read_record(rules, fields).attach(game).events = []
+            _with_events(_read_record(rules, fields), game).attach(game).events = []
         return game
     except BadInput as error:
         if error.source == source:
@@ -101,6 +105,14 @@ def _read_record(rules: Rules[Any], fields: dict[str, Any]) -> Record:
     story = reader.read(fields.get("story", ()), tuple[str, ...], "story")
     raise_if_errors(reader.faults)
     record.story = [*map(Narrated, story)]
+    return record
+
+
+def _with_events(record: Record, end: Game[Any]) -> Record:
+    """Replay a save's history, to have its events in place of their sentences."""
+    record.end = end
+    with suppress(KotxError):  # the rules have changed, so the sentences are all that is left
+        record.story = records.replay(end.rules, record, "").story
     return record
 
 
@@ -154,7 +166,7 @@ def _pickled(game: Game[Any]) -> tuple[Any, ...]:
     if game.record:  # its `end` is a game with no record
         return _resumed, (game.record,)
     # Unchecked, since an old record may end at a table that today's rules do not allow.
-    return _load, (dumps(game), game.rules.outside, "pickle", False)
+    return load_text, (dumps(game), game.rules.outside, "pickle", False)
 
 
 def _resumed(record: Record) -> Game[Any]:

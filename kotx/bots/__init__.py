@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from inspect import signature
 from random import Random, getrandbits
-from typing import Any
+from typing import Any, TypeVar
 
 from kotx.assembly.setups import RACE
 from kotx.bots.bot import Bot, RandomBot, Sample, SearchingBot, ask
@@ -30,6 +30,7 @@ __all__ = [
 
 BotLike = str | Callable[..., Bot | SearchingBot]
 """A bundled bot's name, a bot's class, or a function from a seed to a new bot."""
+B = TypeVar("B", bound=BotLike)
 
 
 def _strong(seed: int | None) -> Bot:
@@ -52,6 +53,11 @@ def usual_bot(game: str) -> str:
     return "racer" if game == RACE else "brawler"
 
 
+def bots_for(game: str) -> tuple[str, ...]:
+    """Return the names of the bundled bots that can play a game, the best first."""
+    return ("racer", "random") if slug(game) == RACE else ("strong", "brawler", "random")
+
+
 def make_bot(name: BotLike, seed: int | None = None, game: str | None = None) -> Bot:
     """Return a new bot for one seat of one game. The same seed always makes the same choices.
 
@@ -65,10 +71,8 @@ def make_bot(name: BotLike, seed: int | None = None, game: str | None = None) ->
         raise BadInput(f"bots: each game needs a new bot; pass the class {kind}, not an instance")
     if (make := BOTS.get(slug(str(name)))) is None:
         raise BadInput(describe_unknown("bot", name, BOTS))
-    if game is not None:
-        able = ("racer", "random") if slug(game) == RACE else ("strong", "brawler", "random")
-        if slug(name) not in able:
-            raise BadInput(f"bots: {slug(name)} cannot play {game}; use one of {', '.join(able)}")
+    if game is not None and slug(name) not in (able := bots_for(game)):
+        raise BadInput(f"bots: {slug(name)} cannot play {game}; use one of {', '.join(able)}")
     return make(seed)
 
 
@@ -92,9 +96,9 @@ def _construct(cls: Callable[..., Bot], seed: int) -> Bot:
     return cls(seed) if any(required) else cls()
 
 
-def for_each_seat(names: str | Sequence[str], seats: int) -> list[str]:
+def for_each_seat(names: str | Sequence[B], seats: int) -> list[B | str]:
     """Return a bot name for each seat, given one name for all or one for each."""
-    given = [names] if isinstance(names, str) else list(names)
+    given: list[B | str] = [names] if isinstance(names, str) else list(names)
     if len(given) not in (1, seats):
         raise BadInput(
             f"bots: name one for all, or one for each of {seats} seats, not {len(given)}"

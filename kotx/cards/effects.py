@@ -95,8 +95,9 @@ class TakeFree(Effect):
     why: str = ""
 
     def apply(self, game: Game[Table], monster: Monster) -> None:
-        name = _market(game)[0].cards[self.card].name
-        game.events.append(CardGained(self.seat, self.card, name, self.seller, self.source))
+        plugin = _market(game)[0]
+        name, key = plugin.cards[self.card].name, plugin.keys[self.card]
+        game.events.append(CardGained(self.seat, self.card, name, self.seller, self.source, key))
         game.push(_TakeCard(self.seat, self.card, self.source, self.seller))
 
 
@@ -128,7 +129,8 @@ class MoveFromDeck(Step):
             game.events.append(CardPutUnder())
         else:
             state.discards += (self.card,)
-            game.events.append(CardTurnedOver(self.card, plugin.cards[self.card].name))
+            name = plugin.cards[self.card].name
+            game.events.append(CardTurnedOver(self.card, name, plugin.keys[self.card]))
         plugin.update(game, state)
 
 
@@ -178,11 +180,13 @@ class _Purchase(Step):
     taking: _TakeCard
 
     def run(self, game: Game[Table]) -> None:
-        taking = self.taking
-        seat, card, name = taking.seat, taking.card, _market(game)[0].cards[taking.card].name
+        taking, plugin = self.taking, _market(game)[0]
+        seat, card, name = taking.seat, taking.card, plugin.cards[taking.card].name
         if not game.table.monsters[seat].alive or game.table.funds(seat) < taking.price:
             return  # a rival's card acted at `before_purchase`
-        game.events.append(CardBought(seat, card, name, taking.seller, taking.source))
+        game.events.append(
+            CardBought(seat, card, name, taking.seller, taking.source, plugin.keys[card])
+        )
         game.push(Pay(seat, taking.price, name), OnPurchase(seat, card), taking)
 
     def lapses(self, game: Game[Table], seat: int) -> bool:
@@ -229,7 +233,7 @@ class Refill(Step):
         if candidates := state.deck.next:
             card = game.rng.draw(candidates, game.table.active, "a power card")
             plugin.update(game, state.without(card, "deck", (card,)))
-            game.events.append(CardRevealed(card, plugin.cards[card].name))
+            game.events.append(CardRevealed(card, plugin.cards[card].name, plugin.keys[card]))
             if self.count > 1:
                 game.agenda.append(Refill(self.count - 1))
 

@@ -12,6 +12,7 @@ class CardRevealed(Event):
 
     card: str
     name: str
+    key: str = ""
 
     def __str__(self) -> str:
         return f"The market turns up {self.name}."
@@ -23,6 +24,7 @@ class CardTurnedOver(Event):
 
     card: str
     name: str
+    key: str = ""
 
     def __str__(self) -> str:
         return f"The deck turns up {self.name}, which is discarded."
@@ -37,6 +39,7 @@ class CardBought(Event):
     name: str
     seller: int | None
     source: Source = "market"
+    key: str = ""
 
     def __str__(self) -> str:
         seller = "" if self.seller is None else f" from {self.who(self.seller)}"
@@ -52,6 +55,7 @@ class CardGained(Event):
     name: str
     seller: int | None = None
     source: Source = "market"
+    key: str = ""
 
     def __str__(self) -> str:
         return f"{self.who(self.seat)} gets {self.name} for nothing."

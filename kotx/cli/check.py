@@ -6,11 +6,11 @@ from typing import Annotated, Any
 from typer import Argument, echo
 
 import kotx
+from kotx.assembly.adaptations import adaptation_warnings
 from kotx.assembly.discovery import find_plugins
 from kotx.assembly.new import read_expansions
 from kotx.assembly.packs import CITIES, Content, File, load_content
 from kotx.assembly.roster import roster
-from kotx.cli.adaptations import adaptation_warnings
 from kotx.cli.options import ExpansionOption
 from kotx.cli.user_code import PluginOption, import_plugins, load_with_plugins
 from kotx.core.words import join_words, pluralize, slug

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument
 
 import kotx
-from kotx.cli.adaptations import adaptation_warnings
+from kotx.assembly.adaptations import adaptation_warnings
 from kotx.cli.user_code import PluginOption, load_with_plugins
 
 

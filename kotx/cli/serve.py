@@ -5,7 +5,11 @@ import time
 from collections import deque
 from collections.abc import Iterator
 from contextlib import redirect_stdout, suppress
+from pathlib import Path
 from threading import Lock, Thread
+from typing import Annotated
+
+from typer import Option
 
 from kotx.formats.files import MAX_FILE_SIZE
 
@@ -13,10 +17,16 @@ MAX_WAITING = 1_000_000
 """The lines that are taken in while the client is not reading its replies."""
 
 
-def serve() -> None:
+def serve(
+    folder: Annotated[
+        Path | None,
+        Option("--dir", metavar="FOLDER", help="Store each match here, before every reply."),
+    ] = None,
+) -> None:
     """Answer JSON-RPC 2.0 on stdin and stdout, one message a line."""
-    from kotx.server import handle
+    from kotx.server import Server
 
+    handle = Server(folder).handle
     with (
         suppress(BrokenPipeError),  # the client has gone
         open(1, "w", encoding="ascii", newline="\n", closefd=False) as replies,

@@ -11,8 +11,8 @@ from attrs import asdict
 from typer import Context, Exit, Option, echo
 
 import kotx
+from kotx.assembly.adaptations import adaptation_warnings
 from kotx.bots import BOTS, for_each_seat, usual_bot
-from kotx.cli.adaptations import adaptation_warnings
 from kotx.cli.options import GameOptions, normalise_bot_name, split_commas, with_game_options
 from kotx.cli.plot import check_plot, save_plot
 from kotx.cli.progress import progress_bar

@@ -16,7 +16,7 @@ class Event(Step):
     __slots__ = ("players",)
     players: tuple[Player, ...]
     """The game's players, which are set when the game reports the event."""
-    also_in_dict: ClassVar[dict[str, str]] = {"type": "tag", "text": "sentence"}
+    also_in_dict: ClassVar[dict[str, str]] = {"type": "tag", "text": "sentence", "minor": "minor"}
     minor: ClassVar[bool] = False
     """True for bookkeeping, such as a counter put on a card, which a summary can leave out."""
 
@@ -46,7 +46,7 @@ class Said(Event):
 
 @step("event.narrated")
 class Narrated(Event):
-    """Something happened in a loaded game's past, of which only the sentence was kept."""
+    """Something happened under earlier rules, and only the sentence is left of it."""
 
     text: str
 

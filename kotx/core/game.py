@@ -265,10 +265,10 @@ class Game(Generic[T_co, V_co, R_co]):
             else:
                 self.run()
 
-        self._all_or_nothing(play)
+        self.all_or_nothing(play)
         return self.events
 
-    def _all_or_nothing(self, change: Callable[[], None]) -> None:
+    def all_or_nothing(self, change: Callable[[], None]) -> None:
         """Make a change. After any error, Ctrl-C included, the game and record are as they were."""
         before, record = self.clone(), self.record
         before.record = record
@@ -291,7 +291,7 @@ class Game(Generic[T_co, V_co, R_co]):
         record = self._require_record("can undo")
         earlier = Record.rewinder(self.rules, record, None if seat is None else self._seat(seat))
         earlier.events = []
-        self._all_or_nothing(lambda: self.restore(earlier))
+        self.all_or_nothing(lambda: self.restore(earlier))
 
     def restore(self, earlier: "Game[Any]") -> None:
         """Go back to a clone that was taken earlier."""

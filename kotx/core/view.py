@@ -16,9 +16,10 @@ V = TypeVar("V")
 
 @attrs.frozen
 class Option:
-    """One legal action, as a front end shows it. Its JSON omits the fields that are empty or 0."""
+    """One legal action, as a front end shows it. Its JSON omits the fields at their defaults."""
 
     sparse: ClassVar[bool] = True
+    also_in_dict: ClassVar[dict[str, str]] = {"verb": "verb"}
 
     action: Action
     label: str
@@ -33,6 +34,21 @@ class Option:
     """The faces that the action rerolls, changes or spends."""
     price: int = 0
     """The energy that the seat would pay, after any discount."""
+    seat: int | None = None
+    """The seat that the action is aimed at, or that sells the card."""
+    new_dice: tuple[str, ...] = ()
+    """The faces that `dice` are changed to, or that the action adds."""
+    place: str | None = None
+    """The id of the borough or the race's space that the action goes to or happens in."""
+    tile: str | None = None
+    """The id of the building or unit that the action is aimed at."""
+    stack: int | None = None
+    """The stack in `place` that has the building on top, counted from 0."""
+
+    @property
+    def verb(self) -> str:
+        """The kind of action, such as `reroll`, `buy` or `use`."""
+        return self.action.verb
 
 
 @attrs.frozen

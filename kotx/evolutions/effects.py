@@ -55,7 +55,8 @@ class DiscardEvolution(Effect):
         if card in (piles := piles_of(game.table, seat)).hand:
             plugin, piles = game.rules.plugin(EvolutionSource), piles.without_in_hand(card)
             plugin.update(game, with_piles(game.table, seat, piles.with_spent(card)))
-            game.events.append(EvolutionDiscarded(seat, card, plugin.cards[seat][card].name))
+            name, key = plugin.cards[seat][card].name, plugin.keys[seat][card]
+            game.events.append(EvolutionDiscarded(seat, card, name, key))
 
     def in_words(self, seat: int, name_of: NameOf) -> str:
         return f"discard {name_of(self.card)}"

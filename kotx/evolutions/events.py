@@ -25,6 +25,7 @@ class EvolutionPlayed(Event):
     card: str
     name: str
     basis: Basis
+    key: str = ""
 
     def __str__(self) -> str:
         return f"{self.who(self.seat)} plays {mark_adapted(self.name, self.basis)}."
@@ -38,6 +39,7 @@ class EvolutionReturned(Event):
     card: str
     name: str
     source: str
+    key: str = ""
 
     def __str__(self) -> str:
         return f"{self.who(self.seat)} takes {self.name} into its hand."
@@ -50,6 +52,7 @@ class EvolutionDiscarded(Event):
     seat: int
     card: str
     name: str
+    key: str = ""
 
     def __str__(self) -> str:
         return f"{self.who(self.seat)} discards {self.name} from its hand."

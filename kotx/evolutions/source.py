@@ -51,9 +51,10 @@ class EvolutionSource(CardSource[State]):
             else piles.with_spent(card_id)
         )
         self.update(game, with_piles(game.table, seat, piles))
-        game.events.append(EvolutionPlayed(seat, card_id, card.name, card.basis))
+        key = self.keys[seat][card_id]
+        game.events.append(EvolutionPlayed(seat, card_id, card.name, card.basis, key))
         # Numbered by seat, so that two monsters' copies act in an order that a position keeps.
-        effects = self.runtime.bring_into_play(game, seat, self.keys[seat][card_id], seat)
+        effects = self.runtime.bring_into_play(game, seat, key, seat)
         game.push(*([Pay(seat, price, card.name)] if price else []), *effects)
 
     def keys_for(self, seat: int) -> Mapping[str, str]:
@@ -74,7 +75,7 @@ class EvolutionSource(CardSource[State]):
             return
         piles = replace(piles, hand=(*piles.hand, card.id), shown=(*piles.shown, card.id))
         self.update(game, with_piles(game.table, seat, piles))
-        game.events.append(EvolutionReturned(seat, card.id, card.name, source))
+        game.events.append(EvolutionReturned(seat, card.id, card.name, source, key))
 
     def put_back(self, game: Game[Table], held: Held) -> None:
         piles = self.state(game.table)[held.owner]

@@ -1,6 +1,6 @@
 """Playing a record again, and telling where the replay departs from it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any
 
@@ -83,6 +83,19 @@ def rewind(rules: Rules[Any], record: Record, seat: int | None) -> Game[Any]:
                 return earlier
             record = earlier.record or record  # it has the checkpoints of any replay
     raise IllegalAction("there is no decision to take back")
+
+
+def history(rules: Rules[Any], record: Record) -> Iterator[tuple[Game[Any], int]]:
+    """Yield the game at each decision and at its end, with the number of events so far."""
+    seats = (number for number, move in enumerate(record.moves) if ":" in move)
+    game = _game_after(next(seats, len(record.moves)), rules, record)
+    assert game.record
+    while True:
+        if not game.chance:
+            yield game.clone(), len(game.record.story)
+        if len(game.record.moves) >= len(record.moves):
+            return
+        _apply(game, record.moves[len(game.record.moves)])
 
 
 def _game_after(count: int, rules: Rules[Any], record: Record) -> Game[Any]:

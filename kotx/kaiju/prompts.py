@@ -119,31 +119,39 @@ class Prompter:
         return ""
 
     def option(self, action: Action) -> Option:
-        """Return one action with its label, its cards, its dice and its price."""
+        """Return one action with its label, its cards, its dice, its price and its target."""
         if action.startswith("reroll ") and action not in self.view.effects:
             return _reroll(action)
         verb, words = action.verb, action.args
         effects = [e for e in self.view.effects.get(action, ()) if isinstance(e, VisibleStep)]
         price = sum(effect.price_to(self.seat) for effect in effects)
         dice = tuple(face for effect in effects for face in effect.dice_used())
-        card = self._key(words[0], verb) if words else None
+        made = tuple(face for effect in effects for face in effect.dice_made())
+        card, target = self._key(words[0], verb) if words else None, None
         if card is None:
             label = capitalise(" ".join((verb, *map(self.name_of, words))))
             dice = words if verb == "reroll" else dice
-            return Option(action, label, self.detail(action, price), None, None, dice, price)
-        data = self.cards[card]
-        if verb != "use":
-            source = f" from {self.name_of(words[1])}" if words[1:] else ""
+            detail = self.detail(action, price)
+        elif verb != "use":
+            data, source = self.cards[card], f" from {self.name_of(words[1])}" if words[1:] else ""
             label = f"{capitalise(verb)} {data.name}{source}"
             detail = data.summary(price if verb in ("buy", "play") else data.cost)
-            return Option(action, label, detail, card, None, dice, price)
-        target = self._key(words[1], verb) if words[1:] else None
-        label = f"Use {data.name}: {self._meaning(data, words[1:], effects)}".rstrip(": ")
-        asks = isinstance(self.view.about, CardAsks) and self.view.about.key == card
-        detail = "" if asks else data.text  # the question has the text of the card that asks
-        if target:
-            detail = self.cards[target].text
-        return Option(action, label, detail, card, target, dice, price)
+        else:
+            data, target = self.cards[card], self._key(words[1], verb) if words[1:] else None
+            label = f"Use {data.name}: {self._meaning(data, words[1:], effects)}".rstrip(": ")
+            asks = isinstance(self.view.about, CardAsks) and self.view.about.key == card
+            # The question has the text of the card that asks.
+            detail = self.cards[target].text if target else "" if asks else data.text
+        seat = self._aimed_at(words[1:] if card else words, effects)
+        return Option(action, label, detail, card, target, dice, price, seat, made)
+
+    def _aimed_at(self, words: tuple[str, ...], effects: list[VisibleStep]) -> int | None:
+        """Return the seat that these words name, or else the seat that sells the card."""
+        for monster in self.view.monsters:
+            if monster.id in words and monster.id not in self.view.city.dice_by_face:
+                return monster.seat
+        sellers: list[int | None] = [getattr(effect, "seller", None) for effect in effects]
+        return sellers[0] if sellers else None
 
     def detail(self, action: Action, price: int) -> str:
         """Return what an action that names no card does, or "" if its label says enough."""

@@ -43,20 +43,29 @@ class NewYorkPrompter(Prompter):
 
     def option(self, action: Action) -> Option:
         option, view = super().option(action), self.view
+        for word in action.args:
+            if word in BOROUGHS:
+                option = replace(option, place=word)
+            elif word in TILES:
+                option = replace(option, tile=word)
         match action.split(), view.effects.get(action):
             case ["move" | "flee" as verb, borough], _ if borough in BOROUGHS:
                 toll = f"Pay {option.price} energy. " if option.price else ""
                 detail = toll + (self._occupants(borough) or "no monsters or units")
                 return replace(option, label=f"{verb.title()} to {NAMES[borough]}", detail=detail)
             case ["stay"], _ if view.me.place in BOROUGH_OF:
-                return replace(option, detail=self._occupants(BOROUGH_OF[view.me.place]))
+                here = BOROUGH_OF[view.me.place]
+                return replace(option, detail=self._occupants(here), place=here)
             case ["resolve", face], _:
                 dice = (face,) * self.unresolved.count(face)
                 return replace(option, detail=pluralize(len(dice), "die", "dice"), dice=dice)
             case ["destroy", _, *where], [Wreck() as wreck, *_]:
                 places = (f" in {NAMES[w]}" if w in NAMES else f" (stack {w})" for w in where)
                 label = f"Destroy {wreck.tile}{''.join(places)}"
-                return replace(option, label=label, detail=_cost_and_reward(wreck))
+                option = replace(option, label=label, detail=_cost_and_reward(wreck))
+        for effect in view.effects.get(action, ()):
+            if isinstance(effect, Wreck):
+                return replace(option, place=effect.borough, tile=effect.tile, stack=effect.stack)
         return option
 
     def name_of(self, word: str) -> str:

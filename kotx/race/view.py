@@ -55,9 +55,9 @@ class RaceView(View):
             case ["move", space]:
                 hazard = _HAZARDS.get(board.kinds.get(space, "plain"), "")
                 detail = f"{board.distance[space]} to go{hazard}"
-                return Option(action, f"Move to {board.names[space]}", detail)
+                return Option(action, f"Move to {board.names[space]}", detail, place=space)
             case ["attack", victim]:
                 seat = ids.index(victim)
                 detail = "your own marker" if seat == self.seat else ""
-                return Option(action, f"Attack {self.players[seat].name}", detail)
+                return Option(action, f"Attack {self.players[seat].name}", detail, seat=seat)
         return Option(action, capitalise(action))

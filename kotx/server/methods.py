@@ -12,17 +12,24 @@ from kotx.core.errors import BadInput, describe_unknown, quote, raise_if_errors
 from kotx.core.game import Game
 from kotx.core.words import pluralize
 from kotx.embed import Pack
+from kotx.match import Match, offered_games
 
 _OF_A_GAME = (
     *("apply", "resign", "undo", "clone", "view", "position", "legal_actions"),
     *("players", "turn", "decider", "chance", "over", "winners", "outcome", "story"),
 )
+_OF_A_MATCH = (
+    *("update", "move", "resign", "undo", "answer_undo", "hint", "step", "review", "catalogue"),
+    *("revision", "played_by", "notices", "due", "steps"),
+)
+_NOT_IN_MATCH = ("chance", "record")
 _NOT_JSON = ("policy",)
 _ID = Parameter("id", Parameter.KEYWORD_ONLY, annotation=int)
 _STATE = Parameter("state", Parameter.KEYWORD_ONLY, annotation=str, default=None)
 _STATELESS = Parameter("stateless", Parameter.KEYWORD_ONLY, annotation=bool, default=False)
 _NAMING: dict[type | None, list[Parameter]] = {
     Game: [_ID],
+    Match: [_ID],
     Pack: [_ID.replace(default=None), _STATE],
     None: [],
 }
@@ -70,6 +77,9 @@ def method(function: Any, receiver: type | None = None, *more: Parameter) -> Met
         function, own = cast(Any, function).__get__, []
     else:
         own = [*inspect.signature(function).parameters.values()][bool(receiver) :]
+    if own and own[-1].kind is Parameter.VAR_KEYWORD:  # `match.new` takes a game's options
+        options = inspect.signature(kotx.new_game).parameters.values()
+        own[-1:] = [p for p in options if p.kind is p.KEYWORD_ONLY and p.name not in _NOT_IN_MATCH]
     added = [p for p in (*_NAMING[receiver], *more) if p.name not in (each.name for each in own)]
     ordered = sorted((*added, *own), key=lambda p: p.default is not p.empty)
     parameters = {p.name: p for p in ordered if p.name not in _NOT_JSON}
@@ -82,7 +92,7 @@ def last_events(owner: Game | Pack) -> list[kotx.Event]:
 
 
 def library_methods() -> dict[str, Method]:
-    """Return the methods of games and packs, by name."""
+    """Return the methods of games, matches and packs, by name."""
     of_a_pack = [name for name in dir(Pack) if name[0] != "_" and name not in ("dumps", "loads")]
     return {
         "game.new": method(kotx.new_game),
@@ -91,6 +101,9 @@ def library_methods() -> dict[str, Method]:
         "game.catalogue": method(kotx.catalogue, Game),
         "game.events": method(last_events, Game),
         **{f"game.{name}": method(getattr(Game, name), Game) for name in _OF_A_GAME},
+        "match.save": method(Match.dumps, Match),
+        **{f"match.{name}": method(getattr(Match, name), Match) for name in _OF_A_MATCH},
+        "kotx.games": method(offered_games),
         "pack.new": method(Pack, None, _STATELESS),
         "pack.load": method(Pack.loads, None, _STATELESS),
         "pack.save": method(Pack.dumps, Pack),

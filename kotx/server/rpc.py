@@ -22,12 +22,14 @@ from kotx.core.errors import (
 )
 from kotx.core.game import Game
 from kotx.embed import Pack
-from kotx.formats.files import FILES_ALLOWED, parse_any_json
+from kotx.formats.files import FILES_ALLOWED, FilePath, parse_any_json
+from kotx.match import Match
+from kotx.server.matches import Matches
 from kotx.server.methods import Method, library_methods, method
 from kotx.server.stateless import read_state, write_state
 
 MAX_OPEN = 10_000
-"""Games and packs together."""
+"""Games, matches and packs together."""
 MAX_BATCH = 1_000
 
 PARSE_ERROR, INVALID_REQUEST, NO_SUCH_METHOD = -32700, -32600, -32601
@@ -41,23 +43,31 @@ _encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False, check_circula
 
 @attrs.frozen
 class About:
-    """kotx's version, and how many games and packs are open."""
+    """kotx's version, and how many games, matches and packs are open."""
 
     version: str
     open: int
 
 
 class Server:
-    """A JSON-RPC server that keeps games and packs by id, and answers one message at a time."""
+    """A JSON-RPC server that keeps games, matches and packs by id, and answers in order."""
 
-    def __init__(self) -> None:
-        self._open: dict[int, Game | Pack] = {}
+    def __init__(self, folder: FilePath | None = None) -> None:
+        """Create a server. With a `folder`, it stores each match there before it replies."""
+        self._open: dict[int, Game | Match | Pack] = {}
+        self._matches = matches = Matches(folder)
         self._bots: dict[int, dict[object, tuple[object, Bot]]] = {}
         """By game and seat. A bot is kept, since it remembers what it has tried in a turn."""
         self._ids = count(1)
         self._methods = library_methods() | {
             "game.choose": method(self._choose, Game),
             "game.close": method(self._close_game, Game),
+            "match.new": method(matches.new),
+            "match.load": method(matches.load),
+            "match.open": method(matches.open),
+            "match.list": method(matches.stored),
+            "match.name": method(matches.name, Match),
+            "match.close": method(self._close_match, Match),
             "pack.close": method(self._close_pack, Pack),
             "kotx.about": method(self._about),
             "kotx.schema": method(_schema),
@@ -67,7 +77,7 @@ class Server:
     def handle(self, text: str) -> str:
         """Return the reply to a message, as one line of ASCII, or "" for a notification.
 
-        Whatever the text, this raises nothing and opens no file.
+        Whatever the text, this raises nothing, and opens no file outside the server's folder.
         """
         try:
             message = parse_any_json(text, "message")
@@ -102,7 +112,7 @@ class Server:
             return _encode({"jsonrpc": "2.0", "id": number, "result": result})
         except Exception as error:
             ours = isinstance(error, KotxError) and not isinstance(error, PluginError)
-            named = isinstance(error, PluginError) and name.endswith(("new", "load"))
+            named = isinstance(error, PluginError) and name.endswith(("new", "load", "open"))
             return _error(number, INVALID_PARAMS if ours or named else INTERNAL_ERROR, error)
         finally:
             FILES_ALLOWED.reset(token)
@@ -120,7 +130,8 @@ class Server:
             given.pop(name, None)
         result = called.function(*receiver, **given)
         if not stateless:
-            return self._keep(result) if isinstance(result, Game | Pack) else _as_json(result)
+            opens = isinstance(result, Game | Match | Pack)
+            return self._keep(result) if opens else _as_json(result)
         pack, result = (result, None) if isinstance(result, Pack) else (receiver[0], result)
         events = to_plain(pack.events)
         return {"state": write_state(pack), "result": _as_json(result), "events": events}
@@ -131,9 +142,10 @@ class Server:
             raise BadInput(f"id: no {kind.__name__.lower()} is open with the id {quote(number)}")
         return found
 
-    def _keep(self, opened: Game | Pack) -> Message:
+    def _keep(self, opened: Game | Match | Pack) -> Message:
         if len(self._open) >= MAX_OPEN:
-            raise BadInput(f"at most {MAX_OPEN:,} games and packs can be open; close one first")
+            most = f"at most {MAX_OPEN:,} games, matches and packs can be open"
+            raise BadInput(f"{most}; close one first")
         self._open[number := next(self._ids)] = opened
         return {"id": number}
 
@@ -156,13 +168,17 @@ class Server:
         del self._open[id]
         self._bots.pop(id, None)
 
+    def _close_match(self, _: Match, id: int) -> None:
+        """Free a match. Its id is never used again, and any file of it stays."""
+        del self._open[id]
+
     def _close_pack(self, _: Pack, id: int | None = None) -> None:
         """Free a pack. Its id is never used again. A `state` needs no closing."""
         if id is not None:
             del self._open[id]
 
     def _about(self) -> About:
-        """Return kotx's version, and how many games and packs are open."""
+        """Return kotx's version, and how many games, matches and packs are open."""
         return About(kotx.__version__, len(self._open))
 
 

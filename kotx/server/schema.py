@@ -23,6 +23,7 @@ from kotx.core.view import PluginViews, Prompt
 from kotx.embed import Request
 from kotx.embed.host import PackView
 from kotx.kaiju import CardAsks
+from kotx.match import Hint, OfferedGame, StoredMatch, Update
 from kotx.migrations import old_rulings  # noqa: F401 - a view of an old save may show its step
 from kotx.new_york.destruction import Destroy
 from kotx.new_york.view import NewYorkView
@@ -31,7 +32,7 @@ from kotx.race.view import RaceView
 from kotx.tokyo.view import TokyoView
 
 Schema = dict[str, Any]
-_PROPERTIES: dict[str, Any] = {"prompt": Prompt | None, "ids": list[str]}
+_PROPERTIES: dict[str, Any] = {"prompt": Prompt | None, "ids": list[str], "minor": bool}
 """The types of those in `also_in_dict` that are not text."""
 _SCALARS = {bool: "boolean", int: "integer", float: "number", str: "string", NoneType: "null"}
 
@@ -39,8 +40,8 @@ _SCALARS = {bool: "boolean", int: "integer", float: "number", str: "string", Non
 def json_schema(packages: Sequence[str] = ()) -> Schema:
     """Return the JSON Schema of views, events, effects, requests and catalogues.
 
-    Its `$defs` has `View`, `Event`, `Effect`, `Request`, `Chance` and `Catalogue`. To add the
-    views, events and effects of other plugins, import them and name their `packages`.
+    Its `$defs` has `View`, `Event`, `Effect`, `Request`, `Chance`, `Catalogue` and `Match`. To add
+    the views, events and effects of other plugins, import them and name their `packages`.
     """
     missing = (name for name in packages if name not in sys.modules)
     raise_if_errors(f"packages: import {quote(name)} first" for name in missing)
@@ -65,6 +66,7 @@ def json_schema(packages: Sequence[str] = ()) -> Schema:
         "Request": writer.of(Request),
         "Chance": writer.any_of((Throw, Pick)),
         "Catalogue": writer.of(Catalogue),
+        "Match": writer.any_of((Update, Hint, OfferedGame, StoredMatch)),
     }
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
@@ -114,8 +116,8 @@ class Writer:
             return {"type": "object", "additionalProperties": self.of(inner[1])}
         if not isinstance(kind, type):
             return {}
-        if kind is Step:
-            return _reference("Step")
+        if kind in (Step, Event):
+            return _reference(kind.__name__)
         if kind is PluginViews:
             views = {
                 name: self.any_of(kinds) if kinds[1:] else self.of(kinds[0])

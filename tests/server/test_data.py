@@ -78,6 +78,7 @@ def test_an_event_has_its_type_its_fields_and_its_sentence():
     assert duel().resign(1)[0].to_dict() == {
         "type": "event.resigned",
         "text": "Gigazaur resigns.",
+        "minor": False,
         "seat": 1,
     }
 

@@ -137,12 +137,13 @@ ANY_JSON = st.recursive(
 )
 SOUND = DUEL | {"table": TABLE, "seat": 0, "amount": 1, "source": 1, "attack": True}
 SOUND |= {"dice": ["1"], "targets": [1], "action": "stop", "answer": "pass", "text": "{}"}
+SOUND |= {"revision": 0, "agree": True, "step": 0, "name": "a"}
 
 
 @settings(max_examples=400)
 @given(st.sampled_from(sorted(METHODS)), ANY_JSON, st.data())
 def test_no_value_of_any_parameter_is_an_internal_error_or_half_applied(name, value, data):
-    call, kind = Client(), "pack" if name.startswith("pack") else "game"
+    call, kind = Client(), name.partition("_")[0].replace("kotx", "game")
     opened = call(f"{kind}.new", **DUEL, position={"active": 0})
     before = call(f"{kind}.save", **opened)
     known = METHODS[name]

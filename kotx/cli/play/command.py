@@ -10,8 +10,8 @@ from typer import Context, Option, echo
 
 import kotx
 from kotx import BadInput, Game
+from kotx.assembly.adaptations import adaptation_warnings
 from kotx.bots import BOTS, Bot, ask, derived_seed, for_each_seat, make_bot
-from kotx.cli.adaptations import adaptation_warnings
 from kotx.cli.options import (
     GameOptions,
     best_bot,

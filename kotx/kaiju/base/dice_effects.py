@@ -31,6 +31,9 @@ class ChangeDice(Effect):
     def dice_used(self) -> Dice:
         return self.old
 
+    def dice_made(self) -> Dice:
+        return self.new
+
     def in_words(self, seat: int, name_of: NameOf) -> str:
         if self.old and self.new:
             return f"turn {' '.join(self.old)} into {' '.join(self.new)}"
@@ -78,6 +81,9 @@ class AddUnresolved(Effect):
         if faces := table.city.counted(self.faces)[: MAX_FACES - len(table.unresolved)]:
             table.unresolved = tuple(sorted((*table.unresolved, *faces)))
             game.events.append(UnresolvedAdded(self.seat, faces, self.why))
+
+    def dice_made(self) -> Dice:
+        return self.faces
 
 
 @step("spend-dice")

@@ -52,6 +52,10 @@ class VisibleStep(Step):
         """Return the faces that the step rerolls, changes or spends."""
         return ()
 
+    def dice_made(self) -> Dice:
+        """Return the faces that the step changes dice to, or adds."""
+        return ()
+
     def in_words(self, seat: int, name_of: NameOf) -> str:
         """Return what a seat that chooses the step does, such as `gain 1 star`, for its label."""
         return ""
@@ -188,6 +192,9 @@ class AddFaces(HostEffect):
             game.table.dice = tuple(sorted((*game.table.dice, *faces)))
             game.table.added += faces
             game.events.append(FacesAdded(self.seat, faces, self.why))
+
+    def dice_made(self) -> Dice:
+        return self.faces
 
 
 @step("enter")

@@ -31,11 +31,12 @@ class Rolled(Event):
 
 @step("event.rerolled")
 class Rerolled(Event):
-    """The roller threw `picked` again, and now has `dice`."""
+    """The roller threw `picked` again, and now has `dice`, among which are those that it `kept`."""
 
     seat: int
     picked: Dice
     dice: Dice
+    kept: Dice = ()
 
     def __str__(self) -> str:
         picked, dice = " ".join(self.picked), " ".join(self.dice)

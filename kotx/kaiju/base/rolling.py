@@ -112,7 +112,7 @@ class _Reroll(Step):
             thrown = game.rng.throw(table.city.faces, len(self.picked), table.active, "a reroll")
         table.dice = tuple(sorted(self.kept + thrown))
         table.rolls_left -= 1
-        game.events.append(Rerolled(table.active, self.picked, table.dice))
+        game.events.append(Rerolled(table.active, self.picked, table.dice, self.kept))
         if table.rolls_left or "rolling" in table.listeners:
             game.agenda.append(_ASK)
 

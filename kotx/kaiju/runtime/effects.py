@@ -84,9 +84,10 @@ class DiscardCard(CardEffect):
 def _report_discard(game: Game[Table], held: Held) -> None:
     name = runtime_of(game).catalogue[held.key].name
     if held.zone == "play":
-        game.events.append(CardDiscarded(held.holder, held.id, name, deck_of(held.key), held.owner))
+        deck = deck_of(held.key)
+        game.events.append(CardDiscarded(held.holder, held.id, name, deck, held.owner, held.key))
     elif held.zone == "token":
-        game.events.append(TokensChanged(held.holder, held.id, -held.counters, name))
+        game.events.append(TokensChanged(held.holder, held.id, -held.counters, name, held.key))
 
 
 @step("pass-card")
@@ -106,7 +107,8 @@ class PassCard(CardEffect):
             game.push(*(GiveTokens(seat, held.id, amount, self.why) for seat, amount in moves))
         else:
             runtime.swap(game, held, replace(held, holder=self.to))
-            game.events.append(CardPassed(self.to, held.id, runtime.catalogue[held.key].name))
+            name = runtime.catalogue[held.key].name
+            game.events.append(CardPassed(self.to, held.id, name, held.key))
 
 
 @step("mark-card")
@@ -166,8 +168,9 @@ class GiveTokens(Effect):
     def apply(self, game: Game[Table], monster: Monster) -> None:
         runtime = runtime_of(game)
         if amount := runtime.add_tokens(game, self.seat, self.token, self.amount):
-            name = runtime.catalogue[runtime.tokens[self.token]].name
-            game.events.append(TokensChanged(self.seat, self.token, amount, name))
+            key = runtime.tokens[self.token]
+            name = runtime.catalogue[key].name
+            game.events.append(TokensChanged(self.seat, self.token, amount, name, key))
 
 
 @step("linger")

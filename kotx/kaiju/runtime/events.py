@@ -14,6 +14,7 @@ class CardUsed(Event):
     seat: int
     card: str
     name: str
+    key: str = ""
 
     def __str__(self) -> str:
         return f"{self.who(self.seat)} uses {self.name}."
@@ -28,6 +29,7 @@ class CardDiscarded(Event):
     name: str
     deck: str = "cards"
     owner: int | None = None
+    key: str = ""
 
     def __str__(self) -> str:
         return f"{self.who(self.seat)} discards {self.name}."
@@ -40,6 +42,7 @@ class CardPassed(Event):
     seat: int
     card: str
     name: str
+    key: str = ""
 
     def __str__(self) -> str:
         return f"{self.who(self.seat)} now holds {self.name}."
@@ -53,6 +56,7 @@ class TokensChanged(Event):
     token: str
     amount: int
     name: str = ""
+    key: str = ""
 
     def __str__(self) -> str:
         tokens = pluralize(abs(self.amount), f"{self.name or self.token} token")
@@ -68,6 +72,7 @@ class CountersChanged(Event):
     card: str
     name: str
     counters: int
+    key: str = ""
 
     def __str__(self) -> str:
         return f"{self.who(self.seat)} has {pluralize(self.counters, 'counter')} on {self.name}."
@@ -84,6 +89,7 @@ class CardMarked(Event):
     marks: tuple[str, ...]
     names: tuple[str, ...] = ()
     """The same marks, with a card's or a monster's name in place of its id."""
+    key: str = ""
 
     def __str__(self) -> str:
         marks = join_words(self.names or self.marks) if self.marks else "nothing"
@@ -100,6 +106,7 @@ class CardCopied(Event):
     name: str
     original: str | None
     original_name: str
+    key: str = ""
 
     def __str__(self) -> str:
         now = f"copies {self.original_name}" if self.original else "goes blank"
@@ -115,6 +122,7 @@ class LastingEffectChanged(Event):
     card: str
     name: str
     lasts: bool
+    key: str = ""
 
     def __str__(self) -> str:
         now = "begins" if self.lasts else "ends"

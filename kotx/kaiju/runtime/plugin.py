@@ -290,20 +290,20 @@ class CardsInPlay(Plugin[Cards]):
     def _report_effect(self, game: Game[Table], held: Held, lasts: bool) -> None:
         if held.zone == "effect":
             name = self.catalogue[held.key].name
-            game.events.append(LastingEffectChanged(held.holder, held.id, name, lasts))
+            game.events.append(LastingEffectChanged(held.holder, held.id, name, lasts, held.key))
 
     def _report_details(self, game: Game[Table], old: Held | None, new: Held) -> None:
         seat, name = new.holder, self.catalogue[new.key].name
         if new.original != (old.original if old else None):
             original = self.catalogue[new.acts_as].name if new.original else ""
-            game.events.append(CardCopied(seat, new.id, name, new.copying, original))
+            game.events.append(CardCopied(seat, new.id, name, new.copying, original, new.key))
         if new.counters != (old.counters if old else 0) and new.zone != "token":
-            game.events.append(CountersChanged(seat, new.id, name, new.counters))
+            game.events.append(CountersChanged(seat, new.id, name, new.counters, new.key))
         if new.marks != (old.marks if old else ()):
             named = {card.id: card.name for card in self.catalogue.values()}
             named |= {player.id: player.name for player in game.table.players}
             names = tuple([m if m in self.city.faces else named.get(m, m) for m in new.marks])
-            game.events.append(CardMarked(seat, new.id, name, new.marks, names))
+            game.events.append(CardMarked(seat, new.id, name, new.marks, names, new.key))
 
     def bring_into_play(
         self, game: Game[Table], seat: int, key: str, number: int = 0, marks: tuple[str, ...] = ()

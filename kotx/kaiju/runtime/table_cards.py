@@ -147,6 +147,7 @@ class TableCardTurnedUp(Event):
     word: str
     card: str
     name: str
+    key: str = ""
 
     def __str__(self) -> str:
         return f"The {self.word} is now {self.name}."
@@ -170,7 +171,7 @@ class TurnUp(Step):
         card = game.rng.draw(deck.next, table.active, f"the next {source.word}")
         key, seat = f"{self.deck}:{card}", table.active
         game.events.append(
-            TableCardTurnedUp(self.deck, source.word, card, source.catalogue[key].name)
+            TableCardTurnedUp(self.deck, source.word, card, source.catalogue[key].name, key)
         )
         game.rules.update(game, self.deck, TableDeckState(card, deck.after_drawing(card), discards))
         game.push(*runtime.first_effects(game, Held(key, seat, seat, 0, "table")))

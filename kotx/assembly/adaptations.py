@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from kotx import Game
 from kotx.assembly.setups import content_of
+from kotx.core.game import Game
 from kotx.core.words import join_words
 from kotx.evolutions import Evolutions
 from kotx.race import Race, bundled_board
@@ -11,8 +11,11 @@ from kotx.race import Race, bundled_board
 _OUR_BOARD = "This board, its spinner and its cards are our invention, not the printed ones."
 
 
-def adaptation_warnings(game: Game[Any]) -> list[str]:
-    """Return what to say of the bundled race board, or of the decks with adapted evolutions."""
+def adaptation_warnings(game: Game[Any], *, with_option: bool = True) -> list[str]:
+    """Return what to say of the bundled race board, or of the decks with adapted evolutions.
+
+    `with_option` adds how to replace a stand-in deck on the command line.
+    """
     if isinstance(game.rules, Race):
         return [_OUR_BOARD] if game.rules.board.plan == bundled_board().plan else []
     evolutions = game.rules.plugins.get(Evolutions.name)
@@ -34,5 +37,5 @@ def adaptation_warnings(game: Game[Any]) -> list[str]:
         sentences += [
             f"The evolutions of {names} are a stand-in deck: our adaptation, not printed cards.",
             f"To replace it, list your cards as [[{table}]] in a file, and add --expansion FILE.",
-        ]
+        ][: 1 + with_option]
     return sentences
