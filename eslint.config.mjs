@@ -8,5 +8,5 @@ export default [
     languageOptions: { globals: globals.node },
     rules: { "no-unused-vars": ["error", { argsIgnorePattern: "^_", varsIgnorePattern: "^_" }] },
   },
-  { files: ["examples/javascript/page.js"], languageOptions: { globals: globals.browser } },
+  { files: ["kotx/web/static/*.js"], languageOptions: { globals: globals.browser } },
 ];

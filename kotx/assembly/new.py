@@ -45,7 +45,7 @@ if TYPE_CHECKING:
 MAX_EXPANSIONS = 20
 Source = FilePath | Mapping[str, Any]
 """The path of a file, or its contents as a dict."""
-Players = Sequence[str | tuple[str, str | None] | None] | Mapping[str, str | None]
+Players = Sequence[str | tuple[str | None, str | None] | None] | Mapping[str, str | None]
 
 
 P = ParamSpec("P")

@@ -10,7 +10,7 @@ import typer
 from typer.core import TyperCommand
 
 import kotx
-from kotx.cli import check, conform, odds, replay, serve, simulate
+from kotx.cli import check, conform, odds, replay, serve, simulate, web
 from kotx.cli.escaping import EscapedStream
 from kotx.cli.play import command as play_command
 from kotx.core.native import is_compiled
@@ -43,6 +43,7 @@ app = typer.Typer(
 )
 for command in (
     play_command.play,
+    web.web,
     simulate.simulate,
     odds.odds,
     replay.replay,

@@ -1,6 +1,6 @@
 """What a match tells one seat: its view, the new events, and what a table shows beside them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar, Literal
 
 import attrs
@@ -18,6 +18,7 @@ from kotx.evolutions import EvolutionsView
 from kotx.kaiju import Held, InPlayView
 from kotx.kaiju.base.events import Rerolled, Rolled
 from kotx.kaiju.view import CityView
+from kotx.match.plugins import describe_plugins
 from kotx.match.refusals import why_not_bought, why_not_played
 from kotx.match.undoing import UndoRequest
 from kotx.new_york.view import NewYorkView
@@ -94,6 +95,8 @@ class Update(Plain):
     waiting: Waiting | None
     """The pending decision, or None once the game is over."""
     cards: tuple[CardInSight, ...]
+    plugin_texts: Mapping[str, str]
+    """What each outside plugin shows to the seat, in words, by the plugin's name."""
     kept: Dice
     """The dice that the roller kept at its last reroll."""
     two_places: bool
@@ -122,6 +125,7 @@ def make_update(
         tuple(story[start:]),
         _waiting(game),
         tuple(cards_in_sight(view)) if in_city else (),
+        describe_plugins(view),
         _kept(view.dice, story) if in_city else (),
         in_city and game.table.has_two_places(),
         shortcut(view),

@@ -65,20 +65,34 @@ class Path:
 class Detour:
     """Footprints that Kong reaches only by an arrow."""
 
+    also_in_dict: ClassVar[dict[str, str]] = {"ids": "ids"}
+
     name: Name
     footprints: Length
     joins: Id
+
+    @property
+    def ids(self) -> list[str]:
+        """Return the ids of the detour's footprints, in order."""
+        return numbered(self.name, self.footprints)
 
 
 @attrs.frozen
 class Trail:
     """Kong's route from `tunnel` through `trail-1` onward. Arrows start at footprints with an X."""
 
+    also_in_dict: ClassVar[dict[str, str]] = {"ids": "ids"}
+
     footprints: Length
     arrows: dict[Id, Id] = attrs.field(factory=dict, converter=frozen_dict)
     crossings: dict[Id, Id] = attrs.field(factory=dict, converter=frozen_dict)
     """The space of a player's path that a footprint lies on."""
     detours: tuple[Detour, ...] = ()
+
+    @property
+    def ids(self) -> list[str]:
+        """Return the ids of the trail's footprints, in order."""
+        return numbered(TRAIL, self.footprints)
 
 
 @attrs.frozen

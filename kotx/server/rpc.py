@@ -112,7 +112,9 @@ class Server:
             return _encode({"jsonrpc": "2.0", "id": number, "result": result})
         except Exception as error:
             ours = isinstance(error, KotxError) and not isinstance(error, PluginError)
-            named = isinstance(error, PluginError) and name.endswith(("new", "load", "open"))
+            named = isinstance(error, PluginError) and name.endswith(
+                ("new", "load", "open", "games")
+            )
             return _error(number, INVALID_PARAMS if ours or named else INTERNAL_ERROR, error)
         finally:
             FILES_ALLOWED.reset(token)

@@ -92,3 +92,15 @@ def loads(board):
 def sound_boards():
     """The boards that loading accepts."""
     return boards().filter(loads)
+
+
+TINY = """
+spinner = [{ outer = 1, inner = 1 }, { outer = 2, inner = 1 }]
+red_cross = ["first-1"]
+paths = [
+  { name = "First", spaces = ". . . P . ." },
+  { name = "Lane", spaces = ". .", leaves = "first-1", joins = "first-5" },
+]
+kong = { footprints = 4 }
+"""
+"""The text of a board file."""
