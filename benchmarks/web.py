@@ -24,6 +24,9 @@ from websockets.asyncio.client import connect
 
 MONSTERS = ["king-kong", "gigazaur", "alienoid", "rob"]
 GAMES = ["tokyo", "new-york", "race"]
+WAIT_FOR = """async (selector) => {
+  do await new Promise(requestAnimationFrame); while (!document.querySelector(selector));
+}"""
 
 
 @contextmanager
@@ -57,7 +60,7 @@ def time_pages(options):
             page = context.new_page()
             start = time.perf_counter()
             page.goto(url, wait_until="commit")
-            page.wait_for_function(f"document.querySelector('{selector}')")
+            page.evaluate(WAIT_FOR, selector)
             seconds = time.perf_counter() - start
             sizes = "performance.getEntries().map(entry => entry.transferSize ?? 0)"
             return seconds, sum(page.evaluate(sizes))

@@ -11,13 +11,23 @@ from websockets.sync.client import connect
 
 from kotx.match import Folder, new_match
 
+SCRIPT = """
+from functools import partial
+from kotx.cli import main
+from kotx.web import lobby, tables
+
+lobby.new_match = partial(lobby.new_match, seed={seed})
+if {quick}:
+    tables.BOT_SECONDS, tables.PASS_SECONDS = 0, (0, 0)
+main()
+"""
+
 
 class WebServer:
-    def __init__(self, folder, *options, quick=True):
-        """With `quick`, bots and forced passes hardly wait."""
+    def __init__(self, folder, *options, quick=True, seed=1):
+        """With `quick`, bots and forced passes hardly wait. New games have the `seed`."""
         self.folder, self.options, self.port = folder, options, 0
-        pace = "from kotx.web import tables as t; t.BOT_SECONDS, t.PASS_SECONDS = 0, (0, 0)"
-        self.script = f"{pace if quick else ''}\nfrom kotx.cli import main; main()"
+        self.script = SCRIPT.format(quick=quick, seed=seed)
         self.start()
 
     def start(self):

@@ -146,7 +146,7 @@ def test_a_game_is_set_up_played_to_its_end_by_clicking_and_stepped_through(
     page.click(THE_END)
     expect(page.locator("#step")).to_contain_text("Step 1 of")
     expect(page.locator("#log")).not_to_contain_text(str(game.story[-1]))
-    page.get_by_role("button", name="Next").click()
+    page.get_by_role("button", name="Next", exact=True).click()
     expect(page.locator("#step")).to_contain_text("Step 2 of")
     page.get_by_role("button", name="End", exact=True).click()
     expect(page.locator("#log")).to_contain_text(str(game.story[-1]))
