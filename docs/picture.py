@@ -18,6 +18,7 @@ from kotx.cli.screen import console
 
 PICTURE = Path(__file__).with_name("play.svg")
 COMMAND = "play tokyo --monsters king-kong,gigazaur,the-king --beauty 0 --seed 11"
+RECORD = "--record game.json"  # or else the game would be kept in the user's data folder
 TURN, COLUMNS, ROWS = 10, 80, 24
 COLOURS = [
     *((30, 32, 40), (255, 110, 110), (130, 215, 120), (240, 205, 100)),
@@ -43,23 +44,24 @@ SVG = """<svg viewBox="0 0 {width} {height}" xmlns="http://www.w3.org/2000/svg">
 
 def transcript() -> str:
     """A bot types for the person, who asks for a hint at their first roll from TURN on."""
-    bot, choose = make_bot("strong"), HumanPlayer.choose
+    bot, catch_up = make_bot("strong"), HumanPlayer.catch_up
 
-    def typing(person, view, news):
-        last = view.turn >= TURN and view.moment == "roll"
-        sys.stdin = io.StringIO("hint\n" if last else f"{bot.choose(view)}\n")
-        return choose(person, view, news)
+    def typing(person):
+        update, recent = catch_up(person)
+        last = update.view.turn >= TURN and update.view.moment == "roll"
+        sys.stdin = io.StringIO("hint\n" if last else f"{bot.choose(update.view)}\n")
+        return update, recent
 
     with (
         TemporaryDirectory() as folder,
         chdir(folder),
-        patch.object(HumanPlayer, "choose", typing),
+        patch.object(HumanPlayer, "catch_up", typing),
         patch.object(sys, "stdin"),
         patch.multiple(console, record=True, _width=COLUMNS, _height=ROWS),
         redirect_stdout(io.StringIO()),
     ):
         with suppress(SystemExit):
-            main(COMMAND.split())
+            main(f"{COMMAND} {RECORD}".split())
         return console.export_text(styles=True)
 
 

@@ -125,11 +125,6 @@ def _parse_players(text: str) -> Players:
     return dict(seats)
 
 
-def best_bot(game: str) -> str:
-    """Return the name of the default opponent in `play`, which also gives the hints."""
-    return "racer" if game == RACE else "strong"
-
-
 def normalise_bot_name(name: str) -> str:
     """Return a bundled bot's name as an id, and a `module:Class` unchanged."""
     return name if is_import_path(name) else slug(name)

@@ -11,7 +11,7 @@ from kotx.cli.user_code import PluginOption, load_with_plugins
 
 
 def replay(
-    file: Annotated[Path, Argument(help="A record, as `play --record` writes.")],
+    file: Annotated[Path, Argument(help="A record, such as any game of `kotx play`.")],
     plugin: PluginOption = None,
 ) -> None:
     """Narrate a recorded game."""
@@ -19,7 +19,7 @@ def replay(
 
     game = load_with_plugins(file, plugin)
     if game.record is None:
-        cause = "this is a save, which holds no history; `kotx play --record FILE` writes a record"
+        cause = "this is a save, which holds no history; a game begun in `kotx play` has one"
         raise kotx.BadInput(cause, source=str(file))
     for sentence in adaptation_warnings(game):
         print_line(sentence)

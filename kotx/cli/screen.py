@@ -75,6 +75,12 @@ def height(*parts: RenderableType) -> int:
     return sum(len(console.render_lines(part)) for part in parts)
 
 
+def plain_text(*parts: RenderableType) -> str:
+    """Return the words of the parts as they are printed, on one line."""
+    lines = ("".join(s.text for s in line) for part in parts for line in console.render_lines(part))
+    return " ".join(" ".join(lines).split())
+
+
 def is_interactive() -> bool:
     """Return True if both input and output are a terminal."""
     return console.is_terminal and sys.stdin is not None and sys.stdin.isatty()

@@ -11,7 +11,15 @@ Finished = namedtuple("Finished", "status out err")
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
+def autosaves(tmp_path, monkeypatch):
+    """List the games in the user's data folder, which is inside the test's own."""
+    for name in ("XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(name, str(tmp_path / "data"))
+    return lambda: [*(tmp_path / "data" / "kotx" / "games").glob("*.json")]
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys, autosaves):
     """Run a command line in an empty folder."""
     monkeypatch.chdir(tmp_path)
 

@@ -16,7 +16,7 @@ from kotx.simulation import simulate
 
 PACK = bundled_text("kingkong_pack.toml")
 TEXTS = {card.id: card.text for card in DECKS["tokyo"].cards}
-FIRST_CHOICES = "1\n" * 500
+FIRST_CHOICES = "1\nstop\n" * 500
 CASE = """
 [[case]]
 id = "three-twos-{stars}"
@@ -60,12 +60,12 @@ def test_bots_play_a_whole_game_and_its_record_replays(run):
     assert run("play tokyo --bots brawler,random,random --seed 3").out == played.out
 
 
-def test_game_options_reach_the_game(run):
+def test_game_options_reach_the_game(run, autosaves):
     run(
         "play tokyo --monsters 'Rob, King Kong' --no-evolutions --beauty 1 --tower-face heart"
         " --two-player-variant"
     )
-    game = kotx.load("kotx-tokyo-1.json")
+    game = kotx.load(*autosaves())
     assert [player.id for player in game.players] == ["rob", "king-kong"]
     setup = game.rules.setup
     assert (setup.evolutions, setup.beauty, setup.tower_face) == (False, 1, "heart")
@@ -89,7 +89,7 @@ def test_a_person_sees_the_table_and_their_own_hand_alone(run):
 @pytest.mark.parametrize("game", ["tokyo", "new-york"])
 def test_the_market_can_be_left_out(run, game):
     assert "Market" in run(f"play {game} --seed 1").out
-    assert "market" not in run(f"play {game} --seed 1 --no-cards").out.lower()
+    assert "market" not in run(f"play {game} --seed 1 --no-cards --record a.json").out.lower()
     printed = json.loads(run(f"simulate {game} --games 20 --no-cards --json").out)
     monsters = usual_monsters(game, 2)
     assert printed["mean_turns"] == simulate(game, monsters, games=20, cards=False).mean_turns
@@ -112,7 +112,7 @@ def test_a_person_sees_the_market_and_what_each_monster_has(run):
     assert "Market Wings (6) Tank (4)" in table
     assert "Smoke Cloud (2 counters), 2 poison tokens" in table
     assert "Mimic (as Jets), Jets" in table
-    assert "1 Stop 2 Use Smoke Cloud" in table
+    assert "hint c1 Use Smoke Cloud" in table
     assert TEXTS["wings"] not in table
     assert f"Wings 6 energy, Keep. {TEXTS['wings']} Tank 4 energy, Discard." in texts
     assert "Frenzy" not in out
@@ -142,6 +142,7 @@ def test_each_moment_of_the_cards_has_its_question(run, kong, typed, question):
     assert question in at_the_terminal(run, kong, {}, f"{typed}\n", market=[], deck=["heal"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["tokyo", "new-york"])
 def test_a_person_with_every_card_is_shown_lines_that_fit(run, game):
     cards = [card.id for card in DECKS[game].cards if card.kind == "keep"]
@@ -150,7 +151,7 @@ def test_a_person_with_every_card_is_shown_lines_that_fit(run, game):
     kong = {"cards": cards, "energy": 30, "tokens": tokens, "place": places[0]}
     position = {"seats": [kong, {"place": places[1]}]}
     kotx.save(kotx.new_game(game, ["king-kong", "rob"], position=position, seed=1), "game.json")
-    result = run("play --resume game.json", "2\n1\n1\n" * 20)
+    result = run("play --resume game.json", "2\nc1\nstop\n1\n1\n" * 12)
     menus = [line for line in result.out.splitlines() if line.startswith(" ")]
     assert (result.status, "What do you do?" in result.out) == (0, False)
     assert len(menus) > len(cards)
@@ -177,6 +178,11 @@ def test_an_adapted_card_is_marked_and_its_text_is_not_markup(run):
     assert out.count("Permanent (our adaptation). [/b] :star:") == 2  # the offer, and the look-up
 
 
+def last_lines(result):
+    """The end of a finished game, without the command that replays it."""
+    return result.out.partition("\nTo read the whole game")[0].splitlines()[-20:]
+
+
 @pytest.mark.parametrize("record", ["", "--record game.json"])
 @pytest.mark.parametrize("ending", ["", "quit\n"])
 def test_a_stopped_game_goes_on_as_if_it_had_never_stopped(run, ending, record):
@@ -184,17 +190,18 @@ def test_a_stopped_game_goes_on_as_if_it_had_never_stopped(run, ending, record):
     stopped = run(f"play tokyo --seed 2 {record}", "1\n1\n" + ending)
     resumed = run(stopped.out.splitlines()[-1].strip().removeprefix("kotx"), FIRST_CHOICES)
     assert (stopped.status, resumed.status) == (0, 0)
-    assert " wins " in whole.out.splitlines()[-1]
-    assert resumed.out.splitlines()[-20:] == whole.out.splitlines()[-20:]
+    assert " wins " in last_lines(whole)[-1]
+    assert last_lines(resumed) == last_lines(whole)
     assert not record or kotx.load("game.json").over
 
 
-def test_stopping_never_overwrites_another_game(run):
+def test_stopping_never_overwrites_another_game(run, autosaves):
     run("play tokyo --seed 1")
-    first = Path("kotx-tokyo-1.json").read_text()
-    assert "Saved to kotx-tokyo-2.json" in run("play tokyo --seed 2").out
-    assert "exists already" in run("play tokyo --record kotx-tokyo-1.json").err
-    assert Path("kotx-tokyo-1.json").read_text() == first
+    (first,) = autosaves()
+    text = first.read_text()
+    run("play tokyo --seed 1", "1\n")
+    assert "exists already" in run(f"play tokyo --record '{first}'").err
+    assert (len(autosaves()), first.read_text()) == (2, text)
 
 
 @pure_only
@@ -286,12 +293,14 @@ def test_a_person_plays_new_york_to_the_end_in_80_columns(run, monkeypatch):
     monkeypatch.setattr("kotx.cli.screen.console.width", 80)
     monkeypatch.setattr("kotx.cli.screen.console._force_terminal", True)
     monkeypatch.setattr("kotx.cli.screen.console._color_system", None)
-    out = run("play new-york --bots human,random,random,random,random,random --seed 1", "1\n" * 999)
+    out = run(
+        "play new-york --bots human,random,random,random,random,random --seed 1", FIRST_CHOICES
+    )
     assert "In which borough do you start?" in out.out
     assert "Saved to" not in out.out
     assert "What do you do?" not in out.out
     assert "…" not in out.out
-    assert max(map(len, out.out.splitlines())) <= 80
+    assert max(map(len, out.out.splitlines()[:-1])) <= 80  # the last is a command, to be copied
 
 
 @pytest.mark.parametrize(
@@ -306,7 +315,8 @@ def test_a_person_plays_new_york_to_the_end_in_80_columns(run, monkeypatch):
         ),
         (
             "destruction destruction ouch energy energy energy",
-            "resolve next? 1 Resolve destruction 2 dice 2 Resolve ouch 1 die",
+            "resolve next? 1 The rest in the usual order (Enter) destruction, then ouch"
+            " 2 Resolve destruction 2 dice 3 Resolve ouch 1 die",
         ),
     ],
 )
@@ -368,13 +378,13 @@ def test_a_race_is_played_and_replayed_with_one_notice_of_the_invention(run):
 def test_a_race_on_a_users_board_is_resumed_without_the_file(run):
     Path("board.toml").write_text(BOARD)
     line, keys = "play race --board board.toml --seed 2", "\n1\n" * 300
-    whole, stopped = run(line, keys), run(line, "quit\n")
+    whole, stopped = run(line, keys), run(f"{line} --record game.json", "quit\n")
     Path("board.toml").unlink()
-    resumed = run("play --resume kotx-race-1.json", keys)
+    resumed = run("play --resume game.json", keys)
     assert "Ann (human), Bob (racer)" in resumed.out
     assert "invention" not in stopped.out
-    assert "capturing King Kong" in whole.out.splitlines()[-1]
-    assert resumed.out.splitlines()[-20:] == whole.out.splitlines()[-20:]
+    assert "capturing King Kong" in last_lines(whole)[-1]
+    assert last_lines(resumed) == last_lines(whole)
 
 
 def test_the_race_is_drawn_with_each_piece_under_its_space(run):
@@ -546,9 +556,11 @@ def errors_with_a_closed_pipe(line, folder):
 
 
 @pytest.mark.parametrize(("bots", "saves"), [("random", 0), ("human", 1)])
-def test_a_closed_pipe_gives_no_traceback_and_keeps_a_persons_game(tmp_path, bots, saves):
+def test_a_closed_pipe_gives_no_traceback_and_keeps_a_persons_game(
+    tmp_path, autosaves, bots, saves
+):
     assert b"Error" not in errors_with_a_closed_pipe(f"play tokyo --bots {bots}", tmp_path)
-    assert len([kotx.load(path) for path in tmp_path.iterdir()]) == saves
+    assert len([kotx.load(path) for path in autosaves()]) == saves
 
 
 @pytest.mark.parametrize("line", ["simulate --games 1", "replay game.json"])

@@ -5,11 +5,11 @@ import random
 from pathlib import Path
 
 import pytest
-from test_cli_play import ERASE, play, terminal  # noqa: F401
+from test_cli_play import ERASE, play, terminal, update  # noqa: F401
 
 import kotx
 from kotx.assembly.packs import load_content
-from kotx.cli.play.board import draw_city
+from kotx.cli.play.human import draw_table
 from kotx.cli.play.questions import question
 from kotx.cli.screen import console
 
@@ -84,7 +84,8 @@ def test_a_resumed_game_hands_over_the_keyboard_for_a_forced_pass_unless_it_skip
     options = {"position": position, "dice": ["1 1 2 2 3 3"], "cards": False, "skip_passes": skip}
     game = kotx.new_game("tokyo", ["rob", "king-kong"], evolutions=["king-kong"], seed=1, **options)
     kotx.save(game, "game.json")
-    assert ("1 Pass (Enter)" in play("stop\n\nquit\n", "--bots human")) != skip
+    before = play("stop\n", "--bots human").partition("Pass the keyboard to King Kong")[0]
+    assert (kotx.load("game.json").turn, "Rob> stop" in before) == (2 if skip else 1, True)
 
 
 def test_draft_picks_are_secret_at_one_keyboard(play, terminal):
@@ -106,7 +107,7 @@ def test_deep_dives_cards_are_secret_at_one_keyboard(play, terminal):
     game = kotx.new_game("tokyo", ["space-penguin", "alienoid"], position=position, seed=1)
     game.apply("play deep-dive")
     kotx.save(game, "game.json")
-    assert "Jets" not in shown(draw_city(game.view(1)))
+    assert "Jets" not in shown(draw_table(update(game, 1)))
     *before, mine, after = play("\nquit\n", "--bots human").split(ERASE)
     assert "Use Deep Dive: take Wings" in mine
     assert "Jets" in mine
@@ -126,7 +127,7 @@ def test_lent_marked_and_copied_evolutions_are_on_the_table():
         },
     }
     game = kotx.new_game("tokyo", [*seats], position={"active": 0, "seats": seats}, seed=1)
-    table = shown(draw_city(game.view(0)))
+    table = shown(draw_table(update(game, 0)))
     assert "Freeze Ray (from Space Penguin)" in table
     assert "Icy Reflection (as Target Acquired)" in table
     assert "Target Acquired (Space Penguin)" in table
@@ -142,7 +143,7 @@ def test_every_question_has_a_sentence_and_every_evolution_its_text(monster):
         view = game.view(game.decider)
         offered = [a for a in view.actions if a.verb in ("play", "use") and a.args[0] in cards]
         if offered:
-            asked = shown(*question(view))
+            asked = shown(*question(update(game)))
             assert "What do you do?" not in asked
             for choice in offered if view.seat == 0 else ():
                 assert cards[choice.args[0]].text in asked or len(choice.args) > 1

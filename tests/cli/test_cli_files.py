@@ -1,6 +1,7 @@
 """What the commands do to a user's files, and what a file can do to their terminal."""
 
 import errno
+import json
 import os
 import shlex
 import signal
@@ -102,9 +103,39 @@ def test_a_resumed_file_is_left_alone_by_a_new_record_and_a_save_by_bots(run, in
     assert files().items() > before.items()
 
 
-def test_an_unrecorded_game_leaves_no_file_when_it_ends(run):
-    assert " wins " in run(f"play {SHORT} --bots human,brawler", FIRST_CHOICES).out
+def test_a_finished_game_is_kept_in_the_data_folder_and_its_last_line_replays_it(run, autosaves):
+    *_, command = run(f"play {SHORT} --bots human,brawler", FIRST_CHOICES).out.splitlines()
+    assert shlex.split(command) == ["kotx", "replay", *map(str, autosaves())]
+    assert " wins " in run(command.strip().removeprefix("kotx")).out
+    assert len(files()) == 1
+
+
+def test_bots_alone_write_nothing_unless_they_are_stopped(run, autosaves, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    assert " wins " in run(f"play {SHORT} --bots brawler").out
     assert files() == {}
+    monkeypatch.setattr("kotx.match.match.ask", interrupt)
+    assert "Saved to" in run(f"play {SHORT} --bots brawler").out
+    assert not kotx.load(*autosaves()).over
+
+
+@pytest.mark.parametrize("beside", [{}, {"played_by": ["human", "brawler"]}])
+def test_a_save_with_no_record_is_played_to_its_end_but_offers_no_undo_or_replay(run, beside):
+    game = kotx.new_game("tokyo", ["rob", "kong"], seed=1, cards=False, evolutions=False)
+    Path("a.json").write_text(json.dumps(json.loads(kotx.dumps(game)) | beside))
+    out = run("play --resume a.json", f"undo\n{FIRST_CHOICES}").out
+    assert f"Kong ({'brawler' if beside else 'strong'})" in out
+    assert "begun without a record" in out
+    assert (kotx.load("a.json").over, "kotx replay" in out) == (True, False)
+
+
+def test_a_data_folder_that_cannot_be_made_gives_way_to_the_temporary_one(run, disk):
+    disk.full = False
+    Path("data").touch()
+    assert run(f"play {SHORT}").status == 0
+    assert kotx.load(*Path("temp").iterdir()).record
 
 
 def test_a_resumed_record_is_written_when_its_pipe_closes(run, tmp_path):
@@ -119,7 +150,7 @@ def test_a_resumed_record_is_written_when_its_pipe_closes(run, tmp_path):
 @pytest.mark.parametrize(
     ("death", "options"), [(signal.SIGHUP, ""), (signal.SIGKILL, "--record a.json")]
 )
-def test_a_killed_game_is_on_disk_as_of_the_last_decision(tmp_path, death, options):
+def test_a_killed_game_is_on_disk_as_of_the_last_decision(tmp_path, autosaves, death, options):
     command = [sys.executable, "-um", "kotx", *f"play {SHORT} --bots human {options}".split()]
     pipe = subprocess.PIPE
     with subprocess.Popen(
@@ -134,7 +165,7 @@ def test_a_killed_game_is_on_disk_as_of_the_last_decision(tmp_path, death, optio
         next(line for line in process.stdout if "1 reroll left" in line)
         process.send_signal(death)
         process.wait()
-    (path,) = tmp_path.iterdir()
+    (path,) = tmp_path.rglob("*.json")
     game = kotx.load(path)
     assert game.view(game.decider).rolls_left == 1
 
@@ -154,7 +185,7 @@ def disk(monkeypatch, tmp_path):
     return fsync
 
 
-def test_a_quit_that_cannot_save_goes_back_to_the_prompt(run, disk, monkeypatch):
+def test_a_quit_that_cannot_save_goes_back_to_the_prompt(run, autosaves, disk, monkeypatch):
     def person():
         yield "quit"
         assert files() == {}
@@ -166,7 +197,7 @@ def test_a_quit_that_cannot_save_goes_back_to_the_prompt(run, disk, monkeypatch)
     result = run(f"play {SHORT} --bots human")
     assert (result.status, result.err.count("not being saved")) == (0, 1)
     assert "Not saved" in result.err
-    game = kotx.load("kotx-tokyo-1.json")
+    game = kotx.load(*autosaves())
     assert game.view(game.decider).rolls_left == 1
 
 
@@ -184,8 +215,9 @@ def test_a_game_whose_folder_goes_moves_to_the_temporary_folder(run, disk, monke
     disk.full = False
     Path("games").mkdir()
     monkeypatch.setattr("builtins.input", person)
-    assert "temp/kotx-tokyo-1.json" in run(f"play {SHORT} --record games/a.json").out
-    assert kotx.load("temp/kotx-tokyo-1.json").record
+    out = run(f"play {SHORT} --record games/a.json").out
+    (path,) = Path("temp").iterdir()
+    assert (str(path) in out, bool(kotx.load(path).record)) == (True, True)
 
 
 def assert_spelt_out(result):

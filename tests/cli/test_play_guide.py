@@ -13,6 +13,7 @@ def test_the_guides_game_goes_as_it_shows(run, monkeypatch):
     screens = re.findall(r"(?s)```text\n(.*?)```", lesson)
     typed = [re.search(r"Type `(\w+)` and press", lesson)[1], *re.findall(r"Kong> (.*)", lesson)]
     printed = " ".join(run(command, "\n".join(typed) + "\n").out.split())
+    printed = re.sub(r"\S+\.json", "FILE", printed)  # each game has a name of its own
     assert len(screens) == 3
     for screen in screens:
-        assert " ".join(screen.split()) in printed
+        assert re.sub(r"\S+\.json", "FILE", " ".join(screen.split())) in printed

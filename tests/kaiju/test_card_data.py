@@ -7,6 +7,7 @@ from designing import NOTHING, SMASH, card, duel, reach, take, token, turn, writ
 
 import kotx
 from kotx.cli.play.board import draw_city
+from kotx.match.updates import cards_in_sight
 
 CITY = {"place": "city"}
 
@@ -118,7 +119,7 @@ def test_the_lasting_effect_of_a_token_holds_in_a_position(tmp_path):
 def test_the_terminal_shows_a_lasting_effect(make):
     game = make.offered({"immune": True, "until": "next-turn"}, kind="discard")
     turn(game, make.get)
-    monsters = draw_city(game.view(0)).renderables[0]
+    monsters = draw_city(view := game.view(0), [*cards_in_sight(view)]).renderables[0]
     assert [*monsters.columns[-1].cells] == ["Gadget (our adaptation, in effect)", ""]
 
 

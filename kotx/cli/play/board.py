@@ -1,42 +1,50 @@
 """Drawing one seat's view of a monster game. Only the table-wide cards appear with their text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rich.console import Group
 from rich.table import Column, Table
 from rich.text import Text
 
-from kotx.cards import Cards, CardsView
-from kotx.cli.play import cards
+from kotx.cards import Cards
 from kotx.cli.play.boroughs import draw_boroughs, place_name
 from kotx.cli.screen import console, label_grid, wrap_items
 from kotx.core.words import capitalise, mark_adapted, pluralize, slug
 from kotx.evolutions import Beauty, BeautyView, Evolutions
-from kotx.kaiju import IN_PLAY, Card, Held
+from kotx.kaiju import IN_PLAY, Card, TableDeckView, deck_of
 from kotx.kaiju.view import CityView, MonsterView
+from kotx.match import CardInSight
 from kotx.new_york.view import NewYorkView
 from kotx.towers import Towers, TowerView
 
 _SIDES = {"king-kong": "King Kong", "other-monsters": "Other Monsters"}
+_ROWS = {"market": "Market", "peeked": "Peek", "hand": "Hand", "picked": "Picked"}
 _MAX_WIDTH = 100
 _MARGIN = len("Market ")
 _LOW_HEALTH = 3
 
 
-def draw_city(view: CityView) -> Group:
+def draw_city(view: CityView, cards: Sequence[CardInSight]) -> Group:
     """Draw the table. A seat's hidden cards are shown only while it is deciding."""
     city = [draw_boroughs(view)] if isinstance(view, NewYorkView) else []
-    rows = [*_rows(view)]
-    return Group(_monsters(view), *city, *([label_grid(rows)] if rows else []), *_table_wide(view))
+    rows = [*_rows(view, cards)]
+    in_force = (_table_wide(view, card) for card in cards if card.place == "table")
+    return Group(_monsters(view, cards), *city, *([label_grid(rows)] if rows else []), *in_force)
 
 
-def _table_wide(view: CityView) -> Iterator[Text]:
-    for word, card in cards.on_table(view):
-        kind = "" if slug(word) in ("", card.id) else f"{capitalise(word)}: "
-        yield Text.assemble((kind, "bold"), (f"{card.title}.", "bold magenta"), f" {card.text}")
+def _data(view: CityView, card: CardInSight) -> Card:
+    data: Card = view.plugins[IN_PLAY].catalogue[card.key]
+    return data
 
 
-def _monsters(view: CityView) -> Table:
+def _table_wide(view: CityView, card: CardInSight) -> Text:
+    data, deck = _data(view, card), view.plugins.get(deck_of(card.key))
+    word = deck.word if isinstance(deck, TableDeckView) else ""
+    kind = "" if slug(word) in ("", data.id) else f"{capitalise(word)}: "
+    return Text.assemble((kind, "bold"), (f"{data.title}.", "bold magenta"), f" {data.text}")
+
+
+def _monsters(view: CityView, cards: Sequence[CardInSight]) -> Table:
     table = Table(
         Column(f"Turn {view.turn}" if view.turn else "Set-up", overflow="fold", max_width=22),
         *(Column(heading, justify="right") for heading in ("Health", "Stars", "Energy")),
@@ -49,7 +57,8 @@ def _monsters(view: CityView) -> Table:
     )
     for m in view.monsters:
         if not m.alive:
-            table.add_row(m.name, "-", "-", "-", "eliminated", style="dim")
+            fate = "resigned" if m.seat in view.resigned else "eliminated"
+            table.add_row(m.name, "-", "-", "-", fate, style="dim")
             continue
         table.add_row(
             Text(f"{m.name} (you)", "bold cyan")
@@ -59,7 +68,7 @@ def _monsters(view: CityView) -> Table:
             Text(str(m.stars), "yellow"),
             Text(str(m.energy), "green"),
             Text(_place(view, m), "bold magenta" if m.inside else ""),
-            ", ".join(_holdings(view, m)),
+            ", ".join(_holdings(view, m, [card for card in cards if card.seat == m.seat])),
         )
     return table
 
@@ -71,7 +80,7 @@ def _place(view: CityView, monster: MonsterView) -> str:
     return f"{view.city.centre} {monster.place.title()}" if monster.inside else monster.place
 
 
-def _holdings(view: CityView, monster: MonsterView) -> Iterator[str]:
+def _holdings(view: CityView, monster: MonsterView, own: Sequence[CardInSight]) -> Iterator[str]:
     seat = monster.seat
     yield from monster.status
     if monster.skips:
@@ -79,43 +88,32 @@ def _holdings(view: CityView, monster: MonsterView) -> Iterator[str]:
     if isinstance(view, NewYorkView):
         titles = {"Superstar": view.superstar, "Statue of Liberty": view.statue}
         yield from (title for title, holder in titles.items() if holder == seat)
-    if seen := view.plugins.get(IN_PLAY):
-        own = [held for held in seen.held if held.holder == seat]
-        yield from (_held(view, held) for held in own if held.zone != "token")
-        tokens = sorted((seen.catalogue[h.key].name, h.counters) for h in own if h.zone == "token")
-        yield from (pluralize(count, f"{name.lower()} token") for name, count in tokens)
-    if seen := view.plugins.get(Evolutions.name):
-        piles, deck = seen.seats[seat], seen.cards[seat]
-        if piles.hand_size and not (seat == view.seat and view.actions):
-            known = "".join(f" ({deck[card].title})" for card in piles.shown)
-            yield f"{piles.hand_size} in hand{known}"
+    yield from (_held(view, card) for card in own if card.place in ("play", "effect"))
+    tokens = sorted((_data(view, card).name, card.count) for card in own if card.place == "token")
+    yield from (pluralize(count, f"{name.lower()} token") for name, count in tokens)
+    seen = view.plugins.get(Evolutions.name)
+    if seen and (size := seen.seats[seat].hand_size) and not (seat == view.seat and view.actions):
+        known = (f" ({_data(view, card).title})" for card in own if card.place == "shown")
+        yield f"{size} in hand{''.join(known)}"
 
 
-def _held(view: CityView, held: Held) -> str:
-    catalogue = view.plugins[IN_PLAY].catalogue
-    card: Card = catalogue[held.key]
-    details = ["our adaptation"] if card.basis == "adapted" else []
-    details += ["in effect"] if held.zone == "effect" else []
-    details += [f"from {view.monsters[held.owner].name}"] if held.owner != held.holder else []
-    details += [f"as {catalogue[held.acts_as].name}"] if held.copying else []
-    details += [pluralize(held.counters, "counter")] if held.counters else []
-    details += (cards.name_of_word(view, mark) for mark in held.marks)
-    return card.name + (f" ({', '.join(details)})" if details else "")
+def _held(view: CityView, card: CardInSight) -> str:
+    data = _data(view, card)
+    notes = ["our adaptation"] * (data.basis == "adapted") + [*card.notes]
+    return data.name + (f" ({', '.join(notes)})" if notes else "")
 
 
-def _rows(view: CityView) -> Iterator[tuple[str, Text]]:
+def _rows(view: CityView, cards: Sequence[CardInSight]) -> Iterator[tuple[str, Text]]:
     if seen := view.plugins.get(Towers.name):
         yield "Tower", wrap_items(_tower(view, seen), _MARGIN)
     if seen := view.plugins.get(Beauty.name):
         yield "Beauty", _beauty(view, seen)
-    if seen := view.plugins.get(Cards.name):
-        yield "Market", _for_sale(view, seen, seen.market) or Text("empty", "dim")
-        if seen.peeked and view.actions:
-            yield "Peek", _for_sale(view, seen, seen.peeked)
-    if (seen := view.plugins.get(Evolutions.name)) and view.actions:
-        label, own = ("Picked", seen.deck) if view.moment == "draft" else ("Hand", seen.hand)
-        if names := [Text(seen.cards[view.seat][card].title, "cyan") for card in own]:
-            yield label, wrap_items(names, _MARGIN)
+    for place, label in _ROWS.items():
+        tags = [_tag(view, card) for card in cards if card.place == place]
+        if place == "market" and Cards.name in view.plugins:
+            yield label, wrap_items(tags, _MARGIN) or Text("empty", "dim")
+        elif tags and view.actions:
+            yield label, wrap_items(tags, _MARGIN)
 
 
 def _tower(view: CityView, seen: TowerView) -> Iterator[Text]:
@@ -136,11 +134,8 @@ def _beauty(view: CityView, seen: BeautyView) -> Text:
     return Text(mark_adapted(where, seen.card.basis), style)
 
 
-def _for_sale(view: CityView, seen: CardsView, ids: tuple[str, ...]) -> Text:
-    tags = (
-        Text.assemble(
-            (card.name, "bold" if card.cost <= view.me.energy else ""), (f" ({card.cost})", "green")
-        )
-        for card in map(seen.cards.__getitem__, ids)
-    )
-    return wrap_items(tags, _MARGIN)
+def _tag(view: CityView, card: CardInSight) -> Text:
+    if card.price is None:
+        return Text(_data(view, card).title, "cyan")
+    style = "bold" if card.price <= view.me.energy else ""
+    return Text.assemble((_data(view, card).name, style), (f" ({card.price})", "green"))

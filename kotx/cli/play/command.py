@@ -4,31 +4,20 @@ import shlex
 from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Context, Option, echo
 
-import kotx
-from kotx import BadInput, Game
+from kotx import BadInput
 from kotx.assembly.adaptations import adaptation_warnings
-from kotx.bots import BOTS, Bot, ask, derived_seed, for_each_seat, make_bot
-from kotx.cli.options import (
-    GameOptions,
-    best_bot,
-    normalise_bot_name,
-    refuse_options,
-    split_commas,
-    was_typed,
-    with_game_options,
-)
-from kotx.cli.play.saving import Autosave, read_played_by
-from kotx.cli.user_code import import_bot, is_import_path, load_with_plugins
-from kotx.core.errors import describe_unknown, raise_if_errors
+from kotx.bots import BOTS
+from kotx.cli.options import GameOptions, refuse_options, split_commas, was_typed, with_game_options
+from kotx.cli.user_code import import_bot, import_plugins, is_import_path, load_with_plugins
 from kotx.core.words import slug
-from kotx.formats.files import same_file
+from kotx.formats.files import read_text, same_file
 
-HUMAN = "human"
-PLAYERS = (HUMAN, *BOTS)
+if TYPE_CHECKING:
+    from kotx.match import Match
 
 
 @with_game_options
@@ -39,88 +28,78 @@ def play(
         str | None,
         Option(
             metavar="A,B",
-            help=f"Who plays each seat, or all of them: {', '.join(PLAYERS)}, "
+            help=f"Who plays each seat, or all of them: human, {', '.join(BOTS)}, "
             "or your own module:Class. "
             "By default a human has the first, and strong bots or racers the rest.",
         ),
     ] = None,
     seed: Annotated[int | None, Option(help="The same seed gives the same dice and cards.")] = None,
     record: Annotated[
-        Path | None, Option(metavar="FILE", help="Record to a new file, for `kotx replay`.")
+        Path | None, Option(metavar="FILE", help="Keep the game in this new file.")
     ] = None,
     resume: Annotated[Path | None, Option(metavar="FILE", help="Continue a saved game.")] = None,
 ) -> None:
     """Play a game, or watch bots play one."""
-    from kotx.cli.play.human import Quit
+    from kotx.cli.play.saving import Autosave
     from kotx.cli.play.terminal import Terminal
     from kotx.cli.screen import print_line
 
-    named = [normalise_bot_name(name) for name in split_commas(bots or "")]
-    if resume and not named:
-        named = read_played_by(resume)
-    unknown = (name for name in named if name not in PLAYERS and not is_import_path(name))
-    raise_if_errors(describe_unknown("bot", name, PLAYERS) for name in unknown)
+    named = split_commas(bots or "")
     if resume:
-        game = _load_to_resume(resume, options, context, recording=bool(record))
-    else:
-        monsters, game_arguments = options.players(len(named)), options.game_arguments()
-        game = kotx.new_game(
-            options.game, monsters, seed=seed, record=bool(record), **game_arguments
-        )
-    seats, kind = len(game.players), game.rules.setup.game
-    names = for_each_seat(named or [HUMAN, *[best_bot(kind)] * (seats - 1)], seats)
+        _check_resumable(resume, options, context, recording=bool(record))
+    match = _open_match(options, named, seed, resume)
+    game, names = match.game, match.played_by
     if resume and not any(name == "random" or is_import_path(name) for name in names):
         refuse_options(context, ["seed"], "the file fixes the dice, and no bot here takes a seed")
-    seated_bots = {n: _bot(name, kind, seed, n) for n, name in enumerate(names) if name != HUMAN}
 
-    autosave = Autosave(game, names, resume)
+    autosave = Autosave(match, resume)
     if record and not (resume and same_file(record, resume)):
         autosave.create(record)
-    kept = HUMAN in names or game.record is not None  # bots alone leave a resumed save as it is
+    plugins = [
+        w for name in options.plugin or () if is_import_path(name) for w in ("--plugin", name)
+    ]
     stopped = False
     try:
-        autosave.update(kept)
+        if match.people or record or (resume and game.record):  # bots leave a plain save as it is
+            match.store = autosave.store
+            autosave.store(match.dumps())
         seated = (f"{p.name} ({name})" for p, name in zip(game.players, names, strict=True))
         print_line(f"{game.rules.title}: {', '.join(seated)}", "bold")
         for sentence in adaptation_warnings(game):
             print_line(sentence)
-        with Terminal(game, humans=set(range(seats)) - set(seated_bots)) as terminal:
-            while not stopped and (seat := game.decider) is not None:
-                try:
-                    events = game.apply(ask(seated_bots.get(seat, terminal), game))
-                except Quit:
-                    stopped = _save_to_quit(autosave)
-                else:
-                    autosave.update(kept)
-                    terminal.add_events(events)
+        Terminal(match, resumed=bool(resume)).play(save=autosave.save)
+        stopped = True
     except (EOFError, KeyboardInterrupt):
         stopped = True
     finally:  # also after a closed pipe or a plugin's error
-        if not game.over and (stopped or HUMAN in names):
-            message = _resume_hint(game, autosave.save(), names, options, bool(record))
-            echo(message, err=not stopped)
-        elif game.record:
-            autosave.save()  # so that a record that could not be written is an error
-        else:
-            autosave.remove_temporary()
+        if not game.over and (stopped or match.people):
+            path, seats = autosave.save(), ",".join(named or names)
+            words = [game.rules.setup.game, "--resume", str(path), "--bots", seats, *plugins]
+            echo(f"\nSaved to {path}. To go on:\n  kotx play {shlex.join(words)}", err=not stopped)
+        elif match.store:
+            words = [str(autosave.save()), *plugins]  # a game that cannot be written is an error
+            if match.people and game.record:
+                echo(f"\nTo read the whole game again:\n  kotx replay {shlex.join(words)}")
 
 
-def _save_to_quit(autosave: Autosave) -> bool:
+def _open_match(
+    options: GameOptions, named: Sequence[str], seed: int | None, resume: Path | None
+) -> "Match":
+    from kotx.match import Match, new_match
+
+    bots = [*map(import_bot, named)] or None
+    if not resume:
+        players, arguments = options.players(len(named)), options.game_arguments()
+        return new_match(options.game, players, bots, paced=True, seed=seed, **arguments)
+    text, source, plugins = read_text(resume), str(resume), import_plugins(options.plugin)
     try:
-        autosave.save()
-    except kotx.KotxError as error:
-        echo(f"{error}\nNot saved. Fix that and quit again, or press Ctrl-C.", err=True)
-        return False
-    return True
+        return Match.loads(text, bots, plugins=plugins, bot_seed=seed, paced=True, source=source)
+    except BadInput as error:
+        error.faults = tuple(f.replace("who plays", "who plays, with --bots") for f in error.faults)
+        raise
 
 
-def _bot(name: str, game: str, seed: int | None, seat: int) -> Bot:
-    return make_bot(import_bot(name), None if seed is None else derived_seed(seed, seat), game)
-
-
-def _load_to_resume(
-    path: Path, options: GameOptions, context: Context, recording: bool
-) -> Game[Any]:
+def _check_resumable(path: Path, options: GameOptions, context: Context, recording: bool) -> None:
     typed = {field.name for field in fields(options) if was_typed(context, field.name)}
     if typed - {"game", "plugin"}:
         raise BadInput("--resume: the file sets the players and the rules, so leave those out")
@@ -129,20 +108,5 @@ def _load_to_resume(
         raise BadInput(f"this is a game of {game.rules.setup.game}", source=str(path))
     if game.over:
         raise BadInput("this game is over", source=str(path))
-    if game.rng.manual:
-        raise BadInput("this game waits for a program to throw its dice", source=str(path))
     if recording and not game.record:
         raise BadInput("--record: this game was started without a record", source=str(path))
-    return game
-
-
-def _resume_hint(
-    game: Game[Any], path: Path, names: Sequence[str], options: GameOptions, recording: bool
-) -> str:
-    words = ["kotx", "play", game.rules.setup.game, "--resume", str(path)]
-    words += ["--bots", ",".join(names)]
-    for plugin in filter(is_import_path, options.plugin or ()):
-        words += ["--plugin", plugin]
-    if recording:
-        words += ["--record", str(path)]
-    return f"\nSaved to {path}. To go on:\n  {shlex.join(words)}"

@@ -5,7 +5,7 @@ from collections import Counter
 
 from rich.text import Text
 
-from kotx.cli.play.faces import short_name, title
+from kotx.assembly.glossary import face_name, short_name
 from kotx.cli.screen import wrap_items
 from kotx.core.actions import Action, action
 from kotx.core.chance import Dice, less
@@ -28,7 +28,7 @@ def draw_dice(view: CityView) -> Text:
     return wrap_items(
         Text.assemble(
             (f"#{number}" if rolling else "", "dim"),
-            (f"[{title(view.city, face)}]", f"bold reverse {_colour(view, face)}"),
+            (f"[{face_name(view.city, face)}]", f"bold reverse {_colour(view, face)}"),
         )
         for number, face in enumerate(_row(view), start=1)
     )
@@ -51,8 +51,8 @@ def is_named(view: CityView, word: str) -> bool:
 
 def rerollable(view: CityView) -> Dice:
     """Return the faces of the dice that may be rerolled now."""
-    rerolls = (choice.args for choice in view.actions if choice.verb == "reroll")
-    return max(rerolls, key=len, default=()) if view.moment == "roll" else ()
+    options = view.make_prompt().options if view.moment == "roll" else ()
+    return max((option.dice for option in options if option.verb == "reroll"), key=len, default=())
 
 
 def reroll_help(view: CityView) -> list[Text]:
@@ -74,14 +74,22 @@ def keep_command(view: CityView, kept: Dice) -> str:
 
 def parse_reroll(view: CityView, words: str, keeping: bool) -> Action:
     """Parse a reroll of the named dice, or with `keeping` of all the other unlocked dice."""
-    free, named = rerollable(view), _named(view, words)
+    named = _named(view, words)
     if keeping or words.strip() == "all":
-        others = less(view.dice, named if keeping else ())
-        named = tuple((Counter(others) & Counter(free)).elements())
-    choice = action(f"reroll {' '.join(named)}" if named else "stop")
-    if choice not in view.actions:
-        raise IllegalAction(f"You may throw only these again: {' '.join(free)}")
-    return choice
+        free = rerollable(view) or view.dice  # if none is, the match says why
+        named = tuple(
+            (Counter(less(view.dice, named if keeping else ())) & Counter(free)).elements()
+        )
+    return action(f"reroll {' '.join(named)}" if named else "stop")
+
+
+def says_too_little(view: CityView, typed: str) -> str:
+    """Return advice for a line that names dice, but not what to do with them."""
+    if not rerollable(view):
+        return "At a roll, type stop or a key such as c1. No die can be rerolled now."
+    if typed.isdigit() and not {*typed} <= {*view.city.faces}:
+        typed = f"#{typed}"
+    return f"Say which: {quote(f'keep {typed}')} or {quote(f'reroll {typed}')}. Or type stop."
 
 
 def _named(view: CityView, text: str) -> Dice:

@@ -1,65 +1,102 @@
-"""Parsing what a player types into an action or a command."""
+"""Working out which action or command a player's words mean."""
 
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 
 from kotx.cli.play import dice
+from kotx.cli.play.questions import default_option, menu
 from kotx.core.errors import IllegalAction, quote
-from kotx.core.view import Option
 from kotx.core.words import slug
+from kotx.kaiju.runtime.held import id_of
 from kotx.kaiju.view import CityView
-from kotx.race.view import RaceView
+from kotx.match import Update
 
-COMMANDS = ("hint", "cards", "table", "help", "quit")
+_COMMANDS = ("hint", "cards", "table", "help", "quit")
+_IN_FULL = ("undo", "resign")  # so that no stray key means one
 _ALIASES = {"?": "table", "board": "table", "exit": "quit"}
 _MAX_LENGTH = 200
 _LETTERS_WITHOUT_VERB = 3  # so that a stray key buys nothing
 
 
-def parse_action(typed: str, view: CityView | RaceView, menu: Mapping[str, Option]) -> str:
-    """Return a legal action or one of COMMANDS, or raise IllegalAction with a suggestion."""
+def interpret(typed: str, update: Update) -> str:
+    """Return a command, or an action for the match to judge, or else the words as they are."""
     if len(typed) > _MAX_LENGTH:
         raise IllegalAction(f"A choice has at most {_MAX_LENGTH} characters.")
-    typed = _ALIASES.get(typed.lower(), typed.lower())
-    if typed in menu:
-        return menu[typed].action
-    for option in menu.values():
-        if slug(typed) == slug(option.label):
-            return option.action
-    rolling = isinstance(view, CityView) and bool(dice.rerollable(view))
-    verb, _, rest = " ".join(typed.split()).partition(" ")
-    if isinstance(view, CityView) and rolling:
+    view, listed = update.view, menu(update)
+    typed = _ALIASES.get(typed.lower(), " ".join(typed.lower().split()))
+    if option := listed.get(typed) if typed else default_option(update):
+        return option.action
+    if not typed:
+        raise IllegalAction("Enter alone does nothing here. Type a choice, or help.")
+    if typed in _IN_FULL:
+        return typed
+    verb, _, rest = typed.partition(" ")
+    if isinstance(view, CityView) and view.moment == "roll":
         if "keep".startswith(verb) or "reroll".startswith(verb) or verb == "roll":
             return dice.parse_reroll(view, rest, keeping=verb[0] == "k")
-        if verb.startswith("#") or dice.is_named(view, verb):
-            raise IllegalAction(
-                f"Say which: {quote(f'keep {typed}')} or {quote(f'reroll {typed}')}"
-            )
+        if verb[0] == "#" or dice.is_named(view, verb) or slug(typed).replace("-", "").isdigit():
+            raise IllegalAction(dice.says_too_little(view, typed))
 
-    options = [*(option.action for option in menu.values()), *COMMANDS]
-    match _matches(slug(typed.replace(",", " ")), options):
-        case [only]:
-            return only
-        case [_, _, *more] as several:
-            some = " or ".join(several[:4]) + (" or others" if len(more) > 2 else "")
-            raise IllegalAction(f"{quote(typed)} could be {some}.")
-    guesses = [*options, *(f"{v} {rest}".strip() for v in ("keep", "reroll") if rolling)]
-    close = get_close_matches(typed, guesses, n=1)
-    advice = f"Did you mean {quote(str(close[0]))}?" if close else "Type one, its number, or help."
-    raise IllegalAction(f"{quote(typed)} is not a choice now. {advice}")
+    labels = _labels(update)
+    words, spellings = slug(typed.replace(",", " ")), _spellings(labels)
+    refused = {slug(choice): choice for choice in _refused(update)}
+    # A card that is named in full is never taken for the start of another's name.
+    found = _exact(words, spellings) or _exact(words, refused) or _shortened(words, spellings)
+    if len(found) > 1:
+        some = " or ".join(quote(labels[choice]) for choice in found[:4])
+        raise IllegalAction(f"{quote(typed)} could be {some}{' or others' * (len(found) > 4)}.")
+    found = found or _shortened(words, refused)
+    return found[0] if len(found) == 1 else typed
 
 
-def _matches(typed: str, options: Sequence[str]) -> list[str]:
-    """Return the options that match exactly, or else by verb prefix, or else by word prefix."""
+def advice(choice: str, update: Update) -> str:
+    """Return what to say of a choice that the match has refused without a reason."""
+    verb, _, rest = choice.partition(" ")
+    labels = _labels(update) | {command: command for command in _IN_FULL}
+    guesses = {spelling: labels[meant] for spelling, meant in _spellings(labels).items()}
+    if isinstance(update.view, CityView) and (free := dice.rerollable(update.view)):
+        if verb == "reroll":
+            return f"You may throw only these again: {' '.join(free)}."
+        for meant in get_close_matches(verb, ("keep", "reroll")):
+            guesses[slug(f"{meant} {rest}")] = f"{meant} {rest}".strip()
+    close = get_close_matches(slug(choice), guesses, n=1)
+    advice = f"Did you mean {quote(guesses[close[0]])}?" if close else "Type one that is, or help."
+    return f"{quote(choice)} is not a choice now. {advice}"
+
+
+def _labels(update: Update) -> dict[str, str]:
+    actions: dict[str, str] = {option.action: option.label for option in menu(update).values()}
+    return actions | {command: command for command in _COMMANDS}
+
+
+def _spellings(labels: Mapping[str, str]) -> dict[str, str]:
+    """Return each choice by its own words, and by those of its label."""
+    return {slug(c): c for c in labels} | {slug(label): c for c, label in labels.items()}
+
+
+def _refused(update: Update) -> list[str]:
+    """Return the actions that would buy or play the cards in sight that are out of reach."""
+    cards = (card for card in update.cards if card.refusal)
+    return [f"{'play' if card.place == 'hand' else 'buy'} {id_of(card.key)}" for card in cards]
+
+
+def _exact(typed: str, spellings: Mapping[str, str]) -> list[str]:
+    """Return the choices that are typed in full, with their verb or else without it."""
+    if typed in spellings:
+        return [spellings[typed]]
+    whole = (c for spelling, c in spellings.items() if typed == spelling.partition("-")[2])
+    return [*dict.fromkeys(whole)] if typed and not typed.isdigit() else []
+
+
+def _shortened(typed: str, spellings: Mapping[str, str]) -> list[str]:
+    """Return the choices that the typed words abbreviate, from the verb on if any do."""
     if not typed or typed.isdigit():
         return []
     words = typed.split("-")
-    fitting = [option for option in options if _abbreviates(words, slug(option).split("-"))]
-    return (
-        [option for option in options if typed in (slug(option), slug(option).partition("-")[2])]
-        or [option for option in fitting if option.startswith(words[0])]
-        or (fitting if len(typed) >= _LETTERS_WITHOUT_VERB else [])
-    )
+    fitting = [spelling for spelling in spellings if _abbreviates(words, spelling.split("-"))]
+    with_verb = [spelling for spelling in fitting if spelling.startswith(words[0])]
+    fitting = with_verb or (fitting if len(typed) >= _LETTERS_WITHOUT_VERB else [])
+    return [*dict.fromkeys(spellings[spelling] for spelling in fitting)]
 
 
 def _abbreviates(short: Sequence[str], words: Sequence[str]) -> bool:

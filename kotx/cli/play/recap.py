@@ -1,16 +1,19 @@
 """A recap of events: a paragraph for each turn, without what the table shows anyway."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, zip_longest
 
 from rich.console import RenderableType
 from rich.text import Text
 
-from kotx.cards import CardBought, CardRevealed
+from kotx.cards import CardBought, CardGained, CardRevealed
 from kotx.cli.screen import label_grid
 from kotx.core.events import Event, GameEnded, GoesFirst, TurnStarted
 from kotx.core.words import join_words
+from kotx.evolutions import EvolutionPlayed
+from kotx.kaiju import Card
 from kotx.kaiju.base.events import Damaged, Eliminated, Paid, Rerolled, Rolled
+from kotx.kaiju.runtime.events import CardUsed
 from kotx.new_york.events import BuildingUncovered
 from kotx.race.events import KongAttacked, Spun
 
@@ -27,6 +30,26 @@ def recap(events: Sequence[Event], reader: int | None, dice_shown: bool) -> list
             turns[-1][1].append(event)
     rows = [(turn, Text(" ").join(_sentences(told, reader))) for turn, told in turns if told]
     return [label_grid(rows, style="dim")] if rows else []
+
+
+def rivals_cards(
+    events: Sequence[Event], reader: int, cards: Mapping[str, Card], read: str
+) -> list[RenderableType]:
+    """Give the text of the evolutions that rivals played, and of their cards not yet `read`."""
+    texts = {
+        card.title: Text(card.text, "dim")
+        for event in events
+        if isinstance(event, EvolutionPlayed | CardBought | CardGained | CardUsed)
+        if event.seat != reader and (card := cards.get(event.key)) and card.text
+        if isinstance(event, EvolutionPlayed) or " ".join(card.text.split()) not in read
+    }
+    return [label_grid(texts.items(), "cyan")] if texts else []
+
+
+def last_turns(events: Sequence[Event], count: int) -> Sequence[Event]:
+    """Return the events of the last few turns, or all if there were no more turns than that."""
+    starts = [number for number, event in enumerate(events) if isinstance(event, TurnStarted)]
+    return events[starts[-count] :] if len(starts) > count else events
 
 
 def _notable_events(events: Sequence[Event], dice_shown: bool) -> Iterator[Event]:
