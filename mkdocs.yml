@@ -19,8 +19,10 @@ validation:
 nav:
   - Home: index.md
   - Guides:
+      - guides/browser.md
       - guides/play.md
       - guides/library.md
+      - guides/front-end.md
       - guides/embed.md
       - guides/certify.md
       - guides/extend.md
@@ -34,8 +36,10 @@ nav:
       - reference/race.md
       - reference/commands.md
       - reference/command-line.md
+      - reference/web.md
       - reference/api.md
       - reference/library.md
+      - reference/matches.md
       - reference/events.md
       - reference/json.md
       - reference/server.md

@@ -178,7 +178,7 @@ def with_beauty_given(setup: Setup, rules: Rules[Any], position: Mapping[str, An
             if said[seat] is None:
                 return attrs.evolve(setup, beauty=seat)
             cause = "does not hold her in the position"
-    raise BadInput(f"beauty: True gives her to {kong}, who {cause}")
+    raise BadInput(f"beauty: it gives her to {kong}, who {cause}")
 
 
 def make_setup(

@@ -128,13 +128,15 @@ class Prompter:
         dice = tuple(face for effect in effects for face in effect.dice_used())
         made = tuple(face for effect in effects for face in effect.dice_made())
         card, target = self._key(words[0], verb) if words else None, None
+        seat = self._aimed_at(words[1:] if card else words, effects)
         if card is None:
             label = capitalise(" ".join((verb, *map(self.name_of, words))))
             dice = words if verb == "reroll" else dice
             detail = self.detail(action, price)
         elif verb != "use":
-            data, source = self.cards[card], f" from {self.name_of(words[1])}" if words[1:] else ""
-            label = f"{capitalise(verb)} {data.name}{source}"
+            data, source = self.cards[card], "".join(words[1:2]) if seat is None else seat
+            label = f"{capitalise(verb)} {data.name}"
+            label += "" if source == "" else f" from {self._name(source)}"
             detail = data.summary(price if verb in ("buy", "play") else data.cost)
         else:
             data, target = self.cards[card], self._key(words[1], verb) if words[1:] else None
@@ -142,7 +144,6 @@ class Prompter:
             asks = isinstance(self.view.about, CardAsks) and self.view.about.key == card
             # The question has the text of the card that asks.
             detail = self.cards[target].text if target else "" if asks else data.text
-        seat = self._aimed_at(words[1:] if card else words, effects)
         return Option(action, label, detail, card, target, dice, price, seat, made)
 
     def _aimed_at(self, words: tuple[str, ...], effects: list[VisibleStep]) -> int | None:

@@ -40,6 +40,9 @@ class State:
     version: int = VERSION
     lengths: tuple[Annotated[int, between(0, 10**9)], ...] = ()
     """The number of events at each revision."""
+    automatic: tuple[int, ...] = ()
+    """The places in the record's moves of the faces that resolved in the usual order."""
+    paced: bool = False
     undo: UndoRequest | None = None
     summary: Summary | None = None
 
@@ -65,4 +68,6 @@ def check_names_no_code(played_by: Sequence[str], source: str) -> None:
     """Raise BadInput if a seat was played by a user's own bot."""
     if any(":" in name for name in played_by):
         cause = "a seat was played by a module:Class, and kotx never imports code that a file names"
-        raise BadInput(f"played_by: {cause}; say again who plays", source=source)
+        raise BadInput(
+            f"played_by: {cause}; say who plays, in played_by or with --bots", source=source
+        )

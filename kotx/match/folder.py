@@ -3,7 +3,7 @@
 import os
 import re
 import time
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -52,15 +52,17 @@ class Folder:
     def add(self, match: Match) -> str:
         """Store a match in a new file, now and at each change, and return its name."""
         name = new_name(match.game)
-        write_text(self.file(name), match.dumps())
-        match.store = partial(write_text, self.file(name))
+        store = _Writer(self.file(name))
+        store(match.dumps())
+        match.store = store
         return name
 
     def open(self, name: str, **options: Any) -> Match:
         """Go on with a stored match, or raise BadInput. The options are those of `Match.loads`."""
         if not (file := self.file(name)).is_file():
             raise BadInput(f"name: no match is stored as {quote(name)}")
-        return Match.loads(read_text(file), store=partial(write_text, file), source=name, **options)
+        store = _Writer(file)  # before the file is read, so that no later change goes unseen
+        return Match.loads(read_text(file), store=store, source=name, **options)
 
     def names(self) -> list[str]:
         """Return the names of the stored matches."""
@@ -77,6 +79,25 @@ class Folder:
         if not isinstance(name, str) or not _NAME.fullmatch(name):
             raise BadInput(f"name: expected the name of a stored match, not {quote(name)}")
         return self.path / f"{name}.json"
+
+
+class _Writer:
+    """Writes a match's file, unless that would erase what another program has written there."""
+
+    def __init__(self, file: Path) -> None:
+        self._file = file
+        self._known = self._version()
+
+    def __call__(self, text: str) -> None:
+        if self._version() != self._known:
+            cause = "something else has changed or removed it; open the match again"
+            raise BadInput(cause, source=str(self._file))
+        write_text(self._file, text)
+        self._known = self._version()
+
+    def _version(self) -> object:
+        status = self._file.stat() if self._file.exists() else None
+        return status and (status.st_ino, status.st_mtime_ns, status.st_size)
 
 
 def new_name(game: Game[Any]) -> str:

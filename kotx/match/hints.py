@@ -45,16 +45,18 @@ class Hint(Plain):
 def make_hint(view: CityView | RaceView) -> Hint:
     """Return a hint for a seat that must decide, from its view alone."""
     options = {option.action: option for option in view.make_prompt().options}
+    goals: tuple[Goal, ...] = ()
     if isinstance(view, RaceView):
-        return Hint(best_bot(RACE), options[Racer().choose(view)], Racer().reason(view), ())
-    from kotx.bots import strong  # it loads NumPy
+        game, choice, reason = RACE, Racer().choose(view), Racer().reason(view)
+    else:
+        from kotx.bots import strong  # it loads NumPy
 
-    choice, reason = strong.explain(view)
+        game, (choice, reason) = view.city.game, strong.explain(view)
+        if view.moment == "roll" and view.rolls_left and any(a.verb == "reroll" for a in options):
+            goals = tuple(_goals(view, choice))
     for action, option in options.items():
         reason = reason.replace(f"`{action}`", f'"{option.label}"')
-    rolling = view.moment == "roll" and view.rolls_left and any(a.verb == "reroll" for a in options)
-    goals = tuple(_goals(view, choice)) if rolling else ()
-    return Hint(best_bot(view.city.game), options[choice], reason, goals)
+    return Hint(best_bot(game), options[choice], reason, goals)
 
 
 def _goals(view: CityView, choice: Action) -> Iterator[Goal]:

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal, Self
 
+from attrs import evolve
+
 from kotx.assembly.adaptations import adaptation_warnings
 from kotx.assembly.catalogue import Catalogue, catalogue
 from kotx.assembly.discovery import PluginLike
@@ -75,6 +77,8 @@ class Match:
     ) -> None:
         if not isinstance(game, Game):
             raise BadInput(f"game: expected what new_game returns, not {quote(game)}")
+        if not isinstance(paced, bool):
+            raise BadInput(f"paced: expected True or False, not {quote(paced)}")
         if game.rng.manual:
             raise BadInput("this game waits for a program to throw its dice")
         self.game = game
@@ -86,6 +90,7 @@ class Match:
         self._lengths: tuple[int, ...] = ()
         self._undo: UndoRequest | None = None
         self._usual_order_in: int | None = None  # the turn in which it was chosen
+        self._automatic: tuple[int, ...] = ()
         self._history: list[tuple[Game[Any], int]] = []
 
     # Reading the match.
@@ -179,8 +184,7 @@ class Match:
             self._undo = None
             if chosen == USUAL_ORDER:
                 self._usual_order_in = self.game.turn
-            else:
-                self._apply(chosen)
+            self._apply(self.game.legal_actions()[0] if chosen == USUAL_ORDER else chosen)
 
         return self._change_for(seat, play)
 
@@ -217,8 +221,13 @@ class Match:
         self._check_latest(revision)
         if self._undo:
             raise IllegalAction(f"{self._name(self._undo.seat)} has asked to undo already")
-        earlier = before_last_choice(self.game, seat)
-        request = UndoRequest(seat, earlier.turn, must_agree(self.game, earlier, seat, self.people))
+        earlier = before_last_choice(self.game, seat, self._automatic)
+        request = UndoRequest(
+            seat,
+            earlier.turn,
+            len(earlier.story),
+            must_agree(self.game, earlier, seat, self.people),
+        )
         return self._change_for(seat, lambda: self._undo_if_agreed(request))
 
     def answer_undo(self, seat: int | str, revision: int, agree: bool) -> Update:
@@ -229,7 +238,7 @@ class Match:
             raise BadInput(f"agree: expected True or False, not {quote(agree)}")
         if not (asked := self._undo) or seat not in (asked.seat, *asked.waiting_for):
             raise IllegalAction("no request to undo waits for your answer")
-        request = UndoRequest(asked.seat, asked.turn, less(asked.waiting_for, [seat]))
+        request = evolve(asked, waiting_for=less(asked.waiting_for, [seat]))
 
         def answer() -> None:
             self._undo = None
@@ -313,12 +322,15 @@ class Match:
         return in_usual_order and isinstance(asked, Decision) and asked.moment == "resolve"
 
     def _play_while(self, goes_on: Callable[[], bool]) -> None:
-        """Play the bots' moves, and for a person the first action, which is the pass or face."""
+        """Play the bots' moves, and for a person the first action: the pass, or the next face."""
+        game = self.game
         for _ in range(MAX_MOVES):
             if not goes_on():
                 return
-            bot = self._seats.bots.get(self.game.decider or 0)
-            self._apply(ask(bot, self.game) if bot else self.game.legal_actions()[0])
+            if game.record and not self.due:
+                self._automatic += (len(game.record.moves),)
+            bot = self._seats.bots.get(game.decider or 0)
+            self._apply(ask(bot, game) if bot else game.legal_actions()[0])
         raise KotxError(f"the bots made {MAX_MOVES:,} moves, and no person was asked")
 
     def _apply(self, chosen: str) -> None:
@@ -331,7 +343,9 @@ class Match:
         if request.waiting_for:
             self._undo = request
         else:
-            self.game.undo(request.seat)
+            self.game.restore(before_last_choice(self.game, request.seat, self._automatic))
+            made = len(self.game.record.moves) if self.game.record else 0
+            self._automatic = tuple(place for place in self._automatic if place < made)
             self._usual_order_in = None
             self._seats.renew_bots()
 
@@ -340,7 +354,9 @@ class Match:
     def dumps(self) -> str:
         """Return the match as versioned JSON, with every secret. `kotx.loads` opens its game."""
         summary = files.Summary.of(self.game)
-        state = files.State(lengths=self._lengths, undo=self._undo, summary=summary)
+        state = files.State(
+            files.VERSION, self._lengths, self._automatic, self._paced, self._undo, summary
+        )
         return files.write(self.game, self.played_by, state)
 
     @classmethod
@@ -351,13 +367,13 @@ class Match:
         *,
         plugins: Iterable[PluginLike] = (),
         bot_seed: int | None = None,
-        paced: bool = False,
+        paced: bool | None = None,
         store: Store | None = None,
         source: str = "match",
     ) -> Self:
         """Go on with a match that `dumps` wrote, or with a game's save or record.
 
-        `played_by` replaces the stored players, and is needed if one was a bot of your own.
+        `played_by` and `paced` replace what is stored. The first is needed for a bot of your own.
         `plugins` is as for `kotx.loads`, and errors name the text as `source`.
         """
         played, state = files.read(text, source)
@@ -365,7 +381,9 @@ class Match:
             files.check_names_no_code(played, source)
         match = cls.__new__(cls)
         game = load_text(text, plugins, source)
+        paced = state.paced if paced is None else paced
         match._seat_players(game, played_by or played or None, bot_seed, paced, store)
+        match._automatic = state.automatic
         match._lengths = tuple(min(length, len(match._story)) for length in state.lengths)
         if (asked := state.undo) and {asked.seat, *asked.waiting_for} <= {*match.people}:
             match._undo = asked

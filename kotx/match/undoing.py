@@ -1,10 +1,10 @@
 """Taking a move back: where the game returns to, and who must agree."""
 
+from collections.abc import Container
 from typing import Any
 
 import attrs
 
-from kotx.core.actions import RESIGN
 from kotx.core.errors import IllegalAction
 from kotx.core.game import Game
 from kotx.formats import records
@@ -19,15 +19,26 @@ class UndoRequest:
     seat: int
     turn: int
     """The turn that the game would go back to."""
+    start: int
+    """The number of events that would stay."""
     waiting_for: tuple[int, ...]
     """The people who have yet to agree."""
 
 
-def before_last_choice(game: Game[Any], seat: int) -> Game[Any]:
-    """Return the game as it was before a seat's last choice, or raise IllegalAction."""
+def before_last_choice(game: Game[Any], seat: int, automatic: Container[int]) -> Game[Any]:
+    """Return the game as it was before a seat's last choice, or raise IllegalAction.
+
+    The moves at the `automatic` places in its record were made for the seat, and are no choices.
+    """
     if game.record is None:
         raise IllegalAction("this game was begun without a record, so no move can be taken back")
-    return records.rewind(game.rules, game.record, seat)
+    if seat in game.table.resigned:
+        raise IllegalAction("you have resigned")
+    while True:
+        assert game.record
+        game = records.rewind(game.rules, game.record, seat)
+        if game.record and len(game.record.moves) not in automatic:
+            return game
 
 
 def must_agree(
@@ -60,7 +71,7 @@ def _what_follows(game: Game[Any], seat: int, actions: list[str]) -> object:
     events = []
     try:
         for action in actions:
-            events += game.resign(seat) if action == RESIGN else game.apply(action)
+            events += game.apply(action)
     except IllegalAction:
         return None
     return events, game.view(seat).to_dict(), {*game.legal_actions()}

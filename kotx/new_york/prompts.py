@@ -72,7 +72,8 @@ class NewYorkPrompter(Prompter):
         return NAMES[word] if word in BOROUGHS else super().name_of(word)
 
     def _occupants(self, borough: str) -> str:
-        monsters = [m.name for m in self.view.monsters if BOROUGH_OF.get(m.place) == borough]
+        others = (m for m in self.view.monsters if m.seat != self.seat)
+        monsters = [m.name for m in others if BOROUGH_OF.get(m.place) == borough]
         return "; ".join(filter(None, (", ".join(monsters), count_units(self.units[borough]))))
 
 

@@ -40,19 +40,19 @@ class Matches:
         self,
         text: str,
         played_by: str | Sequence[str] | None = None,
-        paced: bool = False,
+        paced: bool | None = None,
         plugins: Iterable[PluginLike] = (),
     ) -> Match:
         """Go on with the text of `match.save`, or of a game's save or record, as a new match."""
         return self._add(Match.loads(text, played_by, paced=paced, plugins=plugins))
 
-    def open(self, name: str, paced: bool = False) -> Match:
+    def open(self, name: str) -> Match:
         """Go on with a match in the server's folder. One that is open already is shared."""
         folder = self._require_folder()
         folder.file(name)  # refuses what is not a name
         if (match := self._open.get(name)) is None:
             # In a new context, files may be read.
-            match = self._open[name] = Context().run(folder.open, name, paced=paced)
+            match = self._open[name] = Context().run(folder.open, name)
         return match
 
     def stored(self) -> list[StoredMatch]:

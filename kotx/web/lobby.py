@@ -10,7 +10,7 @@ from kotx.core.converting import to_plain
 from kotx.core.errors import BadInput, describe_unknown, raise_if_errors
 from kotx.formats.files import parse_json, parse_toml
 from kotx.formats.reading import Reader
-from kotx.match import HUMAN, Folder, OfferedGame, new_match, offered_games
+from kotx.match import HUMAN, Folder, Match, OfferedGame, new_match, offered_games
 from kotx.match.offered import expansion_id
 from kotx.web.access import Keys
 
@@ -63,8 +63,17 @@ class Lobby:
         _check_offered(wanted, offered)
         if len(self._folder.names()) >= MAX_STORED:
             raise BadInput(f"the folder holds {MAX_STORED:,} games; delete some of its files")
+        try:
+            match = self._begin(wanted)
+        except BadInput as error:
+            error.faults = tuple(_with_label(fault, offered) for fault in error.faults)
+            raise
+        name = self._folder.add(match)
+        return {"name": name, "links": self._links(name, match.played_by)}
+
+    def _begin(self, wanted: _SetUp) -> Match:
         options: dict[str, Any] = wanted.options
-        match = new_match(
+        return new_match(
             wanted.game,
             [(seat.name, seat.monster) for seat in wanted.seats],
             [seat.played_by for seat in wanted.seats],
@@ -74,8 +83,6 @@ class Lobby:
             plugins=[plugin for plugin in self.plugins if _is_for(plugin, wanted.game)],
             **options,
         )
-        name = self._folder.add(match)
-        return {"name": name, "links": self._links(name, match.played_by)}
 
     def _links(self, name: str, played_by: Sequence[str]) -> list[dict[str, Any]]:
         people = [seat for seat, player in enumerate(played_by) if player == HUMAN]
@@ -89,6 +96,13 @@ def _check_offered(wanted: _SetUp, offered: OfferedGame) -> None:
     ):
         known = [choice.id for choice in choices]
         raise_if_errors(describe_unknown(kind, name, known) for name in given if name not in known)
+
+
+def _with_label(fault: str, offered: OfferedGame) -> str:
+    """Name an option as the page does, and not as `new_game` does."""
+    key, _, cause = fault.partition(": ")
+    labels = {option.id: option.name for option in offered.options}
+    return f'untick "{labels[key]}": {cause}' if key in labels else fault
 
 
 def _is_for(plugin: Outside, game: str) -> bool:

@@ -306,7 +306,7 @@ def test_a_person_plays_new_york_to_the_end_in_80_columns(run, monkeypatch):
 @pytest.mark.parametrize(
     ("dice", "prompt"),
     [
-        (QUIET, "Stay, or move to another borough? 1 Stay King Kong; 1 jet 2 Move to the Bronx"),
+        (QUIET, "Stay, or move to another borough? 1 Stay 1 jet 2 Move to the Bronx"),
         (
             "destruction destruction destruction energy energy energy",
             "What do you destroy? You have 3 faces left to spend."

@@ -110,6 +110,13 @@ def test_a_finished_game_is_kept_in_the_data_folder_and_its_last_line_replays_it
     assert len(files()) == 1
 
 
+def test_bots_that_play_on_from_a_persons_autosave_leave_it_as_it_is(run, autosaves):
+    run(f"play {SHORT}")
+    before = files()
+    assert " wins " in run(f"play --resume {autosaves()[0]} --bots brawler").out
+    assert files() == before
+
+
 def test_bots_alone_write_nothing_unless_they_are_stopped(run, autosaves, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt

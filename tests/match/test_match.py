@@ -22,8 +22,9 @@ def duel(kong=None, rival=None, played_by="human", dice=(QUIET,), table=None, **
 
 def new_york(kong=None, dice="energy energy energy heal heal heal", table=None, others=()):
     seats = [{"place": "queens", **(kong or {})}, {"place": "lower"}, *others]
-    position = {"active": 0, "seats": seats, **(table or {})}
-    return new_match("new-york", [None] * len(seats), "human", position=position, dice=[dice])
+    position = {"active": 0, "seats": seats, "market": [], **(table or {})}
+    players = [None] * len(seats)
+    return new_match("new-york", players, "human", position=position, dice=[dice], seed=1)
 
 
 def play(match, *actions):
@@ -182,6 +183,15 @@ def test_the_rest_of_the_faces_can_resolve_in_the_usual_order():
     assert (match.update(0).view.moment, match.update(0).view.me.health) == ("move", 2 + 1 - 2)
 
 
+def test_undoing_the_usual_order_returns_to_where_it_was_chosen():
+    city = {"stacks": {"queens": [["high-rise-1"]]}, "units": {"queens": ["jet"]}}
+    match = new_york({"health": 2}, "heal destruction ouch energy energy energy", city)
+    asked = play(match, "stop")
+    play(match, asked.shortcut.action)
+    match = Match.loads(match.dumps())
+    assert match.undo(0, match.revision).view == asked.view
+
+
 # What a seat is told.
 
 
@@ -227,12 +237,13 @@ def test_an_option_has_its_verb_target_new_face_and_borough():
     match = duel({"cards": ["parasitic-tentacles"], "energy": 6}, {"cards": ["wings"]})
     play(match, "stop")
     assert options_of(match)["buy wings"].seat == 1
+    assert options_of(match)["buy wings"].label == "Buy Wings from Gigazaur"
     match = duel({"cards": ["healing-ray"]}, {"health": 5}, dice=["heart 1 1 2 2 3"])
     play(match, "stop")
     assert {option.seat for option in options_of(match).values() if option.card} == {1}
 
     city = {"stacks": {"queens": [["high-rise-1"], ["hospital-2"]]}}
-    match = new_york(None, "destruction destruction heal heal heal heal", city | {"market": []})
+    match = new_york(None, "destruction destruction heal heal heal heal", city)
     play(match, "stop")
     wreck = options_of(match)["destroy hospital-2"]
     assert (wreck.place, wreck.tile, wreck.stack) == ("queens", "hospital-2", 1)
@@ -260,6 +271,12 @@ def test_a_hint_has_an_option_a_reason_and_exact_odds():
     assert (claim.value, claim.keep) == (pytest.approx(1 - (5 / 6) ** 6), ("1", "1", "1"))
     with pytest.raises(kotx.IllegalAction, match="for King Kong to decide"):
         match.hint(1)
+
+
+def test_a_racers_hint_names_the_other_choice_by_its_label():
+    match = new_match("race", ["a", "b"], first=0, dice=["3 1"], seed=1)
+    play(match, "spin")
+    assert '"Move to ' in match.hint(0).reason
 
 
 def test_the_catalogue_has_the_winning_score_and_a_term_for_each_face_and_place():
@@ -339,7 +356,8 @@ def test_every_other_person_must_agree_and_a_request_outlasts_a_load():
 
 def test_someone_who_had_left_is_not_asked_and_a_move_ends_the_request():
     match = three_people()
-    match.resign(2)
+    with pytest.raises(kotx.IllegalAction, match="you have resigned"):
+        match.undo(2, match.resign(2).revision)
     play(match, "reroll 2 2")
     assert match.undo(0, match.revision).undo.waiting_for == (1,)
     assert play(match, match.game.legal_actions()[0]).undo is None
@@ -414,3 +432,16 @@ def test_a_folder_stores_lists_and_opens_matches(tmp_path):
     assert kotx.load(folder.file(name)).turn == 2
     with pytest.raises(kotx.BadInput, match="name of a stored match"):
         folder.open(f"../games/{name}")
+
+
+def test_a_match_that_is_open_twice_refuses_to_erase_the_others_move(tmp_path):
+    folder, match = Folder(tmp_path), duel()
+    name = folder.add(match)
+    play(folder.open(name), "stop")
+    with pytest.raises(kotx.BadInput, match="something else has changed"):
+        play(match, "reroll 1")
+    assert (match.revision, folder.open(name).game.turn) == (0, 2)
+
+
+def test_a_paced_match_is_still_paced_after_a_load():
+    assert Match.loads(new_match("race", ["a", "b"], "racer", paced=True).dumps()).due == "bot"

@@ -27,6 +27,11 @@ QUIET = "1 1 2 2 3 3"
 PHONE = {"width": 360, "height": 740}
 MY_MOVE, THE_END = "#dock .mine", "text=Step through the game"
 MARKUP = "<img src=x onerror=alert(1)>"
+CLICK_STOP_AT_ONCE = """async () => {
+  const stop = () => document.querySelector("[data-key=stop]");
+  while (!stop()) await new Promise(requestAnimationFrame);
+  stop().click();
+}"""
 POT = """
 import kotx
 from kotx.kaiju import GainStars, Offer
@@ -264,6 +269,11 @@ def test_a_reroll_is_taken_back_once_the_other_person_agrees(server, visit):
     ann.get_by_role("button", name="Reroll 6 dice").click()
     expect(bob.locator("#log")).to_contain_text("Rerolls all")
     wait_past(ann, 0)
+    ann.locator("button.die-slot").first.click()
+    ann.get_by_role("button", name="Undo").click()
+    bob.get_by_role("button", name="Refuse").click()
+    expect(ann.locator("#toast")).to_have_text("Nothing was taken back.")
+    expect(ann.locator("[aria-pressed=true]")).to_have_count(1)
     ann.get_by_role("button", name="Undo").click()
     bob.get_by_role("button", name="Agree").click()
     expect(ann.locator("#question")).to_contain_text("2 rerolls left")
@@ -309,3 +319,26 @@ def test_an_unknown_plugin_gets_buttons_and_text(tmp_path, visit, monkeypatch):
         page.get_by_role("button", name="Stop").click()
         page.get_by_role("button", name="Gamble").click()
         expect(page.locator("#log")).to_contain_text("gains 7 stars")
+
+
+def test_a_click_is_not_lost_when_an_update_comes_while_the_button_is_down(server, visit):
+    _, links = at_a_roll(server)
+    ann, bob = (visit(server.url(links[seat])) for seat in (0, 1))
+    bob.get_by_role("button", name="Key").hover()
+    bob.mouse.down()
+    ann.get_by_role("button", name="Reroll 6 dice").click()
+    wait_past(ann, 0)
+    bob.wait_for_timeout(200)
+    bob.mouse.up()
+    expect(bob.locator("dialog")).to_contain_text("Key to the table")
+    expect(bob.locator("#log")).to_contain_text("Rerolls all")
+
+
+def test_a_late_click_on_a_forced_pass_does_not_answer_the_next_question(tmp_path, visit):
+    with WebServer(tmp_path, quick=False) as server:
+        name, links = at_a_roll(server, {"hand": ["son-of-kong-kiko"]})
+        page = visit(server.url(links[0]))
+        expect(page.locator("#question")).to_contain_text("nothing to play")
+        page.evaluate(CLICK_STOP_AT_ONCE)
+        page.wait_for_timeout(300)
+        assert server.stored(name).game.view(0).moment == "roll"

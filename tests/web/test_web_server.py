@@ -136,6 +136,7 @@ def test_messages_and_connections_have_limits(server):
         ({"seed": 1}, "nknown key"),
         ({"seats": [{"played_by": "os:getcwd"}] * 2}, "nknown bot"),
         ({"game": "race", "seats": [], "board": __file__}, "not valid TOML"),
+        ({"options": {"draft": True, "evolutions": False}}, "Draft the evolutions"),
         ({"seats": SEATS[:1]}, "2 to 6 monsters"),
         ({"seats": [seat | {"name": "\x1b[2J"} for seat in SEATS]}, "control characters"),
     ],

@@ -40,7 +40,7 @@ def play(
     resume: Annotated[Path | None, Option(metavar="FILE", help="Continue a saved game.")] = None,
 ) -> None:
     """Play a game, or watch bots play one."""
-    from kotx.cli.play.saving import Autosave
+    from kotx.cli.play.saving import Autosave, is_autosave
     from kotx.cli.play.terminal import Terminal
     from kotx.cli.screen import print_line
 
@@ -60,7 +60,8 @@ def play(
     ]
     stopped = False
     try:
-        if match.people or record or (resume and game.record):  # bots leave a plain save as it is
+        # Bots alone leave a plain save, or a person's autosave, as it is.
+        if match.people or record or (resume and game.record and not is_autosave(resume)):
             match.store = autosave.store
             autosave.store(match.dumps())
         seated = (f"{p.name} ({name})" for p, name in zip(game.players, names, strict=True))
@@ -92,11 +93,7 @@ def _open_match(
         players, arguments = options.players(len(named)), options.game_arguments()
         return new_match(options.game, players, bots, paced=True, seed=seed, **arguments)
     text, source, plugins = read_text(resume), str(resume), import_plugins(options.plugin)
-    try:
-        return Match.loads(text, bots, plugins=plugins, bot_seed=seed, paced=True, source=source)
-    except BadInput as error:
-        error.faults = tuple(f.replace("who plays", "who plays, with --bots") for f in error.faults)
-        raise
+    return Match.loads(text, bots, plugins=plugins, bot_seed=seed, paced=True, source=source)
 
 
 def _check_resumable(path: Path, options: GameOptions, context: Context, recording: bool) -> None:

@@ -10,7 +10,6 @@ from kotx.cli.play import cards, race
 from kotx.cli.play.board import draw_city
 from kotx.cli.play.hints import draw_hint
 from kotx.cli.play.parsing import advice, interpret
-from kotx.cli.play.plugins import describe_plugins
 from kotx.cli.play.questions import question, shows_dice
 from kotx.cli.play.recap import last_turns, recap, rivals_cards
 from kotx.cli.screen import console, height, is_interactive, label_grid, plain_text, read_line
@@ -69,7 +68,7 @@ def draw_table(update: Update, in_full: bool = False) -> RenderableType:
         table: RenderableType = race.draw_board(view, in_full)
     else:
         table = draw_city(view, update.cards)
-    rows = [(capitalise(name), escape_controls(t)) for name, t in describe_plugins(view).items()]
+    rows = [(capitalise(name), escape_controls(t)) for name, t in update.plugin_texts.items()]
     return Group(table, label_grid(rows)) if rows else table
 
 

@@ -8,9 +8,18 @@ from platformdirs import user_data_path
 from typer import echo
 
 from kotx import BadInput
-from kotx.formats.files import create_text, write_text
+from kotx.formats.files import create_text, same_file, write_text
 from kotx.match import Folder, Match
 from kotx.match.folder import new_name
+
+
+def _games_folder() -> Path:
+    return user_data_path("kotx", appauthor=False) / "games"
+
+
+def is_autosave(path: Path) -> bool:
+    """Return True if a file is in the folder of the games that were given no file."""
+    return same_file(path.parent, _games_folder())
 
 
 class Autosave:
@@ -45,7 +54,7 @@ class Autosave:
     def _write(self, text: str) -> Path:
         try:
             if self._path is None:
-                return self._move_to(user_data_path("kotx", appauthor=False) / "games", text)
+                return self._move_to(_games_folder(), text)
             write_text(self._path, text)
             return self._path
         except BadInput as error:

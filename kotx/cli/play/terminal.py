@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from typer import echo
 
 from kotx.cli.play.human import HumanPlayer, Quit, confirm, draw_refusal, draw_table, pause
-from kotx.cli.play.plugins import describe_plugins
 from kotx.cli.play.recap import last_turns, recap
 from kotx.cli.screen import clear_screen, console, print_events, print_line
 from kotx.core.errors import BadInput, IllegalAction
@@ -94,11 +93,11 @@ class Terminal:
         """Return True if the seat sees what another person does not. That fact itself is public."""
         updates = {s: self._match.update(s, self._match.revision) for s in self._people}
         view, cards = updates[seat].view, updates[seat].cards
-        evolutions, shown = view.plugins.of(EvolutionsView), describe_plugins(view)
+        evolutions, shown = view.plugins.of(EvolutionsView), updates[seat].plugin_texts
         return (
             any(card.place in ("hand", "peeked") for card in cards)
             or bool(evolutions and evolutions.drawn)
-            or any(describe_plugins(other.view) != shown for other in updates.values())
+            or any(other.plugin_texts != shown for other in updates.values())
         )
 
     def _hide_secrets(self) -> None:

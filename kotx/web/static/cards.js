@@ -121,7 +121,7 @@ export function showCard(table, seen, options = optionsOf(table, seen)) {
     h(
       "div.options",
       {},
-      options.map((option) => optionButton(table, option)),
+      options.map((option) => optionButton(table, option, card.text)),
     ),
   );
 }

@@ -13,8 +13,8 @@ const ICONS = {
   ...{ ankh: "ankh", snake: "snake", eye: "eye", river: "water", water: "water" },
 };
 
-/** The dice in the order in which they are shown, and the revision that they were picked for. */
-let row = { revision: -1, dice: /** @type {{ face: string, keep: boolean }[]} */ ([]) };
+/** The dice in the order in which they are shown, and the roll that they were picked for. */
+let row = { roll: "", dice: /** @type {{ face: string, keep: boolean }[]} */ ([]) };
 
 /** @param {Catalogue} catalogue @param {string} face */
 export function dieFace({ city, glossary }, face) {
@@ -46,8 +46,8 @@ export function drawDice(table, view) {
     );
     return h(`div.dice.resting.${isFresh(table, view) ? "fresh" : ""}`, {}, shown);
   }
-  if (row.revision !== table.update.revision)
-    row = { revision: table.update.revision, dice: arranged(table, view) };
+  const roll = `${table.update.start + table.update.events.length} ${view.dice}`;
+  if (row.roll !== roll) row = { roll, dice: arranged(table, view) };
   const slots = row.dice.map((die, place) => {
     // A die is locked if no option rerolls so many of its face.
     const alike = row.dice.slice(place).filter(({ face }) => face === die.face).length;

@@ -15,18 +15,18 @@ const LATEST_EVENTS = 2;
 /** @param {Table} table @param {Event[]} story */
 export function drawDock(table, story) {
   const { view, undo, waiting } = table.update;
-  const latest = story.filter((event) => !event.minor).slice(-LATEST_EVENTS);
+  const latest = story.filter((event) => !event.minor && !("dice" in event)).slice(-LATEST_EVENTS);
   const isMine = table.options.length > 0;
   const result = story.find((event) => event.type === "event.game-ended")?.text;
   const text = (isMine ? view.prompt?.text : waiting?.text) ?? result;
   const seat = waiting?.seat ?? view.outcome?.winners[0];
-  const advice = rerollsOf(table).length > 0 && h("small", {}, "Click the dice that you keep.");
+  const advice = h("small", {}, adviceFor(table));
   const pieces =
     view.type === "view.race"
       ? spinner(view)
       : view.dice.length > 0 && !view.outcome && drawDice(table, view);
   return [
-    undo && undoRequest(table, undo),
+    undo && undoRequest(table, undo, story),
     !result &&
       h("p.latest", { "aria-hidden": "true" }, latest.map((event) => event.text).join(" ")),
     h(
@@ -41,9 +41,25 @@ export function drawDock(table, story) {
         advice,
       ),
     ),
-    h("div.playing", {}, pieces, h("div.options", {}, controls(table))),
+    h(
+      `div.playing.${table.review ? "reviewing" : ""}`,
+      {},
+      pieces,
+      h("div.options", {}, controls(table)),
+    ),
     table.hint && drawHint(table, table.hint),
   ];
+}
+
+/** @param {Table} table */
+function adviceFor(table) {
+  const verbs = new Set(table.options.map((option) => option.verb));
+  if (rerollsOf(table).length) return "Click the dice that you keep.";
+  if (!verbs.has("pass") || verbs.has("buy") || verbs.has("sweep") || verbs.has("attack"))
+    return "";
+  return verbs.size > 1
+    ? "Use a card, or pass."
+    : "You have nothing to play, and pass in a moment.";
 }
 
 /** @param {Table} table */
@@ -58,7 +74,7 @@ function controls(table) {
       options.length > 1 && hint,
     ];
   }
-  const waitsForBot = update.waiting && players[update.waiting.seat] !== "human";
+  const waitsForBot = !update.undo && update.waiting && players[update.waiting.seat] !== "human";
   const maySkip = waitsForBot && (table.seat !== null || !players.includes("human"));
   return [
     maySkip && button("", "skip", () => table.send({ type: "skip" }), "Skip the bots' moves"),
@@ -120,29 +136,21 @@ function drawHint(table, { bot, option, reason, goals }) {
       () => keepDice(table, keep),
       `${label}: `,
       h("b", {}, figure),
-      keep.length ? ["keep", ...faces(keep)] : "keep none",
+      keep.length ? ["keep", h("span.faces", {}, faces(keep))] : "keep none",
     ),
   );
   const choice = isReroll ? ["reroll ", ...faces(option.dice ?? [])] : option.label;
   return h(
     "div.hint-box",
     { role: "status" },
-    h(
-      "p",
-      {},
-      art("hint"),
-      h("b", {}, `The ${bot} bot's choice: `, choice),
-      " ",
-      reason,
-      " ",
-      pick,
-    ),
-    rows.length > 0 && h("div.row", {}, rows),
+    h("p", {}, art("hint"), h("b", {}, `The ${bot} bot's choice: `, choice), " ", reason),
+    (pick || rows.length > 0) && h("div.row", {}, pick, rows),
   );
 }
 
-/** @param {Table} table @param {UndoRequest} request */
-function undoRequest({ catalogue, seat, send, update }, request) {
+/** @param {Table} table @param {UndoRequest} request @param {Event[]} story */
+function undoRequest({ catalogue, seat, send, update }, request, story) {
+  const first = story[request.start];
   const name = (/** @type {number} */ each) => catalogue.players[each].name;
   const answer = (/** @type {boolean} */ agree) => () =>
     send({ type: "answer-undo", revision: update.revision, agree });
@@ -151,7 +159,8 @@ function undoRequest({ catalogue, seat, send, update }, request) {
   return h(
     "div.undo.row",
     { role: "alert" },
-    `${name(request.seat)} asks to take back a choice made in ${when}, and all that has happened since. `,
+    `${name(request.seat)} asks to take back a choice made in ${when}, and all since. `,
+    first && `It began with: “${first.text}” `,
     !isAsked && `Waiting for ${request.waiting_for.map(name).join(" and ")}.`,
     isAsked && [
       button("primary", "agree", answer(true), "Agree"),

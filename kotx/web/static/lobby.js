@@ -93,7 +93,14 @@ function drawSeats() {
       portrait,
       seat.monster && h("select", editing("monster", "Monster"), list(game.monsters, seat.monster)),
       h("select", editing("played_by", "Who plays seat"), list(players, seat.played_by)),
-      h("input", { ...editing("name", "Name"), value: seat.name, placeholder, maxlength: 80 }),
+      h("input", {
+        ...editing("name", "Name"),
+        value: seat.name,
+        placeholder,
+        required: !seat.monster,
+        pattern: ".*\\S.*",
+        maxlength: 80,
+      }),
       seats.length > game.fewest_seats &&
         h(
           "button",

@@ -38,6 +38,7 @@ export function drawMenu(table) {
     going && setsPace && table.played_by.some((player) => player !== "human") && quick,
     going &&
       seat !== null &&
+      !view.resigned.includes(seat) &&
       button("", "undo", () => table.send({ type: "undo", revision }), "Undo"),
     going && !isOut && button("", "resign", () => askToResign(table), "Resign"),
   );

@@ -4,6 +4,7 @@
 /** @import { Message, Table, Welcome } from "./types.js" */
 
 import { drawCards, drawCardsInForce } from "./cards.js";
+import { isStrayClick, noteForcedPass, whenReleased } from "./clicks.js";
 import { drawDock } from "./dock.js";
 import { fill, find, h } from "./dom.js";
 import { drawLog } from "./log.js";
@@ -14,8 +15,6 @@ import { drawSeats } from "./seats.js";
 import { connect } from "./socket.js";
 import { drawTokyo } from "./tokyo.js";
 
-const DOUBLE_CLICK = 350; // milliseconds
-
 /** @type {Welcome | null} */
 let welcome = null;
 /** @type {Table | null} */
@@ -23,8 +22,7 @@ let table = null;
 /** @type {Event[]} */
 const story = [];
 let answered = -1; // the revision for which a move is on its way
-let isDoubleClick = false;
-let lastClick = 0;
+let shownAt = 0;
 let toastTimer = 0;
 
 const send = connect(location.hash.slice(1), receive, (again) => {
@@ -41,6 +39,8 @@ function receive(message) {
     if (message.type === "refused") showTrouble(`${message.text}.`);
   } else if (message.type === "update") {
     const { update } = message;
+    const wasRefused = table?.update.undo && !update.undo && update.start >= story.length;
+    if (wasRefused && table?.update.undo?.seat === welcome.seat) toast("Nothing was taken back.");
     story.length = update.start;
     for (const event of update.events) story.push(event);
     showTrouble(
@@ -54,6 +54,7 @@ function receive(message) {
   } else if (message.type === "hint" && table?.update.revision === message.revision) {
     table.hint = message.hint;
     draw();
+    document.querySelector(".hint-box")?.scrollIntoView({ block: "nearest" });
   } else if (message.type === "refused") {
     answered = -1;
     toast(message.stale ? "The game had moved on, so that was not done." : message.text);
@@ -63,28 +64,38 @@ function receive(message) {
 /** @param {Welcome} joined @param {Update} update @param {Table["review"]} review */
 function show(joined, update, review) {
   const offered = [update.shortcut ?? [], update.view.prompt?.options ?? []].flat();
+  const before = table?.update ?? null;
+  const wasForced = table?.options.length === 1 && table.options[0].verb === "pass";
+  if (wasForced && answered < 0) noteForcedPass(shownAt);
   answered = -1;
+  shownAt = performance.now();
+  /** @type {Table["send"]} */
+  const ask = (request) => {
+    const isChange = "revision" in request;
+    if (isChange && (isStrayClick() || answered === update.revision)) return;
+    if (isChange) answered = update.revision;
+    send(request);
+  };
   table = {
     ...joined,
     update,
-    before: table?.update ?? null,
+    before,
     options: review ? [] : offered,
     hint: null,
     review,
-    send,
+    send: ask,
     redraw: draw,
-    choose({ action }) {
-      // The second half of a double click would answer the next question.
-      if (isDoubleClick || answered === update.revision) return;
-      answered = update.revision;
-      send({ type: "move", revision: update.revision, action });
-    },
+    choose: ({ action }) => ask({ type: "move", revision: update.revision, action }),
   };
   Object.assign(find("main"), { hidden: false, inert: false });
   draw();
 }
 
 function draw() {
+  whenReleased(drawNow);
+}
+
+function drawNow() {
   if (!table) return;
   const { view, start, events, revision } = table.update;
   const focused = /** @type {HTMLElement | null} */ (document.activeElement);
@@ -127,17 +138,5 @@ function toast(text) {
   toastTimer = setTimeout(() => (find("#toast").textContent = ""), 5000);
 }
 
-addEventListener(
-  "click",
-  (event) => {
-    isDoubleClick = event.detail > 1 && event.timeStamp - lastClick < DOUBLE_CLICK;
-    lastClick = event.timeStamp;
-  },
-  { capture: true },
-);
-addEventListener(
-  "keydown",
-  (event) => event.key === "Enter" && event.repeat && event.preventDefault(),
-);
 addEventListener("hashchange", () => location.reload());
 addEventListener("resize", () => table?.update.view.type === "view.race" && draw());
