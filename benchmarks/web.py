@@ -2,6 +2,7 @@
 
 ./dev --all python benchmarks/web.py page
 ./dev --all python benchmarks/web.py tables --tables 200 --think 2 --seconds 60
+./dev --all python benchmarks/web.py match
 
 It starts a server of its own, in a new folder. `page` needs Chromium on the path.
 """
@@ -21,6 +22,9 @@ from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
 from websockets.asyncio.client import connect
+
+import kotx
+from kotx.match import Folder, new_match
 
 MONSTERS = ["king-kong", "gigazaur", "alienoid", "rob"]
 GAMES = ["tokyo", "new-york", "race"]
@@ -126,9 +130,37 @@ async def time_tables(host, options):
     )
 
 
+def time_match():
+    """Time a move of a match, in memory and on disk, beside the engine's own move and view."""
+
+    def engine(seed, folder):
+        game = kotx.new_game("tokyo", MONSTERS, seed=seed, record=True)
+        while not game.over:
+            yield game.apply(random.choice(game.view(game.decider).actions))
+
+    def of_a_match(seed, folder):
+        match = new_match("tokyo", MONSTERS, "human", seed=seed)
+        if folder:
+            folder.add(match)
+        while not (game := match.game).over:
+            yield match.move(game.decider, match.revision, random.choice(game.legal_actions()))
+
+    with TemporaryDirectory() as path:
+        runs = {"A recorded game": (engine, None), "A match": (of_a_match, None)}
+        runs["A match in a folder"] = (of_a_match, Folder(path))
+        best = dict.fromkeys(runs, float("inf"))
+        for _ in range(5):
+            for name, (moves, folder) in runs.items():
+                start = time.perf_counter()
+                count = sum(1 for _ in range(20) for _ in moves(random.getrandbits(50), folder))
+                best[name] = min(best[name], (time.perf_counter() - start) / count)
+    for name, seconds in best.items():
+        print(f"{name}: {seconds * 1e6:.0f} µs a move, {seconds / min(best.values()):.1f} times")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("what", choices=["page", "tables"])
+    parser.add_argument("what", choices=["page", "tables", "match"])
     parser.add_argument("--runs", type=int, default=10, help="of each page")
     parser.add_argument("--tables", type=int, default=200)
     parser.add_argument("--think", type=float, default=2, help="a person's mean seconds a move")
@@ -137,6 +169,8 @@ def main():
     options = parser.parse_args()
     if options.what == "page":
         time_pages(options)
+    elif options.what == "match":
+        time_match()
     else:
         with server() as host:
             asyncio.run(time_tables(host, options))

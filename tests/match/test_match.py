@@ -363,6 +363,14 @@ def test_someone_who_had_left_is_not_asked_and_a_move_ends_the_request():
     assert play(match, match.game.legal_actions()[0]).undo is None
 
 
+def test_a_person_who_has_resigned_since_must_agree_to_come_back():
+    match = three_people()
+    match.resign(2)
+    revision = match.undo(0, match.revision).revision
+    assert match.answer_undo(1, revision, True).undo.waiting_for == (2,)
+    assert match.answer_undo(2, revision, True).view.resigned == ()
+
+
 def test_alone_with_bots_a_person_needs_no_agreement():
     match = duel(played_by=["human", "brawler"])
     with pytest.raises(kotx.IllegalAction, match="no decision to take back"):
