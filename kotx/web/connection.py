@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, Literal
 
 import attrs
@@ -59,13 +60,14 @@ class Connection:
 
     async def _send_updates(self, table: Table, viewer: Viewer) -> None:
         since = None
-        while True:
-            async with table.lock:
-                viewer.news.clear()
-                update = table.match.update(viewer.seat, since)
-            since = update.revision
-            await self._send({"type": "update", "update": update.to_dict(), "stuck": table.stuck})
-            await viewer.news.wait()
+        with suppress(WebSocketDisconnect):
+            while True:
+                async with table.lock:
+                    viewer.news.clear()
+                    update = table.match.update(viewer.seat, since)
+                since, stuck = update.revision, table.stuck
+                await self._send({"type": "update", "update": update.to_dict(), "stuck": stuck})
+                await viewer.news.wait()
 
     async def _answer_requests(self, table: Table, seat: int | None) -> None:
         while True:
@@ -97,15 +99,11 @@ class Connection:
         return asked
 
     async def _refuse(self, error: KotxError) -> None:
-        """Send the cause, but no path and no plugin's own words, which could hold a secret."""
-        if isinstance(error, BadInput):
-            text = "; ".join(error.faults)
-            text = f"the game's file: {text}" if error.source else text
-        elif isinstance(error, IllegalAction):
-            text = str(error)
-        else:
-            log.error("A request failed.", exc_info=error)
-            text = "that failed, and nothing has changed; the server's log says why"
+        """Send the cause, unless it comes from a file or a plugin, as it could hold a secret."""
+        text = str(error)
+        if not isinstance(error, IllegalAction | BadInput) or getattr(error, "source", ""):
+            log.error("A request failed: %s", error)
+            text = "the game could not be opened, played or stored; the server's log says why"
         stale = isinstance(error, StaleMove)
         await self._send({"type": "refused", "text": capitalise(text), "stale": stale})
 

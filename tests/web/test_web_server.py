@@ -162,7 +162,7 @@ def test_a_move_that_cannot_be_stored_is_refused_and_nobody_is_told_of_it(server
         file.chmod(0o400)
         seat.send("move", revision=0, action="stop")
         refusal = json.loads(seat.socket.recv(30))["text"]
-        assert ("write-protected" in refusal, str(server.folder) in refusal) == (True, False)
+        assert ("could not be" in refusal, str(server.folder) in refusal) == (True, False)
         file.chmod(0o600)
         seat.send("move", revision=0, action="stop")
         assert seat.next("update")["update"]["revision"] == 1
