@@ -6,7 +6,7 @@ It comes from the methods' signatures and docstrings, which a compiled build doe
 import inspect
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, Literal, Self, get_args, get_origin, get_type_hints
 
@@ -70,6 +70,7 @@ class TypeWriter(Writer):
 
 
 of = (WRITER := TypeWriter({})).of
+EXPANSIONS = array(any_of({"type": "string"}, ref("FileContents")))
 NAMED = [
     (Players, ref("Players")),
     (Description, ref("Table")),
@@ -77,7 +78,8 @@ NAMED = [
     (int | str, ref("Seat")),
     (int | str | None, any_of(ref("Seat"), NULL)),
     (Iterable[PluginLike], array({"type": "string"})),
-    (Iterable[Source], array(any_of({"type": "string"}, ref("FileContents")))),
+    (Iterable[Source], EXPANSIONS),
+    (Sequence[Source], EXPANSIONS),
     (Source | None, any_of(ref("FileContents"), NULL)),
     (Iterable[Any], ref("Faces")),
     (kotx.Event, ref("Event")),

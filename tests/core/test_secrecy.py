@@ -25,6 +25,7 @@ from playing import (
 )
 
 import kotx
+from kotx.evolutions import DiscardEvolution
 from kotx.evolutions.events import EvolutionReturned
 
 CARDS = KONG_CARDS["tokyo"]
@@ -66,6 +67,12 @@ def test_a_refusal_names_no_card_of_a_hand_or_of_a_deck():
         assert not any(card in refusal(game, action) for card in game.chance.cards)
 
 
+def must_show_a_card(game):
+    """ANU-14: a curse may have a monster discard an evolution from its hand, face up."""
+    effects = game.view(game.decider).effects.values()
+    return any(isinstance(effect, DiscardEvolution) for each in effects for effect in each)
+
+
 def experience(game, observer, seed):
     """All that a seat meets while the others play no card: deciders, events, views, and clones.
 
@@ -75,6 +82,8 @@ def experience(game, observer, seed):
     while not game.over:
         actions = game.legal_actions()
         met += [game.decider, game.view(observer), refusal(game, "keep nothing")]
+        if game.decider != observer and must_show_a_card(game):
+            return met, False
         if game.decider == observer or "pass" in actions:
             met.append(kotx.dumps(game.clone(seed, seen_by=observer)))
         secret = game.decider != observer and actions[0].verb in ("pass", "keep")
