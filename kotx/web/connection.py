@@ -101,7 +101,7 @@ class Connection:
     async def _refuse(self, error: KotxError) -> None:
         """Send the cause, unless it comes from a file or a plugin, as it could hold a secret."""
         text = str(error)
-        if not isinstance(error, IllegalAction | BadInput) or getattr(error, "source", ""):
+        if error.source if isinstance(error, BadInput) else not isinstance(error, IllegalAction):
             log.error("A request failed: %s", error)
             text = "the game could not be opened, played or stored; the server's log says why"
         stale = isinstance(error, StaleMove)
