@@ -15,6 +15,7 @@ from web_server import WebServer
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from kotx.web import connection, tables
+from kotx.web.access import SameSiteOnly
 
 DUEL = ["king-kong", "gigazaur"]
 SEATS = [{"played_by": "human", "monster": "rob"}, {"played_by": "brawler", "monster": "kong"}]
@@ -61,6 +62,20 @@ def test_the_pages_come_with_a_policy_that_allows_nothing_from_another_host(serv
 )
 def test_another_host_name_or_another_sites_page_is_refused(server, headers):
     assert server.fetch(**headers).status == server.fetch(body=SET_UP, **headers).status == 403
+
+
+@pytest.mark.parametrize(
+    ("started_with", "host", "answered"),
+    [
+        (None, "192.168.1.20:80", False),
+        ("192.168.1.20", "192.168.1.20:80", True),
+        ("0.0.0.0", "192.168.1.20:80", True),
+        ("0.0.0.0", "[fe80::1]:80", True),
+        ("0.0.0.0", "other.test:80", False),
+    ],
+)
+def test_a_host_option_admits_addresses_but_no_strange_name(started_with, host, answered):
+    assert SameSiteOnly(None, started_with)._is_ours(host) == answered
 
 
 def test_another_sites_page_gets_no_socket(server):
