@@ -101,8 +101,10 @@ class Table:
                 continue
             await self._pause(due, revision)
             try:
-                await self.change(partial(_step_from, revision))
-                self.stuck = False
+                # If a person moved first, a second update would show that their pass was forced.
+                if await self.call(partial(_step_from, revision)) or self.stuck:
+                    self.stuck = False
+                    self._announce()
             except Exception:  # its text could name a bot's card, so only the log has it
                 log.exception("An automatic move failed, and will be tried again.")
                 self.stuck = True
@@ -121,9 +123,12 @@ class Table:
                 self._hurried &= due == "bot"
 
 
-def _step_from(revision: int, match: Match) -> None:
-    if match.revision == revision:
-        match.step()
+def _step_from(revision: int, match: Match) -> bool:
+    """Take a step and return True, unless the match has moved on."""
+    if match.revision != revision:
+        return False
+    match.step()
+    return True
 
 
 class Tables:

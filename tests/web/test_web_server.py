@@ -249,3 +249,15 @@ def test_a_port_or_a_folder_that_is_in_use_gets_a_message(server, tmp_path):
         command = [sys.executable, "-m", "kotx", "web", "--no-browser", *options]
         done = subprocess.run(command, capture_output=True, text=True, timeout=60)
         assert (done.returncode, message in done.stderr) == (2, True)
+
+
+@pytest.mark.slow
+def test_a_forced_pass_that_its_person_makes_is_announced_once_as_any_move_is(tmp_path):
+    with WebServer(tmp_path, quick=False) as server:
+        _, links = server.add("tokyo", DUEL, "human", position=FORCED_PASS)
+        with server.join(links[0]) as forced, server.join(links[1]) as rival:
+            rival.next("update")
+            forced.send("move", revision=0, action="pass")
+            assert rival.next("update")["update"]["revision"] == 1
+            with pytest.raises(TimeoutError):
+                rival.socket.recv(0.5)
