@@ -34,8 +34,9 @@ def adaptation_warnings(game: Game[Any], *, with_option: bool = True) -> list[st
             sentences.append(f"{which} are our adaptation, not the printed cards.")
     if borrowers:
         names, table = join_words(borrowers.values()), f"{setup.game}.evolutions.{min(borrowers)}"
-        sentences += [
-            f"The evolutions of {names} are a stand-in deck: our adaptation, not printed cards.",
-            f"To replace it, list your cards as [[{table}]] in a file, and add --expansion FILE.",
-        ][: 1 + with_option]
+        stand_in = "are a stand-in deck: our adaptation, not printed cards"
+        sentences.append(f"The evolutions of {names} {stand_in}.")
+        if with_option:
+            cure = f"list your cards as [[{table}]] in a file, and add --expansion FILE"
+            sentences.append(f"To replace it, {cure}.")
     return sentences

@@ -54,6 +54,11 @@ def only_plugins(outside: Iterable[Outside]) -> list[Plugin[Any]]:
     return [plugin for plugin in outside if isinstance(plugin, Plugin)]
 
 
+def is_for(outside: Outside, game: str) -> bool:
+    """Return True unless this is a plugin that is made only for other games."""
+    return not isinstance(outside, Plugin) or not outside.games or game in outside.games
+
+
 class Behaviours(Mapping[str, type[CardRule]]):
     """The one registry of behaviours: the bundled ones, the caller's classes and the installed.
 

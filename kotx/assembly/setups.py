@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 import attrs
 
 from kotx.assembly.declarations import check_references
-from kotx.assembly.discovery import Behaviours, Outside, is_bundled, only_plugins
+from kotx.assembly.discovery import Behaviours, Outside, is_bundled, is_for, only_plugins
 from kotx.assembly.packs import Content, File, load_content
 from kotx.assembly.roster import player_ids, seat_monsters
 from kotx.core.errors import BadInput, describe_unknown, quote, raise_if_errors
@@ -100,7 +100,7 @@ def rules_for(setup: Setup, outside: tuple[Outside, ...] = ()) -> Rules[Any]:
 def check_games(setup: Setup, outside: tuple[Outside, ...]) -> None:
     """Raise BadInput if a plugin is for another game."""
     for plugin in only_plugins(outside):
-        if plugin.games and setup.game not in plugin.games:
+        if not is_for(plugin, setup.game):
             games = join_words(plugin.games)
             raise BadInput(f"the plugin {plugin.name!r} is for {games}, not {setup.game}")
 

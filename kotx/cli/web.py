@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Option, echo
 
+from kotx.cli.data_folder import data_folder
 from kotx.cli.user_code import PluginOption, import_plugins
 from kotx.core.errors import BadInput
 
@@ -40,15 +41,13 @@ def web(
     import webbrowser
     from importlib.util import find_spec
 
-    from platformdirs import user_data_path
-
     if not all(map(find_spec, _LIBRARIES)):
         raise BadInput("this needs kotx's extra `web`: pip install 'PATH/TO/CLONE[web]'")
     if host is not None and not host.strip():
         raise BadInput("host: expected an address, such as 0.0.0.0")
     from kotx.web.app import run
 
-    games = folder or user_data_path("kotx", appauthor=False) / "tables"
+    games = folder or data_folder() / "tables"
 
     def announce(address: str) -> None:
         echo(f"kotx is at {address}\nGames are kept in {games}. Ctrl-C stops the server.")

@@ -12,7 +12,6 @@ from kotx.conformance.referee import Answer, Fitted, TracedTurn
 from kotx.core.actions import Action
 from kotx.formats.files import parse_toml
 from kotx.race import Race
-from kotx.race.plan import numbered
 
 _MOMENTS_BY_VERB = {
     "reroll": ("roll",),
@@ -125,9 +124,6 @@ def _encode_board(race: Race) -> Message:
     plan = race.board.plan
     paths = [{**attrs.asdict(path), "ids": path.ids} for path in plan.paths]
     cards = [{**attrs.asdict(card), "id": card.id} for card in plan.cards]
-    detours = [
-        {**attrs.asdict(detour), "ids": numbered(detour.name, detour.footprints)}
-        for detour in plan.kong.detours
-    ]
+    detours = [{**attrs.asdict(detour), "ids": detour.ids} for detour in plan.kong.detours]
     kong = {**attrs.asdict(plan.kong), "detours": detours}
     return {**attrs.asdict(plan), "paths": paths, "cards": cards, "kong": kong}

@@ -134,9 +134,10 @@ class Prompter:
             dice = words if verb == "reroll" else dice
             detail = self.detail(action, price)
         elif verb != "use":
-            data, source = self.cards[card], "".join(words[1:2]) if seat is None else seat
+            data = self.cards[card]
             label = f"{capitalise(verb)} {data.name}"
-            label += "" if source == "" else f" from {self._name(source)}"
+            if seat is not None or words[1:]:
+                label += f" from {self._name(words[1] if seat is None else seat)}"
             detail = data.summary(price if verb in ("buy", "play") else data.cost)
         else:
             data, target = self.cards[card], self._key(words[1], verb) if words[1:] else None

@@ -12,7 +12,7 @@ from kotx.assembly.discovery import (
     PluginLike,
     bundled_expansions,
     find_plugins,
-    only_plugins,
+    is_for,
 )
 from kotx.assembly.new import Source, new_game, read_expansions
 from kotx.assembly.packs import load_content
@@ -111,6 +111,6 @@ def _monsters_with(
 ) -> dict[str, str] | None:
     """Return the roster with an expansion, or None if the expansion is for another game."""
     files, brought = read_expansions([source])
-    if any(plugin.games and game not in plugin.games for plugin in only_plugins(brought)):
+    if not all(is_for(plugin, game) for plugin in brought):
         return None
     return dict(load_content(game, None, files, (*plugins, *brought)).monsters)

@@ -11,12 +11,10 @@ from kotx.race.plan import (
     HOSPITAL,
     RED_CROSS,
     START,
-    TRAIL,
     TUNNEL,
     Card,
     Kind,
     Plan,
-    numbered,
 )
 
 
@@ -53,10 +51,10 @@ class Board:
         for path in plan.paths:
             self.exits[path.leaves] += (path.ids[0],)
 
-        trail = [TUNNEL, *numbered(TRAIL, plan.kong.footprints), BUILDING]
+        trail = [TUNNEL, *plan.kong.ids, BUILDING]
         onward = dict(pairwise(trail))
         for detour in plan.kong.detours:
-            onward.update(pairwise([*numbered(detour.name, detour.footprints), detour.joins]))
+            onward.update(pairwise([*detour.ids, detour.joins]))
 
         self.trail: Mapping[str, str] = onward
         """The next footprint, if no arrow is followed."""

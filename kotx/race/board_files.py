@@ -17,10 +17,8 @@ from kotx.race.plan import (
     HOSPITAL,
     MAX_SPACES,
     START,
-    TRAIL,
     TUNNEL,
     Plan,
-    numbered,
 )
 
 VERSION = 1
@@ -106,8 +104,7 @@ def _path_faults(plan: Plan) -> Iterator[str]:
 
 def _trail_faults(plan: Plan) -> Iterator[str]:
     kong, spaces = plan.kong, _spaces(plan)
-    prints = numbered(TRAIL, kong.footprints)
-    prints += [name for d in kong.detours for name in numbered(d.name, d.footprints)]
+    prints = kong.ids + [name for detour in kong.detours for name in detour.ids]
     yield from _duplicate_faults("kong.detours", prints)
     footprints = {*prints, TUNNEL}
     ends = footprints | {BUILDING}

@@ -55,10 +55,10 @@ class Server:
     def __init__(self, folder: FilePath | None = None) -> None:
         """Create a server. With a `folder`, it stores each match there before it replies."""
         self._open: dict[int, Game | Match | Pack] = {}
-        self._matches = matches = Matches(folder)
         self._bots: dict[int, dict[object, tuple[object, Bot]]] = {}
         """By game and seat. A bot is kept, since it remembers what it has tried in a turn."""
         self._ids = count(1)
+        matches = Matches(folder)
         self._methods = library_methods() | {
             "game.choose": method(self._choose, Game),
             "game.close": method(self._close_game, Game),

@@ -5,7 +5,7 @@ from typing import Any
 
 import attrs
 
-from kotx.assembly.discovery import Outside, PluginLike, bundled_expansions, find_plugins
+from kotx.assembly.discovery import PluginLike, bundled_expansions, find_plugins, is_for
 from kotx.core.converting import to_plain
 from kotx.core.errors import BadInput, describe_unknown, raise_if_errors
 from kotx.formats.files import parse_json, parse_toml
@@ -80,7 +80,7 @@ class Lobby:
             paced=True,
             expansions=[self._expansions[name] for name in wanted.expansions],
             board=None if wanted.board is None else parse_toml(wanted.board, "board"),
-            plugins=[plugin for plugin in self.plugins if _is_for(plugin, wanted.game)],
+            plugins=[plugin for plugin in self.plugins if is_for(plugin, wanted.game)],
             **options,
         )
 
@@ -103,8 +103,3 @@ def _with_label(fault: str, offered: OfferedGame) -> str:
     key, _, cause = fault.partition(": ")
     labels = {option.id: option.name for option in offered.options}
     return f'untick "{labels[key]}": {cause}' if key in labels else fault
-
-
-def _is_for(plugin: Outside, game: str) -> bool:
-    games = getattr(plugin, "games", ())
-    return not games or game in games

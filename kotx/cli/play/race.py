@@ -12,10 +12,8 @@ from kotx.race.plan import (
     BUILDING,
     START,
     SYMBOL_OF,
-    TRAIL,
     TUNNEL,
     Path,
-    numbered,
 )
 from kotx.race.view import RaceView
 
@@ -55,9 +53,9 @@ def _heading(board: Board, path: Path) -> str:
 
 def _trail(view: RaceView, row: int, in_full: bool) -> Iterator[Text]:
     kong = view.board.plan.kong
-    stretches = [("Kong's trail", numbered(TRAIL, kong.footprints))]
+    stretches = [("Kong's trail", kong.ids)]
     for detour in kong.detours:
-        footprints = numbered(detour.name, detour.footprints)
+        footprints = detour.ids
         if in_full or view.kong in footprints:
             stretches.append((f"His detour {detour.name}, to {detour.joins}", footprints))
     for heading, footprints in stretches:

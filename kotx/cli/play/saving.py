@@ -4,17 +4,17 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import gettempdir
 
-from platformdirs import user_data_path
 from typer import echo
 
 from kotx import BadInput
+from kotx.cli.data_folder import data_folder
 from kotx.formats.files import create_text, same_file, write_text
 from kotx.match import Folder, Match
 from kotx.match.folder import new_name
 
 
 def _games_folder() -> Path:
-    return user_data_path("kotx", appauthor=False) / "games"
+    return data_folder() / "games"
 
 
 def is_autosave(path: Path) -> bool:

@@ -147,7 +147,7 @@ class CardRule(Rule):
 
     def used(self) -> CardUsed:
         """Return the event that reports a use of the card. `offer` includes it."""
-        return CardUsed(self.seat, self._card_id, self.card.name, self._id.acts_as)
+        return CardUsed(self.seat, self._card_id, self.card.name, self.key)
 
     def again(self) -> Call:
         """Return the effect that runs `played` once more."""

@@ -32,6 +32,11 @@ export function dieFace({ city, glossary }, face) {
   );
 }
 
+/** @param {Catalogue} catalogue @param {string[]} faces */
+export function dieFaces(catalogue, faces) {
+  return faces.map((face) => dieFace(catalogue, face));
+}
+
 /** @param {Table} table @param {CityView} view */
 export function drawDice(table, view) {
   const rerolls = rerollsOf(table);

@@ -4,8 +4,9 @@
 /** @import { Table } from "./types.js" */
 
 import { cardFace, showCard } from "./cards.js";
-import { dieFace, drawDice, keepDice, rerollButton, rerollsOf } from "./dice.js";
+import { dieFaces, drawDice, keepDice, rerollButton, rerollsOf } from "./dice.js";
 import { art, button, h } from "./dom.js";
+import { setsPace } from "./menu.js";
 import { optionButton } from "./options.js";
 import { pieceOf } from "./seats.js";
 
@@ -75,7 +76,7 @@ function controls(table) {
     ];
   }
   const waitsForBot = !update.undo && update.waiting && players[update.waiting.seat] !== "human";
-  const maySkip = waitsForBot && (table.seat !== null || !players.includes("human"));
+  const maySkip = waitsForBot && setsPace(table);
   return [
     maySkip && button("", "skip", () => table.send({ type: "skip" }), "Skip the bots' moves"),
   ];
@@ -123,8 +124,6 @@ function spinner({ spin }) {
 
 /** @param {Table} table @param {Hint} hint */
 function drawHint(table, { bot, option, reason, goals }) {
-  const faces = (/** @type {string[]} */ dice) =>
-    dice.map((face) => dieFace(table.catalogue, face));
   const isReroll = rerollsOf(table).some(({ action }) => action === option.action);
   const pick =
     isReroll &&
@@ -136,10 +135,12 @@ function drawHint(table, { bot, option, reason, goals }) {
       () => keepDice(table, keep),
       `${label}: `,
       h("b", {}, figure),
-      keep.length ? ["keep", h("span.faces", {}, faces(keep))] : "keep none",
+      keep.length ? ["keep", h("span.faces", {}, dieFaces(table.catalogue, keep))] : "keep none",
     ),
   );
-  const choice = isReroll ? ["reroll ", ...faces(option.dice ?? [])] : option.label;
+  const choice = isReroll
+    ? ["reroll ", ...dieFaces(table.catalogue, option.dice ?? [])]
+    : option.label;
   return h(
     "div.hint-box",
     { role: "status" },

@@ -3,7 +3,7 @@
 /** @import { Event } from "schema" */
 /** @import { Table } from "./types.js" */
 
-import { dieFace } from "./dice.js";
+import { dieFaces } from "./dice.js";
 import { find, h } from "./dom.js";
 import { pieceOf } from "./seats.js";
 
@@ -27,12 +27,7 @@ export function drawLog(table, story) {
 /** @param {Table} table @param {Event} event */
 function lineFor(table, event) {
   const { catalogue } = table;
-  const faces = (/** @type {string[]} */ dice) =>
-    h(
-      "span.faces",
-      {},
-      dice.map((face) => dieFace(catalogue, face)),
-    );
+  const faces = (/** @type {string[]} */ dice) => h("span.faces", {}, dieFaces(catalogue, dice));
   switch (event.type) {
     case "event.turn-started":
       return h(

@@ -2,8 +2,14 @@
 
 /** @import { Table } from "./types.js" */
 
-import { dieFace } from "./dice.js";
+import { dieFaces } from "./dice.js";
 import { button, fill, find, h, showDialog } from "./dom.js";
+import { isOut } from "./seats.js";
+
+/** A player may hurry the bots, and so may a spectator if only bots play. @param {Table} table */
+export function setsPace({ seat, played_by: players }) {
+  return seat !== null || !players.includes("human");
+}
 
 export function skipsBots() {
   return localStorage.getItem("skips bots") === "yes";
@@ -21,11 +27,6 @@ export function drawMenu(table) {
     .join(" · ");
 
   const going = !view.outcome && !table.review;
-  const isOut =
-    seat === null ||
-    view.resigned.includes(seat) ||
-    ("monsters" in view && !view.monsters[seat].alive);
-  const setsPace = seat !== null || !table.played_by.includes("human");
   const quick = button(
     "",
     "quick",
@@ -35,12 +36,15 @@ export function drawMenu(table) {
   fill(
     find("#menu"),
     Object.keys(catalogue.glossary).length > 0 && button("", "key", () => showKey(table), "Key"),
-    going && setsPace && table.played_by.some((player) => player !== "human") && quick,
+    going && setsPace(table) && table.played_by.some((player) => player !== "human") && quick,
     going &&
       seat !== null &&
       !view.resigned.includes(seat) &&
       button("", "undo", () => table.send({ type: "undo", revision }), "Undo"),
-    going && !isOut && button("", "resign", () => askToResign(table), "Resign"),
+    going &&
+      seat !== null &&
+      !isOut(table, seat) &&
+      button("", "resign", () => askToResign(table), "Resign"),
   );
 }
 
@@ -64,7 +68,10 @@ function showKey({ catalogue }) {
   // Things that have one text, such as the numbers, share a row.
   const rows = [...new Set(Object.values(glossary).map((term) => term.text))].map((text) => {
     const ids = Object.keys(glossary).filter((id) => glossary[id].text === text);
-    const dice = ids.filter((id) => faces.includes(id)).map((face) => dieFace(catalogue, face));
+    const dice = dieFaces(
+      catalogue,
+      ids.filter((id) => faces.includes(id)),
+    );
     return [
       h("dt", {}, dice.length ? dice : ids.map((id) => glossary[id].name).join(", ")),
       h("dd", {}, text),

@@ -3,7 +3,7 @@
 /** @import { Option } from "schema" */
 /** @import { Table } from "./types.js" */
 
-import { dieFace } from "./dice.js";
+import { dieFaces } from "./dice.js";
 import { art, button, h } from "./dom.js";
 
 /** `known` is a text that is on show already. @param {Table} table @param {Option} option */
@@ -29,8 +29,8 @@ export function optionButton(table, option, known = "") {
 
 /** @param {Table} table @param {Option} option @param {string} known */
 function labelOf({ catalogue }, { label, dice, new_dice: made, tile }, known) {
-  const faces = (/** @type {string[]} */ some) => some.map((face) => dieFace(catalogue, face));
-  if (known && dice && made) return [...faces(dice), " → ", ...faces(made)];
+  if (known && dice && made)
+    return [...dieFaces(catalogue, dice), " → ", ...dieFaces(catalogue, made)];
   return tile ? label.replace(tile, `the ${catalogue.boroughs?.tiles[tile].name}`) : label;
 }
 

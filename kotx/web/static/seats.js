@@ -10,14 +10,13 @@ import { art, button, capitalise, h, piece, plural, showDialog } from "./dom.js"
 export function drawSeats(table) {
   const { view } = table.update;
   return table.catalogue.players.map((player, seat) => {
-    const isOut =
-      view.resigned.includes(seat) || ("monsters" in view && !view.monsters[seat].alive);
-    const flag = flagOf(table, seat, isOut);
+    const out = isOut(table, seat);
+    const flag = flagOf(table, seat, out);
     const bot = table.played_by[seat] !== "human" && `${capitalise(table.played_by[seat])} bot`;
     const who = h("small", { title: bot }, bot ? art("bot", bot) : seat === table.seat && "you");
     const hasTurn = !view.outcome && view.turn > 0 && view.active === seat;
     return h(
-      `article.seat.panel.seat-${seat}.${hasTurn ? "active" : ""}.${isOut ? "out" : ""}`,
+      `article.seat.panel.seat-${seat}.${hasTurn ? "active" : ""}.${out ? "out" : ""}`,
       { "aria-label": player.name },
       flag && h("span.flag", {}, flag),
       pieceOf(table, seat),
@@ -27,6 +26,11 @@ export function drawSeats(table) {
         : monster(table, view, view.monsters[seat]),
     );
   });
+}
+
+/** @param {Table} table @param {number} seat */
+export function isOut({ update: { view } }, seat) {
+  return view.resigned.includes(seat) || ("monsters" in view && !view.monsters[seat].alive);
 }
 
 /** @param {Table} table @param {number} seat */
@@ -45,10 +49,10 @@ export function namedPiece(table, seat, note = "") {
   );
 }
 
-/** @param {Table} table @param {number} seat @param {boolean} isOut */
-function flagOf({ update: { view } }, seat, isOut) {
+/** @param {Table} table @param {number} seat @param {boolean} out */
+function flagOf({ update: { view } }, seat, out) {
   if (view.outcome?.winners.includes(seat)) return "Winner";
-  if (isOut) return view.resigned.includes(seat) ? "Resigned" : "Eliminated";
+  if (out) return view.resigned.includes(seat) ? "Resigned" : "Eliminated";
   if (view.outcome) return "";
   return view.turn > 0 && view.active === seat ? "▶ Turn" : view.decider === seat ? "Deciding" : "";
 }
