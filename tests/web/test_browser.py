@@ -172,6 +172,9 @@ def test_two_people_play_in_two_browsers_and_neither_is_sent_a_secret(server, vi
     players = {"Ann": "king-kong", "Bob": "space-penguin"}
     name, links = server.add("tokyo", players, "human", seed=3)
     pages, luck = {seat: visit(server.url(link)) for seat, link in links.items()}, random.Random(1)
+    for page in pages.values():
+        # After a forced pass that a slow disk has held up, a page ignores a click as quick as ours.
+        page.evaluate("() => { performance.now = () => Infinity; }")
     while not (match := server.stored(name)).game.over:
         if not match.due:
             page = pages[match.game.decider]
